@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <sphagnum/error.hpp>
+
+#include "state.hpp"
+
+namespace sphagnum {
+namespace {
+
+void copy_bytes(const Device& device, const Array::Memory& from, const Array::Memory& to, std::size_t bytes) {
+  if (bytes == 0) return;
+  check_status(device.state().queue.enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, bytes),
+               "copying an array");
+}
+
+}  // namespace
+
+std::size_t bytes_of(Scalar scalar) {
+  return visit_scalar(scalar, [](auto zero) { return sizeof zero; });
+}
+
+std::string name_of(Scalar scalar) {
+  constexpr std::array names{"char", "uchar", "short", "ushort", "int",
+                             "uint", "long",  "ulong", "float",  "double"};
+  return names.at(static_cast<std::size_t>(scalar));
+}
+
+Array::Array(Device device, Scalar scalar, std::size_t size, int components)
+    : device_(std::move(device)), scalar_(scalar), components_(components), size_(size) {
+  if (components < 1) throw Error(fmt::format("an array cannot have {} components", components));
+  memory_ = device_.state().pool.acquire(device_.state(), (size + spare_rows) * row_bytes());
+}
+
+// The device is copied, not moved, so that a moved-from array can still be assigned to and destroyed.
+Array::Array(Array&& other) noexcept
+    : device_(other.device()),
+      scalar_(other.scalar_),
+      components_(other.components_),
+      size_(std::exchange(other.size_, 0)),
+      memory_(std::move(other.memory_)) {}
+
+Array& Array::operator=(Array&& other) noexcept {
+  if (this == &other) return *this;
+  device_.state().pool.release(std::move(memory_));
+  device_ = other.device_;
+  scalar_ = other.scalar_;
+  components_ = other.components_;
+  size_ = std::exchange(other.size_, 0);
+  memory_ = std::move(other.memory_);
+  return *this;
+}
+
+Array::~Array() { device_.state().pool.release(std::move(memory_)); }
+
+void Array::resize(std::size_t size) {
+  if ((size + spare_rows) * row_bytes() > memory_->bytes) {
+    Array larger(device_, scalar_, std::max(size, size_ + size_ / 2), components_);
+    copy_bytes(device_, *memory_, *larger.memory_, size_ * row_bytes());
+    std::swap(memory_, larger.memory_);
+  }
+  size_ = size;
+}
+
+void Array::zero(std::size_t first) {
+  if (first >= size_) return;
+  const auto fill = [&](auto pattern) {
+    return device_.state().queue.enqueueFillBuffer(memory_->buffer, pattern, first * row_bytes(),
+                                                   (size_ - first) * row_bytes());
+  };
+  check_status(visit_scalar(scalar_, fill), "clearing an array");
+}
+
+Array Array::copy() const {
+  Array result(device_, scalar_, size_, components_);
+  copy_bytes(device_, *memory_, *result.memory_, size_ * row_bytes());
+  return result;
+}
+
+std::vector<double> Array::read_converted() const {
+  return visit_scalar(scalar_, [&](auto zero) {
+    const auto values = read<decltype(zero)>();
+    return std::vector<double>(values.begin(), values.end());
+  });
+}
+
+void Array::write_converted(std::span<const double> values, std::size_t first) {
+  visit_scalar(scalar_, [&](auto zero) {
+    const std::vector<decltype(zero)> converted(values.begin(), values.end());
+    write_bytes(first, std::as_bytes(std::span(converted)));
+  });
+}
+
+void Array::read_bytes(std::size_t first, std::span<std::byte> bytes) const {
+  expect_range(first, bytes.size());
+  if (bytes.empty()) return;
+  check_status(device_.state().queue.enqueueReadBuffer(memory_->buffer, CL_TRUE, first * row_bytes(),
+                                                       bytes.size(), bytes.data()),
+               "running kernels and reading their results");
+  device_.state().book_timings();
+}
+
+void Array::write_bytes(std::size_t first, std::span<const std::byte> bytes) {
+  expect_range(first, bytes.size());
+  if (bytes.empty()) return;
+  check_status(device_.state().queue.enqueueWriteBuffer(memory_->buffer, CL_TRUE, first * row_bytes(),
+                                                        bytes.size(), bytes.data()),
+               "writing an array");
+}
+
+void Array::expect(Scalar scalar, std::size_t values) const {
+  if (scalar != scalar_) {
+    throw Error(fmt::format("an array of {} was used as one of {}", name_of(scalar_), name_of(scalar)));
+  }
+  if (values % static_cast<std::size_t>(components_) != 0) {
+    throw Error(fmt::format("{} values do not make whole rows of {}", values, components_));
+  }
+}
+
+void Array::expect_range(std::size_t first, std::size_t bytes) const {
+  if (first > size_ || bytes > (size_ - first) * row_bytes()) {
+    throw Error(fmt::format("{} bytes from row {} do not fit an array of {} rows", bytes, first, size_));
+  }
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <mutex>
+#include <sphagnum/error.hpp>
+
+#include "state.hpp"
+
+namespace sphagnum {
+namespace {
+
+std::vector<cl::Device> all_devices() {
+  // PoCL's first query is not safe from two threads at once.
+  static std::mutex discovery;
+  const std::scoped_lock lock(discovery);
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  std::vector<cl::Device> devices;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> found;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &found);
+    devices.insert(devices.end(), found.begin(), found.end());
+  }
+  return devices;
+}
+
+DeviceInfo describe(const cl::Device& device) {
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  return {.name = device.getInfo<CL_DEVICE_NAME>(),
+          .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+          .driver = device.getInfo<CL_DRIVER_VERSION>(),
+          .is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0,
+          .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
+          .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+          .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+          .vector_width = static_cast<int>(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()),
+          .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()};
+}
+
+std::size_t choose(std::string_view choice, const std::vector<DeviceInfo>& devices) {
+  if (devices.empty()) {
+    throw Error("no OpenCL device was found: install your GPU's driver, or pocl-opencl-icd for the CPU");
+  }
+  const auto first = [&](bool DeviceInfo::* kind) {
+    return static_cast<std::size_t>(std::ranges::find(devices, true, kind) - devices.begin());
+  };
+  if (choice.empty()) return first(&DeviceInfo::is_gpu) % devices.size();
+  std::size_t index = devices.size();
+  if (choice == "gpu") {
+    index = first(&DeviceInfo::is_gpu);
+  } else if (choice == "cpu") {
+    index = first(&DeviceInfo::is_cpu);
+  } else if (std::from_chars(choice.begin(), choice.end(), index).ptr != choice.end()) {
+    index = devices.size();
+  }
+  if (index < devices.size()) return index;
+  std::string known;
+  for (std::size_t k = 0; k < devices.size(); ++k) known += fmt::format("\n  {}: {}", k, devices[k].name);
+  throw InputError(
+      {}, fmt::format("there is no device '{}'; choose cpu, gpu or an index among:{}", choice, known));
+}
+
+}  // namespace
+
+void check_status(cl_int status, std::string_view doing) {
+  if (status == CL_SUCCESS) return;
+  const bool is_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+                         status == CL_INVALID_BUFFER_SIZE;
+  throw Error(fmt::format("{} while {} (OpenCL error {})",
+                          is_memory ? "the device ran out of memory" : "the device failed", doing, status));
+}
+
+double seconds_of(const cl::Event& event) {
+  return 1e-9 * static_cast<double>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                    event.getProfilingInfo<CL_PROFILING_COMMAND_START>());
+}
+
+std::vector<DeviceInfo> Device::list() {
+  std::vector<DeviceInfo> infos;
+  std::ranges::transform(all_devices(), std::back_inserter(infos), describe);
+  return infos;
+}
+
+Device::Device(std::string_view choice, CodeForm form) : state_(std::make_shared<State>()) {
+  const std::size_t index = choose(choice, list());
+  state_->device = all_devices().at(index);
+  state_->info = describe(state_->device);
+  state_->uses_vectors = form == CodeForm::automatic ? !state_->info.is_gpu : form == CodeForm::vector;
+  cl_int status = CL_SUCCESS;
+  state_->context = cl::Context(state_->device, nullptr, nullptr, nullptr, &status);
+  check_status(status, "opening " + state_->info.name);
+  state_->queue = cl::CommandQueue(state_->context, state_->device, CL_QUEUE_PROFILING_ENABLE, &status);
+  check_status(status, "making a queue on " + state_->info.name);
+}
+
+Device::State::~State() {
+  if (queue() != nullptr) queue.finish();
+}
+
+void Device::State::book_timings() {
+  for (const auto& [event, seconds] : timed_launches) *seconds += seconds_of(event);
+  timed_launches.clear();
+}
+
+const DeviceInfo& Device::info() const { return state_->info; }
+bool Device::uses_vectors() const { return state_->uses_vectors; }
+std::size_t Device::peak_bytes() const { return state_->pool.peak_bytes(); }
+std::size_t Device::launches() const { return state_->launches; }
+std::size_t Device::programs_built() const { return state_->programs.size(); }
+double Device::compile_seconds() const { return state_->compile_seconds; }
+
+void Device::finish() const {
+  check_status(state_->queue.finish(), "running kernels");
+  state_->book_timings();
+}
+
+std::map<std::string, double> Device::timings() const {
+  finish();
+  return state_->timings;
+}
+
+Device::Timer::Timer(const Device& device, const std::string& name)
+    : device_(device), outer_(std::exchange(device.state().current_timing, &device.state().timings[name])) {}
+
+Device::Timer::~Timer() { device_.state().current_timing = outer_; }
+
+}  // namespace sphagnum

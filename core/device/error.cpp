@@ -1,0 +1,43 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <sphagnum/error.hpp>
+
+namespace sphagnum {
+namespace {
+
+/// Levenshtein's distance, blind to the case of ASCII letters.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t k = 1; k < row.size(); ++k) {
+      const std::size_t replaced = diagonal + (lower(letter) == lower(to[k - 1]) ? 0 : 1);
+      diagonal = row[k];
+      row[k] = std::min({replaced, row[k] + 1, row[k - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string Location::text() const { return line > 0 ? fmt::format("{}:{}:{}", file, line, column) : file; }
+
+InputError::InputError(const Location& where, const std::string& what)
+    : Error(where.file.empty() ? what : where.text() + ": " + what) {}
+
+std::string suggestion(std::string_view unknown, const std::vector<std::string>& valid) {
+  if (valid.empty()) return "there are none to choose from";
+  const std::string& nearest = *std::ranges::min_element(
+      valid, {}, [&](const std::string& name) { return edit_distance(unknown, name); });
+  if (edit_distance(unknown, nearest) <= (std::max(unknown.size(), nearest.size()) + 1) / 2) {
+    return fmt::format("did you mean '{}'?", nearest);
+  }
+  return fmt::format("choose from: {}", fmt::join(valid, ", "));
+}
+
+}  // namespace sphagnum

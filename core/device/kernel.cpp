@@ -1,0 +1,194 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <sphagnum/error.hpp>
+
+#include "state.hpp"
+
+namespace sphagnum {
+namespace {
+
+// Not -cl-fast-relaxed-math: it erases compensated sums and tests for NaN.
+constexpr const char* build_options = "-cl-std=CL1.2 -cl-mad-enable -cl-kernel-arg-info -w";
+
+/// Adds its lifetime to the device's compile time.
+class CompileClock {
+ public:
+  explicit CompileClock(Device::State& device) : device_(device) {}
+  ~CompileClock() {
+    device_.compile_seconds +=
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  Device::State& device_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+std::string whole_text(const std::vector<Source>& sources, const Defines& defines) {
+  std::string text = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
+  for (const auto& [name, value] : defines) text += fmt::format("#define {} {}\n", name, value);
+  for (const Source& source : sources) {
+    std::string name(source.name);
+    std::ranges::replace_if(
+        name, [](char letter) { return letter == '"' || letter == '\\' || letter == '\n'; }, '_');
+    text += fmt::format("#line 1 \"{}\"\n{}\n", name, source.text);
+  }
+  return text;
+}
+
+Device::State::Program& cached_program(Device::State& device, const std::string& text,
+                                       const std::string& name) {
+  if (const auto found = device.programs.find(text); found != device.programs.end()) return found->second;
+  device.queue.finish();
+  const CompileClock clock(device);
+  cl_int status = CL_SUCCESS;
+  const cl::Program program(device.context, text, false, &status);
+  check_status(status, "loading the kernel " + name);
+  if (program.build({device.device}, build_options) != CL_SUCCESS) {
+    throw Error(fmt::format("the kernel {} does not compile:\n{}", name,
+                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device)));
+  }
+  return device.programs[text] = {.program = program};
+}
+
+Kernel::Compiled::Layout layout_of(const std::string& type) {
+  const std::size_t digits = std::min(type.find_first_of("0123456789"), type.size());
+  for (int k = 0; k <= static_cast<int>(Scalar::float64); ++k) {
+    if (type.compare(0, digits, name_of(static_cast<Scalar>(k))) != 0) continue;
+    const std::size_t width = digits == type.size() ? 1 : std::stoul(type.substr(digits));
+    return {static_cast<Scalar>(k), std::bit_ceil(width)};
+  }
+  return {};
+}
+
+Kernel::Compiled inspect(const cl::Program& program, const std::string& name) {
+  cl_int status = CL_SUCCESS;
+  Kernel::Compiled compiled{.name = name, .kernel = cl::Kernel(program, name.c_str(), &status)};
+  if (status == CL_INVALID_KERNEL_NAME) throw Error(fmt::format("the source has no kernel named '{}'", name));
+  check_status(status, "preparing the kernel " + name);
+  for (cl_uint k = 0; k < compiled.kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++k) {
+    const std::string type = compiled.kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(k);
+    compiled.parameters.push_back({.name = compiled.kernel.getArgInfo<CL_KERNEL_ARG_NAME>(k),
+                                   .type = type.substr(0, type.find('*')),
+                                   .is_pointer = type.ends_with('*'),
+                                   .is_const = (compiled.kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(k) &
+                                                CL_KERNEL_ARG_TYPE_CONST) != 0});
+    compiled.layouts.push_back(layout_of(compiled.parameters.back().type));
+  }
+  return compiled;
+}
+
+template <class T>
+cl_int set_numbers(cl::Kernel& kernel, cl_uint index, std::size_t width, const Argument::Value& value) {
+  std::array<T, 16> numbers{};
+  if (const auto* list = std::get_if<std::vector<double>>(&value)) {
+    if (list->size() > width) return CL_INVALID_ARG_SIZE;
+    std::ranges::transform(*list, numbers.begin(), [](double number) { return static_cast<T>(number); });
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    numbers.fill(static_cast<T>(*real));
+  } else {
+    const auto* whole = std::get_if<std::int64_t>(&value);
+    if constexpr (std::is_integral_v<T>) {
+      if (whole ? !std::in_range<T>(*whole) : !std::in_range<T>(std::get<std::uint64_t>(value))) {
+        return CL_INVALID_ARG_VALUE;
+      }
+    }
+    numbers.fill(whole ? static_cast<T>(*whole) : static_cast<T>(std::get<std::uint64_t>(value)));
+  }
+  return kernel.setArg(index, width * sizeof(T), numbers.data());
+}
+
+void bind_argument(const Device& device, Kernel::Compiled& compiled, cl_uint index,
+                   const Argument::Value& value) {
+  const Kernel::Parameter& parameter = compiled.parameters[index];
+  const Kernel::Compiled::Layout& layout = compiled.layouts[index];
+  const auto refuse = [&](const std::string& given) {
+    throw Error(fmt::format("the kernel {} declares '{}' as {}{}, but was given {}", compiled.name,
+                            parameter.name, parameter.type, parameter.is_pointer ? "*" : "", given));
+  };
+  if (const auto* const* pointer = std::get_if<const Array*>(&value)) {
+    const Array& array = **pointer;
+    if (!parameter.is_pointer || layout.scalar.value_or(array.scalar()) != array.scalar()) {
+      refuse("an array of " + name_of(array.scalar()));
+    }
+    if (&array.device().state() != &device.state()) refuse("an array on another device");
+    check_status(compiled.kernel.setArg(index, array.memory().buffer), "binding an array");
+    return;
+  }
+  if (parameter.is_pointer || !layout.scalar) refuse("a number");
+  const auto set = [&](auto zero) {
+    return set_numbers<decltype(zero)>(compiled.kernel, index, layout.width, value);
+  };
+  if (visit_scalar(*layout.scalar, set) != CL_SUCCESS) refuse("a number that does not fit");
+}
+
+void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<const Argument> arguments) {
+  for (cl_uint k = 0; k < compiled.parameters.size(); ++k) {
+    const std::string& name = compiled.parameters[k].name;
+    const auto argument = std::ranges::find(arguments, name, &Argument::name);
+    if (argument == arguments.end())
+      throw Error(fmt::format("the kernel {} was not given '{}'", compiled.name, name));
+    bind_argument(device, compiled, k, argument->value);
+  }
+  if (arguments.size() == compiled.parameters.size()) return;
+  for (const Argument& argument : arguments) {
+    if (std::ranges::count(compiled.parameters, argument.name, &Kernel::Parameter::name) == 0) {
+      throw Error(fmt::format("the kernel {} has no argument '{}'", compiled.name, argument.name));
+    }
+  }
+  throw Error(fmt::format("the kernel {} was given an argument twice", compiled.name));
+}
+
+}  // namespace
+
+Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
+               const Defines& defines)
+    : device_(std::move(device)) {
+  auto& program = cached_program(device_.state(), whole_text(sources, defines), name);
+  auto found = program.kernels.find(name);
+  if (found == program.kernels.end())
+    found = program.kernels.emplace(name, inspect(program.program, name)).first;
+  compiled_ = &found->second;
+}
+
+const std::vector<Kernel::Parameter>& Kernel::parameters() const { return compiled_->parameters; }
+
+void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const Argument> arguments) const {
+  bind_arguments(device_, *compiled_, arguments);
+  if (items == 0) return;
+  Device::State& device = device_.state();
+  const auto enqueue = [&](cl::Event* event) {
+    const cl_int status = device.queue.enqueueNDRangeKernel(
+        compiled_->kernel, cl::NullRange, (items + group_size - 1) / group_size * group_size, group_size,
+        nullptr, event);
+    if (status != CL_SUCCESS) check_status(status, "launching the kernel " + compiled_->name);
+  };
+  ++device.launches;
+  if (compiled_->launched_group_sizes.insert(group_size).second) {
+    // PoCL makes machine code at the first launch with each group size.
+    device_.finish();
+    const CompileClock clock(device);
+    cl::Event event;
+    enqueue(&event);
+    device_.finish();
+    // The kernel's own running time is no compile time.
+    const double seconds = seconds_of(event);
+    device.compile_seconds -= seconds;
+    if (device.current_timing != nullptr) *device.current_timing += seconds;
+  } else if (device.current_timing != nullptr) {
+    cl::Event event;
+    enqueue(&event);
+    device.timed_launches.emplace_back(std::move(event), device.current_timing);
+  } else {
+    enqueue(nullptr);
+  }
+}
+
+void Kernel::launch(std::size_t items, std::initializer_list<Argument> arguments) const {
+  launch(items, device_.info().is_gpu ? 128 : 256, arguments);
+}
+
+}  // namespace sphagnum

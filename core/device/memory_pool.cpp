@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sphagnum/error.hpp>
+
+#include "state.hpp"
+
+namespace sphagnum {
+
+std::unique_ptr<Array::Memory> MemoryPool::acquire(const Device::State& device, std::size_t bytes) {
+  // Sixteen sizes an octave waste at most 6 %, and let arrays of nearly one size share buffers.
+  const std::size_t grain = std::max<std::size_t>(std::bit_floor(bytes) / 16, 1024);
+  bytes = (bytes + grain - 1) / grain * grain;
+  // The newest is the likeliest to be in a cache.
+  for (auto idle = idle_.rbegin(); idle != idle_.rend(); ++idle) {
+    if ((*idle)->bytes < bytes || (*idle)->bytes > bytes + bytes / 4) continue;
+    auto memory = std::move(*idle);
+    idle_.erase(std::next(idle).base());
+    idle_bytes_ -= memory->bytes;
+    return memory;
+  }
+  // Sizes that are no longer asked for must not pile up, nor stand in the way of one that is.
+  const std::size_t allowance = std::max<std::size_t>(held_bytes_ / 3, std::size_t{16} << 20U);
+  while (!idle_.empty() && (idle_bytes_ > allowance || held_bytes_ + bytes > device.info.memory_bytes)) {
+    idle_bytes_ -= idle_.front()->bytes;
+    held_bytes_ -= idle_.front()->bytes;
+    idle_.erase(idle_.begin());
+  }
+  if (held_bytes_ + bytes > device.info.memory_bytes) {
+    throw Error(
+        fmt::format("the device ran out of memory: {} bytes are in use, {} more are needed, and it has {}",
+                    held_bytes_, bytes, device.info.memory_bytes));
+  }
+  cl_int status = CL_SUCCESS;
+  auto memory = std::make_unique<Array::Memory>();
+  memory->buffer = cl::Buffer(device.context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+  memory->bytes = bytes;
+  check_status(status, fmt::format("allocating {} bytes", bytes));
+  held_bytes_ += bytes;
+  peak_bytes_ = std::max(peak_bytes_, held_bytes_);
+  return memory;
+}
+
+void MemoryPool::release(std::unique_ptr<Array::Memory> memory) {
+  if (!memory) return;
+  idle_bytes_ += memory->bytes;
+  idle_.push_back(std::move(memory));
+}
+
+}  // namespace sphagnum
