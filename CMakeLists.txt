@@ -27,6 +27,7 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(plugins)
 if(SPHAGNUM_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,67 @@
+// The k nearest points of each query. They are kept in REGISTERS sorted slots, or if that is 0, in a heap in
+// the query's own rows of the result.
+
+#if REGISTERS
+// The best come last in `slots`, after any that k leaves over, so that the worst is always in the same one.
+typedef struct {
+  Candidate slots[REGISTERS];
+} Best;
+
+void clear_best(Best* best, Heap row) {
+#pragma unroll
+  for (uint slot = 0; slot < REGISTERS; ++slot) {
+    best->slots[slot] = slot + row.size < REGISTERS ? (Candidate){-1, -1} : no_candidate();
+  }
+}
+
+// Drops the worst for `candidate`, and returns the new worst.
+Candidate replace_worst(Best* best, Heap row, Candidate candidate) {
+  bool is_open = true;
+#pragma unroll
+  for (int slot = REGISTERS - 1; slot > 0; --slot) {
+    const Candidate before = best->slots[slot - 1];
+    const bool moves = precedes(candidate, before);
+    best->slots[slot].distance = moves ? before.distance : is_open ? candidate.distance : best->slots[slot].distance;
+    best->slots[slot].id = moves ? before.id : is_open ? candidate.id : best->slots[slot].id;
+    is_open = moves;
+  }
+  if (is_open) best->slots[0] = candidate;
+  return best->slots[REGISTERS - 1];
+}
+
+void store_best(const Best* best, Heap row) {
+#pragma unroll
+  for (uint slot = 0; slot < REGISTERS; ++slot) {
+    const Candidate found = {sqrt(best->slots[slot].distance), best->slots[slot].id};
+    if (slot + row.size >= REGISTERS) heap_put(row, slot + row.size - REGISTERS, found);
+  }
+}
+#else
+typedef char Best;
+void clear_best(Best* best, Heap row) { heap_fill(row, no_candidate()); }
+Candidate replace_worst(Best* best, Heap row, Candidate candidate) { return heap_replace(row, candidate); }
+
+void store_best(const Best* best, Heap row) {
+  heap_sort(row);
+  for (uint slot = 0; slot < row.size; ++slot) row.distances[slot] = sqrt(row.distances[slot]);
+}
+#endif
+
+kernel void find_nearest(WALK_PARAMETERS, uint k, uint has_own_ids, global const int* own_ids, global int* ids,
+                         global real* distances) {
+  if (get_global_id(0) >= count) return;
+  const uint query = first + order[get_global_id(0)];
+  const int own_id = has_own_ids ? own_ids[query] : -1;
+  const Heap row = heap_in_row(distances, ids, query, k);
+  Best best;
+  clear_best(&best, row);
+  Candidate worst = no_candidate();
+  Walk walk = START_WALK();
+  for (uint2 run; next_leaf(&walk, worst, &run);) {
+    for (uint index = run.x; index < run.y; ++index) {
+      const Candidate candidate = candidate_at(&walk.query, points[index]);
+      if (precedes(candidate, worst) & (candidate.id != own_id)) worst = replace_worst(&best, row, candidate);
+    }
+  }
+  store_best(&best, row);
+}

@@ -1,0 +1,12 @@
+# Every folder here is a built-in plugin. Those that need VTK are a library of their own, so that a host program
+# can embed the solver without it.
+file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM folders CMakeLists.txt include vtk)
+
+add_library(sphagnum SHARED)
+add_library(sphagnum::sphagnum ALIAS sphagnum)
+sphagnum_sources(sphagnum ${folders})
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/plugins/*.cl *.yaml)
+sphagnum_embed(sphagnum ${texts})
+target_include_directories(sphagnum PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(sphagnum PUBLIC sphagnum::core)

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <sphagnum/algorithm.hpp>
+#include <sphagnum/error.hpp>
+#include <sphagnum/kd_tree.hpp>
+
+#include "../point_search/inputs.hpp"
+#include "build.hpp"
+
+namespace sphagnum {
+namespace {
+
+void expect_period(const Period& period, const Array& points) {
+  for (int axis = 0; const double length : period) {
+    // The kernels multiply by the inverse, so that must be finite too.
+    const double limit = std::sqrt(point_search::greatest(points.scalar()));
+    if (length != 0 && !(length > 1 / limit && length < limit)) {
+      throw Error(fmt::format("the period along {} must be a length, or 0 for none, not {}", "xyz"[axis], length));
+    }
+    if (length != 0 && axis >= points.components()) throw Error("points in 2-D cannot have a period along z");
+    ++axis;
+  }
+}
+
+const Array& checked(const Array& points, const KdTreeOptions& options) {
+  if (points.components() != 2 && points.components() != 3) {
+    throw Error(fmt::format("a KD-tree takes points of 2 or 3 components, not {}: use brute_force_nearest",
+                            points.components()));
+  }
+  point_search::expect_points(points);
+  expect_period(options.period, points);
+  if (options.ids != nullptr) {
+    point_search::expect_column(*options.ids, "id", Scalar::int32, points.size());
+    point_search::expect_between(*options.ids, "the id of point", 0, std::numeric_limits<int>::max());
+  }
+  return points;
+}
+
+}  // namespace
+
+KdTree::KdTree(const Array& points, const KdTreeOptions& options)
+    : dimensions_(points.components()),
+      period_(options.period),
+      depth_(kd_tree::depth_for(points.device(), points.size())),
+      points_(kd_tree::arrange(checked(points, options), options.ids, depth_)),
+      boxes_(points.device(), points.scalar(), 0, 8),
+      planes_(points.device(), points.scalar(), 0, 2) {
+  kd_tree::fit_nodes(points_, depth_, boxes_, planes_);
+}
+
+double directed_hausdorff_distance(const Array& from, const KdTree& to) {
+  return std::max(0.0, reduce(to.nearest(from).distances, Reduction::max).read_converted()[0]);
+}
+
+double hausdorff_distance(const Array& first, const Array& second, const Period& period) {
+  const double forward = directed_hausdorff_distance(first, KdTree(second, {.period = period}));
+  return std::max(forward, directed_hausdorff_distance(second, KdTree(first, {.period = period})));
+}
+
+}  // namespace sphagnum

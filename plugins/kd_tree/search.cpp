@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <sphagnum/algorithm.hpp>
+#include <sphagnum/error.hpp>
+#include <sphagnum/kd_tree.hpp>
+
+#include "../point_search/inputs.hpp"
+#include "embedded/kernels/plugins/kd_tree/distance.cl.hpp"
+#include "embedded/kernels/plugins/kd_tree/layout.cl.hpp"
+#include "embedded/kernels/plugins/kd_tree/locate.cl.hpp"
+#include "embedded/kernels/plugins/kd_tree/nearest.cl.hpp"
+#include "embedded/kernels/plugins/kd_tree/walk.cl.hpp"
+#include "embedded/kernels/plugins/kd_tree/within.cl.hpp"
+#include "embedded/kernels/plugins/point_search/best.cl.hpp"
+
+namespace sphagnum {
+
+/// One set of queries against one tree.
+class KdTree::Search {
+ public:
+  Search(const KdTree& tree, const Array& queries)
+      : tree_(tree), queries_(queries), device_(tree.points_.device()), real_(tree.points_.scalar()) {
+    point_search::expect_queries(queries, real_, tree.dimensions_);
+  }
+
+  Nearest nearest(int k, const Array* own_ids) const {
+    point_search::expect_neighbor_count(k);
+    Nearest result{.ids = Array(device_, Scalar::int32, queries_.size(), k),
+                   .distances = Array(device_, real_, queries_.size(), k)};
+    const unsigned registers = k <= kd_tree::tune("REG", 32) ? std::bit_ceil(static_cast<unsigned>(k)) : 0;
+    const Kernel find_nearest = walk_kernel(embedded::nearest_cl, "find_nearest", "int", registers);
+    const Array no_ids(device_, Scalar::int32);
+    for (const Batch& batch : batches()) {
+      launch(find_nearest, batch,
+             {{"k", k},
+              {"has_own_ids", own_ids != nullptr},
+              {"own_ids", own_ids != nullptr ? *own_ids : no_ids},
+              {"ids", result.ids},
+              {"distances", result.distances}});
+    }
+    return result;
+  }
+
+  NeighborLists within(double radius) const {
+    const double squared_radius = checked_square(radius);
+    NeighborLists lists{.offsets = offsets_within(squared_radius), .indices = Array(device_, Scalar::uint32)};
+    const auto offset = [&](std::size_t query) { return lists.offsets.read<std::uint32_t>(query, 1)[0]; };
+    lists.indices.resize(offset(queries_.size()));
+    for (const Batch& batch : batches()) {
+      const Array distances(device_, real_, offset(batch.first + batch.count) - offset(batch.first));
+      launch(within_kernel("list_within"), batch,
+             {{"squared_radius", squared_radius},
+              {"offsets", lists.offsets},
+              {"ids", lists.indices},
+              {"distances", distances}});
+    }
+    return lists;
+  }
+
+ private:
+  struct Batch {
+    std::size_t first;
+    std::size_t count;
+  };
+
+  /// Sorting a batch takes some 20 bytes a query, which this keeps to a fiftieth of the memory.
+  std::vector<Batch> batches() const {
+    const std::size_t most = std::min(std::size_t{1} << kd_tree::tune("BATCH", 22), device_.info().memory_bytes / 1024);
+    std::vector<Batch> result;
+    for (std::size_t first = 0; first < queries_.size(); first += most) {
+      result.push_back({first, std::min(most, queries_.size() - first)});
+    }
+    return result;
+  }
+
+  Kernel walk_kernel(const Source& source, const std::string& name, const std::string& identifier,
+                     unsigned registers) const {
+    Defines defines = point_search::real_types(real_);
+    defines.insert(defines.end(), {{"identifier", identifier},
+                                   {"REGISTERS", std::to_string(registers)},
+                                   {"PERIODIC", tree_.period_ == Period{} ? "0" : "1"}});
+    return {device_,
+            {embedded::layout_cl, embedded::best_cl, embedded::distance_cl, embedded::walk_cl, source},
+            name,
+            defines};
+  }
+
+  Kernel within_kernel(const std::string& name) const { return walk_kernel(embedded::within_cl, name, "uint", 0); }
+
+  /// Runs the queries in the order of the nodes that they lie in. Neighbouring work-items then take the same
+  /// branches and read the same memory, which repays the sort several times.
+  void launch(const Kernel& kernel, const Batch& batch, std::vector<Argument> arguments) const {
+    const int home_level = std::min(tree_.depth_, kd_tree::tune("HOME", 30));
+    Array homes(device_, Scalar::uint32, batch.count);
+    const std::vector<Argument> shared{{"first", batch.first},  {"count", batch.count},
+                                       {"queries", queries_},   {"dimensions", tree_.dimensions_},
+                                       {"home_level", home_level}, {"homes", homes}};
+    std::vector<Argument> locating = shared;
+    locating.emplace_back("planes", tree_.planes_);
+    const Kernel locate(device_, {embedded::layout_cl, embedded::locate_cl}, "locate", point_search::real_types(real_));
+    const std::size_t group_size = kd_tree::tune("GROUP", 128);
+    { const Device::Timer t(device_, "locate"); // TUNE
+    locate.launch(batch.count, group_size, locating);
+    } const Device::Timer t2(device_, "sort"); // TUNE
+    const Array order = sort_by_key(homes, std::max(home_level, 1));
+    const Device::Timer t3(device_, "walk"); // TUNE
+    arguments.insert(arguments.end(), shared.begin(), shared.end());
+    arguments.insert(arguments.end(), {{"order", order},
+                                       {"size", tree_.size()},
+                                       {"depth", tree_.depth_},
+                                       {"points", tree_.points_},
+                                       {"boxes", tree_.boxes_},
+                                       {"period", std::vector(tree_.period_.begin(), tree_.period_.end())}});
+    kernel.launch(batch.count, group_size, arguments);
+  }
+
+  double checked_square(double radius) const {
+    if (!(radius >= 0)) throw Error(fmt::format("the radius must be 0 or more, not {}", radius));
+    for (const double length : tree_.period_) {
+      if (length == 0 || radius <= length / 2) continue;
+      throw Error(fmt::format("the radius {} is more than half the period {}, so it could reach a point twice",
+                              radius, length));
+    }
+    // However small a radius is, coincident points lie within it.
+    const double greatest = point_search::greatest(real_);
+    return radius == 0 ? 0 : std::clamp(radius * radius, 4 / greatest, greatest);
+  }
+
+  Array offsets_within(double squared_radius) const {
+    Array counts(device_, Scalar::uint32, queries_.size() + 1);
+    counts.zero(queries_.size());
+    for (const Batch& batch : batches()) {
+      launch(within_kernel("count_within"), batch, {{"squared_radius", squared_radius}, {"counts", counts}});
+    }
+    Array offsets = exclusive_scan(counts);
+    Array wraps(device_, Scalar::uint32, 1);
+    wraps.zero();
+    within_kernel("count_wraps")
+        .launch(queries_.size(), {{"count", queries_.size()}, {"offsets", offsets}, {"wraps", wraps}});
+    if (const std::uint64_t high = wraps.read<std::uint32_t>()[0]; high != 0) {
+      throw Error(fmt::format(
+          "{} neighbours overflow the 32-bit offsets of the lists: use a smaller radius or fewer queries",
+          (high << 32U) + offsets.read<std::uint32_t>(queries_.size(), 1)[0]));
+    }
+    return offsets;
+  }
+
+  const KdTree& tree_;
+  const Array& queries_;
+  const Device& device_;
+  Scalar real_;
+};
+
+KdTree::Nearest KdTree::nearest(const Array& queries, int k) const {
+  return Search(*this, queries).nearest(k, nullptr);
+}
+
+KdTree::Nearest KdTree::nearest_others(const Array& queries, const Array& own_ids, int k) const {
+  point_search::expect_column(own_ids, "own id", Scalar::int32, queries.size());
+  return Search(*this, queries).nearest(k, &own_ids);
+}
+
+NeighborLists KdTree::within(const Array& queries, double radius) const {
+  return Search(*this, queries).within(radius);
+}
+
+}  // namespace sphagnum
