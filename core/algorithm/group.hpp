@@ -1,0 +1,43 @@
+#pragma once
+// What the algorithms share: how an array is dealt out to work-groups, and checks of their arguments.
+#include <sphagnum/kernel.hpp>
+
+namespace sphagnum {
+
+/// Rows cut into `count` chunks of `size`, of which the last may be shorter. There is at least one.
+struct Chunks {
+  /// At most `most` chunks, each a multiple of `grain` rows. Throws if `uint32` cannot index the rows.
+  Chunks(std::size_t rows, std::size_t grain, std::size_t most);
+  /// The usual cut. It depends on the rows and the code's shape alone, and so does the order of a sum.
+  Chunks(const Device& device, std::size_t rows);
+
+  std::size_t size;
+  std::size_t count;
+};
+
+/// A kernel that follows group.cl, in the device's shape.
+class GroupKernel {
+ public:
+  /// The work-items of a group in the GPU's shape. The CPU's has one.
+  static constexpr std::size_t gpu_group_size = 256;
+
+  /// `number` is the type of that name in the sources.
+  GroupKernel(const Device& device, std::vector<Source> sources, const std::string& name,
+              Defines defines = {}, Scalar number = Scalar::uint32);
+
+  void launch(std::size_t groups, std::initializer_list<Argument> arguments) const {
+    kernel_.launch(groups * group_size_, group_size_, arguments);
+  }
+
+ private:
+  std::size_t group_size_;
+  Kernel kernel_;
+};
+
+/// These throw an Error that begins with `what`, such as "take: the indices".
+void expect_one_component(const Array& array, std::string_view what);
+void expect_indices(const Array& indices, std::string_view what);
+/// Waits.
+void expect_indices_below(const Array& indices, std::size_t limit, std::string_view what);
+
+}  // namespace sphagnum

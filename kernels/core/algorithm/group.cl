@@ -1,0 +1,48 @@
+// What the algorithms share. An array is cut into chunks, and one work-group works through each. GROUP_SIZE
+// is 256 in the GPU's shape and 1 in the CPU's, where a loop that strides by it becomes a plain loop.
+
+#define INLINE static inline __attribute__((always_inline))
+#define ITEM (GROUP_SIZE == 1 ? 0U : (uint)get_local_id(0))
+#define GROUP ((uint)get_group_id(0))
+#define GROUPS ((uint)get_num_groups(0))
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+
+// A group's values stand in 16 rows of 16. The 17th place of a row holds its total, and keeps the rows in
+// different memory banks.
+#define SCRATCH_SIZE (16 * 17 + 1)
+
+INLINE void synchronize(void) {
+  if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Replaces 16 values with the sums before them, and returns their total.
+INLINE number scan_sixteen(local number* values, uint stride) {
+  number sum = 0;
+#pragma unroll
+  for (uint k = 0; k < 16; ++k) {
+    const number value = values[k * stride];
+    values[k * stride] = sum;
+    sum += value;
+  }
+  return sum;
+}
+
+// The sum of `value` over the work-items before this one, and in `total` over all. All must call it.
+INLINE number group_scan(number value, local number* scratch, number* total) {
+#if GROUP_SIZE == 1
+  *total = value;
+  return 0;
+#else
+  const uint row = ITEM / 16;
+  scratch[ITEM + row] = value;
+  synchronize();
+  if (ITEM < 16) scratch[17 * ITEM + 16] = scan_sixteen(scratch + 17 * ITEM, 1);
+  synchronize();
+  if (ITEM == 0) scratch[SCRATCH_SIZE - 1] = scan_sixteen(scratch + 16, 17);
+  synchronize();
+  const number before = scratch[17 * row + 16] + scratch[ITEM + row];
+  *total = scratch[SCRATCH_SIZE - 1];
+  synchronize();
+  return before;
+#endif
+}
