@@ -6,6 +6,8 @@ namespace sphagnum {
 
 /// Rows cut into `count` chunks of `size`, of which the last may be shorter. There is at least one.
 struct Chunks {
+  static constexpr std::size_t any_count = std::size_t{1} << 32U;
+
   /// At most `most` chunks, each a multiple of `grain` rows. Throws if `uint32` cannot index the rows.
   Chunks(std::size_t rows, std::size_t grain, std::size_t most);
   /// The usual cut. It depends on the rows and the code's shape alone, and so does the order of a sum.

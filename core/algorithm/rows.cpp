@@ -21,7 +21,7 @@ GroupKernel row_kernel(const Array& array, const std::string& name) {
 /// Chunks of about the same number of words, however long a row is. Nothing is summed, so there may be many.
 Chunks row_chunks(const Array& array) {
   const std::size_t words = array.device().uses_vectors() ? 16384 : 2048;
-  return {array.size(), std::max<std::size_t>(words / words_in_row(array), 1), std::size_t{1} << 30U};
+  return {array.size(), std::max<std::size_t>(words / words_in_row(array), 1), Chunks::any_count};
 }
 
 }  // namespace

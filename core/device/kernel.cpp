@@ -71,7 +71,10 @@ Kernel::Compiled inspect(const cl::Program& program, const std::string& name) {
   check_status(status, "preparing the kernel " + name);
   for (cl_uint k = 0; k < compiled.kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++k) {
     const std::string type = compiled.kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(k);
-    compiled.parameters.push_back({.name = compiled.kernel.getArgInfo<CL_KERNEL_ARG_NAME>(k),
+    std::string argument = compiled.kernel.getArgInfo<CL_KERNEL_ARG_NAME>(k);
+    // PoCL renames built-in functions by macro, and with them any argument called `step` or `length`.
+    if (argument.starts_with("_cl_")) argument.erase(0, 4);
+    compiled.parameters.push_back({.name = argument,
                                    .type = type.substr(0, type.find('*')),
                                    .is_pointer = type.ends_with('*'),
                                    .is_const = (compiled.kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(k) &

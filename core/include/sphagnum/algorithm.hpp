@@ -41,4 +41,10 @@ Array argmax(const Array& values);
 /// The indices of the flags that are not zero, in order. Waits.
 Array compact(const Array& flags);
 
+/// One row for each of `cell_count` cells: the sum of the rows `values[k]` whose `cells[k]` is that cell,
+/// each times `weights[k]` if given. Weights have the type of the values. Waits, and throws if a cell is out
+/// of range.
+Array sum_by_cell(const Array& cells, std::size_t cell_count, const Array& values);
+Array sum_by_cell(const Array& cells, std::size_t cell_count, const Array& values, const Array& weights);
+
 }  // namespace sphagnum

@@ -33,6 +33,11 @@ TEST_CASE("an empty array is ordinary", "[device]") {
   CHECK(array.copy().read<float>().empty());
 }
 
+TEST_CASE("an argument may have a built-in function's name", "[device]") {
+  const Kernel kernel(test_device(), {{"named.cl", "kernel void named(int step) {}"}}, "named");
+  CHECK(kernel.parameters().at(0).name == "step");
+}
+
 TEST_CASE("arguments bind by name and are checked", "[device]") {
   const Array values(test_device(), std::vector<float>{1, 2, 3});
   const Kernel kernel(test_device(), {scale_source}, "scale", {{"number", "float"}});
