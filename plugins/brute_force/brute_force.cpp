@@ -18,7 +18,9 @@ std::size_t parts(std::size_t total, std::size_t part) { return (total + part - 
 
 Kernel brute_force_kernel(const Array& rows, const std::string& name) {
   Defines defines = point_search::real_types(rows.scalar());
-  defines.insert(defines.end(), {{"identifier", "int"}, {"QUERIES", std::to_string(queries_per_item)}});
+  defines.insert(
+      defines.end(),
+      {{"identifier", "int"}, {"NEGATIVE_DISTANCES", "1"}, {"QUERIES", std::to_string(queries_per_item)}});
   return {rows.device(), {embedded::best_cl, embedded::brute_force_cl}, name, defines};
 }
 
@@ -29,7 +31,8 @@ void expect_offsets(const Array* offsets, std::string_view noun, const Array& ro
   point_search::expect_between(*offsets, noun, -limit, limit);
 }
 
-/// How many rows to tile at once: on a CPU, few enough to stay in its cache while every query passes over them.
+/// How many rows to tile at once: on a CPU, few enough to stay in its cache while every query passes over
+/// them.
 std::size_t rows_at_once(const Array& rows) {
   const std::size_t bytes = std::size_t{rows.device().uses_vectors() ? 1U : 32U} << 20U;
   return parts(bytes, tile_rows * rows.row_bytes()) * tile_rows;
@@ -39,10 +42,13 @@ std::size_t rows_at_once(const Array& rows) {
 /// work-item then merges k candidates from each slice: the square root keeps that the lesser job.
 std::size_t slices_for(const Array& points, std::size_t queries, std::size_t k) {
   const Device& device = points.device();
-  const std::size_t items = static_cast<std::size_t>(device.info().compute_units) * (device.uses_vectors() ? 4 : 512);
-  const auto worthwhile = static_cast<std::size_t>(std::sqrt(points.size() / k));
+  const std::size_t items =
+      static_cast<std::size_t>(device.info().compute_units) * (device.uses_vectors() ? 4 : 512);
+  const auto worthwhile = static_cast<std::size_t>(std::sqrt(points.size() * points.components() / (4 * k)));
+  const std::size_t tiles = std::min(points.size(), rows_at_once(points)) / tile_rows;
   const std::size_t fitting = most_candidates / (queries * k);
-  return std::max<std::size_t>(1, std::min({parts(items * queries_per_item, queries), worthwhile, fitting}));
+  return std::max<std::size_t>(
+      1, std::min({parts(items * queries_per_item, queries), worthwhile, tiles, fitting}));
 }
 
 Array make_tiles(const Array& rows, const Array* offsets, std::size_t first, std::size_t count) {
@@ -59,8 +65,8 @@ Array make_tiles(const Array& rows, const Array* offsets, std::size_t first, std
   return tiles;
 }
 
-void search_batch(const Array& points, const Array& queries, const DistanceOffsets& offsets, std::size_t first,
-                  std::size_t count, BruteForceNearest& result) {
+void search_batch(const Array& points, const Array& queries, const DistanceOffsets& offsets,
+                  std::size_t first, std::size_t count, BruteForceNearest& result) {
   const Device& device = points.device();
   const auto k = static_cast<std::size_t>(result.indices.components());
   const std::size_t slices = slices_for(points, count, k);
@@ -106,7 +112,8 @@ BruteForceNearest brute_force_nearest(const Array& points, const Array& queries,
   expect_offsets(offsets.queries, "query offset", queries);
   BruteForceNearest result{.indices = Array(points.device(), Scalar::int32, queries.size(), k),
                            .squared_distances = Array(points.device(), points.scalar(), queries.size(), k)};
-  const std::size_t batch = std::min(rows_at_once(queries), parts(most_candidates, static_cast<std::size_t>(k)));
+  const std::size_t batch =
+      std::min(rows_at_once(queries), parts(most_candidates, static_cast<std::size_t>(k)));
   for (std::size_t first = 0; first < queries.size(); first += batch) {
     search_batch(points, queries, offsets, first, std::min(batch, queries.size() - first), result);
   }

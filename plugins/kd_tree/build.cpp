@@ -9,14 +9,14 @@
 #include "embedded/kernels/plugins/kd_tree/split_by_selection.cl.hpp"
 
 namespace sphagnum::kd_tree {
-inline int tune(const char* n, int d) { const char* v = getenv(n); return v ? atoi(v) : d; } // TUNE
 namespace {
 
 Kernel build_kernel(const Array& points, const std::string& name) {
-  return {points.device(),
-          {embedded::layout_cl, embedded::build_cl, embedded::split_by_lists_cl, embedded::split_by_selection_cl},
-          name,
-          point_search::real_types(points.scalar())};
+  return {
+      points.device(),
+      {embedded::layout_cl, embedded::build_cl, embedded::split_by_lists_cl, embedded::split_by_selection_cl},
+      name,
+      point_search::real_types(points.scalar())};
 }
 
 void split_by_selection(Array& points, int depth) {
@@ -77,8 +77,9 @@ void split_by_lists(Array& points, int dimensions, int depth) {
 
 }  // namespace
 
-int depth_for(const Device& device, std::size_t size) {
-  const std::size_t leaf_size = tune("LEAF", device.uses_vectors() ? 24 : 16);
+int depth_for(std::size_t size) {
+  // A search keeps a bit for each point of a leaf, so 32 is the limit.
+  constexpr std::size_t leaf_size = 16;
   int depth = 0;
   while (size > leaf_size << depth) ++depth;
   return depth;

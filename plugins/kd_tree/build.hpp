@@ -5,7 +5,7 @@
 namespace sphagnum::kd_tree {
 
 /// How many times `size` points are halved to fill the leaves.
-int depth_for(const Device& device, std::size_t size);
+int depth_for(std::size_t size);
 
 /// Rows of x, y, z and id, ordered so that each node's points are a run.
 Array arrange(const Array& points, const Array* ids, int depth);

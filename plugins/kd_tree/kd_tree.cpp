@@ -18,7 +18,8 @@ void expect_period(const Period& period, const Array& points) {
     // The kernels multiply by the inverse, so that must be finite too.
     const double limit = std::sqrt(point_search::greatest(points.scalar()));
     if (length != 0 && !(length > 1 / limit && length < limit)) {
-      throw Error(fmt::format("the period along {} must be a length, or 0 for none, not {}", "xyz"[axis], length));
+      throw Error(
+          fmt::format("the period along {} must be a length, or 0 for none, not {}", "xyz"[axis], length));
     }
     if (length != 0 && axis >= points.components()) throw Error("points in 2-D cannot have a period along z");
     ++axis;
@@ -44,7 +45,7 @@ const Array& checked(const Array& points, const KdTreeOptions& options) {
 KdTree::KdTree(const Array& points, const KdTreeOptions& options)
     : dimensions_(points.components()),
       period_(options.period),
-      depth_(kd_tree::depth_for(points.device(), points.size())),
+      depth_(kd_tree::depth_for(points.size())),
       points_(kd_tree::arrange(checked(points, options), options.ids, depth_)),
       boxes_(points.device(), points.scalar(), 0, 8),
       planes_(points.device(), points.scalar(), 0, 2) {

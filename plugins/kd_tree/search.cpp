@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/error.hpp>
 #include <sphagnum/kd_tree.hpp>
@@ -29,7 +28,9 @@ class KdTree::Search {
     point_search::expect_neighbor_count(k);
     Nearest result{.ids = Array(device_, Scalar::int32, queries_.size(), k),
                    .distances = Array(device_, real_, queries_.size(), k)};
-    const unsigned registers = k <= kd_tree::tune("REG", 32) ? std::bit_ceil(static_cast<unsigned>(k)) : 0;
+    // A heap in memory catches up with sorted registers sooner on a CPU.
+    const unsigned registers =
+        k <= (device_.uses_vectors() ? 16 : 64) ? std::bit_ceil(static_cast<unsigned>(k)) : 0;
     const Kernel find_nearest = walk_kernel(embedded::nearest_cl, "find_nearest", "int", registers);
     const Array no_ids(device_, Scalar::int32);
     for (const Batch& batch : batches()) {
@@ -49,10 +50,12 @@ class KdTree::Search {
     const auto offset = [&](std::size_t query) { return lists.offsets.read<std::uint32_t>(query, 1)[0]; };
     lists.indices.resize(offset(queries_.size()));
     for (const Batch& batch : batches()) {
-      const Array distances(device_, real_, offset(batch.first + batch.count) - offset(batch.first));
+      const std::uint32_t first_offset = offset(batch.first);
+      const Array distances(device_, real_, offset(batch.first + batch.count) - first_offset);
       launch(within_kernel("list_within"), batch,
              {{"squared_radius", squared_radius},
               {"offsets", lists.offsets},
+              {"first_offset", first_offset},
               {"ids", lists.indices},
               {"distances", distances}});
     }
@@ -65,9 +68,9 @@ class KdTree::Search {
     std::size_t count;
   };
 
-  /// Sorting a batch takes some 20 bytes a query, which this keeps to a fiftieth of the memory.
+  /// Sorting a batch takes some 50 bytes a query, which this keeps to a twentieth of the memory.
   std::vector<Batch> batches() const {
-    const std::size_t most = std::min(std::size_t{1} << kd_tree::tune("BATCH", 22), device_.info().memory_bytes / 1024);
+    const std::size_t most = std::min(std::size_t{1} << 22U, device_.info().memory_bytes / 1024);
     std::vector<Batch> result;
     for (std::size_t first = 0; first < queries_.size(); first += most) {
       result.push_back({first, std::min(most, queries_.size() - first)});
@@ -79,6 +82,8 @@ class KdTree::Search {
                      unsigned registers) const {
     Defines defines = point_search::real_types(real_);
     defines.insert(defines.end(), {{"identifier", identifier},
+
+                                   {"NEGATIVE_DISTANCES", "0"},
                                    {"REGISTERS", std::to_string(registers)},
                                    {"PERIODIC", tree_.period_ == Period{} ? "0" : "1"}});
     return {device_,
@@ -87,43 +92,44 @@ class KdTree::Search {
             defines};
   }
 
-  Kernel within_kernel(const std::string& name) const { return walk_kernel(embedded::within_cl, name, "uint", 0); }
+  Kernel within_kernel(const std::string& name) const {
+    return walk_kernel(embedded::within_cl, name, "uint", 0);
+  }
 
-  /// Runs the queries in the order of the nodes that they lie in. Neighbouring work-items then take the same
+  /// Runs the queries in the order of the leaves that they lie in. Neighbouring work-items then take the same
   /// branches and read the same memory, which repays the sort several times.
   void launch(const Kernel& kernel, const Batch& batch, std::vector<Argument> arguments) const {
-    const int home_level = std::min(tree_.depth_, kd_tree::tune("HOME", 30));
     Array homes(device_, Scalar::uint32, batch.count);
-    const std::vector<Argument> shared{{"first", batch.first},  {"count", batch.count},
-                                       {"queries", queries_},   {"dimensions", tree_.dimensions_},
-                                       {"home_level", home_level}, {"homes", homes}};
-    std::vector<Argument> locating = shared;
-    locating.emplace_back("planes", tree_.planes_);
-    const Kernel locate(device_, {embedded::layout_cl, embedded::locate_cl}, "locate", point_search::real_types(real_));
-    const std::size_t group_size = kd_tree::tune("GROUP", 128);
-    { const Device::Timer t(device_, "locate"); // TUNE
-    locate.launch(batch.count, group_size, locating);
-    } const Device::Timer t2(device_, "sort"); // TUNE
-    const Array order = sort_by_key(homes, std::max(home_level, 1));
-    const Device::Timer t3(device_, "walk"); // TUNE
-    arguments.insert(arguments.end(), shared.begin(), shared.end());
-    arguments.insert(arguments.end(), {{"order", order},
+    const Array packed(device_, real_, batch.count, 4);
+    Kernel(device_, {embedded::layout_cl, embedded::locate_cl}, "locate", point_search::real_types(real_))
+        .launch(batch.count, {{"first", batch.first},
+                              {"count", batch.count},
+                              {"queries", queries_},
+                              {"dimensions", tree_.dimensions_},
+                              {"depth", tree_.depth_},
+                              {"planes", tree_.planes_},
+                              {"homes", homes},
+                              {"packed", packed}});
+    const Array sorted = gather(packed, sort_by_key(homes, std::max(tree_.depth_, 1)));
+    arguments.insert(arguments.end(), {{"count", batch.count},
+                                       {"queries", sorted},
+                                       {"homes", homes},
                                        {"size", tree_.size()},
                                        {"depth", tree_.depth_},
                                        {"points", tree_.points_},
                                        {"boxes", tree_.boxes_},
                                        {"period", std::vector(tree_.period_.begin(), tree_.period_.end())}});
-    kernel.launch(batch.count, group_size, arguments);
+    kernel.launch(batch.count, 64, arguments);
   }
 
   double checked_square(double radius) const {
     if (!(radius >= 0)) throw Error(fmt::format("the radius must be 0 or more, not {}", radius));
     for (const double length : tree_.period_) {
       if (length == 0 || radius <= length / 2) continue;
-      throw Error(fmt::format("the radius {} is more than half the period {}, so it could reach a point twice",
-                              radius, length));
+      throw Error(fmt::format(
+          "the radius {} is more than half the period {}, so it could reach a point twice", radius, length));
     }
-    // However small a radius is, coincident points lie within it.
+    // The square must not underflow: however small a radius is, coincident points lie within it.
     const double greatest = point_search::greatest(real_);
     return radius == 0 ? 0 : std::clamp(radius * radius, 4 / greatest, greatest);
   }

@@ -66,9 +66,10 @@ void expect_between(const Array& values, std::string_view noun, double lowest, d
   visit_scalar(values.scalar(), [&](auto zero) {
     const auto found = values.read<decltype(zero)>(row, 1);
     const bool is_finite = std::ranges::all_of(found, [](auto value) { return std::isfinite(value); });
-    throw Error(fmt::format("{} {} is {}: ({})", noun, row,
-                            is_finite ? fmt::format("not from {:.3g} to {:.3g}", lowest, highest) : "not finite",
-                            fmt::join(found, ", ")));
+    throw Error(
+        fmt::format("{} {} is {}: ({})", noun, row,
+                    is_finite ? fmt::format("not from {:.3g} to {:.3g}", lowest, highest) : "not finite",
+                    fmt::join(found, ", ")));
   });
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 #include <sphagnum/kernel.hpp>
 
-/// What the KD-tree and the brute-force search ask of their inputs. Each check throws an Error with the cause.
+/// What the KD-tree and the brute-force search ask of their inputs. Each check throws an Error with the
+/// cause.
 namespace sphagnum::point_search {
 
 /// Reals, few enough to index, and finite with room to square their differences.

@@ -32,11 +32,11 @@ real offer_tile(Heap heap, real worst, real16 distances, uint first_id) {
   return worst;
 }
 
-// A work-item compares QUERIES queries with the tiles of one slice, all in registers. Each query has a heap in
-// each slice, which lasts from one launch to the next.
-kernel void compare_tiles(uint first_point, uint point_count, global const real16* point_tiles, uint query_count,
-                          global const real* query_tiles, uint dimensions, uint k, uint slices,
-                          global int* slice_ids, global real* slice_distances) {
+// A work-item compares QUERIES queries with the tiles of one slice, all in registers. Each query has a heap
+// in each slice, which lasts from one launch to the next.
+kernel void compare_tiles(uint first_point, uint point_count, global const real16* point_tiles,
+                          uint query_count, global const real* query_tiles, uint dimensions, uint k,
+                          uint slices, global int* slice_ids, global real* slice_distances) {
   const uint items = (query_count + QUERIES - 1) / QUERIES;
   const uint slice = get_global_id(0) / items, first_query = get_global_id(0) % items * QUERIES;
   if (slice >= slices) return;
@@ -63,7 +63,8 @@ kernel void compare_tiles(uint first_point, uint point_count, global const real1
 #pragma unroll
     for (uint q = 0; q < QUERIES; ++q) {
       const real16 distances = sums[q] + tile[dimensions] + queries[16 * dimensions + q];
-      if (least_lane(distances) < worst[q]) worst[q] = offer_tile(heaps[q], worst[q], distances, first_point + point);
+      if (least_lane(distances) < worst[q])
+        worst[q] = offer_tile(heaps[q], worst[q], distances, first_point + point);
     }
   }
 }

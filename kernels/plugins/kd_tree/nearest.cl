@@ -2,7 +2,7 @@
 // the query's own rows of the result.
 
 #if REGISTERS
-// The best come last in `slots`, after any that k leaves over, so that the worst is always in the same one.
+// The slots that k leaves over come first and hold what nothing precedes, so the worst is always in the last.
 typedef struct {
   Candidate slots[REGISTERS];
 } Best;
@@ -10,7 +10,7 @@ typedef struct {
 void clear_best(Best* best, Heap row) {
 #pragma unroll
   for (uint slot = 0; slot < REGISTERS; ++slot) {
-    best->slots[slot] = slot + row.size < REGISTERS ? (Candidate){-1, -1} : no_candidate();
+    best->slots[slot] = slot + row.size < REGISTERS ? (Candidate){0, 0} : no_candidate();
   }
 }
 
@@ -21,7 +21,9 @@ Candidate replace_worst(Best* best, Heap row, Candidate candidate) {
   for (int slot = REGISTERS - 1; slot > 0; --slot) {
     const Candidate before = best->slots[slot - 1];
     const bool moves = precedes(candidate, before);
-    best->slots[slot].distance = moves ? before.distance : is_open ? candidate.distance : best->slots[slot].distance;
+    best->slots[slot].distance = moves     ? before.distance
+                                 : is_open ? candidate.distance
+                                           : best->slots[slot].distance;
     best->slots[slot].id = moves ? before.id : is_open ? candidate.id : best->slots[slot].id;
     is_open = moves;
   }
@@ -47,21 +49,24 @@ void store_best(const Best* best, Heap row) {
 }
 #endif
 
-kernel void find_nearest(WALK_PARAMETERS, uint k, uint has_own_ids, global const int* own_ids, global int* ids,
-                         global real* distances) {
+kernel void find_nearest(WALK_PARAMETERS, uint k, uint has_own_ids, global const int* own_ids,
+                         global int* ids, global real* distances) {
   if (get_global_id(0) >= count) return;
-  const uint query = first + order[get_global_id(0)];
+  const uint query = id_of(queries[get_global_id(0)]);
   const int own_id = has_own_ids ? own_ids[query] : -1;
   const Heap row = heap_in_row(distances, ids, query, k);
   Best best;
   clear_best(&best, row);
   Candidate worst = no_candidate();
   Walk walk = START_WALK();
-  for (uint2 run; next_leaf(&walk, worst, &run);) {
-    for (uint index = run.x; index < run.y; ++index) {
-      const Candidate candidate = candidate_at(&walk.query, points[index]);
+  const uint home = walk.node;
+  do {
+    const uint2 run = run_of(&walk);
+    for (uint hits = hits_in(&walk, points, run, worst); hits; hits &= hits - 1) {
+      const Candidate candidate = candidate_at(&walk.query, points[run.x + lowest_bit(hits)]);
       if (precedes(candidate, worst) & (candidate.id != own_id)) worst = replace_worst(&best, row, candidate);
     }
-  }
+    if (walk.node == home) survey(&walk, worst);
+  } while (next_leaf(&walk, worst));
   store_best(&best, row);
 }

@@ -1,6 +1,6 @@
 // Splitting for a GPU: one work-item a point. There is a list of the points for each axis, sorted along it
-// within every node. A node's extent is then at the ends of its runs and its median in the middle, and a stable
-// partition of each list keeps that so for the children.
+// within every node. A node's extent is then at the ends of its runs and its median in the middle, and a
+// stable partition of each list keeps that so for the children.
 
 kernel void take_axis(uint size, uint axis, global const real4* points, global real* keys) {
   const uint index = get_global_id(0);
@@ -30,12 +30,14 @@ kernel void choose_sides(uint size, uint dimensions, uint level, global const re
   const Run run = run_around(size, level, index);
   global const uint* first = lists + run.begin;
   global const uint* last = lists + run.end - 1;
-  const real3 extent = (real3)(points[last[0]].x - points[first[0]].x, points[last[size]].y - points[first[size]].y,
-                               dimensions == 3 ? points[last[2 * size]].z - points[first[2 * size]].z : 0);
+  const real3 extent =
+      (real3)(points[last[0]].x - points[first[0]].x, points[last[size]].y - points[first[size]].y,
+              dimensions == 3 ? points[last[2 * size]].z - points[first[2 * size]].z : 0);
   sides[lists[greatest_axis(extent) * size + index]] = index >= run.middle;
 }
 
-kernel void flag_lists(uint entries, global const uint* lists, global const uchar* sides, global uint* flags) {
+kernel void flag_lists(uint entries, global const uint* lists, global const uchar* sides,
+                       global uint* flags) {
   const uint entry = get_global_id(0);
   if (entry < entries) flags[entry] = sides[lists[entry]];
 }

@@ -9,7 +9,12 @@ typedef struct {
 Candidate no_candidate() { return (Candidate){INFINITY, -1}; }
 
 bool precedes(Candidate a, Candidate b) {
+#if REAL_BYTES == 4 && !NEGATIVE_DISTANCES
+  // The bits of such floats are in the order of their values, so one comparison serves.
+  return ((ulong)as_uint(a.distance) << 32 | (uint)a.id) < ((ulong)as_uint(b.distance) << 32 | (uint)b.id);
+#else
   return (a.distance < b.distance) | ((a.distance == b.distance) & (a.id < b.id));
+#endif
 }
 
 // For any k: a binary heap in global memory, with the worst on top. It starts full of stand-ins, so that

@@ -114,7 +114,8 @@ TEST_CASE("a KD-tree is exact around one distant point", "[kd_tree]") {
   auto points = make_cloud(Shape::uniform, 1000, 3, 6);
   for (float& value : points.values) value = 8500 + value / 30;
   points.values.insert(points.values.end(), {0, 0, 0});
-  check_within(KdTree(points.on(device)), points.on(device), 0.01, rank_points(points, points, first_ids(1001)));
+  check_within(KdTree(points.on(device)), points.on(device), 0.01,
+               rank_points(points, points, first_ids(1001)));
 }
 
 TEST_CASE("a periodic KD-tree returns a neighbour once, or refuses", "[kd_tree]") {
@@ -170,8 +171,10 @@ TEST_CASE("the Hausdorff distance equals brute force", "[kd_tree]") {
   const auto directed = [](const Cloud<float>& from, const Cloud<float>& to) {
     return std::sqrt(std::ranges::max(first_of(rank_points(from, to, first_ids(to.size())), 1).first));
   };
-  CHECK(directed_hausdorff_distance(first.on(device), KdTree(second.on(device))) == Approx(directed(first, second)));
-  CHECK(directed_hausdorff_distance(second.on(device), KdTree(first.on(device))) == Approx(directed(second, first)));
+  CHECK(directed_hausdorff_distance(first.on(device), KdTree(second.on(device))) ==
+        Approx(directed(first, second)));
+  CHECK(directed_hausdorff_distance(second.on(device), KdTree(first.on(device))) ==
+        Approx(directed(second, first)));
   const double both = std::max(directed(first, second), directed(second, first));
   CHECK(hausdorff_distance(first.on(device), second.on(device)) == Approx(both));
   CHECK(hausdorff_distance(second.on(device), first.on(device)) == Approx(both));

@@ -18,7 +18,9 @@ struct Cloud {
   std::vector<Real> values;
 
   std::size_t size() const { return values.size() / dimensions; }
-  sphagnum::Array on(const sphagnum::Device& device) const { return {device, values, static_cast<int>(dimensions)}; }
+  sphagnum::Array on(const sphagnum::Device& device) const {
+    return {device, values, static_cast<int>(dimensions)};
+  }
 };
 
 /// Points from -1 to 1 or so. The duplicated ones lie on a lattice, so that distinct points tie as well.
@@ -31,7 +33,8 @@ Cloud<Real> make_cloud(Shape shape, std::size_t size, std::size_t dimensions, un
     const auto cluster = static_cast<Real>(random() % 5);
     for (std::size_t axis = 0; axis < dimensions; ++axis) {
       Real value = uniform(random);
-      if (shape == Shape::clustered) value = std::sin(cluster * Real(axis + 1)) + value * std::exp(-3 * cluster);
+      if (shape == Shape::clustered)
+        value = std::sin(cluster * Real(axis + 1)) + value * std::exp(-3 * cluster);
       if (shape == Shape::flat && axis == 1) value = 0.25;
       if (shape == Shape::duplicated) value = std::round(value * 2) / 2;
       cloud.values.push_back(value);
@@ -42,8 +45,8 @@ Cloud<Real> make_cloud(Shape shape, std::size_t size, std::size_t dimensions, un
 
 /// Rounds as the kernels promise to, so that results can be compared for equality.
 template <class Real>
-Real squared_distance(const Cloud<Real>& queries, std::size_t query, const Cloud<Real>& points, std::size_t point,
-                      std::span<const double> period = {}) {
+Real squared_distance(const Cloud<Real>& queries, std::size_t query, const Cloud<Real>& points,
+                      std::size_t point, std::span<const double> period = {}) {
   Real sum = 0;
   for (std::size_t axis = 0; axis < points.dimensions; ++axis) {
     Real difference =
