@@ -15,8 +15,10 @@ namespace {
 constexpr std::size_t bunch_size = 32;
 /// A GPU work-item's share of a tile. An odd number keeps the shares in different memory banks.
 constexpr std::size_t keys_per_item = 15;
-
-int most_digit_bits(const Device& device) { return device.uses_vectors() ? 11 : 8; }
+/// A GPU's group has a work-item for each digit. On a CPU, 11 bits save a pass but take twice the time, as the
+/// places being written no longer fit the cache.
+constexpr int digit_bits = 8;
+constexpr std::size_t digits = 1U << digit_bits;
 
 Scalar key_type_for(const Array& keys) { return keys.row_bytes() == 8 ? Scalar::uint64 : Scalar::uint32; }
 
@@ -25,7 +27,7 @@ GroupKernel sort_kernel(const Array& keys, const std::string& name) {
           {embedded::sort_cl},
           name,
           {{"key", name_of(key_type_for(keys))},
-           {"DIGIT_BITS", std::to_string(most_digit_bits(keys.device()))},
+           {"DIGITS", std::to_string(digits)},
            {"BUNCH", std::to_string(bunch_size)},
            {"RUN", std::to_string(keys_per_item)}}};
 }
@@ -37,8 +39,7 @@ Array radix_sort(Array& keys, int bits) {
   // A stable sort has one answer, so the cut may suit the device: as many groups as run at once.
   const Chunks chunks(size, device.uses_vectors() ? 16384 : keys_per_item * GroupKernel::gpu_group_size,
                       std::max<std::size_t>(std::size_t{4} * device.info().compute_units, 64));
-  const int passes = (bits - 1) / most_digit_bits(device) + 1;
-  const std::size_t digits = std::size_t{1} << most_digit_bits(device);
+  const int passes = (bits - 1) / digit_bits + 1;
   const std::size_t bunches = (chunks.count - 1) / bunch_size + 1;
   const Array chunk_counts(device, Scalar::uint32, chunks.count * digits);
   Array bunch_counts(device, Scalar::uint32, passes * bunches * digits);

@@ -1,6 +1,7 @@
 // What the algorithms share. An array is cut into chunks, and one work-group works through each. GROUP_SIZE
 // is 256 in the GPU's shape and 1 in the CPU's, where a loop that strides by it becomes a plain loop.
 
+// Oclgrind cannot run an inlined function that has a `restrict` argument; a kernel may have them.
 #define INLINE static inline __attribute__((always_inline))
 #define ITEM (GROUP_SIZE == 1 ? 0U : (uint)get_local_id(0))
 #define GROUP ((uint)get_group_id(0))

@@ -4,7 +4,7 @@
 typedef enum { SUM, MIN, MAX } Reduction;
 
 // Independent partial results in each work-item: vector lanes on a CPU, loads in flight on a GPU.
-#define LANES (GROUP_SIZE == 1 ? 32 : 8)
+#define LANES (GROUP_SIZE == 1 ? 48 : 8)
 
 INLINE number identity(Reduction reduction) {
   return reduction == SUM ? 0 : reduction == MIN ? HIGHEST : LOWEST;
@@ -33,31 +33,38 @@ INLINE number group_reduce(Reduction reduction, number value, local number* scra
   return value;
 }
 
-// This work-item's share of `rows` values that lie `stride` apart.
-INLINE number item_reduce(Reduction reduction, global const number* values, uint rows, size_t stride) {
+// This work-item's share of `count` values that lie `stride` apart. Of each `period` of them, only the one at
+// `phase` is wanted; the period divides LANES.
+INLINE number item_reduce(Reduction reduction, global const number* values, uint count, size_t stride,
+                          uint period, uint phase) {
   number lanes[LANES];
 #pragma unroll
   for (uint k = 0; k < LANES; ++k) lanes[k] = identity(reduction);
-  size_t row = ITEM;
-  for (; row + (LANES - 1) * GROUP_SIZE < rows; row += LANES * GROUP_SIZE) {
+  size_t place = ITEM;
+  for (; place + (LANES - 1) * GROUP_SIZE < count; place += LANES * GROUP_SIZE) {
 #pragma unroll
     for (uint k = 0; k < LANES; ++k) {
-      lanes[k] = combine(reduction, lanes[k], values[(row + k * GROUP_SIZE) * stride]);
+      lanes[k] = combine(reduction, lanes[k], values[(place + k * GROUP_SIZE) * stride]);
     }
   }
   number result = identity(reduction);
-  for (; row < rows; row += GROUP_SIZE) result = combine(reduction, result, values[row * stride]);
-  for (uint k = 0; k < LANES; ++k) result = combine(reduction, result, lanes[k]);
+  for (place += phase; place < count; place += period * GROUP_SIZE) {
+    result = combine(reduction, result, values[place * stride]);
+  }
+  for (uint k = phase; k < LANES; k += period) result = combine(reduction, result, lanes[k]);
   return result;
 }
 
 INLINE number reduce_chunk(Reduction reduction, uint size, uint chunk_size, uint components,
                            global const number* values, local number* scratch) {
   const uint begin = GROUP / components * chunk_size, rows = min(chunk_size, size - begin);
-  values += (size_t)begin * components + GROUP % components;
-  const number share = components == 1 ? item_reduce(reduction, values, rows, 1)
-                                       : item_reduce(reduction, values, rows, components);
-  return group_reduce(reduction, share, scratch);
+  const uint component = GROUP % components;
+  values += (size_t)begin * components;
+  // A CPU does better to load short rows whole, as vectors, than to pick one component out of them.
+  if (GROUP_SIZE == 1 && components <= 4) {
+    return item_reduce(reduction, values, rows * components, 1, components, component);
+  }
+  return group_reduce(reduction, item_reduce(reduction, values + component, rows, components, 1, 0), scratch);
 }
 
 #define REDUCTION_KERNEL(name, reduction)                                                          \

@@ -5,8 +5,8 @@ GROUP_KERNEL void sequence(uint size, uint chunk_size, global uint* indices) {
   for (uint row = begin + ITEM; row < end; row += GROUP_SIZE) indices[row] = row;
 }
 
-INLINE void gather_rows(uint rows, uint words, global const word* restrict from,
-                        global const uint* restrict indices, global word* restrict to) {
+INLINE void gather_rows(uint rows, uint words, global const word* from, global const uint* indices,
+                        global word* to) {
 #if GROUP_SIZE == 1
   for (size_t row = 0; row < rows; ++row) {
     for (uint k = 0; k < words; ++k) to[row * words + k] = from[(size_t)indices[row] * words + k];
@@ -20,8 +20,8 @@ INLINE void gather_rows(uint rows, uint words, global const word* restrict from,
 #endif
 }
 
-GROUP_KERNEL void gather(uint size, uint chunk_size, uint words, global const void* values,
-                         global const uint* indices, global void* result) {
+GROUP_KERNEL void gather(uint size, uint chunk_size, uint words, global const void* restrict values,
+                         global const uint* restrict indices, global void* restrict result) {
   const uint begin = GROUP * chunk_size, rows = min(chunk_size, size - begin);
   global word* to = (global word*)result + (size_t)begin * words;
   // The commonest rows get a loop of their own, in which their length is a constant.

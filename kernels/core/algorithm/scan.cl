@@ -4,6 +4,10 @@
 #define RUN 9
 #define TILE (RUN * GROUP_SIZE)
 
+#define JOIN(type, width) type##width
+#define EXPAND_AND_JOIN(type, width) JOIN(type, width)
+#define VECTOR(width) EXPAND_AND_JOIN(number, width)
+
 GROUP_KERNEL void scan(uint size, uint chunk_size, uint components, int is_inclusive,
                        global const number* restrict values, global const number* restrict totals,
                        global number* restrict sums) {
@@ -12,11 +16,22 @@ GROUP_KERNEL void scan(uint size, uint chunk_size, uint components, int is_inclu
   const uint begin = chunk * chunk_size, rows = min(chunk_size, size - begin);
   values += (size_t)begin * components + component;
   sums += (size_t)begin * components + component;
-  const number start = group_reduce(SUM, item_reduce(SUM, totals + component, chunk, components), scratch);
+  const number start =
+      group_reduce(SUM, item_reduce(SUM, totals + component, chunk, components, 1, 0), scratch);
   // Apart from `start`, so that small values are not lost against it one by one.
   number carried = 0;
 #if GROUP_SIZE == 1
-  for (size_t row = 0; row < rows; ++row) {
+  size_t row = 0;
+  for (; components == 1 && row + 8 <= rows; row += 8) {
+    VECTOR(8) run = vload8(0, values + row);
+    run += (VECTOR(8))((number)0, run.lo, run.s456);
+    run += (VECTOR(8))((VECTOR(2))0, run.lo, run.s45);
+    run += (VECTOR(8))((VECTOR(4))0, run.lo);
+    const VECTOR(8) before = (VECTOR(8))((number)0, run.lo, run.s456);
+    vstore8(start + (carried + (is_inclusive ? run : before)), 0, sums + row);
+    carried += run.s7;
+  }
+  for (; row < rows; ++row) {
     const number next = carried + values[row * components];
     sums[row * components] = start + (is_inclusive ? next : carried);
     carried = next;

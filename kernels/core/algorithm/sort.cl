@@ -2,8 +2,6 @@
 // its keys. No scan is launched between the two. Counts are also added up for each BUNCH of chunks, which
 // leaves so few numbers that every group can sum those before its own.
 
-#define DIGITS (1 << DIGIT_BITS)
-
 INLINE uint digit_of(key value, uint shift, uint mask) { return (uint)(value >> shift) & mask; }
 
 INLINE size_t bunch_row(uint pass, uint bunch) {
@@ -107,8 +105,8 @@ INLINE void split_tags(uint shift, local uint* tags, local uint* counters, local
 }
 
 // Moves one word of each of a tile's rows. It passes through `staged` so that loads and stores both coalesce.
-INLINE void move_words(uint rows, size_t stride, global const uint* restrict from, global uint* restrict to,
-                       const uint* tags, const uint* places, local uint* staged) {
+INLINE void move_words(uint rows, size_t stride, global const uint* from, global uint* to, const uint* tags,
+                       const uint* places, local uint* staged) {
   EACH(k) staged[STRIPED(k)] = from[min(STRIPED(k), rows - 1) * stride];
   synchronize();
   EACH(k) {

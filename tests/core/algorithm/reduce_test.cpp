@@ -46,7 +46,7 @@ void check_extrema(const Device& device, const std::vector<T>& values, int compo
 
 TEST_CASE("scans and sums equal a plain loop", "[algorithm][reduce]") {
   const Device& device = test_device(BOTH_FORMS());
-  for (const std::size_t size : awkward_sizes) {
+  for (const std::size_t size : awkward_sizes(device)) {
     CHECK(holds(exclusive_scan(Array(device, Indices(size, 1))), first_indices(size)));
     check_scans(device, whole_numbers<std::uint32_t>(size, 0, 0xffffffff));
     check_scans(device, whole_numbers<float>(3 * size, -9, 9), 3);
@@ -56,9 +56,13 @@ TEST_CASE("scans and sums equal a plain loop", "[algorithm][reduce]") {
 
 TEST_CASE("extrema are found at their first place", "[algorithm][reduce]") {
   const Device& device = test_device(BOTH_FORMS());
-  for (const std::size_t size : std::span(awkward_sizes).subspan(1)) {
+  for (const std::size_t size : awkward_sizes(device)) {
+    if (size == 0) continue;
     check_extrema(device, whole_numbers<float>(size, 1, 5000));
     check_extrema(device, whole_numbers<float>(3 * size, -5000, -1), 3);
+  }
+  for (const int components : {2, 4, 5, 49}) {
+    check_extrema(device, whole_numbers<float>(std::size_t{301} * components, -999, 999), components);
   }
   check_extrema(device, std::vector<float>(9000, INFINITY));
   check_extrema(device, std::vector<float>{0.0F, -0.0F, 0.0F});
@@ -67,6 +71,7 @@ TEST_CASE("extrema are found at their first place", "[algorithm][reduce]") {
 TEST_CASE("the narrowest and widest types reduce", "[algorithm][reduce]") {
   const Device& device = test_device(BOTH_FORMS());
   const Array bytes(device, std::vector<std::int8_t>{-5, -128, -3, -3});
+  check_scans(device, whole_numbers<std::int8_t>(99, -1, 1));
   CHECK(reduce(bytes, Reduction::max).read<std::int8_t>()[0] == -3);
   CHECK(reduce(Array(device, Scalar::int8), Reduction::max).read<std::int8_t>()[0] == -128);
   CHECK(reduce(Array(device, Scalar::uint64), Reduction::min).read<std::uint64_t>()[0] == UINT64_MAX);

@@ -30,7 +30,7 @@ void check_moves(const Device& device, std::size_t size, int components) {
 
 TEST_CASE("take and scatter equal a plain loop", "[algorithm][rows]") {
   const Device& device = test_device(BOTH_FORMS());
-  for (const std::size_t size : awkward_sizes) {
+  for (const std::size_t size : awkward_sizes(device)) {
     CHECK(holds(sequence(device, size), first_indices(size)));
     check_moves<float>(device, size, 1);
   }
@@ -58,7 +58,7 @@ TEST_CASE("an index out of range is an error that names it", "[algorithm][rows]"
 
 TEST_CASE("compact lists the flags that are set", "[algorithm][rows]") {
   const Device& device = test_device(BOTH_FORMS());
-  for (const std::size_t size : awkward_sizes) {
+  for (const std::size_t size : awkward_sizes(device)) {
     for (const auto& [low, high] : {std::pair{0, 0}, {0, 1}, {1, 200}}) {
       const auto flags = whole_numbers<std::uint8_t>(size, low, high);
       Indices expected = first_indices(size);

@@ -11,9 +11,12 @@
 
 using Indices = std::vector<std::uint32_t>;
 
-/// Around a work-group, a tile and a chunk of either shape.
-constexpr std::array<std::size_t, 20> awkward_sizes{
-    0, 1, 2, 31, 33, 65, 255, 256, 257, 2047, 2048, 2049, 3839, 3840, 3841, 8192, 8193, 16384, 16385, 65537};
+/// Around a work-group, a tile and a chunk of either shape. Oclgrind, which interprets kernels, gets a few.
+inline std::vector<std::size_t> awkward_sizes(const sphagnum::Device& device) {
+  if (device.info().platform == "Oclgrind") return {0, 1, 257, 3841};
+  return {0,    1,    2,    31,   33,   65,   255,  256,   257,   2047,
+          2048, 2049, 3839, 3840, 3841, 8192, 8193, 16384, 16385, 65537};
+}
 
 /// Whole numbers from `low` to `high`, so that sums are exact in any order.
 template <class T>

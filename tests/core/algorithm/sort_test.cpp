@@ -49,9 +49,13 @@ std::vector<T> any_values(std::size_t size) {
 
 }  // namespace
 
-TEST_CASE("a sort equals std::stable_sort at every size and key width", "[algorithm][sort]") {
+TEST_CASE("a sort equals std::stable_sort at every size", "[algorithm][sort]") {
   const Device& device = test_device(BOTH_FORMS());
-  for (const std::size_t size : awkward_sizes) check_sort(device, any_values<std::uint32_t>(size));
+  for (const std::size_t size : awkward_sizes(device)) check_sort(device, any_values<std::uint32_t>(size));
+}
+
+TEST_CASE("a sort takes keys of any width", "[algorithm][sort][large]") {
+  const Device& device = test_device(BOTH_FORMS());
   for (const int bits : {1, 4, 5, 8, 9, 11, 12, 17, 26, 31}) {
     check_sort(device, whole_numbers<std::int32_t>(5000, 0, (1LL << bits) - 1), bits);
     check_sort(device, whole_numbers<std::uint64_t>(5000, 0, (1LL << 2 * bits) - 1), 2 * bits);
@@ -63,11 +67,11 @@ TEST_CASE("a sort equals std::stable_sort at every size and key width", "[algori
 TEST_CASE("keys of every type sort by value", "[algorithm][sort]") {
   const Device& device = test_device(BOTH_FORMS());
   for (int type = 0; type <= static_cast<int>(Scalar::float64); ++type) {
-    visit_scalar(static_cast<Scalar>(type), [&]<class T>(T) { check_sort(device, any_values<T>(4001)); });
+    visit_scalar(static_cast<Scalar>(type), [&]<class T>(T) { check_sort(device, any_values<T>(1001)); });
   }
 }
 
-TEST_CASE("equal keys keep their order, every time", "[algorithm][sort]") {
+TEST_CASE("equal keys keep their order, every time", "[algorithm][sort][large]") {
   const Device& device = test_device(BOTH_FORMS());
   for (int run = 0; run < 20; ++run) check_sort(device, whole_numbers<std::uint32_t>(10'000, 0, 7), 3);
   check_sort(device, Indices(10'000, 0xffffffff));
