@@ -27,7 +27,9 @@ real offer_tile(Heap heap, real worst, real16 distances, uint first_id) {
   real lanes[16];
   vstore16(distances, 0, lanes);
   for (uint lane = 0; lane < 16; ++lane) {
-    if (lanes[lane] < worst) worst = heap_replace(heap, (Candidate){lanes[lane], first_id + lane}).distance;
+    if (lanes[lane] >= worst) continue;
+    heap_replace(heap, (Candidate){lanes[lane], first_id + lane});
+    worst = heap.distances[0];
   }
   return worst;
 }
@@ -74,12 +76,11 @@ kernel void merge_slices(uint first, uint count, uint k, uint slices, global int
   const uint query = get_global_id(0);
   if (query >= count) return;
   const Heap best = heap_in_row(distances, ids, first + query, k);
-  Candidate worst = no_candidate();
-  heap_fill(best, worst);
+  heap_fill(best, no_candidate());
   for (size_t slice = 0; slice < slices; ++slice) {
     const Heap part = heap_in_row(slice_distances, slice_ids, slice * count + query, k);
     for (uint slot = 0; slot < k; ++slot) {
-      if (precedes(heap_at(part, slot), worst)) worst = heap_replace(best, heap_at(part, slot));
+      if (precedes(heap_at(part, slot), heap_at(best, 0))) heap_replace(best, heap_at(part, slot));
     }
   }
   heap_sort(best);

@@ -14,8 +14,9 @@ void clear_best(Best* best, Heap row) {
   }
 }
 
-// Drops the worst for `candidate`, and returns the new worst.
-Candidate replace_worst(Best* best, Heap row, Candidate candidate) {
+Candidate worst_of(const Best* best, Heap row) { return best->slots[REGISTERS - 1]; }
+
+void replace_worst(Best* best, Heap row, Candidate candidate) {
   bool is_open = true;
 #pragma unroll
   for (int slot = REGISTERS - 1; slot > 0; --slot) {
@@ -28,7 +29,6 @@ Candidate replace_worst(Best* best, Heap row, Candidate candidate) {
     is_open = moves;
   }
   if (is_open) best->slots[0] = candidate;
-  return best->slots[REGISTERS - 1];
 }
 
 void store_best(const Best* best, Heap row) {
@@ -41,7 +41,8 @@ void store_best(const Best* best, Heap row) {
 #else
 typedef char Best;
 void clear_best(Best* best, Heap row) { heap_fill(row, no_candidate()); }
-Candidate replace_worst(Best* best, Heap row, Candidate candidate) { return heap_replace(row, candidate); }
+void replace_worst(Best* best, Heap row, Candidate candidate) { heap_replace(row, candidate); }
+Candidate worst_of(const Best* best, Heap row) { return heap_at(row, 0); }
 
 void store_best(const Best* best, Heap row) {
   heap_sort(row);
@@ -64,7 +65,10 @@ kernel void find_nearest(WALK_PARAMETERS, uint k, uint has_own_ids, global const
     const uint2 run = run_of(&walk);
     for (uint hits = hits_in(&walk, points, run, worst); hits; hits &= hits - 1) {
       const Candidate candidate = candidate_at(&walk.query, points[run.x + lowest_bit(hits)]);
-      if (precedes(candidate, worst) & (candidate.id != own_id)) worst = replace_worst(&best, row, candidate);
+      if (precedes(candidate, worst) & (candidate.id != own_id)) {
+        replace_worst(&best, row, candidate);
+        worst = worst_of(&best, row);
+      }
     }
     if (walk.node == home) survey(&walk, worst);
   } while (next_leaf(&walk, worst));

@@ -40,8 +40,8 @@ void heap_fill(Heap heap, Candidate stand_in) {
   for (uint slot = 0; slot < heap.size; ++slot) heap_put(heap, slot, stand_in);
 }
 
-// Drops the worst for `candidate`, and returns the new worst.
-Candidate heap_replace(Heap heap, Candidate candidate) {
+// Drops the worst for `candidate`. Oclgrind cannot run the calls that remain unless this is inlined.
+__attribute__((always_inline)) void heap_replace(Heap heap, Candidate candidate) {
   uint slot = 0;
   for (uint child = 1; child < heap.size; child = 2 * slot + 1) {
     child += precedes(heap_at(heap, child), heap_at(heap, min(child + 1, heap.size - 1)));
@@ -51,7 +51,6 @@ Candidate heap_replace(Heap heap, Candidate candidate) {
     slot = child;
   }
   heap_put(heap, slot, candidate);
-  return heap_at(heap, 0);
 }
 
 // Leaves the best first.

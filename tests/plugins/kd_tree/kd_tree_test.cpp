@@ -81,7 +81,7 @@ TEST_CASE("a KD-tree names points by id and finds their nearest images", "[kd_tr
   // The cloud fills the second box once, and the third several times over.
   const Period period = GENERATE(Period{}, Period{2, 0, 2}, Period{1, 0.75, 0.8125});
   CAPTURE(device.uses_vectors(), shape, period);
-  const auto points = make_cloud(shape, 300, 3, 3);
+  const auto points = make_cloud(shape, device.info().platform == "Oclgrind" ? 40 : 1000, 3, 3);
   std::vector<int> ids = first_ids(points.size());
   std::ranges::shuffle(ids, std::mt19937(4));
   for (int& id : ids) id = std::numeric_limits<int>::max() - 7 * id;
@@ -100,12 +100,12 @@ TEST_CASE("a KD-tree names points by id and finds their nearest images", "[kd_tr
 TEST_CASE("a KD-tree of doubles tells apart what floats cannot", "[kd_tree][small]") {
   const Device& device = test_device(BOTH_FORMS());
   if (!device.info().has_double) return;
-  auto points = make_cloud<double>(Shape::uniform, 200, 2, 5);
+  auto points = make_cloud<double>(Shape::uniform, 70, 2, 5);
   for (double& value : points.values) value = 5e6 + value / 100;
   const Period period{0.02, 0};
   const KdTree tree(points.on(device), {.period = period});
   const auto ranking = rank_points(points, points, first_ids(points.size()), period);
-  check_nearest(tree.nearest(points.on(device), 40), ranking);
+  check_nearest(tree.nearest(points.on(device), 65), ranking);
   check_within(tree, points.on(device), 0.002, ranking);
 }
 
