@@ -26,7 +26,7 @@ void expect_period(const Period& period, const Array& points) {
   }
 }
 
-const Array& checked(const Array& points, const KdTreeOptions& options) {
+void expect_tree_inputs(const Array& points, const KdTreeOptions& options) {
   if (points.components() != 2 && points.components() != 3) {
     throw Error(fmt::format("a KD-tree takes points of 2 or 3 components, not {}: use brute_force_nearest",
                             points.components()));
@@ -37,7 +37,6 @@ const Array& checked(const Array& points, const KdTreeOptions& options) {
     point_search::expect_column(*options.ids, "id", Scalar::int32, points.size());
     point_search::expect_between(*options.ids, "the id of point", 0, std::numeric_limits<int>::max());
   }
-  return points;
 }
 
 }  // namespace
@@ -46,9 +45,11 @@ KdTree::KdTree(const Array& points, const KdTreeOptions& options)
     : dimensions_(points.components()),
       period_(options.period),
       depth_(kd_tree::depth_for(points.size())),
-      points_(kd_tree::arrange(checked(points, options), options.ids, depth_)),
+      points_(points.device(), points.scalar()),
       boxes_(points.device(), points.scalar(), 0, 8),
       planes_(points.device(), points.scalar(), 0, 2) {
+  expect_tree_inputs(points, options);
+  points_ = kd_tree::arrange(points, options.ids, depth_);
   kd_tree::fit_nodes(points_, depth_, boxes_, planes_);
 }
 

@@ -68,9 +68,11 @@ class KdTree::Search {
     std::size_t count;
   };
 
-  /// Sorting a batch takes some 50 bytes a query, which this keeps to a twentieth of the memory.
+  /// A batch should cover the tree densely, for its queries to share leaves. Sorting it takes some 50 bytes a
+  /// query, which this keeps to a twentieth of the memory.
   std::vector<Batch> batches() const {
-    const std::size_t most = std::min(std::size_t{1} << 22U, device_.info().memory_bytes / 1024);
+    const std::size_t most =
+        std::min(std::max(std::size_t{1} << 22U, tree_.size()), device_.info().memory_bytes / 1024);
     std::vector<Batch> result;
     for (std::size_t first = 0; first < queries_.size(); first += most) {
       result.push_back({first, std::min(most, queries_.size() - first)});
@@ -101,15 +103,18 @@ class KdTree::Search {
   void launch(const Kernel& kernel, const Batch& batch, std::vector<Argument> arguments) const {
     Array homes(device_, Scalar::uint32, batch.count);
     const Array packed(device_, real_, batch.count, 4);
-    Kernel(device_, {embedded::layout_cl, embedded::locate_cl}, "locate", point_search::real_types(real_))
-        .launch(batch.count, {{"first", batch.first},
-                              {"count", batch.count},
-                              {"queries", queries_},
-                              {"dimensions", tree_.dimensions_},
-                              {"depth", tree_.depth_},
-                              {"planes", tree_.planes_},
-                              {"homes", homes},
-                              {"packed", packed}});
+    const std::size_t bundle = device_.uses_vectors() ? Array::spare_rows : 1;
+    Defines defines = point_search::real_types(real_);
+    defines.emplace_back("BUNDLE", std::to_string(bundle));
+    Kernel(device_, {embedded::layout_cl, embedded::locate_cl}, "locate", defines)
+        .launch((batch.count + bundle - 1) / bundle, {{"first", batch.first},
+                                                      {"count", batch.count},
+                                                      {"queries", queries_},
+                                                      {"dimensions", tree_.dimensions_},
+                                                      {"depth", tree_.depth_},
+                                                      {"planes", tree_.planes_},
+                                                      {"homes", homes},
+                                                      {"packed", packed}});
     const Array sorted = gather(packed, sort_by_key(homes, std::max(tree_.depth_, 1)));
     arguments.insert(arguments.end(), {{"count", batch.count},
                                        {"queries", sorted},
