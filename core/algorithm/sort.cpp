@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t bunch_size = 32;
 /// A GPU work-item's share of a tile. An odd number keeps the shares in different memory banks.
 constexpr std::size_t keys_per_item = 15;
-/// A GPU's group has a work-item for each digit. On a CPU, 11 bits save a pass but take twice the time, as the
-/// places being written no longer fit the cache.
+/// A GPU's group has a work-item for each digit. On a CPU, 11 bits save a pass but take twice the time, as
+/// the places being written no longer fit the cache.
 constexpr int digit_bits = 8;
 constexpr std::size_t digits = 1U << digit_bits;
 
