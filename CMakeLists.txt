@@ -28,6 +28,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(plugins)
+add_subdirectory(tools/cli)
 if(SPHAGNUM_TESTS)
   enable_testing()
   add_subdirectory(tests)

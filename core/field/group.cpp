@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+#include <sphagnum/algorithm.hpp>
+#include <sphagnum/group.hpp>
+
+namespace sphagnum {
+namespace {
+
+std::string describe(const FieldDeclaration& field) {
+  std::string text = name_of(field.type);
+  if (field.count != 1) text += fmt::format(" times {}", field.count);
+  if (!field.unit.empty()) text += " in " + field.unit;
+  if (!field.rate.empty()) text += " with the rate " + field.rate;
+  if (field.role == FieldRole::rate) text += ", a rate";
+  if (field.role == FieldRole::scratch) text += ", scratch";
+  return text;
+}
+
+/// A unit or a rate that one declaration leaves out may be given by the other.
+bool agree(const FieldDeclaration& first, const FieldDeclaration& second) {
+  const auto compatible = [](const std::string& a, const std::string& b) { return a.empty() || b.empty() || a == b; };
+  return first.type == second.type && first.count == second.count && first.role == second.role &&
+         compatible(first.unit, second.unit) && compatible(first.rate, second.rate);
+}
+
+}  // namespace
+
+std::string name_of(GroupKind kind) {
+  constexpr std::array names{"fluid", "wall", "body", "points"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+Group::Group(Device device, std::string name, GroupKind kind, int dimensions, Scalar real)
+    : device_(std::move(device)), name_(std::move(name)), kind_(kind), dimensions_(dimensions), real_(real) {
+  declare({.name = "id", .type = FieldType::integer});
+  declare({.name = "position", .type = FieldType::vector, .unit = "m"});
+  id().edit();
+  position().edit();
+}
+
+Field& Group::declare(const FieldDeclaration& declaration) {
+  Field* known = find(declaration.name);
+  if (known == nullptr) return *fields_.emplace_back(new Field(*this, declaration));
+  FieldDeclaration& first = known->declaration_;
+  if (!agree(first, declaration)) {
+    throw InputError(declaration.where,
+                     fmt::format("the field '{}' is declared here as {}, but the group '{}' has it as {}{}; declare "
+                                 "it alike, or give it another name",
+                                 first.name, describe(declaration), name_, describe(first),
+                                 first.where.file.empty() ? "" : " (" + first.where.text() + ")"));
+  }
+  if (first.unit.empty()) first.unit = declaration.unit;
+  if (first.rate.empty()) first.rate = declaration.rate;
+  first.output = first.output || declaration.output;
+  return *known;
+}
+
+Field* Group::find(std::string_view name) const {
+  const auto found = std::ranges::find(fields_, name, &Field::name);
+  return found == fields_.end() ? nullptr : found->get();
+}
+
+Field& Group::field(std::string_view name, const Location& where) const {
+  if (Field* found = find(name)) return *found;
+  std::vector<std::string> names;
+  for (const auto& field : fields_) {
+    if (field->declaration().role != FieldRole::internal) names.push_back(field->name());
+  }
+  throw InputError(where, fmt::format("the group '{}' has no field '{}'; {}", name_, name, suggestion(name, names)));
+}
+
+std::vector<Field*> Group::fields() const {
+  std::vector<Field*> all;
+  std::ranges::transform(fields_, std::back_inserter(all), [](const auto& field) { return field.get(); });
+  return all;
+}
+
+void Group::resize(std::size_t size) {
+  if (size == size_) return;
+  const std::size_t old_size = size_;
+  const std::size_t added = size - std::min(size, old_size);
+  if (added > std::numeric_limits<std::int32_t>::max() - next_id_) {
+    throw Error(fmt::format("the group '{}' has used up its {} ids", name_, std::numeric_limits<std::int32_t>::max()));
+  }
+  for (const auto& field : fields_) {
+    if (field->uniform_ && (added == 0 || std::ranges::count(*field->uniform_, 0.0) == field->components())) {
+      field->array_.reset();
+    } else {
+      field->edit().resize(size);
+      field->array_->zero(old_size);
+    }
+  }
+  size_ = size;
+  mark_.order = ++orders_;
+  std::vector<std::int32_t> ids(added);
+  std::iota(ids.begin(), ids.end(), static_cast<std::int32_t>(next_id_));
+  id().edit().write_bytes(size - added, std::as_bytes(std::span(ids)));
+  next_id_ += added;
+}
+
+void Group::select(const Array& indices) {
+  for (const auto& field : fields_) {
+    if (!field->uniform_) {
+      field->array_ = gather(*field->array_, indices);
+    } else if (indices.size() != size_) {
+      field->array_.reset();
+    }
+  }
+  size_ = indices.size();
+  mark_.order = ++orders_;
+}
+
+void Group::sort_by(const Field& key) {
+  if (is_real(key.scalar()) || key.components() != 1) {
+    throw Error(fmt::format("the group '{}' cannot be sorted by '{}', which is not one integer", name_, key.name()));
+  }
+  Array keys = key.values().copy();
+  select(sort_by_key(keys));
+}
+
+void Group::keeping_order(const std::function<void()>& work) {
+  const Mark before = mark_;
+  Field& home = declare({.name = "_home", .type = FieldType::integer, .role = FieldRole::internal});
+  // The indices are unsigned, unlike other integer fields, and no one else reads them.
+  home.uniform_.reset();
+  home.array_ = sequence(device_, size_);
+  work();
+  Array homes = std::move(*home.array_);
+  home.fill({0});
+  if (reordered_since(before)) select(sort_by_key(homes, std::max(static_cast<int>(std::bit_width(size_)), 1)));
+  mark_.order = before.order;
+}
+
+double Group::travel_since(const Mark& mark) const {
+  if (mark.position_edits != mark_.position_edits) return std::numeric_limits<double>::infinity();
+  return mark_.travel - mark.travel;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,76 @@
+#include <algorithm>
+#include <numbers>
+
+#include "number.hpp"
+
+namespace sphagnum::formula {
+namespace {
+
+/// The derivative of `result`, a function of `a` alone, with respect to `a`, as a numerator and a denominator.
+std::pair<Number, Number> slope(Operation operation, Number result, Number a) {
+  using enum Operation;
+  const Number one = a.constant(1);
+  switch (operation) {
+    case negate: return {-one, one};
+    case abs: return {(a < 0.0).choose(-one, (0.0 < a).choose(one, a.constant(0))), one};
+    case sqrt: return {one, 2 * result};
+    case cbrt: return {one, 3 * result * result};
+    case exp: return {result, one};
+    case log: return {one, a};
+    case log2: return {one, std::numbers::ln2 * a};
+    case log10: return {one, std::numbers::ln10 * a};
+    case sin: return {a.apply(cos), one};
+    case cos: return {-a.apply(sin), one};
+    case tan: return {result * result + 1, one};
+    case asin: return {one, (1 - a * a).apply(sqrt)};
+    case acos: return {-one, (1 - a * a).apply(sqrt)};
+    case atan: return {one, a * a + 1};
+    case sinh: return {a.apply(cosh), one};
+    case cosh: return {a.apply(sinh), one};
+    case tanh: return {1 - result * result, one};
+    case erf: return {2 * std::numbers::inv_sqrtpi * (-a * a).apply(exp), one};
+    default: return {a.constant(0), one};
+  }
+}
+
+Number chain(Number result, const std::map<NodeId, NodeId>& derivatives) {
+  using enum Operation;
+  const Node node = (*result.graph)[result.id];
+  const Number zero = result.constant(0);
+  const auto derivative = [&](std::size_t k) { return result.with(derivatives.at(node.slots.at(k))); };
+  const auto is_flat = [&](NodeId id) { return derivatives.at(id) == zero.id; };
+  if (node.kind != Kind::real || std::ranges::all_of(node.operands(), is_flat)) return zero;
+  const Number a = result.with(node.slots[0]);
+  const Number b = result.with(node.slots[1]);
+  switch (node.operation) {
+    case add:
+    case subtract: return derivative(0).apply(node.operation, derivative(1));
+    case multiply: return derivative(0) * b + a * derivative(1);
+    case divide: return (derivative(0) - result * derivative(1)) / b;
+    case min: return (b < a).choose(derivative(1), derivative(0));
+    case max: return (a < b).choose(derivative(1), derivative(0));
+    case select: return a.choose(derivative(1), derivative(2));
+    case pow: return b * a.apply(pow, b - 1) * derivative(0) + result * a.apply(log) * derivative(1);
+    case atan2: return (b * derivative(0) - a * derivative(1)) / (a * a + b * b);
+    default: {
+      const auto [numerator, denominator] = slope(node.operation, result, a);
+      const Number change = numerator * derivative(0);
+      if (result.graph->constant_of(denominator.id)) return change / denominator;
+      // Where nothing changes the slope is zero, not 0/0: at the tip of a cone, or beneath sqrt(max(x, 0)).
+      return change.apply(equal, zero).choose(zero, change / denominator);
+    }
+  }
+}
+
+}  // namespace
+
+NodeId differentiate(Graph& graph, NodeId root, NodeId variable) {
+  std::map<NodeId, NodeId> derivatives;
+  for (const NodeId id : graph.needed({&root, 1}, [&](NodeId node) { return node == variable; })) {
+    const NodeId derivative = id == variable ? graph.constant(1) : chain({&graph, id}, derivatives).id;
+    derivatives[id] = derivative;
+  }
+  return derivatives.at(root);
+}
+
+}  // namespace sphagnum::formula

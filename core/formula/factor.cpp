@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "number.hpp"
+
+namespace sphagnum::formula {
+namespace {
+
+/// A coefficient times whole powers of nodes.
+struct Product {
+  double coefficient = 1;
+  std::map<NodeId, int> powers;
+
+  Product& include(const Product& other, int sign) {
+    coefficient = sign > 0 ? coefficient * other.coefficient : coefficient / other.coefficient;
+    for (const auto& [id, power] : other.powers) {
+      if ((powers[id] += sign * power) == 0) powers.erase(id);
+    }
+    return *this;
+  }
+
+  /// Whether regrouping it is safe: its coefficient fits single precision with room to spare.
+  bool is_tame() const {
+    return std::abs(coefficient) > 1e-24 && std::abs(coefficient) < 1e24 &&
+           std::ranges::all_of(powers, [](const auto& entry) { return std::abs(entry.second) <= 16; });
+  }
+};
+
+class Factoring {
+ public:
+  explicit Factoring(Graph& graph) : graph_(graph) {}
+
+  NodeId rewrite(NodeId root) {
+    for (const NodeId id : graph_.needed({&root, 1}, [&](NodeId node) { return is_kept(node); })) {
+      const Product product = is_kept(id) ? atom(id) : analyse(id);
+      products_[id] = product.is_tame() ? product : atom(id);
+    }
+    return emit(products_.at(root));
+  }
+
+ private:
+  static bool is_product(Operation operation) {
+    return operation == Operation::multiply || operation == Operation::divide || operation == Operation::negate;
+  }
+
+  /// Rounding must not change beneath a comparison or a floor, and sums of one particle are hoisted whole.
+  bool is_kept(NodeId id) const {
+    const Node& node = graph_[id];
+    return node.kind != Kind::real || node.arity == 0 || graph_.is_whole(id) ||
+           (node.particles() != varies::with_pair && !is_product(node.operation));
+  }
+
+  Product atom(NodeId id) const {
+    const std::optional<double> constant = graph_.constant_of(id);
+    if (constant && graph_[id].kind == Kind::real && Product{*constant}.is_tame()) return {*constant};
+    return {1, {{id, 1}}};
+  }
+
+  Product analyse(NodeId id) {
+    Node node = graph_[id];
+    const auto operand = [&](std::size_t k) { return products_.at(node.slots.at(k)); };
+    switch (node.operation) {
+      case Operation::negate: return operand(0).include({-1}, 1);
+      case Operation::multiply: return operand(0).include(operand(1), 1);
+      case Operation::divide: return operand(0).include(operand(1), -1);
+      case Operation::add: return sum(operand(0), operand(1));
+      case Operation::subtract: return sum(operand(0), operand(1).include({-1}, 1));
+      default:
+        for (std::size_t k = 0; k < node.arity; ++k) {
+          if (!is_kept(node.slots.at(k))) node.slots.at(k) = emit(operand(k));
+        }
+        return atom(graph_.apply(node.operation, node.operands()));
+    }
+  }
+
+  Product sum(Product left, Product right) {
+    Product common;
+    for (const auto& [id, power] : left.powers) {
+      const auto other = right.powers.find(id);
+      if (other == right.powers.end() || power * other->second < 0) continue;
+      common.powers[id] = power > 0 ? std::min(power, other->second) : std::max(power, other->second);
+    }
+    // Other sums keep their coefficients, so that 1 - x is still exactly zero at x = 1.
+    if (!common.powers.empty() || std::abs(left.coefficient) == std::abs(right.coefficient)) {
+      common.coefficient = left.coefficient;
+    }
+    left.include(common, -1);
+    right.include(common, -1);
+    const bool subtracts = right.coefficient < 0;
+    right.coefficient = std::abs(right.coefficient);
+    const NodeId first = emit(left);
+    return common.include(atom(graph_(subtracts ? Operation::subtract : Operation::add, first, emit(right))), 1);
+  }
+
+  /// The product of the factors that `wanted` picks and `seed`, with at most one division.
+  template <class Wanted>
+  Number gather_factors(const Product& product, Number seed, const Wanted& wanted) {
+    Number numerator = seed.constant(1);
+    Number denominator = numerator;
+    for (const auto& [id, power] : product.powers) {
+      if (!wanted(graph_[id], power)) continue;
+      Number& side = power > 0 ? numerator : denominator;
+      side = side * seed.with(graph_.power(id, graph_.constant(std::abs(power))));
+    }
+    return numerator * seed / denominator;
+  }
+
+  NodeId emit(const Product& product) {
+    const Number one{&graph_, graph_.constant(1)};
+    const auto of = [](std::uint8_t particles) {
+      return [=](const Node& node, int) { return node.particles() == particles; };
+    };
+    // Components of a vector come last, so that all of them share the scalar that goes before.
+    const auto is_component = [](const Node& node, int power) {
+      return node.particles() == varies::with_pair && power > 0 && std::has_single_bit(node.axes);
+    };
+    const Number shared = gather_factors(product, one.constant(product.coefficient), of(0));
+    const Number neighbor = gather_factors(product, one, of(varies::with_neighbor));
+    const Number hoisted = gather_factors(product, shared, of(varies::with_self)) * neighbor;
+    const Number scalar = gather_factors(product, hoisted, [&](const Node& node, int power) {
+      return node.particles() == varies::with_pair && !is_component(node, power);
+    });
+    return gather_factors(product, scalar, is_component).id;
+  }
+
+  Graph& graph_;
+  std::map<NodeId, Product> products_;
+};
+
+}  // namespace
+
+NodeId factor(Graph& graph, NodeId root) {
+  return graph[root].kind == Kind::real ? Factoring(graph).rewrite(root) : root;
+}
+
+}  // namespace sphagnum::formula

@@ -1,0 +1,105 @@
+#pragma once
+// Formulas as a graph of scalar operations. Equal subexpressions are one node, and constants fold as it is built.
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace sphagnum::formula {
+
+/// A node's operands always have lower ids, so ascending order is an order of evaluation.
+using NodeId = int;
+
+enum class Kind : std::uint8_t { boolean, integer, real };
+
+// clang-format off
+enum class Operation : std::uint8_t {
+  constant, input,
+  negate, add, subtract, multiply, divide, min, max,
+  less, less_equal, equal, logical_not, logical_and, logical_or, select, to_real, to_integer,
+  // From here on, functions of reals that OpenCL C has under the names in function_name().
+  abs, sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, erf,
+  floor, ceil, round, pow, atan2
+};
+// clang-format on
+
+/// The name of a function of reals, in formulas and in OpenCL C.
+std::string_view function_name(Operation operation);
+
+/// What a value varies with, as a set of bits.
+namespace varies {
+constexpr std::uint8_t in_time = 1;
+constexpr std::uint8_t with_self = 2;
+constexpr std::uint8_t with_neighbor = 4;
+constexpr std::uint8_t with_pair = with_self | with_neighbor;
+}  // namespace varies
+
+struct Node {
+  Operation operation = Operation::constant;
+  Kind kind = Kind::real;
+  std::uint8_t varies = 0;
+  /// A bit for each axis of the vectors that went into it.
+  std::uint8_t axes = 0;
+  std::uint8_t arity = 0;
+  std::array<NodeId, 3> slots{};
+  double constant = 0;
+
+  std::span<const NodeId> operands() const { return {slots.data(), arity}; }
+  /// What it varies with, time aside.
+  std::uint8_t particles() const { return varies & varies::with_pair; }
+};
+
+class Graph {
+ public:
+  const Node& operator[](NodeId id) const { return nodes_[static_cast<std::size_t>(id)]; }
+  std::size_t size() const { return nodes_.size(); }
+
+  NodeId constant(double value, Kind kind = Kind::real);
+  /// A new unknown, whose meaning the caller keeps. `axis` is for the components of vectors.
+  NodeId input(Kind kind, std::uint8_t varies, std::optional<int> axis = {});
+  /// Converts the operands as the operation needs.
+  NodeId apply(Operation operation, std::span<const NodeId> operands);
+  template <class... Ids>
+  NodeId operator()(Operation operation, Ids... operands) {
+    return apply(operation, std::array<NodeId, sizeof...(Ids)>{operands...});
+  }
+  /// A number is true unless it is zero, and true is 1.
+  NodeId convert(NodeId id, Kind kind);
+  /// Whole powers become products, and other constant ones exp(y log x), which a CPU does far faster than pow.
+  NodeId power(NodeId base, NodeId exponent);
+
+  std::optional<double> constant_of(NodeId id) const;
+  /// Whether a number can only be whole.
+  bool is_whole(NodeId id) const { return whole_[static_cast<std::size_t>(id)]; }
+
+  /// The nodes that `roots` need, in ascending order. It does not look beneath those for which `is_leaf` holds.
+  std::vector<NodeId> needed(std::span<const NodeId> roots, const std::function<bool(NodeId)>& is_leaf = {}) const;
+  /// `root` with some nodes replaced by others.
+  NodeId substitute(NodeId root, std::map<NodeId, NodeId> replacements);
+  /// The value of `root`, given those of the inputs that it needs.
+  double evaluate(NodeId root, std::map<NodeId, double> values) const;
+
+ private:
+  NodeId intern(const Node& node);
+  std::optional<NodeId> simplify(const Node& node);
+
+  std::vector<Node> nodes_;
+  std::vector<bool> whole_;
+  std::map<std::tuple<Operation, Kind, std::array<NodeId, 3>, std::uint64_t>, NodeId> known_;
+};
+
+/// Carries out one operation on the host. Booleans are 0 and 1.
+double compute(Operation operation, double a, double b, double c);
+
+/// The derivative of `root` with respect to the node `variable`.
+NodeId differentiate(Graph& graph, NodeId root, NodeId variable);
+
+/// The same value for less work inside a pair loop: products are regrouped so that factors of one particle alone
+/// can be hoisted, common factors leave sums, and divisions are merged. It changes rounding only.
+NodeId factor(Graph& graph, NodeId root);
+
+}  // namespace sphagnum::formula

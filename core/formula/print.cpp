@@ -1,0 +1,151 @@
+#include "print.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace sphagnum::formula {
+namespace {
+
+/// Lane `lane` of the vector `name`.
+std::string lane_of(const std::string& name, int lane) { return fmt::format("{}.s{:x}", name, lane); }
+
+}  // namespace
+
+std::string Dialect::prelude() const {
+  const std::string width = lanes == 1 ? "" : std::to_string(lanes);
+  // A comparison of vectors gives integers as wide as its operands.
+  const char* flag = lanes > 1 && real == Scalar::float64 ? "long" : "int";
+  std::string text = fmt::format("#define LANES {}\n#define real {}\n#define REAL_BITS {}\n", lanes, name_of(real), 8 * bytes_of(real));
+  for (const auto& [name, scalar] : {std::pair<const char*, std::string>{"reals", name_of(real)}, {"integers", "int"}, {"flags", flag}}) {
+    text += fmt::format("#define {0} {1}{2}\n#define to_{0} convert_{1}{2}\n", name, scalar, width);
+  }
+  return text;
+}
+
+std::string Dialect::type_of(Kind kind) {
+  if (kind == Kind::boolean) return "flags";
+  return kind == Kind::integer ? "integers" : "reals";
+}
+
+// Whole vectors are loaded and then shuffled, which costs far less than a load for each lane.
+std::string Dialect::load(const std::string& name, Kind kind, const std::string& array, int components) const {
+  std::string code;
+  const auto declare = [&](const std::string& variable, const std::string& value) {
+    code += fmt::format("    const {} {} = {};\n", type_of(kind), variable, value);
+  };
+  const std::string raw = lanes == 1 || components == 1 ? name : name + "raw";
+  for (int k = 0; k < components; ++k) {
+    const std::string index = components == 1 ? "row" : fmt::format("row * {} + {}", components, k);
+    declare(raw + std::to_string(k),
+            lanes == 1 ? fmt::format("{}[{}]", array, index) : fmt::format("vload{}({}, {})", lanes, index, array));
+  }
+  for (int k = 0; raw != name && k < components; ++k) {
+    std::vector<std::string> parts;
+    for (int at = k; at < lanes * components; at += components) {
+      parts.push_back(lane_of(raw + std::to_string(at / lanes), at % lanes));
+    }
+    declare(name + std::to_string(k), fmt::format("({})({})", type_of(kind), fmt::join(parts, ", ")));
+  }
+  return code;
+}
+
+std::string Dialect::store(const std::vector<std::string>& values, Kind kind, const std::string& array) const {
+  const int components = static_cast<int>(values.size());
+  const std::string scalar = kind == Kind::real ? name_of(real) : "int";
+  if (lanes == 1 && (components == 2 || components == 4)) {
+    return fmt::format("    ((global {0}{1}*){2})[row] = ({0}{1})({3});\n", scalar, components, array, fmt::join(values, ", "));
+  }
+  std::string code;
+  for (int k = 0; k < components; ++k) {
+    const std::string index = components == 1 ? "row" : fmt::format("row * {} + {}", components, k);
+    if (lanes == 1) {
+      code += fmt::format("    {}[{}] = {};\n", array, index, values[static_cast<std::size_t>(k)]);
+      continue;
+    }
+    std::vector<std::string> parts;
+    for (int at = k * lanes; at < (k + 1) * lanes; ++at) {
+      parts.push_back(lane_of(values[static_cast<std::size_t>(at % components)], at / components));
+    }
+    const std::string value = components == 1 ? values[0] : fmt::format("({})({})", type_of(kind), fmt::join(parts, ", "));
+    code += fmt::format("    vstore{}({}, {}, {});\n", lanes, value, index, array);
+  }
+  return code;
+}
+
+std::string Printer::literal(const Node& node) const {
+  const bool is_single = dialect_.real == Scalar::float32;
+  const double value = node.kind == Kind::real && is_single ? static_cast<float>(node.constant) : node.constant;
+  std::string text;
+  if (node.kind == Kind::boolean) {
+    text = value != 0 ? "-1" : "0";
+  } else if (node.kind == Kind::integer) {
+    text = fmt::format("{:.0f}", value);
+  } else if (!std::isfinite(value)) {
+    text = std::isnan(value) ? "NAN" : value > 0 ? "INFINITY" : "-INFINITY";
+  } else {
+    text = is_single ? fmt::format("{:#}f", static_cast<float>(value)) : fmt::format("{:#}", value);
+  }
+  return fmt::format("(({}){})", Dialect::type_of(node.kind), text);
+}
+
+std::string Printer::expression(const Node& node, const std::vector<std::string>& operands) const {
+  using enum Operation;
+  const auto with = [&](const char* pattern) {
+    return fmt::format(fmt::runtime(pattern), operands[0], operands[1 % operands.size()], operands.back());
+  };
+  const bool compares_integers = graph_[node.slots[0]].kind == Kind::integer;
+  switch (node.operation) {
+    case negate: return with("-{0}");
+    case add: return with("{0} + {1}");
+    case subtract: return with("{0} - {1}");
+    case multiply: return with("{0} * {1}");
+    case divide: return with("{0} / {1}");
+    // Not fmin and fmax, which drop a NaN and are slow on a CPU.
+    case min: return with("{1} < {0} ? {1} : {0}");
+    case max: return with("{0} < {1} ? {1} : {0}");
+    case less: return with(compares_integers ? "to_flags({0} < {1})" : "{0} < {1}");
+    case less_equal: return with(compares_integers ? "to_flags({0} <= {1})" : "{0} <= {1}");
+    case equal: return with(compares_integers ? "to_flags({0} == {1})" : "{0} == {1}");
+    case logical_not: return with("!{0}");
+    case logical_and: return with("{0} && {1}");
+    case logical_or: return with("{0} || {1}");
+    case select: return with(node.kind == Kind::integer ? "to_integers({0}) ? {1} : {2}" : "{0} ? {1} : {2}");
+    case to_real: return with("to_reals({0})");
+    case to_integer: return with("to_integers({0})");
+    default: return fmt::format("{}({})", function_name(node.operation), fmt::join(operands, ", "));
+  }
+}
+
+std::vector<std::string> Printer::print(std::span<const NodeId> roots, const Leaves& name_of_leaf, int indent) {
+  const std::vector<NodeId> order = graph_.needed(roots, [&](NodeId id) {
+    if (names.contains(id)) return true;
+    const std::optional<std::string> name = graph_[id].operation == Operation::constant ? literal(graph_[id]) : name_of_leaf(id);
+    if (name) names[id] = *name;
+    return name.has_value();
+  });
+  for (const NodeId id : order) {
+    if (names.contains(id)) continue;
+    const Node& node = graph_[id];
+    std::vector<std::string> operands;
+    for (const NodeId operand : node.operands()) operands.push_back(names.at(operand));
+    // A product is spelt out inside a sum, since compilers fuse the two only within one expression.
+    const bool is_sum = node.operation == Operation::add || node.operation == Operation::subtract;
+    for (std::size_t k = node.arity; is_sum && k-- > 0;) {
+      const Node& product = graph_[node.slots.at(k)];
+      if (product.operation != Operation::multiply || product.varies != node.varies || !names.contains(product.slots[0]) ||
+          !names.contains(product.slots[1])) {
+        continue;
+      }
+      operands[k] = expression(product, {names.at(product.slots[0]), names.at(product.slots[1])});
+      break;
+    }
+    names[id] = fmt::format("v{}", id);
+    code_ += fmt::format("{:{}}const {} v{} = {};\n", "", indent, Dialect::type_of(node.kind), id, expression(node, operands));
+  }
+  std::vector<std::string> result;
+  for (const NodeId root : roots) result.push_back(names.at(root));
+  return result;
+}
+
+}  // namespace sphagnum::formula

@@ -1,0 +1,40 @@
+#pragma once
+// The syntax tree of formulas and statements.
+#include <optional>
+#include <sphagnum/formula.hpp>
+
+namespace sphagnum::formula {
+
+struct Expression {
+  enum class Form { integer, real, name, member, call, operation };
+  Form form = Form::integer;
+  /// The name, the member, the function or the operator.
+  std::string word;
+  double number = 0;
+  Location where;
+  std::vector<Expression> operands;
+  int depth = 1;
+};
+
+struct Statement {
+  enum class Action { let, assign, add, subtract, min, max };
+  Action action = Action::let;
+  /// The new name, or the field of `i`.
+  std::string target;
+  /// The axes in `i.stress.x.y = ...`.
+  std::vector<Expression> members;
+  Location where;
+  Expression value;
+};
+
+Expression parse_expression(const Text& text);
+std::vector<Statement> parse_statements(const Text& text);
+
+/// Calls `visitor` for an expression and all that it contains.
+template <class Visitor>
+void walk(const Expression& expression, const Visitor& visitor) {
+  visitor(expression);
+  for (const Expression& operand : expression.operands) walk(operand, visitor);
+}
+
+}  // namespace sphagnum::formula

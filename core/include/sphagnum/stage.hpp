@@ -1,0 +1,81 @@
+#pragma once
+#include <sphagnum/context.hpp>
+
+namespace sphagnum {
+
+/// When a stage runs.
+enum class Phase {
+  /// It drives the step, and is a Scheme. A scene has one.
+  scheme,
+  /// It adds terms to the scheme's evaluations, and runs after each step.
+  physics,
+  /// It derives fields. It runs whenever another stage or a term is about to read them.
+  analysis,
+  /// It runs at the start, at its times, and at the end.
+  output
+};
+
+/// One entry of a scene's `stages`. Its constructor declares fields and adds terms; the scheme is made first.
+class Stage {
+ public:
+  virtual ~Stage() = default;
+
+  /// All fields are declared, and the groups are still empty: look fields up, and claim output files.
+  virtual void prepare() {}
+  /// The groups are filled, and the output folder is open.
+  virtual void start() {}
+  virtual void run() {}
+  /// The run is over, for whatever reason.
+  virtual void finish() {}
+
+  /// The fields that `run` uses. They decide when analysis stages are needed.
+  std::vector<const Field*> reads;
+  std::vector<const Field*> writes;
+  /// Seconds between runs, where zero means each step. A parameter `every` sets it.
+  std::optional<double> every;
+  /// Whether a step is shortened to end on each multiple of `every`.
+  bool lands_on_time = false;
+};
+
+/// A stage that advances time.
+class Scheme : public Stage {
+ public:
+  /// The longest next step that is stable. Before the first step, an estimate.
+  virtual double time_step() const = 0;
+  /// Advances to the context's time. The first call has a step of zero, and only evaluates the rates.
+  virtual void step(double step) = 0;
+};
+
+/// An analysis stage that is written as a term. It leaves the particles' order as it was. If other terms read its
+/// results, it joins their evaluation instead.
+class TermAnalysis : public Stage {
+ public:
+  TermAnalysis(Context& context, Term term);
+  void prepare() override;
+  void run() override;
+
+ private:
+  Context& context_;
+  Term term_;
+  Evaluation* evaluation_ = nullptr;
+};
+
+/// A region that `fill` and `cut` can use, in the scene's coordinates.
+class Shape {
+ public:
+  struct Particles {
+    std::vector<Vector> positions;
+    /// Fields that come with them, row after row.
+    std::map<std::string, std::vector<double>> fields;
+  };
+
+  virtual ~Shape() = default;
+  /// About how many particles it holds, so that too many are refused before any is made.
+  virtual double estimated_count() const = 0;
+  virtual Particles fill() const = 0;
+  virtual bool contains(const Vector& point) const = 0;
+  /// Whether its particles are given, not made: then none is left out for being near another.
+  virtual bool is_given() const { return false; }
+};
+
+}  // namespace sphagnum

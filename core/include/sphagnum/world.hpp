@@ -1,0 +1,35 @@
+#pragma once
+#include <sphagnum/array.hpp>
+#include <sphagnum/options.hpp>
+
+namespace sphagnum {
+
+struct Box {
+  Vector min{};
+  Vector max{};
+};
+
+/// What a scene's top-level keys say. Coordinates are the scene's own.
+struct World {
+  Constants constants;
+  int dimensions = 3;
+  Scalar real = Scalar::float32;
+  std::optional<double> spacing;
+  Vector gravity{};
+  double start_time = 0;
+  double end_time = 0;
+  /// The ranges of the periodic directions; the others have no length.
+  Box periodic;
+  std::optional<Box> domain;
+  /// The field `position` counts from here, so that a scene far from zero keeps its precision. It is known once
+  /// the groups are filled.
+  Vector origin{};
+
+  std::size_t axes() const { return static_cast<std::size_t>(dimensions); }
+  /// Zero for a direction that is not periodic.
+  double period(std::size_t axis) const { return periodic.max.at(axis) - periodic.min.at(axis); }
+  /// A unit vector against gravity, or else along the last axis.
+  Vector up() const;
+};
+
+}  // namespace sphagnum

@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "fused_evaluation.hpp"
+
+namespace sphagnum {
+namespace {
+
+struct Suspect {
+  const Group* group = nullptr;
+  std::size_t index = 0;
+  std::vector<Field*> fields;
+};
+
+/// A bad value spoils its neighbours' sums too, but its own particle has the most spoilt fields.
+Suspect worst_particle(const Group& group) {
+  std::map<std::size_t, std::vector<Field*>> spoilt;
+  for (Field* field : group.fields()) {
+    if (field->declaration().role > FieldRole::rate || !is_real(field->scalar())) continue;
+    const std::vector<double> values = field->read();
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      if (must_be_finite(group, *field) ? std::isfinite(values[k]) : !std::isnan(values[k])) continue;
+      std::vector<Field*>& fields = spoilt[k / static_cast<std::size_t>(field->components())];
+      if (fields.empty() || fields.back() != field) fields.push_back(field);
+    }
+  }
+  if (spoilt.empty()) return {};
+  const std::vector<double> ids = group.id().read();
+  const auto worst = std::ranges::max_element(spoilt, {}, [&](const auto& entry) { return std::pair(entry.second.size(), -ids[entry.first]); });
+  return {&group, worst->first, worst->second};
+}
+
+std::string writers_of(Field* field, const Work& work) {
+  std::vector<std::string> names;
+  for (const Block& block : work.blocks) {
+    if (block.access.writes.contains(field) && std::ranges::count(names, block.term->name) == 0) names.push_back(block.term->name);
+  }
+  return names.empty() ? "" : fmt::format(" (written by {})", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+std::string describe_breakdown(const Context& context, const Work& work) {
+  Suspect suspect;
+  for (const Group* group : context.groups) {
+    Suspect next = worst_particle(*group);
+    if (next.fields.size() > suspect.fields.size()) suspect = std::move(next);
+  }
+  if (suspect.group == nullptr) return "the run has blown up: its values are at the limit of what a real can hold";
+  std::vector<std::string> fields;
+  fields.reserve(suspect.fields.size());
+  for (Field* field : suspect.fields) fields.push_back(fmt::format("'{}'{}", field->name(), writers_of(field, work)));
+  return fmt::format("{} is no longer finite in {}. Look for a division by zero in these terms, or shorten the time step",
+                     context.describe_particle(*suspect.group, suspect.index), fmt::join(fields, ", "));
+}
+
+}  // namespace sphagnum

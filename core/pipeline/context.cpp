@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sphagnum/context.hpp>
+
+#include "internals.hpp"
+#include "term_file.hpp"
+
+namespace sphagnum {
+namespace {
+
+bool mentions(const Term& term, const std::string& field) {
+  bool is_found = false;
+  const auto look = [&](const formula::Expression& expression) {
+    const auto alias = term.aliases.find(expression.word);
+    is_found = is_found || (expression.form == formula::Expression::Form::member &&
+                            (alias == term.aliases.end() ? expression.word : alias->second) == field);
+  };
+  std::vector<const Text*> blocks{&term.start, &term.step};
+  for (const Pass& pass : term.passes) blocks.insert(blocks.end(), {&pass.before, &pass.pair, &pass.after});
+  for (const Text* block : blocks) {
+    for (const formula::Statement& statement : formula::parse_statements(*block)) formula::walk(statement.value, look);
+  }
+  if (!term.time_step.empty()) formula::walk(formula::parse_expression(term.time_step), look);
+  return is_found;
+}
+
+}  // namespace
+
+Vector World::up() const {
+  const double strength = std::hypot(gravity[0], gravity[1], gravity[2]);
+  if (strength == 0) return dimensions == 2 ? Vector{0, 1, 0} : Vector{0, 0, 1};
+  return {-gravity[0] / strength, -gravity[1] / strength, -gravity[2] / strength};
+}
+
+void declare_fields(const Term& term) {
+  for (const Groups* groups : {&term.groups, &term.from}) {
+    for (Group* group : *groups) {
+      for (FieldDeclaration field : term.fields) {
+        const FieldDeclaration rate{.name = field.rate, .type = field.type, .role = FieldRole::rate, .where = field.where};
+        if (groups == &term.from) field.rate.clear();
+        group->declare(field);
+        if (!rate.name.empty()) group->declare(rate);
+      }
+    }
+  }
+}
+
+Context::Context(Device of_device, World of_world, const Registry& registry, Log of_log)
+    : device(std::move(of_device)),
+      world(std::move(of_world)),
+      log(of_log ? std::move(of_log) : [](LogLevel, const std::string&) {}),
+      time(world.start_time),
+      internals_(new Internals{.registry = registry}) {}
+
+Context::~Context() = default;
+
+Group& Context::group(const Text& name) const {
+  const auto found = std::ranges::find(groups, name.value, &Group::name);
+  if (found != groups.end()) return **found;
+  std::vector<std::string> names;
+  std::ranges::transform(groups, std::back_inserter(names), &Group::name);
+  throw InputError(name.where, fmt::format("there is no group '{}'; {}", name.value, suggestion(name.value, names)));
+}
+
+Groups Context::select(const std::vector<Text>& names) const {
+  std::vector<std::string> valid{"fluid", "wall", "body", "points"};
+  std::ranges::transform(groups, std::back_inserter(valid), &Group::name);
+  for (const Text& name : names) {
+    if (std::ranges::count(valid, name.value) > 0) continue;
+    throw InputError(name.where, fmt::format("there is no group or kind '{}'; {}", name.value, suggestion(name.value, valid)));
+  }
+  Groups chosen;
+  std::ranges::copy_if(groups, std::back_inserter(chosen), [&](const Group* group) {
+    return std::ranges::any_of(names, [&](const Text& name) { return name.value == group->name() || name.value == name_of(group->kind()); });
+  });
+  return chosen;
+}
+
+Groups Context::select(const Options& options) const {
+  if (options.has("groups")) return select(options.names("groups"));
+  const Groups fluids = of_kind(GroupKind::fluid);
+  return fluids.empty() ? groups : fluids;
+}
+
+Groups Context::of_kind(GroupKind kind) const {
+  Groups chosen;
+  std::ranges::copy_if(groups, std::back_inserter(chosen), [&](const Group* group) { return group->kind() == kind; });
+  return chosen;
+}
+
+Term Context::read_term(Source file) const {
+  const TermFile term_file(file);
+  return term_file.instantiate(*this, Options({}, term_file.stage_parameters(), world.constants, term_file.term.name));
+}
+
+void Context::add_term(Term term) {
+  declare_fields(term);
+  internals_->terms.push_back(std::move(term));
+}
+
+bool Context::terms_mention(const std::string& field) const {
+  return std::ranges::any_of(internals_->terms, [&](const Term& term) { return mentions(term, field); });
+}
+
+bool Context::is_initialised(const Field& field) const { return internals_->initialised.contains(&field); }
+
+Evaluation& Context::evaluation(EvaluationPlan plan) {
+  return *internals_->evaluations.emplace_back(std::make_unique<FusedEvaluation>(*this, Purpose::rates, std::move(plan)));
+}
+
+PairSearch& Context::search() {
+  if (!internals_->search) internals_->search = internals_->registry.make_search(*this);
+  return *internals_->search;
+}
+
+int Context::lanes() const {
+  if (!device.uses_vectors()) return 1;
+  const int width = device.info().vector_width / (world.real == Scalar::float64 ? 2 : 1);
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(width, 4, 16))));
+}
+
+std::string Context::describe_particle(const Group& group, std::size_t index) const {
+  const auto position = visit_scalar(world.real, [&](auto zero) {
+    const auto row = group.position().values().read<decltype(zero)>(index, 1);
+    std::vector<double> absolute(row.begin(), row.end());
+    for (std::size_t axis = 0; axis < absolute.size(); ++axis) absolute[axis] += world.origin.at(axis);
+    return absolute;
+  });
+  return fmt::format("particle {} of '{}' at ({:.7g})", group.id().values().read<std::int32_t>(index, 1)[0], group.name(),
+                     fmt::join(position, ", "));
+}
+
+}  // namespace sphagnum

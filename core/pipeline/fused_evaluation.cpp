@@ -1,0 +1,233 @@
+#include "fused_evaluation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <sphagnum/algorithm.hpp>
+#include <sphagnum/registry.hpp>
+#include <utility>
+
+#include "embedded/kernels/core/pipeline/frame.cl.hpp"
+#include "formula/print.hpp"
+#include "internals.hpp"
+#include "term_scope.hpp"
+
+namespace sphagnum {
+namespace {
+
+constexpr std::size_t result_rows = 256;
+
+template <class Select>
+std::vector<const Field*> fields_in(const std::vector<Block>& blocks, const Select& select) {
+  std::set<const Field*> fields;
+  for (const Block& block : blocks) {
+    for (const auto& entry : select(block.access)) fields.insert(entry.first);
+  }
+  return {fields.begin(), fields.end()};
+}
+
+}  // namespace
+
+FusedEvaluation::FusedEvaluation(Context& context, Purpose purpose, EvaluationPlan plan, const std::optional<Term>& analysed)
+    : context_(context), purpose_(purpose), plan_(std::move(plan)) {
+  if (!analysed) return;
+  own_terms_.push_back(*analysed);
+  own_search_ = context.internals().registry.make_search(context);
+  own_search_->skin = 0;
+}
+
+PairSearch& FusedEvaluation::search() const { return own_search_ ? *own_search_ : context_.search(); }
+
+void FusedEvaluation::add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass, const Text& text) const {
+  const std::vector<formula::Statement> statements = formula::parse_statements(text);
+  if (statements.empty()) return;
+  for (Group* group : term.groups) {
+    analyse(context_, blocks.emplace_back(Block{.term = &term, .part = part, .pass = pass, .group = group, .statements = statements}));
+  }
+}
+
+void FusedEvaluation::add_updates(const std::vector<EvaluationPlan::Update>& updates, Part part) {
+  for (const EvaluationPlan::Update& update : updates) {
+    const Term& term = own_terms_.emplace_back(Term{.name = plan_.stage, .stage = plan_.stage, .groups = update.groups});
+    add_blocks(work_.blocks, term, part, 0, {update.statements});
+  }
+}
+
+void FusedEvaluation::add_measure(const Term& term, const Text& formula, bool is_limit) {
+  for (Group* group : term.groups) {
+    work_.measures.push_back({&term, group, formula::parse_expression(formula), work_.results, is_limit});
+    // Only to check its types.
+    formula::Graph graph;
+    const auto read = [&](Field& field, const Location&) { return unknown_value(graph, field, formula::varies::with_self); };
+    const formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
+    TermScope(graph, context_, term, Part::after, {group, read}, {}, time, time).lower_number(work_.measures.back().formula);
+  }
+  ++work_.results;
+}
+
+void FusedEvaluation::check() {
+  const std::deque<Term>& terms = purpose_ == Purpose::analysis ? own_terms_ : context_.internals().terms;
+  if (purpose_ == Purpose::start) {
+    for (const Term& term : terms) add_blocks(work_.blocks, term, Part::start, 0, term.start);
+    return;
+  }
+  std::vector<Block> passes;
+  for (const Term& term : terms) {
+    for (std::size_t k = 0; k < term.passes.size(); ++k) {
+      add_blocks(passes, term, Part::before, k, term.passes[k].before);
+      add_blocks(passes, term, Part::pair, k, term.passes[k].pair);
+      add_blocks(passes, term, Part::after, k, term.passes[k].after);
+    }
+  }
+  schedule(passes);
+  add_updates(plan_.before, Part::lead);
+  std::ranges::move(passes, std::back_inserter(work_.blocks));
+  add_updates(plan_.after, Part::trail);
+  for (const EvaluationPlan::Maximum& maximum : plan_.maxima) {
+    add_measure(own_terms_.emplace_back(Term{.name = plan_.stage, .groups = maximum.groups}), {maximum.formula}, false);
+  }
+  if (purpose_ == Purpose::analysis || !plan_.ends_step) return;
+  for (const Term& term : terms) {
+    add_blocks(work_.blocks, term, Part::step, 0, term.step);
+    if (!term.time_step.empty()) add_measure(term, term.time_step, true);
+  }
+  work_.broken_result = work_.results++;
+  if (context_.world.domain) work_.outside_result = work_.results++;
+}
+
+void FusedEvaluation::fuse_kernels() {
+  fusion_ = fuse(context_, work_);
+  launches_.clear();
+  for (const FusedKernel& kernel : fusion_->kernels) {
+    for (const FusedLoop& loop : kernel.loops) search().require(loop.pairs, loop.where);
+    launches_.push_back({&kernel, print_kernel(context_, fusion_->graph, kernel),
+                         kernel.stages.empty() ? plan_.stage : fmt::format("{}", fmt::join(kernel.stages, "+"))});
+  }
+}
+
+void FusedEvaluation::launch(Launch& launch, const std::map<formula::NodeId, double>& inputs) {
+  const FusedKernel& fused = *launch.fused;
+  if (fused.group->size() == 0) return;
+  const int lanes = context_.lanes();
+  if (!launch.kernel) {
+    const std::string prelude = formula::Dialect{context_.world.real, lanes}.prelude();
+    std::vector<Source> sources{{"prelude", prelude}, embedded::frame_cl, {"generated", launch.text.code}};
+    if (!fused.loops.empty()) sources.insert(sources.end() - 1, search().code());
+    launch.kernel.emplace(context_.device, sources, "evaluate");
+  }
+  for (const FusedKernel::Store& store : fused.stores) {
+    const auto is_moved_by_term = [&](const Block& block) {
+      return block.part != Part::lead && block.part != Part::trail && block.access.writes.contains(store.field);
+    };
+    // A scheme reports its own moves, with their length.
+    if (store.field != &fused.group->position() || std::ranges::any_of(work_.blocks, is_moved_by_term)) store.field->edit();
+  }
+  const std::size_t rows = (fused.group->size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
+  // Enough work-items to keep every core busy to the end, and few enough that each is worth starting.
+  const auto cores = static_cast<std::size_t>(context_.device.info().compute_units);
+  const std::size_t rows_per_item = lanes == 1 ? 1 : std::clamp<std::size_t>(rows / (16 * cores), 4, 64);
+  std::vector<Argument> arguments{{"count", fused.group->size()},
+                                  {"rows_per_item", rows_per_item},
+                                  {"results", *results_},
+                                  {"first_result", result_row_ * work_.results}};
+  for (const auto& [name, field] : launch.text.fields) arguments.emplace_back(name, field->values());
+  for (const auto& [name, id] : launch.text.host_values) arguments.emplace_back(name, fusion_->graph.evaluate(id, inputs));
+  std::deque<std::string> names;
+  for (std::size_t k = 0; k < fused.loops.size(); ++k) {
+    for (const auto& [ending, array] : search().arrays(fused.loops[k].pairs)) {
+      arguments.emplace_back(names.emplace_back(fmt::format("list{}{}", k, ending)), *array);
+    }
+  }
+  const Device::Timer timer(context_.device, launch.timer_name);
+  launch.kernel->launch((rows + rows_per_item - 1) / rows_per_item, lanes == 1 ? 128 : 1, arguments);
+}
+
+std::vector<double> FusedEvaluation::read_results(const std::map<formula::NodeId, double>& inputs) {
+  std::vector<double> results;
+  if (work_.results == 0) return results;
+  for (const std::uint32_t bits : results_->read<std::uint32_t>(result_row_, 1)) results.push_back(std::bit_cast<float>(bits));
+  result_row_ = (result_row_ + 1) % result_rows;
+  for (const auto& [measure, id] : fusion_->host_measures) {
+    if (measure->group->size() == 0) continue;
+    results[measure->result] = std::max(results[measure->result], fusion_->graph.evaluate(id, inputs));
+  }
+  return results;
+}
+
+void FusedEvaluation::remove_outsiders() {
+  for (Group* group : context_.groups) {
+    if (group->find("_inside") == nullptr) continue;
+    const Array kept = compact(inside_flag(*group).values());
+    if (kept.size() == group->size()) continue;
+    group->lost += group->size() - kept.size();
+    group->select(kept);
+  }
+}
+
+EvaluationResult FusedEvaluation::run(double time, double step) {
+  const auto holds = [](const auto& assumption) { return assumption.first->uniform() == assumption.second; };
+  if (!fusion_ || !std::ranges::all_of(fusion_->assumptions, holds)) fuse_kernels();
+  if (!results_) results_.emplace(context_.device, Scalar::uint32, result_rows, std::max(static_cast<int>(work_.results), 1));
+  if (result_row_ == 0) results_->zero();
+  if (purpose_ == Purpose::rates) ++context_.internals().rate_evaluations;
+  const std::map<formula::NodeId, double> inputs{{fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step}};
+  bool has_searched = false;
+  for (Launch& each : launches_) {
+    if (!each.fused->loops.empty() && !std::exchange(has_searched, true)) search().update();
+    launch(each, inputs);
+  }
+  const std::vector<double> results = read_results(inputs);
+  if (work_.broken_result && results[*work_.broken_result] > 0) throw Error(describe_breakdown(context_, work_));
+  if (work_.outside_result && results[*work_.outside_result] > 0) remove_outsiders();
+  EvaluationResult result{{results.begin(), results.begin() + std::ssize(plan_.maxima)}, std::numeric_limits<double>::infinity()};
+  for (const Work::Measure& measure : work_.measures) {
+    if (!measure.is_limit || 1 / results[measure.result] >= result.time_step_limit) continue;
+    result.time_step_limit = 1 / results[measure.result];
+    result.limiting_term = measure.term->name;
+  }
+  return result;
+}
+
+double FusedEvaluation::constant_time_step_limit() const {
+  double limit = std::numeric_limits<double>::infinity();
+  for (const auto& [measure, id] : fusion_->host_measures) {
+    const std::optional<double> reciprocal = fusion_->graph.constant_of(id);
+    if (measure->is_limit && reciprocal) limit = std::min(limit, 1 / *reciprocal);
+  }
+  return limit;
+}
+
+std::vector<const Field*> FusedEvaluation::fields_read() const {
+  std::vector<const Field*> fields = fields_in(work_.blocks, std::mem_fn(&Access::reads));
+  std::ranges::copy(fields_in(work_.blocks, std::mem_fn(&Access::neighbor_reads)), std::back_inserter(fields));
+  return fields;
+}
+
+std::vector<const Field*> FusedEvaluation::fields_written() const { return fields_in(work_.blocks, std::mem_fn(&Access::writes)); }
+
+std::string FusedEvaluation::description() const {
+  std::string text;
+  bool has_searched = false;
+  for (const FusedKernel& kernel : fusion_->kernels) {
+    if (!kernel.loops.empty() && !std::exchange(has_searched, true)) {
+      text += fmt::format("    neighbors: sorts and lists when needed, with a skin of {:g} %\n", 100 * search().skin);
+    }
+    std::vector<std::string> sources;
+    for (const FusedLoop& loop : kernel.loops) sources.push_back(fmt::format("{} within {:.4g} m", loop.pairs.source->name(), loop.pairs.radius));
+    text += fmt::format("    {}: {}{}{}\n", kernel.group->name(),
+                        kernel.terms.empty() ? "values for its neighbours" : fmt::format("{}", fmt::join(kernel.terms, " + ")),
+                        sources.empty() ? "" : ", over ", fmt::join(sources, " and "));
+  }
+  return text;
+}
+
+std::string FusedEvaluation::code() const {
+  std::string text;
+  for (const Launch& launch : launches_) {
+    text += fmt::format("// {}: {}\n{}\n", launch.fused->group->name(), fmt::join(launch.fused->terms, " + "), launch.text.code);
+  }
+  return text;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,69 @@
+#pragma once
+#include <sphagnum/kernel.hpp>
+
+#include "fusion.hpp"
+
+namespace sphagnum {
+
+enum class Purpose {
+  /// The passes of the scene's terms, between a scheme's updates.
+  rates,
+  /// The `start` of the scene's terms.
+  start,
+  /// The passes of one term, with a search of their own.
+  analysis
+};
+
+class FusedEvaluation : public Evaluation {
+ public:
+  FusedEvaluation(Context& context, Purpose purpose, EvaluationPlan plan, const std::optional<Term>& analysed = {});
+
+  /// Type-checks and orders the work, once every term is known.
+  void check();
+  /// Fuses it for the groups as they are now. Running does so whenever it has to.
+  void fuse_kernels();
+  EvaluationResult run(double time, double step) override;
+
+  std::vector<const Field*> fields_read() const;
+  std::vector<const Field*> fields_written() const;
+  /// A line for each kernel.
+  std::string description() const;
+  std::string code() const;
+  Purpose purpose() const { return purpose_; }
+  /// The least of the terms' limits on the time step that need no particle's state.
+  double constant_time_step_limit() const;
+
+ private:
+  struct Launch {
+    const FusedKernel* fused;
+    KernelText text;
+    std::string timer_name;
+    std::optional<Kernel> kernel;
+  };
+
+  void add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass, const Text& text) const;
+  void add_updates(const std::vector<EvaluationPlan::Update>& updates, Part part);
+  void add_measure(const Term& term, const Text& formula, bool is_limit);
+  PairSearch& search() const;
+  void launch(Launch& launch, const std::map<formula::NodeId, double>& inputs);
+  std::vector<double> read_results(const std::map<formula::NodeId, double>& inputs);
+  void remove_outsiders();
+
+  Context& context_;
+  Purpose purpose_;
+  EvaluationPlan plan_;
+  /// The scheme's updates and maxima, or the term to analyse.
+  std::deque<Term> own_terms_;
+  std::unique_ptr<PairSearch> own_search_;
+  Work work_;
+  std::unique_ptr<Fusion> fusion_;
+  std::vector<Launch> launches_;
+  /// A row for each of many runs, so that clearing them is rare.
+  std::optional<Array> results_;
+  std::size_t result_row_ = 0;
+};
+
+/// Finds the particle whose state is no longer finite, and says which terms wrote those fields.
+std::string describe_breakdown(const Context& context, const Work& work);
+
+}  // namespace sphagnum

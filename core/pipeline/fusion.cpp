@@ -1,0 +1,334 @@
+// Runs the blocks symbolically, so that each field is loaded and stored at most once in a kernel.
+#include "fusion.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "term_scope.hpp"
+
+namespace sphagnum {
+namespace {
+
+using formula::NodeId;
+using formula::Number;
+using formula::Value;
+
+formula::Operation operation_of(Action action) {
+  if (action == Action::add) return formula::Operation::add;
+  return action == Action::min ? formula::Operation::min : formula::Operation::max;
+}
+
+void add_name(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+}
+
+class Fuser {
+ public:
+  Fuser(const Context& context, const Work& work, Fusion& fusion)
+      : context_(context), work_(work), fusion_(fusion), graph_(fusion.graph) {
+    for (const Block& block : work.blocks) {
+      for (const auto& write : block.access.writes) written_.insert(write.first);
+    }
+  }
+
+  void run() {
+    const std::span blocks(work_.blocks);
+    bool has_reset = false;
+    for (std::size_t first = 0, last = 0; first < blocks.size(); first = last) {
+      const Block& block = blocks[last++];
+      if (block.part > Part::lead && !std::exchange(has_reset, true)) reset_rates();
+      while (block.part == Part::pair && last < blocks.size() && blocks[last].part == Part::pair && blocks[last].slot == block.slot) ++last;
+      block.part == Part::pair ? run_pairs(blocks.subspan(first, last - first)) : run_particles(block);
+    }
+    for (const Work::Measure& measure : work_.measures) take(measure);
+    for (Group* group : context_.groups) {
+      if (work_.broken_result) watch(*group);
+      close(*group, true);
+    }
+  }
+
+ private:
+  struct State {
+    std::optional<std::size_t> kernel;
+    /// What the open kernel knows, and which of that is not yet in memory.
+    std::map<Field*, Value> values;
+    std::set<Field*> changed;
+  };
+
+  Number constant(double value, formula::Kind kind = formula::Kind::real) { return {&graph_, graph_.constant(value, kind)}; }
+
+  FusedKernel& kernel_of(Group& group) {
+    std::optional<std::size_t>& kernel = states_[&group].kernel;
+    if (!kernel) {
+      kernel = fusion_.kernels.size();
+      fusion_.kernels.push_back({.group = &group});
+    }
+    return fusion_.kernels[*kernel];
+  }
+
+  void credit(const Block& block) {
+    add_name(kernel_of(*block.group).stages, block.term->stage);
+    add_name(kernel_of(*block.group).terms, block.term->name);
+  }
+
+  Value& read(Group& group, Field& field) {
+    const auto [found, is_new] = states_[&group].values.try_emplace(&field);
+    Value& value = found->second;
+    if (!is_new) return value;
+    if (field.uniform() && !written_.contains(&field)) {
+      fusion_.assumptions[&field] = *field.uniform();
+      value.rank = rank_of(field);
+      for (const double number : *field.uniform()) value.parts.push_back(constant(number, kind_of(field)));
+      return value;
+    }
+    value = unknown_value(graph_, field, formula::varies::with_self);
+    for (int k = 0; k < field.components(); ++k) kernel_of(group).loads[value.parts[static_cast<std::size_t>(k)].id] = {&field, k};
+    return value;
+  }
+
+  Value& change(Group& group, Field& field) {
+    states_[&group].changed.insert(&field);
+    return read(group, field);
+  }
+
+  TermScope::Particle particle(Group& group) {
+    return {&group, [this, &group](Field& field, const Location&) { return read(group, field); }};
+  }
+
+  /// Ends a group's kernel. Constants, such as a rate's zero, wait for a later kernel rather than pass through memory.
+  void close(Group& group, bool is_last) {
+    State& state = states_[&group];
+    for (Field* field : group.fields()) {
+      if (state.changed.contains(field)) {
+        std::vector<NodeId> ids;
+        for (const Number part : state.values.at(field).parts) ids.push_back(part.id);
+        if (!is_last && std::ranges::all_of(ids, [&](NodeId id) { return graph_[id].particles() == 0; })) continue;
+        kernel_of(group).stores.push_back({field, ids});
+      }
+      state.changed.erase(field);
+      state.values.erase(field);
+    }
+    state.kernel.reset();
+  }
+
+  /// A rate or scratch field starts at the identity of the first thing that a pass does to it.
+  void reset_rates() {
+    std::set<Field*> done;
+    for (const Block& block : work_.blocks) {
+      for (const auto& [field, write] : block.access.writes) {
+        if (block.part <= Part::lead || !starts_afresh(*field) || !done.insert(field).second) continue;
+        const double largest = kind_of(*field) == formula::Kind::real ? std::numeric_limits<double>::infinity()
+                                                                      : std::numeric_limits<int>::max();
+        const double identity = write.action == Action::min ? largest : write.action == Action::max ? -largest : 0;
+        const auto components = static_cast<std::size_t>(field->components());
+        states_[block.group].values[field] = {rank_of(*field), std::vector(components, constant(identity, kind_of(*field)))};
+        states_[block.group].changed.insert(field);
+      }
+    }
+  }
+
+  void wrap(Value& position) {
+    const World& world = context_.world;
+    for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+      const double period = world.period(axis);
+      if (period == 0) continue;
+      Number& part = position.parts[axis];
+      const Number turns = 1 / period * (part - (world.periodic.min.at(axis) - world.origin.at(axis)));
+      part = part - period * turns.apply(formula::Operation::floor);
+    }
+  }
+
+  void run_particles(const Block& block) {
+    Group& group = *block.group;
+    credit(block);
+    std::map<Field*, Value> before;
+    TermScope scope(graph_, context_, *block.term, block.part, particle(group), {},
+                    block.part == Part::step ? fusion_.end_time : fusion_.time, fusion_.step);
+    scope.execute(block.statements, [&](const TermScope::Change& edit) {
+      Value& value = change(group, edit.field);
+      before.try_emplace(&edit.field, value);
+      for (std::size_t k = 0; k < edit.parts.size(); ++k) {
+        Number& part = value.parts[edit.first + k];
+        part = edit.action == Action::assign ? edit.parts[k] : part.apply(operation_of(edit.action), edit.parts[k]);
+      }
+    });
+    if (before.contains(&group.position())) wrap(change(group, group.position()));
+    if (block.part != Part::step) return;
+    // The first evaluation is no step. Skipping these at run time spares compiling every kernel twice.
+    const Number is_step = 0.0 < Number{&graph_, fusion_.step};
+    for (Field* field : group.fields()) {
+      for (std::size_t k = 0; before.contains(field) && k < before[field].parts.size(); ++k) {
+        Number& part = change(group, *field).parts[k];
+        part = is_step.choose(part, before[field].parts[k]);
+      }
+    }
+  }
+
+  /// A source's fields as its neighbours will see them: as they are now, before the slot.
+  std::map<Field*, Value> snapshot(Group& source, std::span<const Block> blocks) {
+    std::map<Field*, Value> values;
+    for (Field* field : source.fields()) {
+      const auto reads_it = [&](const Block& block) { return block.access.neighbor_reads.contains(field); };
+      if (field != &source.position() && std::ranges::none_of(blocks, reads_it)) continue;
+      Value& value = values[field] = read(source, *field);
+      for (std::size_t k = 0; k < value.parts.size(); ++k) {
+        NodeId& id = value.parts[k].id;
+        if (graph_[id].particles() == 0) continue;
+        const auto [input, is_new] = neighbor_inputs_.try_emplace(id);
+        if (is_new) {
+          const std::optional<int> axis = value.rank == formula::Rank::vector ? std::optional(static_cast<int>(k)) : std::nullopt;
+          input->second = graph_.input(kind_of(*field), formula::varies::with_neighbor, axis);
+          fusion_.neighbor_values[input->second] = id;
+        }
+        id = input->second;
+      }
+    }
+    return values;
+  }
+
+  /// What a slot's blocks gather in one loop, into one component, in one way.
+  struct Gathered {
+    std::size_t loop;
+    Field* field;
+    std::size_t component;
+    Action action;
+    Number contribution;
+  };
+
+  void gather_pairs(const Block& block, Group& source, std::size_t packing_kernel, const std::map<Field*, Value>& seen,
+                    std::vector<Gathered>& gathered) {
+    const TermScope::Particle neighbor{&source, [&](Field& field, const Location&) { return seen.at(&field); }};
+    TermScope scope(graph_, context_, *block.term, Part::pair, particle(*block.group), neighbor, fusion_.time, fusion_.step);
+    const PairSearch::Pairs pairs{block.group, &source, scope.radius()};
+    std::vector<FusedLoop>& loops = kernel_of(*block.group).loops;
+    const auto loop = static_cast<std::size_t>(std::ranges::find(loops, pairs, &FusedLoop::pairs) - loops.begin());
+    if (loop == loops.size()) {
+      const Number is_other = &source == block.group ? Number{&graph_, graph_.input(formula::Kind::boolean, formula::varies::with_pair)}
+                                                     : constant(1, formula::Kind::boolean);
+      const Number is_near = scope.squared_distance() < pairs.radius * pairs.radius;
+      loops.push_back({pairs, block.term->where, packing_kernel, is_other.id, (is_near && is_other).id});
+    }
+    scope.execute(block.statements, [&](const TermScope::Change& edit) {
+      for (std::size_t k = 0; k < edit.parts.size(); ++k) {
+        const Gathered next{loop, &edit.field, edit.first + k, edit.action, edit.parts[k]};
+        const auto same = std::ranges::find_if(gathered, [&](const Gathered& other) {
+          return other.loop == loop && other.field == next.field && other.component == next.component && other.action == next.action;
+        });
+        if (same == gathered.end()) {
+          gathered.push_back(next);
+        } else {
+          same->contribution = same->contribution.apply(operation_of(edit.action), next.contribution);
+        }
+      }
+    });
+  }
+
+  void run_pairs(std::span<const Block> blocks) {
+    std::map<Group*, std::pair<std::size_t, std::map<Field*, Value>>> sources;
+    for (const Block& block : blocks) {
+      for (Group* source : block.term->from) {
+        if (sources.contains(source)) continue;
+        kernel_of(*source);
+        sources[source] = {*states_[source].kernel, snapshot(*source, blocks)};
+      }
+    }
+    Groups targets;
+    std::ranges::copy_if(context_.groups, std::back_inserter(targets), [&](const Group* group) {
+      return std::ranges::any_of(blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
+    });
+    for (Group* target : targets) close(*target, false);
+    for (Group* target : targets) {
+      std::vector<Gathered> gathered;
+      for (const Block& block : blocks) {
+        if (block.group != target) continue;
+        credit(block);
+        for (Group* source : block.term->from) gather_pairs(block, *source, sources[source].first, sources[source].second, gathered);
+      }
+      for (const Gathered& sum : gathered) {
+        if (sum.action == Action::add && graph_.constant_of(sum.contribution.id) == 0.0) continue;
+        const Number result{&graph_, graph_.input(kind_of(*sum.field), formula::varies::with_self)};
+        kernel_of(*target).loops[sum.loop].sums.push_back({sum.action, formula::factor(graph_, sum.contribution.id), result.id});
+        Number& part = change(*target, *sum.field).parts[sum.component];
+        part = part.apply(operation_of(sum.action), result);
+      }
+      std::erase_if(kernel_of(*target).loops, [](const FusedLoop& loop) { return loop.sums.empty(); });
+    }
+  }
+
+  void add_maximum(Group& group, std::size_t result, Number value) {
+    if (graph_.constant_of(value.id) != 0.0) kernel_of(group).maxima[result] = graph_.convert(value.id, formula::Kind::real);
+  }
+
+  void take(const Work::Measure& measure) {
+    TermScope scope(graph_, context_, *measure.term, Part::after, particle(*measure.group), {}, fusion_.end_time, fusion_.step);
+    Number value = scope.lower_number(measure.formula);
+    if (measure.is_limit) value = constant(1) / value.apply(formula::Operation::max, constant(0));
+    if (graph_[value.id].particles() == 0) {
+      fusion_.host_measures.emplace_back(&measure, value.id);
+    } else {
+      add_maximum(*measure.group, measure.result, value);
+    }
+  }
+
+  void watch(Group& group) {
+    Number magnitudes = constant(0);
+    Number is_broken = constant(0, formula::Kind::boolean);
+    for (Field* field : group.fields()) {
+      if (!written_.contains(field) || field->declaration().role > FieldRole::rate || !is_real(field->scalar())) continue;
+      for (const Number part : read(group, *field).parts) {
+        if (must_be_finite(group, *field)) {
+          magnitudes = magnitudes + part.apply(formula::Operation::abs);
+        } else {
+          is_broken = is_broken || !part.apply(formula::Operation::equal, part);
+        }
+      }
+    }
+    add_maximum(group, *work_.broken_result, is_broken || !(magnitudes < std::numeric_limits<double>::infinity()));
+    if (!work_.outside_result || !written_.contains(&group.position())) return;
+    const World& world = context_.world;
+    Number is_outside = constant(0, formula::Kind::boolean);
+    for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+      if (world.period(axis) > 0) continue;
+      const Number part = read(group, group.position()).parts[axis];
+      is_outside = is_outside || part < world.domain->min.at(axis) - world.origin.at(axis) ||
+                   world.domain->max.at(axis) - world.origin.at(axis) < part;
+    }
+    kernel_of(group).stores.push_back({&inside_flag(group), {graph_.convert((!is_outside).id, formula::Kind::integer)}});
+    add_maximum(group, *work_.outside_result, is_outside);
+  }
+
+  const Context& context_;
+  const Work& work_;
+  Fusion& fusion_;
+  formula::Graph& graph_;
+  std::set<const Field*> written_;
+  std::map<Group*, State> states_;
+  std::map<NodeId, NodeId> neighbor_inputs_;
+};
+
+}  // namespace
+
+std::vector<NodeId> FusedLoop::roots() const {
+  std::vector<NodeId> ids{is_neighbor};
+  std::ranges::transform(sums, std::back_inserter(ids), &Sum::contribution);
+  return ids;
+}
+
+Field& inside_flag(Group& group) {
+  return group.declare({.name = "_inside", .type = FieldType::integer, .role = FieldRole::internal});
+}
+
+bool must_be_finite(const Group& group, const Field& field) {
+  return &field == &group.position() || field.declaration().role == FieldRole::rate || !field.declaration().rate.empty();
+}
+
+std::unique_ptr<Fusion> fuse(const Context& context, const Work& work) {
+  auto fusion = std::make_unique<Fusion>();
+  Fuser(context, work, *fusion).run();
+  pack_records(context, *fusion);
+  std::erase_if(fusion->kernels, [](const FusedKernel& kernel) { return kernel.stores.empty() && kernel.maxima.empty(); });
+  return fusion;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,113 @@
+#pragma once
+// Blocks become kernels: for each group, one kernel from one pair slot to the next, with all the work for single
+// particles attached to it.
+#include <deque>
+
+#include "block.hpp"
+#include "formula/graph.hpp"
+
+namespace sphagnum {
+
+/// One component of a field.
+struct Component {
+  Field* field;
+  int index;
+};
+
+struct FusedLoop {
+  struct Sum {
+    Action action;
+    formula::NodeId contribution;
+    /// The input that stands for the sum once the loop is done.
+    formula::NodeId result;
+  };
+
+  PairSearch::Pairs pairs;
+  Location where;
+  /// The kernel that packs what the loop reads of its neighbours.
+  std::size_t packing_kernel;
+  /// An input: the neighbour is not the particle itself.
+  formula::NodeId is_other;
+  formula::NodeId is_neighbor;
+  std::vector<Sum> sums;
+  /// Where each of the neighbour's values is packed.
+  std::map<formula::NodeId, Component> packed;
+
+  /// All that is computed for each neighbour.
+  std::vector<formula::NodeId> roots() const;
+};
+
+struct FusedKernel {
+  struct Store {
+    Field* field;
+    std::vector<formula::NodeId> values;
+  };
+
+  Group* group;
+  /// The stages and the terms that it serves.
+  std::vector<std::string> stages;
+  std::vector<std::string> terms;
+  std::map<formula::NodeId, Component> loads;
+  std::vector<FusedLoop> loops;
+  std::vector<Store> stores;
+  /// By the index of the result. The values are never below zero.
+  std::map<std::size_t, formula::NodeId> maxima;
+};
+
+/// What an evaluation has to do, checked and in order.
+struct Work {
+  /// A formula of the final state, whose greatest value is wanted.
+  struct Measure {
+    const Term* term;
+    Group* group;
+    formula::Expression formula;
+    std::size_t result;
+    /// It is a limit on the time step, and the result is the greatest reciprocal.
+    bool is_limit;
+  };
+
+  /// Those before the passes, the passes, and those after.
+  std::vector<Block> blocks;
+  std::vector<Measure> measures;
+  /// The indices of the results that flag a broken state and a particle outside the domain, if it ends a step.
+  std::optional<std::size_t> broken_result;
+  std::optional<std::size_t> outside_result;
+  std::size_t results = 0;
+};
+
+struct Fusion {
+  formula::Graph graph;
+  /// The inputs that the host supplies.
+  formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
+  formula::NodeId end_time = graph.input(formula::Kind::real, formula::varies::in_time);
+  formula::NodeId step = graph.input(formula::Kind::real, formula::varies::in_time);
+  /// In the order of their launches.
+  std::deque<FusedKernel> kernels;
+  /// Measures that are the same for all particles, and are left to the host.
+  std::vector<std::pair<const Work::Measure*, formula::NodeId>> host_measures;
+  /// The uniform fields that became constants. The fusion holds while they keep these values.
+  std::map<const Field*, std::vector<double>> assumptions;
+  /// From an input for a neighbour's value to that value in the kernel that packs it.
+  std::map<formula::NodeId, formula::NodeId> neighbor_values;
+};
+
+std::unique_ptr<Fusion> fuse(const Context& context, const Work& work);
+
+/// Chooses what each kernel packs for the loops that follow it, and adds the stores.
+void pack_records(const Context& context, Fusion& fusion);
+
+/// A kernel as OpenCL C, with the meaning of its parameters.
+struct KernelText {
+  std::string code;
+  std::map<std::string, Field*> fields;
+  std::map<std::string, formula::NodeId> host_values;
+};
+
+KernelText print_kernel(const Context& context, const formula::Graph& graph, const FusedKernel& kernel);
+
+/// The internal field that is 1 for particles inside the domain.
+Field& inside_flag(Group& group);
+/// Whether an infinity in this field means that the run has blown up. In others it may be meant.
+bool must_be_finite(const Group& group, const Field& field);
+
+}  // namespace sphagnum

@@ -1,0 +1,24 @@
+#pragma once
+#include <deque>
+#include <set>
+
+#include "fused_evaluation.hpp"
+
+namespace sphagnum {
+
+/// The part of a Context that only the core uses.
+struct Context::Internals {
+  const Registry& registry;
+  std::vector<std::unique_ptr<Group>> groups;
+  std::set<const Field*> initialised;
+  /// Those of the scheme's evaluations, in the scene's order.
+  std::deque<Term> terms;
+  std::unique_ptr<PairSearch> search;
+  std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
+  std::size_t rate_evaluations = 0;
+};
+
+/// Declares a term's fields in its `groups`, and in its `from`, where they are not integrated.
+void declare_fields(const Term& term);
+
+}  // namespace sphagnum

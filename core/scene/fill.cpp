@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "population.hpp"
+#include "proximity.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// Particles nearer than this many spacings would push each other apart at once.
+constexpr double least_gap = 0.75;
+/// No scene steps with fewer bytes for a particle, in single precision.
+constexpr double least_bytes = 40;
+
+using Shapes = std::vector<std::unique_ptr<Shape>>;
+
+struct Region {
+  Shapes fill;
+  Shapes cut;
+
+  static bool any_contains(std::span<const std::unique_ptr<Shape>> shapes, const Vector& point) {
+    return std::ranges::any_of(shapes, [&](const auto& shape) { return shape->contains(point); });
+  }
+  bool contains(const Vector& point) const { return any_contains(fill, point) && !any_contains(cut, point); }
+};
+
+/// Returns how many particles it removed.
+template <class Predicate>
+std::size_t remove_particles(Shape::Particles& particles, const Predicate& is_removed) {
+  const std::size_t count = particles.positions.size();
+  std::size_t kept = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    if (is_removed(particles.positions[k])) continue;
+    for (auto& [name, values] : particles.fields) {
+      const std::size_t width = values.size() / count;
+      for (std::size_t part = 0; part < width; ++part) values[kept * width + part] = values[k * width + part];
+    }
+    particles.positions[kept++] = particles.positions[k];
+  }
+  for (auto& [name, values] : particles.fields) values.resize(count == 0 ? 0 : values.size() / count * kept);
+  particles.positions.resize(kept);
+  return count - kept;
+}
+
+/// A field that only some of the particles bring is zero for the others.
+void append_particles(Shape::Particles& all, Shape::Particles more, const Location& where) {
+  if (all.positions.empty()) std::swap(all, more);
+  if (more.positions.empty()) return;
+  const std::size_t before = all.positions.size();
+  const std::size_t after = before + more.positions.size();
+  for (const auto& [name, values] : more.fields) all.fields.try_emplace(name, values.size() / more.positions.size() * before);
+  for (auto& [name, values] : all.fields) {
+    const std::size_t size = values.size() / before * after;
+    if (const auto found = more.fields.find(name); found != more.fields.end()) {
+      values.insert(values.end(), found->second.begin(), found->second.end());
+      if (values.size() != size) throw InputError(where, fmt::format("'{}' has another number of components here than in an earlier shape", name));
+    }
+    values.resize(size);
+  }
+  all.positions.insert(all.positions.end(), more.positions.begin(), more.positions.end());
+}
+
+void wrap_into_periods(const World& world, std::vector<Vector>& points) {
+  for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+    const double period = world.period(axis);
+    if (period == 0) continue;
+    for (Vector& point : points) point.at(axis) -= period * std::floor((point.at(axis) - world.periodic.min.at(axis)) / period);
+  }
+}
+
+std::vector<Region> make_regions(Context& context, const Scene& scene) {
+  const double bytes = least_bytes * static_cast<double>(bytes_of(context.world.real)) / 4;
+  const auto memory = static_cast<double>(context.device.info().memory_bytes);
+  double total = 0;
+  std::vector<Region> regions;
+  for (const GroupDescription& group : scene.groups) {
+    Region& region = regions.emplace_back();
+    for (const auto& entry : group.cut) region.cut.push_back(entry.type->make(context, entry.options));
+    for (const auto& entry : group.fill) {
+      total += region.fill.emplace_back(entry.type->make(context, entry.options))->estimated_count();
+      if (total <= std::min<double>(std::numeric_limits<std::int32_t>::max(), memory / bytes)) continue;
+      throw InputError(entry.options.where(),
+                       fmt::format("with this shape the scene has about {:.3g} particles, which need more than {:.3g} "
+                                   "bytes; the device has {:.3g}, and a scene holds at most 2^31 particles. Check the "
+                                   "units, or widen the spacing", total, total * bytes, memory));
+    }
+  }
+  return regions;
+}
+
+Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region) {
+  Shape::Particles all;
+  Proximity earlier(context.world, least_gap * context.world.spacing.value_or(1));
+  for (std::size_t k = 0; k < region.fill.size(); ++k) {
+    const Location& where = group.fill[k].options.where();
+    Shape::Particles particles = region.fill[k]->fill();
+    if (particles.positions.empty() && !region.fill[k]->is_given()) {
+      context.log(LogLevel::warning, fmt::format("{}: this shape is too small to hold a particle", where.text()));
+    }
+    remove_particles(particles, [&](const Vector& point) { return Region::any_contains(region.cut, point); });
+    wrap_into_periods(context.world, particles.positions);
+    if (k > 0 && !region.fill[k]->is_given()) {
+      const std::size_t doubled = remove_particles(particles, [&](const Vector& point) {
+        return Region::any_contains(std::span(region.fill).first(k), point) || earlier.is_near(point);
+      });
+      if (doubled > 0) context.log(LogLevel::info, fmt::format("{}: {} particles of this shape overlap an earlier one, and are left out", where.text(), doubled));
+    }
+    const auto is_made = [](const auto& shape) { return !shape->is_given(); };
+    if (std::ranges::any_of(std::span(region.fill).subspan(k + 1), is_made)) earlier.add(particles.positions);
+    append_particles(all, std::move(particles), where);
+  }
+  return all;
+}
+
+bool is_solid(const GroupDescription& group) { return group.kind == GroupKind::wall || group.kind == GroupKind::body; }
+
+void displace_fluid(const Context& context, const Scene& scene, const std::vector<Region>& regions, Population& population) {
+  Proximity solids(context.world, least_gap * context.world.spacing.value_or(0));
+  std::vector<const Region*> solid_regions;
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    if (!is_solid(scene.groups[k])) continue;
+    solid_regions.push_back(&regions[k]);
+    solids.add(population[k].positions);
+  }
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    if (scene.groups[k].kind != GroupKind::fluid) continue;
+    const std::size_t displaced = remove_particles(population[k], [&](const Vector& point) {
+      return std::ranges::any_of(solid_regions, [&](const Region* region) { return region->contains(point); }) || solids.is_near(point);
+    });
+    if (displaced == 0) continue;
+    context.log(LogLevel::info, fmt::format("{}: {} particles of '{}' lie in or against a solid, and are left out",
+                                            scene.groups[k].name.where.text(), displaced, scene.groups[k].name.value));
+  }
+}
+
+/// Two fluids or two solids in one place are twice as dense there.
+void warn_of_overlaps(const Context& context, const Scene& scene, const std::vector<Region>& regions, const Population& population) {
+  for (std::size_t later = 0; later < regions.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier) {
+      const GroupDescription& group = scene.groups[later];
+      if (group.kind == GroupKind::points || group.kind != scene.groups[earlier].kind) continue;
+      const auto count = std::ranges::count_if(population[later].positions, [&](const Vector& point) { return regions[earlier].contains(point); });
+      if (count == 0) continue;
+      context.log(LogLevel::warning, fmt::format("{}: {} particles of '{}' lie inside '{}'; take one out of the other with 'cut'",
+                                                 group.name.where.text(), count, group.name.value, scene.groups[earlier].name.value));
+    }
+  }
+}
+
+}  // namespace
+
+Population fill_shapes(Context& context, const Scene& scene) {
+  const std::vector<Region> regions = make_regions(context, scene);
+  Population population;
+  for (std::size_t k = 0; k < regions.size(); ++k) population.push_back(fill_group(context, scene.groups[k], regions[k]));
+  if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, regions, population);
+  warn_of_overlaps(context, scene, regions, population);
+  return population;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,174 @@
+#include "pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "timetable.hpp"
+
+namespace sphagnum {
+
+Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
+  std::vector<const Entry<StageType>*> entries;
+  entries.reserve(scene.stages.size());
+  for (const auto& entry : scene.stages) entries.push_back(&entry);
+  const auto others = std::ranges::stable_partition(entries, [](const auto* entry) { return entry->type->phase == Phase::scheme; });
+  if (others.begin() == entries.begin()) slots_.push_back({"terms", Phase::scheme, {}, scene.registry.make_default_scheme(context)});
+  for (const Entry<StageType>* entry : entries) {
+    const auto& [type, options] = *entry;
+    Stage& stage = *slots_.emplace_back(type->name, type->phase, options.where(), type->make(context, options)).stage;
+    if (options.has("every") && type->phase >= Phase::analysis) stage.every = options.real("every");
+  }
+  scheme_ = dynamic_cast<Scheme*>(slots_[0].stage.get());
+  if (scheme_ == nullptr) throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots_[0].name));
+}
+
+void Pipeline::prepare() {
+  auto& evaluations = context_.internals().evaluations;
+  start_evaluation_ = evaluations.emplace_back(std::make_unique<FusedEvaluation>(context_, Purpose::start, EvaluationPlan{.stage = "start"})).get();
+  // Analysis may join the terms and so make earlier analysis a part of them too, and the scheme must see them all.
+  for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) {
+    if (slot->phase == Phase::analysis) slot->stage->prepare();
+  }
+  for (const Slot& slot : slots_) {
+    if (slot.phase != Phase::analysis) slot.stage->prepare();
+  }
+  for (const auto& evaluation : evaluations) {
+    if (evaluation->purpose() == Purpose::analysis) continue;
+    evaluation->check();
+    for (const Field* field : evaluation->fields_read()) read_by_terms_.insert(field);
+  }
+  for (auto slot = slots_.begin(); slot != slots_.end(); ++slot) {
+    for (auto later = slot + 1; slot->phase >= Phase::analysis && later != slots_.end(); ++later) {
+      const auto field = std::ranges::find_first_of(slot->stage->reads, later->stage->writes);
+      if (later->phase != Phase::analysis || field == slot->stage->reads.end() || std::ranges::count(slot->stage->writes, *field) > 0) continue;
+      context_.log(LogLevel::warning, fmt::format("{}: '{}' reads '{}' before '{}' has brought it up to date; list it later",
+                                                  slot->where.text(), slot->name, (*field)->name(), later->name));
+    }
+  }
+}
+
+bool Pipeline::is_read(const Field& field) const {
+  return read_by_terms_.contains(&field) || std::ranges::any_of(slots_, [&](const Slot& slot) {
+           return slot.phase != Phase::output && std::ranges::count(slot.stage->reads, &field) > 0;
+         });
+}
+
+void Pipeline::run_stage(Slot& slot) {
+  slot.last_step = context_.steps;
+  if (slot.stage->every > 0.0) slot.next_time = next_multiple(context_.time, *slot.stage->every);
+  if (slot.phase != Phase::output) {
+    const Device::Timer timer(context_.device, slot.name);
+    slot.stage->run();
+  } else if (context_.output.is_open()) {
+    const auto begin = std::chrono::steady_clock::now();
+    const double compiled = context_.device.compile_seconds();
+    slot.stage->run();
+    slot.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count() -
+                    (context_.device.compile_seconds() - compiled);
+  }
+}
+
+void Pipeline::run_stages(const std::function<bool(const Slot&)>& is_chosen, std::set<const Field*> needed) {
+  std::vector<bool> runs(slots_.size());
+  const auto add = [&](std::size_t k) {
+    runs[k] = true;
+    needed.insert(slots_[k].stage->reads.begin(), slots_[k].stage->reads.end());
+  };
+  for (std::size_t k = 1; k < slots_.size(); ++k) {
+    if (is_chosen(slots_[k])) add(k);
+  }
+  for (std::size_t k = slots_.size(); k-- > 1;) {
+    const auto is_needed = [&](const Field* field) { return needed.contains(field); };
+    if (slots_[k].phase == Phase::analysis && std::ranges::any_of(slots_[k].stage->writes, is_needed)) add(k);
+  }
+  // Physics first, since it may change the state that the others look at.
+  for (const bool is_physics : {true, false}) {
+    for (std::size_t k = 1; k < slots_.size(); ++k) {
+      if (runs[k] && (slots_[k].phase == Phase::physics) == is_physics) run_stage(slots_[k]);
+    }
+  }
+}
+
+void Pipeline::start() {
+  for (const Slot& slot : slots_) {
+    if (slot.phase != Phase::output || context_.output.is_open()) slot.stage->start();
+  }
+  run_stages([](const Slot&) { return false; }, read_by_terms_);
+  start_evaluation_->run(context_.time, 0);
+  scheme_->step(0);
+  run_stages([](const Slot& slot) { return slot.phase != Phase::physics; }, {});
+}
+
+void Pipeline::step() {
+  const double end = context_.world.end_time;
+  double target = end;
+  for (const Slot& slot : slots_) {
+    if (slot.stage->lands_on_time && slot.stage->every > 0.0) target = std::min(target, slot.next_time);
+  }
+  if (target + time_slack(target) >= end) target = end;
+  double step = scheme_->time_step();
+  // Rather a step longer by a millionth than a further one of next to nothing.
+  const bool lands = target - context_.time <= step * (1 + 1e-6) + time_slack(target);
+  const double time = lands ? target : context_.time + step;
+  if (!(time > context_.time)) throw Error(fmt::format("the time step has collapsed to {:g} s", step));
+  if (lands) step = time - context_.time;
+  context_.time = time;
+  ++context_.steps;
+  scheme_->step(step);
+  run_stages([&](const Slot& slot) {
+    const std::optional<double>& every = slot.stage->every;
+    return slot.phase == Phase::physics || every == 0.0 || (every && time + time_slack(time) >= slot.next_time) || time == end;
+  }, read_by_terms_);
+}
+
+void Pipeline::write_last_output() {
+  run_stages([&](const Slot& slot) { return slot.phase != Phase::physics && slot.last_step != context_.steps; }, {});
+}
+
+void Pipeline::finish() {
+  std::exception_ptr failure;
+  for (const Slot& slot : slots_) {
+    try {
+      slot.stage->finish();
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+double Pipeline::first_time_step() const {
+  double step = scheme_->time_step();
+  for (const auto& evaluation : context_.internals().evaluations) step = std::min(step, evaluation->constant_time_step_limit());
+  return step;
+}
+
+std::string Pipeline::description() const {
+  std::string text;
+  if (const std::string kernels = start_evaluation_->description(); !kernels.empty()) text += "  start\n" + kernels;
+  for (const Slot& slot : slots_) {
+    std::string kernels;
+    for (const auto& evaluation : context_.internals().evaluations) {
+      const bool is_analysis = evaluation->purpose() == Purpose::analysis;
+      if (slot.phase == Phase::scheme ? evaluation->purpose() == Purpose::rates : is_analysis && evaluation->fields_written() == slot.stage->writes) {
+        kernels += evaluation->description();
+      }
+    }
+    const auto is_fused = [&](const Term& term) { return term.stage == slot.name; };
+    if (slot.phase == Phase::scheme ? kernels.empty() : slot.stage->writes.empty() && std::ranges::any_of(context_.internals().terms, is_fused)) continue;
+    const std::optional<double>& every = slot.stage->every;
+    text += fmt::format("  {}{}\n{}", slot.name, every == 0.0 ? ", every step" : every ? fmt::format(", every {} s", *every) : "", kernels);
+  }
+  return text;
+}
+
+std::map<std::string, double> Pipeline::output_seconds() const {
+  std::map<std::string, double> seconds;
+  for (const Slot& slot : slots_) {
+    if (slot.phase == Phase::output) seconds[slot.name] += slot.seconds;
+  }
+  return seconds;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,55 @@
+#pragma once
+#include "pipeline/internals.hpp"
+#include "scene.hpp"
+
+namespace sphagnum {
+
+/// A scene's stages, and when each of them runs.
+class Pipeline {
+ public:
+  /// Makes the stages, the scheme first.
+  Pipeline(Context& context, const Scene& scene);
+
+  /// Checks all stages and terms, once every field is declared.
+  void prepare();
+  /// Whether a term or a stage reads a field, other than to write it to a file with all the rest.
+  bool is_read(const Field& field) const;
+
+  void start();
+  /// Takes the longest stable step that does not pass the end or a time to land on, and runs what is due.
+  void step();
+  /// Runs the outputs that have not yet seen the present state.
+  void write_last_output();
+  /// Lets every stage finish, and then throws the first failure.
+  void finish();
+
+  /// An estimate of the first step's length.
+  double first_time_step() const;
+  std::string description() const;
+  /// Host time spent in output stages.
+  std::map<std::string, double> output_seconds() const;
+
+ private:
+  struct Slot {
+    std::string name;
+    Phase phase;
+    Location where;
+    std::unique_ptr<Stage> stage;
+    double next_time = 0;
+    /// The step at which it last ran.
+    std::int64_t last_step = -1;
+    double seconds = 0;
+  };
+
+  /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend on.
+  void run_stages(const std::function<bool(const Slot&)>& is_chosen, std::set<const Field*> needed);
+  void run_stage(Slot& slot);
+
+  Context& context_;
+  std::vector<Slot> slots_;
+  Scheme* scheme_ = nullptr;
+  FusedEvaluation* start_evaluation_ = nullptr;
+  std::set<const Field*> read_by_terms_;
+};
+
+}  // namespace sphagnum

@@ -1,0 +1,34 @@
+#include "report.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace sphagnum {
+
+std::string_view version() { return SPHAGNUM_VERSION; }
+
+void write_report(const std::filesystem::path& path, const Context& context, const Statistics& statistics,
+                  const std::string& status, const std::string& error) {
+  using Json = nlohmann::ordered_json;
+  Json groups = Json::object();
+  for (const Group* group : context.groups) groups[group->name()] = {{"count", group->size()}, {"lost", group->lost}};
+  Json report{{"status", status},
+              {"version", version()},
+              {"device", context.device.info().name},
+              {"parameters", context.world.constants.values},
+              {"steps", context.steps},
+              {"time", context.time},
+              {"rate_evaluations", statistics.rate_evaluations},
+              {"list_builds", statistics.list_builds},
+              {"launches", statistics.launches},
+              {"step_seconds", statistics.step_seconds},
+              {"peak_device_bytes", statistics.peak_device_bytes},
+              {"groups", groups},
+              {"stages", statistics.stage_seconds}};
+  if (!error.empty()) report["error"] = error;
+  const std::filesystem::path unfinished = path.string() + ".part";
+  std::ofstream file(unfinished);
+  write_checked(file, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", path);
+  std::filesystem::rename(unfinished, path);
+}
+
+}  // namespace sphagnum

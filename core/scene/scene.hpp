@@ -1,0 +1,47 @@
+#pragma once
+// A scene file, checked as far as it can be before its plugins are made.
+#include <sphagnum/registry.hpp>
+
+namespace sphagnum {
+
+/// A list item of the form `name: {parameters}`.
+template <class Type>
+struct Entry {
+  const Type* type;
+  Options options;
+};
+
+struct GroupDescription {
+  Text name;
+  GroupKind kind;
+  std::optional<double> density;
+  std::vector<Entry<ShapeType>> fill;
+  std::vector<Entry<ShapeType>> cut;
+  Setting initial;
+};
+
+struct Scene {
+  /// `overrides` replace the values of its parameters.
+  Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides, const Log& log);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+
+  std::string name;
+  /// With the scene's own plugins.
+  Registry registry;
+  World world;
+  std::vector<GroupDescription> groups;
+  std::vector<Entry<StageType>> stages;
+};
+
+/// The keys of a scene, and of one of its groups.
+std::vector<Parameter> scene_parameters();
+std::vector<Parameter> group_parameters();
+
+/// Evaluates a scene's `parameters`, which may refer to one another in any order.
+std::map<std::string, double> resolve_parameters(const Setting& parameters, const std::map<std::string, std::string>& overrides);
+
+/// Adds the files that a scene's `plugins` names to its registry.
+void load_plugins(const std::vector<Text>& files, Registry& registry, const Log& log);
+
+}  // namespace sphagnum

@@ -1,0 +1,73 @@
+// The frame around generated kernels: which rows a work-item takes, how it reads a neighbour's record, and how it
+// reports maxima. A row is LANES particles.
+
+#define JOIN_EXPANDED(a, b) a##b
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+
+// An integer travels in a record of floats by its bits, and in one of doubles by its value.
+#if REAL_BITS == 32
+#define PACK_INTEGERS(value) JOIN(as_, reals)(value)
+#define UNPACK_INTEGERS(value) ((integers)as_int(value))
+#else
+#define PACK_INTEGERS(value) to_reals(value)
+#define UNPACK_INTEGERS(value) ((integers)(int)(value))
+#endif
+
+// Peaks are never negative, so their bits are ordered like their values, and an integer maximum is exact in any
+// order. A NaN is never a peak.
+
+#if LANES == 1
+
+#define FOR_EACH_ROW(row)            \
+  const uint row = get_global_id(0); \
+  if (row < count)
+
+#define IS_OTHER(row, j) ((row) != (j))
+
+#define RECORD_TYPE_1 real
+#define RECORD_TYPE_2 JOIN(real, 2)
+#define RECORD_TYPE_4 JOIN(real, 4)
+#define RECORD_PART_1(record, part) record
+#define RECORD_PART_2(record, part) record.s##part
+#define RECORD_PART_4(record, part) record.s##part
+#define LOAD_RECORD(array, width, j) \
+  const RECORD_TYPE_##width j_##array = ((global const RECORD_TYPE_##width*)array)[j]
+#define RECORD(array, width, part) RECORD_PART_##width(j_##array, part)
+
+#define BEGIN_PEAKS(size)                                                     \
+  local uint peaks[size];                                                     \
+  for (uint k = get_local_id(0); k < size; k += get_local_size(0)) peaks[k] = 0; \
+  barrier(CLK_LOCAL_MEM_FENCE)
+#define RAISE_PEAK(k, value) \
+  if ((value) > 0) atomic_max(peaks + k, as_uint((float)(value)))
+#define END_PEAKS barrier(CLK_LOCAL_MEM_FENCE)
+#define FLUSH_PEAK(k, result) \
+  if (get_local_id(0) == 0 && peaks[k] > 0) atomic_max(result, peaks[k])
+
+#else
+
+// Lanes past the last particle work on the arrays' spare rows.
+#define FOR_EACH_ROW(row)                                                                         \
+  for (size_t row = get_global_id(0) * rows_per_item, end = row + rows_per_item; row < end && row * LANES < count; ++row)
+
+constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define PARTICLE_INDICES(row) (JOIN(vload, LANES)(0, lane_numbers) + (int)((row) * LANES))
+#define IS_OTHER(row, j) to_flags(PARTICLE_INDICES(row) != (int)(j))
+
+// Each part is loaded by itself, since a load can spread it over the lanes at no cost.
+#define LOAD_RECORD(array, width, j) global const real* j_##array = array + (size_t)(j) * width
+#define RECORD(array, width, part) j_##array[part]
+
+#define BEGIN_PEAKS(size) reals peaks[size] = {0}
+#define RAISE_PEAK(k, value) \
+  peaks[k] = to_flags(PARTICLE_INDICES(row) < (int)count) && peaks[k] < (value) ? (value) : peaks[k]
+#define END_PEAKS
+#define FLUSH_PEAK(k, result)                                                               \
+  {                                                                                         \
+    real lanes[LANES], peak = 0;                                                            \
+    JOIN(vstore, LANES)(peaks[k], 0, lanes);                                                \
+    for (int lane = 0; lane < LANES; ++lane) peak = peak < lanes[lane] ? lanes[lane] : peak; \
+    if (peak > 0) atomic_max(result, as_uint((float)peak));                                 \
+  }
+
+#endif

@@ -1,0 +1,83 @@
+// Builds the lists that walk.cl reads. A work-item searches twice: once without testing distances, to learn how
+// much room its row may need, and once to fill it. Where a list lies depends on timing; what it holds does not.
+
+struct Sink {
+  // Null while counting.
+  global uint2* words;
+  uint size;
+};
+
+#if LANES > 1
+INLINE uint any_lane(masks hits) {
+#if LANES == 16
+  const uint8 eight = hits.lo | hits.hi;
+  const uint4 four = eight.lo | eight.hi;
+#elif LANES == 8
+  const uint4 four = hits.lo | hits.hi;
+#else
+  const uint4 four = hits;
+#endif
+  const uint2 two = four.lo | four.hi;
+  return two.x | two.y;
+}
+#endif
+
+INLINE void take_range(const Search* search, const Segment* segment, uint begin, uint end, Sink* sink) {
+  if (!sink->words) {
+    sink->size += (end - begin + 31) / 32;
+    return;
+  }
+  for (; begin < end; begin += 32) {
+    const masks hits = find_hits(search, segment, begin, min(begin + 32, end));
+#if LANES == 1
+    const uint mask = hits;
+#else
+    // What an earlier segment of the row reaches is listed already.
+    const masks lanes = LOAD_LANES(lane_numbers);
+    uint mask = any_lane(lanes < segment->last ? hits : (masks)0);
+    if (segment->first > 0) mask &= ~any_lane(lanes < segment->first ? hits : (masks)0);
+#endif
+    sink->words[(size_t)sink->size * TILE] = (uint2)(begin, mask);
+    sink->size += mask != 0;
+  }
+}
+
+// `used[counter]` starts at zero and ends at the room that was needed, in words for each row of a tile. If that is
+// more than `capacity`, the host makes room and calls again.
+kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used, uint counter, uint capacity,
+                        global uint* restrict starts, global uint2* restrict words) {
+  const Search search = MAKE_SEARCH;
+  const uint rows = (count + LANES - 1) / LANES, first_row = get_global_id(0) * rows_per_item;
+  // All empty lists share the first word.
+  if (get_global_id(0) < TILE) words[get_global_id(0)] = 0;
+#if TILE == 1
+  for (uint row = first_row; row < min(first_row + rows_per_item, rows); ++row) {
+    Sink sink = {0, 0};
+    search_row(&search, row, &sink);
+    const uint size = sink.size, start = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
+    starts[row] = start;
+#else
+  {
+    local uint sizes[GROUP_SIZE / TILE], tile_starts[GROUP_SIZE / TILE];
+    const uint row = first_row, tile = get_local_id(0) / TILE;
+    if (row % TILE == 0) sizes[tile] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Sink sink = {0, 0};
+    if (row < rows) search_row(&search, row, &sink);
+    atomic_max(sizes + tile, sink.size);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint size = sizes[tile];
+    if (row % TILE == 0 && row < rows) {
+      starts[row / TILE] = tile_starts[tile] = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (row >= rows) return;
+    const uint start = tile_starts[tile];
+#endif
+    if (size > 0 && (ulong)start + size < capacity) {
+      Sink filler = {words + (size_t)start * TILE + row % TILE, 0};
+      search_row(&search, row, &filler);
+      filler.words[(size_t)filler.size * TILE] = 0;
+    }
+  }
+}

@@ -1,0 +1,143 @@
+// Finds the points of a column index that are within reach of a row of LANES targets. The kernel that follows
+// supplies Sink and take_range().
+
+#if LANES == 1
+#define reals real
+#define masks uint
+#define LOAD_LANES(array) array[0]
+#define MARK(hits, is_hit, bit) ((is_hit) ? (hits) | (bit) : (hits))
+#else
+#define reals JOIN(real, LANES)
+#define masks JOIN(uint, LANES)
+#define LOAD_LANES(array) JOIN(vload, LANES)(0, array)
+#define MARK(hits, is_hit, bit) (JOIN(convert_int, LANES)(is_hit) ? (hits) | (bit) : (hits))
+constant uint lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+#define SEARCH_PARAMETERS                                                                                      \
+  uint count, global const real4 *restrict targets, global const real4 *restrict sources,                      \
+      global const key *restrict keys, global const uint *restrict directory, uint shift, real4 scale,         \
+      int4 first_cell, int4 cells, real reach, real4 period, real4 half_period, real4 segment_limit
+#define MAKE_SEARCH \
+  {count, targets, sources, keys, directory, shift, scale, first_cell, cells, reach, period, half_period, segment_limit}
+
+typedef struct {
+  uint count;
+  global const real4 *targets, *sources;
+  global const key* keys;
+  global const uint* directory;
+  uint shift;
+  real4 scale;
+  int4 first_cell, cells;
+  real reach;
+  real4 period, half_period, segment_limit;
+} Search;
+
+// The lanes from `first` to before `last` of a row, which lie close together, and the periodic image of them that
+// is being searched.
+typedef struct {
+  reals x, y, z;
+  uint first, last;
+  real4 middle, image;
+} Segment;
+
+typedef struct Sink Sink;
+INLINE void take_range(const Search* search, const Segment* segment, uint begin, uint end, Sink* sink);
+
+// For each lane, which of up to 32 sources from `begin` on are within reach. The highest bit is the first source.
+INLINE masks find_hits(const Search* search, const Segment* segment, uint begin, uint end) {
+  masks hits = 0, bit = 0x80000000u;
+  for (uint j = begin; j < end; ++j, bit >>= 1) {
+#if LANES == 1
+    const real4 source = search->sources[j];
+#else
+    global const real* parts = (global const real*)(search->sources + j);
+    const real4 source = (real4)(parts[0], parts[1], parts[2], 0);
+#endif
+    reals x = segment->x - source.x, y = segment->y - source.y, z = segment->z - source.z;
+#if PERIODIC
+    // The ranges of two images may overlap. Each source belongs to the image that is nearest to it.
+    const real4 gap = segment->middle - source;
+    const real4 image = gap > search->half_period ? -search->period : gap < -search->half_period ? search->period : (real4)0;
+    if (image.x != segment->image.x || image.y != segment->image.y || image.z != segment->image.z) continue;
+    x = NEAREST_IMAGE(x, search->period.x, search->half_period.x);
+    y = NEAREST_IMAGE(y, search->period.y, search->half_period.y);
+    z = NEAREST_IMAGE(z, search->period.z, search->half_period.z);
+#endif
+    const reals squared = DIMENSIONS == 3 ? x * x + y * y + z * z : x * x + y * y;
+    hits = MARK(hits, squared < search->reach * search->reach, bit);
+  }
+  return hits;
+}
+
+INLINE uint first_point_from(const Search* search, key wanted) {
+  global const uint* bucket = search->directory + (wanted >> search->shift);
+  return search->shift == 0 ? bucket[0] : lower_bound(search->keys, bucket[0], bucket[1], wanted);
+}
+
+INLINE real gap_to_cell(int cell, real low, real high) {
+  const real gap = cell - high > low - (cell + 1) ? cell - high : low - (cell + 1);
+  return gap > 0 ? gap : 0;
+}
+
+// In each column near a box, hands over the stretch that a ball around any point of the box can touch.
+INLINE void search_box(const Search* search, const Segment* segment, real4 low, real4 high, Sink* sink) {
+  const real4 slack = ROUNDING * (fabs(low) + fabs(high) + search->period + search->reach);
+  low = cell_space(low + segment->image - slack, search->scale);
+  high = cell_space(high + segment->image + slack, search->scale);
+  const int4 first = search->first_cell, last = first + search->cells - 1;
+  const real reach = search->reach * search->scale.y * (real)1.0001f, fineness = search->scale.x / search->scale.y;
+  if (high.x + reach * fineness < first.x || low.x - reach * fineness > last.x + 1) return;
+  const int first_y = max(round_down(low.y - reach), first.y), last_y = min(round_down(high.y + reach), last.y);
+  const int last_z = min(round_down(high.z + reach), last.z);
+  for (int z = max(round_down(low.z - reach), first.z); z <= last_z; ++z) {
+    const real gap_z = gap_to_cell(z, low.z, high.z);
+    for (int y = first_y; y <= last_y; ++y) {
+      const real gap_y = gap_to_cell(y, low.y, high.y), rest = reach * reach - gap_y * gap_y - gap_z * gap_z;
+      if (rest <= 0) continue;
+      const real chord = sqrt(rest) * fineness;
+      const int first_x = max(round_down(low.x - chord), first.x), last_x = min(round_down(high.x + chord), last.x);
+      if (first_x > last_x) continue;
+      const key column = ((key)(z - first.z) * search->cells.y + (y - first.y)) * search->cells.x;
+      const uint begin = first_point_from(search, column + (first_x - first.x));
+      take_range(search, segment, begin, first_point_from(search, column + (last_x + 1 - first.x)), sink);
+    }
+  }
+}
+
+// A row that straddles two columns, or a gap, is searched in compact segments.
+INLINE void search_row(const Search* search, uint row, Sink* sink) {
+  global const real4* targets = search->targets + (size_t)row * LANES;
+  const uint lanes = min((uint)LANES, search->count - row * LANES);
+  real x[LANES], y[LANES], z[LANES];
+  for (uint lane = 0; lane < LANES; ++lane) {
+    const real4 target = targets[min(lane, lanes - 1)];
+    x[lane] = target.x, y[lane] = target.y, z[lane] = target.z;
+  }
+  Segment segment = {LOAD_LANES(x), LOAD_LANES(y), LOAD_LANES(z), 0, 0, (real4)0, (real4)0};
+  for (; segment.first < lanes; segment.first = segment.last) {
+    real4 low = targets[segment.first], high = low;
+    for (segment.last = segment.first + 1; segment.last < lanes; ++segment.last) {
+      const real4 next = targets[segment.last], lower = next < low ? next : low, higher = next > high ? next : high;
+      const real4 excess = higher - lower - search->segment_limit;
+      if (excess.x > 0 || excess.y > 0 || excess.z > 0) break;
+      low = lower, high = higher;
+    }
+#if PERIODIC
+    segment.middle = (low + high) / 2;
+    const int4 turns = (int4)(search->period.x > 0, search->period.y > 0, search->period.z > 0, 0);
+    for (int turn_z = -turns.z; turn_z <= turns.z; ++turn_z) {
+      for (int turn_y = -turns.y; turn_y <= turns.y; ++turn_y) {
+        for (int turn_x = -turns.x; turn_x <= turns.x; ++turn_x) {
+          segment.image = (real4)(turn_x, turn_y, turn_z, 0) * search->period;
+          search_box(search, &segment, low, high, sink);
+        }
+      }
+    }
+#else
+    search_box(search, &segment, low, high, sink);
+#endif
+  }
+}

@@ -1,0 +1,15 @@
+#pragma once
+// Each folder of plugins/ adds itself through one function, as an outside plugin does.
+#include <sphagnum/registry.hpp>
+
+namespace sphagnum {
+
+void add_integrate(Registry& registry);
+void add_neighbors(Registry& registry);
+void add_shapes(Registry& registry);
+void add_terms(Registry& registry);
+void add_totals(Registry& registry);
+void add_wcsph(Registry& registry);
+void add_z_index(Registry& registry);
+
+}  // namespace sphagnum

@@ -1,0 +1,12 @@
+#pragma once
+#include <sphagnum/registry.hpp>
+
+namespace sphagnum {
+
+/// Every built-in plugin that needs no VTK.
+Registry built_in_plugins();
+
+/// Adds the plugins that read and write VTK files. They are in the library `sphagnum::vtk`.
+void add_vtk_plugins(Registry& registry);
+
+}  // namespace sphagnum

@@ -1,0 +1,94 @@
+// Schemes with no physics of their own. Their terms get a kernel that reaches as far as each term's radius.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "built_in/plugins.hpp"
+#include "compensated.hpp"
+#include "wendland.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// Stands in where a scene has no scheme: its terms are evaluated once.
+class EvaluateOnce : public Scheme {
+ public:
+  explicit EvaluateOnce(Context& context) : context_(context), evaluation_(context.evaluation({.stage = "terms"})) {
+    define_wendland(context, "radius / 2");
+  }
+  double time_step() const override { return std::numeric_limits<double>::infinity(); }
+  void step(double step) override { evaluation_.run(context_.time, step); }
+
+ private:
+  Context& context_;
+  Evaluation& evaluation_;
+};
+
+/// Semi-implicit Euler: rates first, then the fields, then the position with the new velocity.
+class Integrate : public Scheme {
+ public:
+  Integrate(Context& context, const Options& options)
+      : context_(context), longest_step_(options.real("time_step")) {
+    define_wendland(context, "radius / 2");
+    for (Group* group : context.select(options)) {
+      if (group->kind() != GroupKind::wall) add_motion(*group, options.where());
+    }
+    context.add_term({.name = "gravity", .stage = "integrate", .groups = moving_, .passes = {{.before = {"i.acceleration += gravity"}}}});
+  }
+
+  void prepare() override {
+    EvaluationPlan plan{.stage = "integrate"};
+    for (Group* group : context_.groups) {
+      const bool moves = std::ranges::count(moving_, group) > 0;
+      if (!moves && group->kind() == GroupKind::fluid) continue;
+      std::string statements;
+      for (const Field* field : group->fields()) {
+        const std::string& rate = field->declaration().rate;
+        if (!rate.empty()) statements += compensated_addition(*group, *field, "dt * i." + rate);
+      }
+      if (moves) statements += compensated_addition(*group, group->position(), "dt * i.velocity");
+      plan.after.push_back({{group}, statements});
+    }
+    evaluation_ = &context_.evaluation(std::move(plan));
+  }
+
+  double time_step() const override { return std::min(longest_step_, terms_limit_); }
+
+  void step(double step) override {
+    terms_limit_ = evaluation_->run(context_.time - step, step).time_step_limit;
+    // A term's `step` may have changed the velocity since the move, so the search measures the moves itself.
+    for (Group* group : moving_) group->position().edit();
+  }
+
+ private:
+  void add_motion(Group& group, const Location& where) {
+    moving_.push_back(&group);
+    if (group.kind() != GroupKind::points) return;
+    group.declare({.name = "velocity", .type = FieldType::vector, .unit = "m/s", .rate = "acceleration", .where = where});
+    group.declare({.name = "acceleration", .type = FieldType::vector, .unit = "m/s2", .role = FieldRole::rate, .where = where});
+    const std::optional<double>& spacing = context_.world.spacing;
+    group.declare({.name = "mass", .unit = "kg", .where = where})
+        .fill({group.rest_density && spacing ? *group.rest_density * std::pow(*spacing, group.dimensions()) : 1});
+  }
+
+  Context& context_;
+  Groups moving_;
+  double longest_step_;
+  double terms_limit_ = std::numeric_limits<double>::infinity();
+  Evaluation* evaluation_ = nullptr;
+};
+
+}  // namespace
+
+void add_integrate(Registry& registry) {
+  registry.make_default_scheme = [](Context& context) { return std::make_unique<EvaluateOnce>(context); };
+  registry.add(StageType{
+      .name = "integrate",
+      .doc = "A plain scheme, semi-implicit Euler, for all fields that have rates. Its groups move and feel gravity. It gives points "
+             "`velocity`, `acceleration` and `mass`: the group's density times spacing^dimensions, or else 1.",
+      .parameters = {{.name = "time_step", .doc = "The longest step; terms may shorten it.", .unit = "s", .positive = true}, groups_parameter()},
+      .make = construct<Integrate>,
+      .phase = Phase::scheme});
+}
+
+}  // namespace sphagnum

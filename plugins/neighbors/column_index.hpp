@@ -1,0 +1,62 @@
+#pragma once
+#include <sphagnum/kernel.hpp>
+#include <sphagnum/world.hpp>
+
+namespace sphagnum {
+
+/// The box around a set of vectors, and the length of the longest.
+struct Extent {
+  Box box;
+  /// Infinite if one of them is not finite.
+  double longest = 0;
+};
+
+/// Of the points, or with `reference` (rows of four) of their moves from it, to the nearest image. It waits.
+Extent measure_extent(const Array& points, const Vector& period, const Array* reference = nullptr);
+
+/// The index of the first point that is not finite, or too far out for its square to be. It waits.
+std::size_t first_unusable_point(const Array& points);
+
+/// Points sorted into columns along x, and finely along each column. Neighbours in this order make compact rows for
+/// a CPU, and the points within reach of a place are one stretch in each of a few columns. Memory is in proportion to
+/// the number of points, however far apart they are.
+class ColumnIndex {
+ public:
+  /// `box` holds the points, and `width` is that of a column.
+  ColumnIndex(const Array& points, const Box& box, double width, const Vector& period);
+
+  /// For each place in the order, the index of its point.
+  const Array& order() const { return order_; }
+  /// The points in that order, in rows of four.
+  const Array& sorted() const { return sorted_; }
+
+  /// Launches a kernel that is built on search.cl, over the rows of `targets`.
+  void search(const ColumnIndex& targets, double reach, int lanes, Source source, const std::string& kernel_name,
+              std::vector<Argument> arguments) const;
+
+ private:
+  Defines defines() const;
+
+  int dimensions_;
+  double width_;
+  Vector period_;
+  std::vector<double> scale_;
+  std::vector<double> first_cell_;
+  std::vector<double> cells_;
+  int shift_ = 0;
+  Array keys_;
+  Array order_;
+  Array sorted_;
+  Array directory_;
+};
+
+/// The rows of a list that are interleaved; walk.cl has the same rule.
+constexpr std::size_t tile_rows(int lanes) { return lanes == 1 ? 32 : 1; }
+
+/// A width that makes rows of `lanes` points compact, where they are about `spacing` apart.
+double column_width(double radius, std::optional<double> spacing, int lanes, int dimensions);
+
+/// The farthest that a search can reach without meeting a point twice.
+double longest_reach(const Vector& period);
+
+}  // namespace sphagnum

@@ -1,0 +1,54 @@
+#pragma once
+#include <sphagnum/context.hpp>
+
+#include "column_index.hpp"
+
+namespace sphagnum {
+
+/// Neighbour lists with a skin. They are built again exactly when the particles' moves since the last build could
+/// have let a pair in.
+class ListSearch : public PairSearch {
+ public:
+  explicit ListSearch(const Context& context);
+
+  void require(const Pairs& pairs, const Location& where) override;
+  void update() override;
+  Source code() const override;
+  std::vector<std::pair<std::string, const Array*>> arrays(const Pairs& pairs) const override;
+  std::size_t builds() const override { return builds_; }
+  std::size_t estimated_bytes() const override;
+
+ private:
+  struct Member {
+    Group* group;
+    std::optional<ColumnIndex> index;
+    Group::Mark built;
+    /// The moves from the build to the last time that they were measured.
+    Group::Mark measured;
+    Extent moves;
+  };
+  struct List {
+    Pairs pairs;
+    std::size_t target;
+    std::size_t source;
+    Array starts;
+    Array words;
+    bool is_built = false;
+  };
+
+  std::size_t member_of(Group* group);
+  double reach_of(const List& list) const;
+  /// Whether no pair can have come within the radius unlisted.
+  bool holds(const List& list) const;
+  bool needs_build();
+  void sort(Member& member, double width);
+  void build();
+
+  const Context& context_;
+  Vector period_{};
+  std::vector<Member> members_;
+  std::vector<List> lists_;
+  std::size_t builds_ = 0;
+};
+
+}  // namespace sphagnum

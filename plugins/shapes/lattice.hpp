@@ -1,0 +1,30 @@
+#pragma once
+#include <functional>
+#include <sphagnum/world.hpp>
+
+namespace sphagnum {
+
+/// The points `corner + (i + 1/2) * spacing`, for whole `i` from `first` to before `last` on each axis.
+struct Lattice {
+  /// An empty one at the scene's zero. Without a spacing it refuses the shape at `where`.
+  Lattice(const World& world, const Location& where);
+
+  /// The part of the endless lattice that covers a box.
+  Lattice around(const Box& box) const;
+  double count() const;
+  /// Whether a point lies in the cell of one of its points.
+  bool holds(const Vector& point) const;
+  /// Those that `is_wanted`, x fastest. `hole` is a part of the same lattice to leave out.
+  std::vector<Vector> points(const std::function<bool(const Vector&)>& is_wanted, const Lattice* hole = nullptr) const;
+
+  std::size_t axes;
+  double spacing;
+  Vector corner{};
+  Vector first{};
+  Vector last{0, 0, 1};
+};
+
+/// Points on a shape's boundary are inside it, whichever way they were rounded.
+inline double boundary_slack(const World& world) { return 1e-6 * world.spacing.value_or(0); }
+
+}  // namespace sphagnum

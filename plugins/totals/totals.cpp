@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <limits>
+#include <sphagnum/kernel.hpp>
+
+#include "built_in/plugins.hpp"
+#include "embedded/kernels/plugins/totals/totals.cl.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// The particles that one work-item sums.
+constexpr std::size_t run_length = 256;
+
+/// The rows of totals.cl.
+struct Sums {
+  std::array<double, 4> position{};
+  std::array<double, 4> moment_and_mass{};
+  std::array<double, 4> momentum_and_energy{};
+  std::array<double, 4> low{};
+  std::array<double, 4> high{};
+};
+
+class Totals : public Stage {
+ public:
+  Totals(Context& context, const Options& options)
+      : context_(context), group_(options.has("of") ? context.group(options.text("of")) : *context.select(options).at(0)), file_(options.text("name").value + ".csv") {
+    if (!options.has("of") && context.select(options).size() > 1) {
+      throw InputError(options.where(), "'totals' needs the key 'of', since there are several groups to choose from");
+    }
+    context.output.claim(file_, options.where("name"));
+  }
+
+  void start() override {
+    std::vector<std::string> columns{"count", "mass"};
+    for (const char* vector : {"center_", "momentum_", "min_", "max_"}) {
+      for (const std::string& axis : axis_names(context_.world.dimensions)) columns.push_back(vector + axis);
+    }
+    columns.insert(columns.end(), {"kinetic_energy", "potential_energy"});
+    table_.emplace(context_.output.add(file_), columns);
+  }
+
+  void run() override {
+    const World& world = context_.world;
+    const Sums sums = sum_on_device();
+    const auto count = static_cast<double>(group_.size());
+    const double mass = sums.moment_and_mass[3];
+    std::vector<double> row{count, mass};
+    const auto add_vector = [&](const auto& part) {
+      for (std::size_t axis = 0; axis < world.axes(); ++axis) row.push_back(part(axis));
+    };
+    // An empty group is nowhere.
+    const auto place = [&](std::size_t axis, double value) { return count > 0 ? world.origin.at(axis) + value : std::numeric_limits<double>::quiet_NaN(); };
+    add_vector([&](std::size_t axis) { return place(axis, mass > 0 ? sums.moment_and_mass.at(axis) / mass : sums.position.at(axis) / count); });
+    add_vector([&](std::size_t axis) { return sums.momentum_and_energy.at(axis); });
+    add_vector([&](std::size_t axis) { return place(axis, sums.low.at(axis)); });
+    add_vector([&](std::size_t axis) { return place(axis, sums.high.at(axis)); });
+    double potential = 0;
+    for (std::size_t axis = 0; axis < world.axes(); ++axis) potential -= world.gravity.at(axis) * (sums.moment_and_mass.at(axis) + mass * world.origin.at(axis));
+    row.insert(row.end(), {sums.momentum_and_energy[3], potential});
+    table_->add_row(context_.time, row);
+  }
+
+ private:
+  Sums sum_on_device() const {
+    // A field that is missing, or the same for all, is passed as one row.
+    std::vector<Array> single_rows;
+    single_rows.reserve(2);
+    const auto values_of = [&](const char* name, int components) -> std::pair<const Array&, int> {
+      const Field* field = group_.find(name);
+      if (field != nullptr && (field->components() != components || !is_real(field->scalar()))) field = nullptr;
+      if (field != nullptr && !field->uniform()) return {field->values(), 1};
+      Array& row = single_rows.emplace_back(group_.device(), group_.real(), 1, components);
+      row.write_converted(field != nullptr ? *field->uniform() : std::vector<double>(static_cast<std::size_t>(components)));
+      return {row, 0};
+    };
+    const auto [velocities, velocity_stride] = values_of("velocity", group_.dimensions());
+    const auto [masses, mass_stride] = values_of("mass", 1);
+    const Array rows(group_.device(), group_.real(), (group_.size() + run_length - 1) / run_length, 20);
+    const std::string real = name_of(group_.real());
+    Kernel(group_.device(), {embedded::totals_cl}, "totals", {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(group_.dimensions())}})
+        .launch(rows.size(), 16,
+                {{"count", group_.size()}, {"run", run_length}, {"positions", group_.position().values()}, {"velocities", velocities},
+                 {"velocity_stride", velocity_stride}, {"masses", masses}, {"mass_stride", mass_stride}, {"rows", rows}});
+    const std::vector<double> values = rows.read_converted();
+    Sums sums;
+    for (std::size_t first = 0; first < values.size(); first += 20) {
+      for (std::size_t k = 0; k < 4; ++k) {
+        sums.position.at(k) += values[first + k];
+        sums.moment_and_mass.at(k) += values[first + 4 + k];
+        sums.momentum_and_energy.at(k) += values[first + 8 + k];
+        sums.low.at(k) = first == 0 ? values[12 + k] : std::min(sums.low.at(k), values[first + 12 + k]);
+        sums.high.at(k) = first == 0 ? values[16 + k] : std::max(sums.high.at(k), values[first + 16 + k]);
+      }
+    }
+    return sums;
+  }
+
+  Context& context_;
+  Group& group_;
+  std::string file_;
+  std::optional<Table> table_;
+};
+
+}  // namespace
+
+void add_totals(Registry& registry) {
+  registry.add(StageType{
+      .name = "totals",
+      .doc = "Writes NAME.csv with a group's `count`, `mass`, `center`, `momentum`, `min`, `max`, `kinetic_energy` and `potential_energy`.",
+      .parameters = {{.name = "name", .type = ParameterType::text, .doc = "The table's name.", .default_value = yaml("totals")},
+                     {.name = "of", .type = ParameterType::text, .doc = "The group. Default: the only fluid, or else the only group.", .optional = true},
+                     every_parameter()},
+      .make = construct<Totals>,
+      .phase = Phase::output});
+}
+
+}  // namespace sphagnum

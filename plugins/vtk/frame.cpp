@@ -1,0 +1,122 @@
+#include "frame.hpp"
+
+#include <fmt/core.h>
+#include <vtkCallbackCommand.h>
+#include <vtkCellArray.h>
+#include <vtkErrorCode.h>
+#include <vtkExecutive.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkTypeInt32Array.h>
+#include <vtkXMLPolyDataWriter.h>
+
+#include <cstring>
+#include <numeric>
+
+namespace sphagnum {
+namespace {
+
+int vtk_type_of(Scalar scalar) {
+  if (is_real(scalar)) return scalar == Scalar::float32 ? VTK_FLOAT : VTK_DOUBLE;
+  return scalar == Scalar::int64 ? VTK_TYPE_INT64 : VTK_INT;
+}
+
+vtkSmartPointer<vtkDataArray> to_vtk(const FrameArray& array) {
+  const std::size_t size = bytes_of(array.scalar);
+  const auto components = static_cast<std::size_t>(array.components);
+  const std::size_t rows = array.bytes.size() / (size * components);
+  std::size_t width = components;
+  if (array.type == FieldType::vector && components == 2) width = 3;
+  if (array.type == FieldType::matrix && components == 4) width = 9;
+  auto result = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtk_type_of(array.scalar)));
+  result->SetName(array.name.c_str());
+  result->SetNumberOfComponents(static_cast<int>(width));
+  if (rows == 0) return result;
+  if (width == components) {
+    // VTK only reads it, and is told not to free it.
+    result->SetVoidArray(const_cast<std::byte*>(array.bytes.data()), static_cast<vtkIdType>(rows * width), 1);
+    return result;
+  }
+  result->SetNumberOfTuples(static_cast<vtkIdType>(rows));
+  auto* padded = static_cast<std::byte*>(result->GetVoidPointer(0));
+  std::memset(padded, 0, rows * width * size);
+  for (std::size_t pair = 0; pair < rows * components / 2; ++pair) {
+    const std::size_t pairs_in_row = components / 2;
+    std::memcpy(padded + (pair / pairs_in_row * width + pair % pairs_in_row * 3) * size, &array.bytes[2 * pair * size], 2 * size);
+  }
+  return result;
+}
+
+vtkSmartPointer<vtkPoints> to_points(const FrameArray& positions, const Vector& origin) {
+  const vtkSmartPointer<vtkDataArray> relative = to_vtk(positions);
+  auto points = vtkSmartPointer<vtkPoints>::New();
+  if (origin == Vector{}) {
+    points->SetData(relative);
+    return points;
+  }
+  // Far from zero only doubles keep what the positions know.
+  points->SetDataTypeToDouble();
+  points->SetNumberOfPoints(relative->GetNumberOfTuples());
+  for (vtkIdType k = 0; k < relative->GetNumberOfTuples(); ++k) {
+    Vector point{};
+    relative->GetTuple(k, point.data());
+    points->SetPoint(k, point[0] + origin[0], point[1] + origin[1], point[2] + origin[2]);
+  }
+  return points;
+}
+
+vtkSmartPointer<vtkTypeInt32Array> counting(vtkIdType count) {
+  auto numbers = vtkSmartPointer<vtkTypeInt32Array>::New();
+  numbers->SetNumberOfValues(count);
+  std::iota(numbers->Begin(), numbers->End(), 0);
+  return numbers;
+}
+
+void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem::path& path) {
+  // With an observer VTK prints nothing, and its error code tells what happened.
+  const vtkNew<vtkCallbackCommand> silence;
+  writer.AddObserver(vtkCommand::ErrorEvent, silence);
+  writer.GetExecutive()->AddObserver(vtkCommand::ErrorEvent, silence);
+  writer.SetFileName(path.c_str());
+  writer.SetInputData(data);
+  writer.SetDataModeToAppended();
+  writer.EncodeAppendedDataOff();
+  writer.SetCompressorTypeToNone();
+  writer.SetHeaderTypeToUInt64();
+  if (writer.Write() == 1 && writer.GetErrorCode() == vtkErrorCode::NoError) return;
+  throw Error(fmt::format("cannot write '{}': {}", path.string(), vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
+}
+
+}  // namespace
+
+FrameArray::FrameArray(std::string of_name, FieldType of_type, const Array& values)
+    : name(std::move(of_name)), type(of_type), scalar(values.scalar()), components(values.components()), bytes(values.size() * values.row_bytes()) {
+  values.read_bytes(0, bytes);
+}
+
+FrameArray::FrameArray(const Field& field)
+    : name(field.name()), type(field.declaration().type), scalar(field.scalar()), components(field.components()) {
+  if (!field.uniform()) {
+    *this = FrameArray(name, type, field.values());
+    return;
+  }
+  // Not through values(), which would give the field memory on the device.
+  visit_scalar(scalar, [&](auto zero) {
+    const std::vector<double> values = field.read();
+    const std::vector<decltype(zero)> converted(values.begin(), values.end());
+    bytes.assign(std::as_bytes(std::span(converted)).begin(), std::as_bytes(std::span(converted)).end());
+  });
+}
+
+void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays, const Vector& origin) {
+  const vtkNew<vtkPolyData> data;
+  data->SetPoints(to_points(arrays[0], origin));
+  const vtkNew<vtkCellArray> vertices;
+  vertices->SetData(counting(data->GetNumberOfPoints() + 1).Get(), counting(data->GetNumberOfPoints()).Get());
+  data->SetVerts(vertices);
+  for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
+  const vtkNew<vtkXMLPolyDataWriter> writer;
+  write_file(*writer, data, path);
+}
+
+}  // namespace sphagnum

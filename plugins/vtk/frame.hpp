@@ -1,0 +1,24 @@
+#pragma once
+// Host copies of fields, and the VTK files that they become. Only frame.cpp needs VTK's data classes.
+#include <sphagnum/group.hpp>
+#include <sphagnum/world.hpp>
+
+namespace sphagnum {
+
+struct FrameArray {
+  FrameArray(std::string of_name, FieldType of_type, const Array& values);
+  explicit FrameArray(const Field& field);
+  bool operator==(const FrameArray&) const = default;
+
+  std::string name;
+  FieldType type;
+  Scalar scalar;
+  int components;
+  std::vector<std::byte> bytes;
+};
+
+/// Writes a .vtp with a vertex for each particle. The first array holds the positions, which count from `origin`.
+/// In 2-D, vectors and matrices are padded to three dimensions, as ParaView's filters expect.
+void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays, const Vector& origin);
+
+}  // namespace sphagnum

@@ -1,0 +1,13 @@
+name: extrapolated_walls
+doc: A wall particle takes the pressure of the fluid near it, continued hydrostatically (Adami et al. 2012).
+fields:
+  wall_weight: {type: real, scratch: true}
+  wall_load: {type: real, scratch: true}
+pair: |
+  i.wall_weight += w
+  i.wall_load += (j.pressure + j.density * dot(gravity - i.acceleration, r)) * w
+after: |
+  # A wall that pulled would draw thin sheets of fluid into itself.
+  i.pressure = i.wall_weight > 0 ? max(i.wall_load / i.wall_weight, 0) : background_pressure
+  let compression = 1 + 7 * (i.pressure - background_pressure) / (i.rest_density * sound_speed^2)
+  i.density = i.rest_density * max(compression, 0.01)^(1 / 7)

@@ -1,0 +1,189 @@
+// Weakly compressible SPH. The physics is in the term files beside this one.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "built_in/plugins.hpp"
+#include "embedded/plugins/wcsph/continuity.yaml.hpp"
+#include "embedded/plugins/wcsph/dynamic_walls.yaml.hpp"
+#include "embedded/plugins/wcsph/equation_of_state.yaml.hpp"
+#include "embedded/plugins/wcsph/extrapolated_walls.yaml.hpp"
+#include "embedded/plugins/wcsph/momentum.yaml.hpp"
+#include "embedded/plugins/wcsph/no_slip.yaml.hpp"
+#include "hydrostatic.hpp"
+#include "integrate/wendland.hpp"
+#include "verlet.hpp"
+
+namespace sphagnum {
+namespace {
+
+Groups joined(Groups first, const Groups& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+class Wcsph : public Scheme {
+ public:
+  Wcsph(Context& context, const Options& options)
+      : context_(context),
+        where_(options.where()),
+        sound_speed_(options.real("sound_speed")),
+        background_pressure_(options.real("background_pressure")),
+        cfl_(options.real("cfl")),
+        fluids_(context.select(options)),
+        solids_(context.select({{"wall"}, {"body"}})) {
+    std::erase_if(fluids_, [](const Group* group) { return group->kind() != GroupKind::fluid; });
+    if (fluids_.empty()) throw InputError(where_, "wcsph needs a group of the kind 'fluid'");
+    smoothing_length_ = options.real("smoothing_ratio") * *context.world.spacing;
+    context.support = 2 * smoothing_length_;
+    define_wendland(context, fmt::format("{}", smoothing_length_));
+    context.definitions["sound_speed"] = fmt::format("{}", sound_speed_);
+    context.definitions["background_pressure"] = fmt::format("{}", background_pressure_);
+
+    const bool is_dynamic = options.text("walls").value == "dynamic";
+    add(is_dynamic ? embedded::dynamic_walls_yaml : embedded::extrapolated_walls_yaml, solids_, is_dynamic ? Groups{} : fluids_);
+    add(embedded::equation_of_state_yaml, is_dynamic ? joined(fluids_, solids_) : fluids_, {});
+    add(embedded::continuity_yaml, fluids_, joined(fluids_, solids_));
+    if (is_dynamic) add(embedded::continuity_yaml, solids_, fluids_);
+    add(embedded::momentum_yaml, fluids_, joined(fluids_, solids_));
+  }
+
+  void prepare() override {
+    if (context_.is_wanted("no_slip_velocity")) {
+      add(embedded::no_slip_yaml, solids_, fluids_);
+      context_.add_term({.name = "no_slip", .stage = "wcsph", .groups = fluids_, .passes = {{.before = {"i.no_slip_velocity = i.velocity"}}}});
+    }
+    EvaluationPlan plan{.stage = "wcsph",
+                        .maxima = {{fluids_, "dot(i.velocity, i.velocity)"}, {fluids_, "dot(i.acceleration, i.acceleration)"}, {fluids_, "i.density <= 0"}}};
+    for (Group* group : context_.groups) {
+      const bool is_ours = std::ranges::count(fluids_, group) > 0;
+      if (is_ours || group->kind() != GroupKind::fluid) add_verlet(plan, *group, is_ours);
+    }
+    evaluation_ = &context_.evaluation(std::move(plan));
+  }
+
+  void start() override {
+    std::vector<std::vector<double>> pressures = hydrostatic_pressures(context_.world, fluids_);
+    for (std::size_t k = 0; k < fluids_.size(); ++k) {
+      for (double& pressure : pressures[k]) pressure += background_pressure_;
+      start_state(*fluids_[k], std::move(pressures[k]));
+    }
+  }
+
+  double time_step() const override {
+    return std::min({cfl_ * smoothing_length_ / (sound_speed_ + speed_), 0.25 * std::sqrt(smoothing_length_ / acceleration_), terms_limit_});
+  }
+
+  void step(double step) override {
+    // A little more, since the maxima were rounded.
+    for (Group* fluid : fluids_) fluid->add_travel(1.0001 * step * (speed_ + step / 2 * acceleration_));
+    const EvaluationResult result = evaluation_->run(context_.time, step);
+    speed_ = std::sqrt(result.maxima[0]);
+    acceleration_ = std::sqrt(result.maxima[1]);
+    terms_limit_ = result.time_step_limit;
+    if (step == 0) runaway_speed_ = speed_ + 10 * sound_speed_;
+    // Falling is no fault, however long it lasts.
+    const Vector& gravity = context_.world.gravity;
+    runaway_speed_ += step * std::hypot(gravity[0], gravity[1], gravity[2]);
+    if (result.maxima[2] > 0) blow_up("density", "kg/m3", -1);
+    if (speed_ > runaway_speed_) blow_up("velocity", "m/s", 1);
+    if (std::sqrt(smoothing_length_ / acceleration_) < 1e-4 * smoothing_length_ / sound_speed_) blow_up("acceleration", "m/s2", 1);
+  }
+
+ private:
+  void add(Source file, Groups groups, Groups from) {
+    Term term = context_.read_term(file);
+    term.stage = "wcsph";
+    term.where = where_;
+    term.groups = std::move(groups);
+    term.from = std::move(from);
+    context_.add_term(std::move(term));
+  }
+
+  /// Gives a fluid a density and a pressure that agree: from `initial`, or else from `pressures`.
+  void start_state(const Group& fluid, std::vector<double> pressures) const {
+    Field& density = fluid.field("density");
+    Field& pressure = fluid.field("pressure");
+    const double rest = *fluid.rest_density;
+    const double stiffness = rest * sound_speed_ * sound_speed_ / 7;
+    std::vector<double> densities = density.read();
+    if (context_.is_initialised(density)) {
+      if (context_.is_initialised(pressure)) {
+        context_.log(LogLevel::warning, fmt::format("'{}' has both an initial density and pressure; the density decides", fluid.name()));
+      }
+      std::ranges::transform(densities, pressures.begin(), [&](double value) { return background_pressure_ + stiffness * (std::pow(value / rest, 7) - 1); });
+    } else {
+      if (context_.is_initialised(pressure)) pressures = pressure.read();
+      std::ranges::transform(pressures, densities.begin(), [&](double value) {
+        return rest * std::pow(std::max(1 + (value - background_pressure_) / stiffness, 0.0), 1.0 / 7);
+      });
+    }
+    if (!std::ranges::all_of(densities, [](double value) { return value > 0; })) {
+      throw InputError(where_, fmt::format("'{}' would start with a density of zero or less; keep its initial density above "
+                                           "zero and its pressure above {:g} Pa", fluid.name(), background_pressure_ - stiffness));
+    }
+    density.write(densities);
+    pressure.write(pressures);
+  }
+
+  /// Names the particle with the longest vector in a field, or with `sign` = -1 the least number.
+  [[noreturn]] void blow_up(const std::string& name, const char* unit, double sign) const {
+    std::optional<double> worst;
+    std::pair<const Group*, std::size_t> particle;
+    for (const Group* fluid : fluids_) {
+      const std::vector<double> values = fluid->field(name).read();
+      const auto width = static_cast<std::size_t>(fluid->field(name).components());
+      for (std::size_t k = 0; k < fluid->size(); ++k) {
+        double value = values[k * width];
+        for (std::size_t part = 1; part < width; ++part) value = std::hypot(value, values[k * width + part]);
+        if (worst && sign * value <= sign * *worst) continue;
+        worst = value;
+        particle = {fluid, k};
+      }
+    }
+    throw Error(fmt::format("the run has blown up: {} has a '{}' of {:.4g} {}. Lower 'cfl', raise 'sound_speed', add "
+                            "artificial_viscosity and density_diffusion, or give a stiff term a 'time_step'",
+                            context_.describe_particle(*particle.first, particle.second), name, *worst, unit));
+  }
+
+  Context& context_;
+  Location where_;
+  double sound_speed_;
+  double background_pressure_;
+  double cfl_;
+  double smoothing_length_ = 0;
+  Groups fluids_;
+  Groups solids_;
+  Evaluation* evaluation_ = nullptr;
+  /// The greatest of the last evaluation.
+  double speed_ = 0;
+  double acceleration_ = 0;
+  double terms_limit_ = std::numeric_limits<double>::infinity();
+  double runaway_speed_ = 0;
+};
+
+Parameter choice(const char* name, const char* doc, std::vector<std::string> choices) {
+  return {.name = name, .type = ParameterType::text, .doc = doc, .default_value = yaml(choices[0]), .choices = choices};
+}
+
+}  // namespace
+
+void add_wcsph(Registry& registry) {
+  registry.add(StageType{
+      .name = "wcsph",
+      .doc = "Weakly compressible SPH with Tait's equation of state and an adaptive time step.",
+      .parameters = {{.name = "sound_speed", .doc = "Ten times the greatest speed keeps the density within 1 %.", .unit = "m/s", .positive = true},
+                     {.name = "smoothing_ratio", .doc = "The smoothing length h over the spacing.", .default_value = yaml("1.5"), .min = 0.5},
+                     choice("kernel", "The smoothing kernel. Its support is 2h.", {"wendland"}),
+                     {.name = "cfl", .doc = "The step is at most cfl h / (c + max|v|).", .default_value = yaml("0.2"), .positive = true},
+                     choice("integrator", "Verlet evaluates the rates once a step.", {"verlet"}),
+                     choice("walls", "Their pressure is extrapolated from the fluid, or follows from their own density.", {"extrapolated", "dynamic"}),
+                     choice("density", "How the density is found.", {"continuity"}),
+                     {.name = "background_pressure", .doc = "The pressure at rest density.", .unit = "Pa", .default_value = yaml("0"), .min = 0},
+                     groups_parameter("the fluids. Walls always take part")},
+      .make = construct<Wcsph>,
+      .phase = Phase::scheme});
+}
+
+}  // namespace sphagnum

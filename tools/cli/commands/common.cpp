@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include <sphagnum/built_in.hpp>
+
+#include "commands.hpp"
+
+namespace sphagnum::cli {
+
+Registry all_plugins() {
+  Registry registry = built_in_plugins();
+  add_vtk_plugins(registry);
+  return registry;
+}
+
+SimulationOptions options_of(const Request& request) {
+  SimulationOptions options{.device = Device(request.device, request.form), .log = request.log};
+  for (const std::string& setting : request.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw InputError({"--set " + setting}, "write it as NAME=VALUE, such as dp=0.01");
+    options.parameters[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  return options;
+}
+
+int check(const Request& request) {
+  const Simulation simulation(all_plugins(), request.scene, options_of(request));
+  fmt::print("{}", request.print_code ? simulation.generated_code() : simulation.summary());
+  return 0;
+}
+
+int devices() {
+  const std::string usual = Device().info().name;
+  const std::vector<DeviceInfo> all = Device::list();
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    const DeviceInfo& device = all[k];
+    fmt::print("{}: {}{}\n   {}, {} compute units, {:.1f} GB, {} double precision; {} {}\n", k, device.name,
+               device.name == usual ? " (the default)" : "", device.is_gpu ? "gpu" : device.is_cpu ? "cpu" : "accelerator", device.compute_units,
+               static_cast<double>(device.memory_bytes) / 1e9, device.has_double ? "with" : "no", device.platform, device.driver);
+  }
+  return 0;
+}
+
+}  // namespace sphagnum::cli

@@ -1,0 +1,90 @@
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+
+#include "commands/commands.hpp"
+
+namespace sphagnum::cli {
+namespace {
+
+void add_settings(CLI::App& command, Request& request) {
+  command.add_option("--set", request.settings, "Replace one of the scene's parameters")->type_name("NAME=VALUE")->allow_extra_args(false);
+}
+
+void add_device(CLI::App& command, Request& request) {
+  command.add_option("--device", request.device, "Default: a GPU if there is one")->type_name("cpu|gpu|INDEX");
+  const auto choose = [&](const std::string& form) { request.form = form == "scalar" ? CodeForm::scalar : CodeForm::vector; };
+  command.add_option_function<std::string>("--form", choose, "Force the kernels of a GPU (scalar) or of a CPU (vector)")
+      ->check(CLI::IsMember({"scalar", "vector"}));
+}
+
+void add_steps(CLI::App& command, Request& request) {
+  command.add_option_function<std::int64_t>("--steps", [&](std::int64_t steps) { request.steps = steps; }, "Stop after this step")
+      ->check(CLI::NonNegativeNumber.description(""));
+}
+
+CLI::App& add_scene_command(CLI::App& app, const char* name, const char* description, Request& request) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.add_option("SCENE", request.scene, "A YAML file")->required();
+  add_settings(command, request);
+  add_device(command, request);
+  return command;
+}
+
+Log make_log(bool quiet) {
+  const auto logger = spdlog::stderr_color_mt("sphagnum");
+  logger->set_pattern("%T %^%l%$ %v");
+  logger->set_level(quiet ? spdlog::level::warn : spdlog::level::info);
+  return [logger](LogLevel level, const std::string& message) {
+    logger->log(level == LogLevel::warning ? spdlog::level::warn : spdlog::level::info, message);
+  };
+}
+
+int dispatch(int count, char** arguments) {
+  CLI::App app("Sphagnum simulates particles, from a YAML scene to ParaView.", "sphagnum");
+  app.set_version_flag("--version", std::string(version()));
+  app.require_subcommand(1);
+  Request request;
+
+  CLI::App& run_command = add_scene_command(app, "run", "Run a scene", request);
+  run_command.add_option("--out", request.output_folder, "Default: out/<scene name>")->type_name("DIR");
+  add_steps(run_command, request);
+  run_command.add_flag("--overwrite", request.overwrite, "Allow a folder that holds other output");
+  run_command.add_flag("--quiet", request.quiet, "Print only warnings and errors");
+
+  CLI::App& check_command = add_scene_command(app, "check", "Validate a scene, and print its size and pipeline", request);
+  check_command.add_flag("--print-code", request.print_code, "Print the generated OpenCL C instead");
+
+  CLI::App& bench_command = *app.add_subcommand("bench", "Measure a device on the standard cases, or with --set or --steps on one 3-D dam break");
+  add_settings(bench_command, request);
+  add_device(bench_command, request);
+  add_steps(bench_command, request);
+
+  app.add_subcommand("devices", "List the OpenCL devices");
+
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  request.log = make_log(request.quiet);
+  if (run_command) return run(request);
+  if (check_command) return check(request);
+  return bench_command ? bench(request) : devices();
+}
+
+}  // namespace
+}  // namespace sphagnum::cli
+
+int main(int count, char** arguments) {
+  // PoCL would otherwise swallow the host's own divisions by zero.
+  setenv("POCL_SIGFPE_HANDLER", "0", 0);
+  try {
+    return sphagnum::cli::dispatch(count, arguments);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return dynamic_cast<const sphagnum::InputError*>(&error) != nullptr ? 2 : 1;
+  }
+}
