@@ -1,12 +1,23 @@
 find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
-# Each folder of core/ and plugins/ here is one unity batch of one program.
-file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS core/* plugins/*)
-add_executable(sphagnum_tests)
-sphagnum_sources(sphagnum_tests support ${folders})
+add_library(test_support STATIC)
+sphagnum_sources(test_support support)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/core)
+target_compile_definitions(test_support PRIVATE SPHAGNUM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                                                SPHAGNUM_COMMAND_FOLDER="$<TARGET_FILE_DIR:sphagnum_command>")
 # Catch2's macros take minutes to optimise.
-target_compile_options(sphagnum_tests PRIVATE -O1)
-target_include_directories(sphagnum_tests PRIVATE . ${PROJECT_SOURCE_DIR}/core)
-target_compile_definitions(sphagnum_tests PRIVATE SPHAGNUM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-target_link_libraries(sphagnum_tests PRIVATE sphagnum::sphagnum Catch2::Catch2WithMain)
-add_test(NAME library COMMAND sphagnum_tests)
+target_compile_options(test_support PUBLIC -Og)
+target_link_libraries(test_support PUBLIC sphagnum::vtk Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
+add_dependencies(test_support sphagnum_command)
+
+# Each folder here, such as core/formula, is one program, test_core_formula, so that they run side by side.
+file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} core/* plugins/* tools/*)
+foreach(folder IN LISTS folders)
+  string(MAKE_C_IDENTIFIER test_${folder} program)
+  add_executable(${program})
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  sphagnum_sources(${program} ${folder})
+  target_link_libraries(${program} PRIVATE test_support)
+  add_test(NAME ${folder} COMMAND ${program})
+endforeach()

@@ -56,7 +56,8 @@ void Field::fill(std::vector<double> row) {
   }
   // Rounded as the array would hold it, so that it makes no difference whether there is one.
   for (double& value : row) {
-    value = visit_scalar(scalar_, [&](auto zero) { return static_cast<double>(static_cast<decltype(zero)>(value)); });
+    value = visit_scalar(scalar_,
+                         [&](auto zero) { return static_cast<double>(static_cast<decltype(zero)>(value)); });
   }
   uniform_ = std::move(row);
   array_.reset();
@@ -72,8 +73,8 @@ std::vector<double> Field::read() const {
 
 void Field::write(std::span<const double> values) {
   if (values.size() != group_.size() * static_cast<std::size_t>(components_)) {
-    throw Error(fmt::format("the field '{}' holds {} particles of {} components, but was given {} values", name(),
-                            group_.size(), components_, values.size()));
+    throw Error(fmt::format("the field '{}' holds {} particles of {} components, but was given {} values",
+                            name(), group_.size(), components_, values.size()));
   }
   if (!array_) array_.emplace(group_.device(), scalar_, group_.size(), components_);
   edit().write_converted(values);

@@ -22,7 +22,9 @@ std::string describe(const FieldDeclaration& field) {
 
 /// A unit or a rate that one declaration leaves out may be given by the other.
 bool agree(const FieldDeclaration& first, const FieldDeclaration& second) {
-  const auto compatible = [](const std::string& a, const std::string& b) { return a.empty() || b.empty() || a == b; };
+  const auto compatible = [](const std::string& a, const std::string& b) {
+    return a.empty() || b.empty() || a == b;
+  };
   return first.type == second.type && first.count == second.count && first.role == second.role &&
          compatible(first.unit, second.unit) && compatible(first.rate, second.rate);
 }
@@ -47,11 +49,12 @@ Field& Group::declare(const FieldDeclaration& declaration) {
   if (known == nullptr) return *fields_.emplace_back(new Field(*this, declaration));
   FieldDeclaration& first = known->declaration_;
   if (!agree(first, declaration)) {
-    throw InputError(declaration.where,
-                     fmt::format("the field '{}' is declared here as {}, but the group '{}' has it as {}{}; declare "
-                                 "it alike, or give it another name",
-                                 first.name, describe(declaration), name_, describe(first),
-                                 first.where.file.empty() ? "" : " (" + first.where.text() + ")"));
+    throw InputError(
+        declaration.where,
+        fmt::format("the field '{}' is declared here as {}, but the group '{}' has it as {}{}; declare "
+                    "it alike, or give it another name",
+                    first.name, describe(declaration), name_, describe(first),
+                    first.where.file.empty() ? "" : " (" + first.where.text() + ")"));
   }
   if (first.unit.empty()) first.unit = declaration.unit;
   if (first.rate.empty()) first.rate = declaration.rate;
@@ -70,7 +73,8 @@ Field& Group::field(std::string_view name, const Location& where) const {
   for (const auto& field : fields_) {
     if (field->declaration().role != FieldRole::internal) names.push_back(field->name());
   }
-  throw InputError(where, fmt::format("the group '{}' has no field '{}'; {}", name_, name, suggestion(name, names)));
+  throw InputError(where,
+                   fmt::format("the group '{}' has no field '{}'; {}", name_, name, suggestion(name, names)));
 }
 
 std::vector<Field*> Group::fields() const {
@@ -84,7 +88,8 @@ void Group::resize(std::size_t size) {
   const std::size_t old_size = size_;
   const std::size_t added = size - std::min(size, old_size);
   if (added > std::numeric_limits<std::int32_t>::max() - next_id_) {
-    throw Error(fmt::format("the group '{}' has used up its {} ids", name_, std::numeric_limits<std::int32_t>::max()));
+    throw Error(fmt::format("the group '{}' has used up its {} ids", name_,
+                            std::numeric_limits<std::int32_t>::max()));
   }
   for (const auto& field : fields_) {
     if (field->uniform_ && (added == 0 || std::ranges::count(*field->uniform_, 0.0) == field->components())) {
@@ -116,7 +121,8 @@ void Group::select(const Array& indices) {
 
 void Group::sort_by(const Field& key) {
   if (is_real(key.scalar()) || key.components() != 1) {
-    throw Error(fmt::format("the group '{}' cannot be sorted by '{}', which is not one integer", name_, key.name()));
+    throw Error(
+        fmt::format("the group '{}' cannot be sorted by '{}', which is not one integer", name_, key.name()));
   }
   Array keys = key.values().copy();
   select(sort_by_key(keys));
@@ -131,7 +137,8 @@ void Group::keeping_order(const std::function<void()>& work) {
   work();
   Array homes = std::move(*home.array_);
   home.fill({0});
-  if (reordered_since(before)) select(sort_by_key(homes, std::max(static_cast<int>(std::bit_width(size_)), 1)));
+  if (reordered_since(before))
+    select(sort_by_key(homes, std::max(static_cast<int>(std::bit_width(size_)), 1)));
   mark_.order = before.order;
 }
 

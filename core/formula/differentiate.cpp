@@ -6,7 +6,8 @@
 namespace sphagnum::formula {
 namespace {
 
-/// The derivative of `result`, a function of `a` alone, with respect to `a`, as a numerator and a denominator.
+/// The derivative of `result`, a function of `a` alone, with respect to `a`, as a numerator and a
+/// denominator.
 std::pair<Number, Number> slope(Operation operation, Number result, Number a) {
   using enum Operation;
   const Number one = a.constant(1);

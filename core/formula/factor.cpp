@@ -41,7 +41,8 @@ class Factoring {
 
  private:
   static bool is_product(Operation operation) {
-    return operation == Operation::multiply || operation == Operation::divide || operation == Operation::negate;
+    return operation == Operation::multiply || operation == Operation::divide ||
+           operation == Operation::negate;
   }
 
   /// Rounding must not change beneath a comparison or a floor, and sums of one particle are hoisted whole.
@@ -90,7 +91,8 @@ class Factoring {
     const bool subtracts = right.coefficient < 0;
     right.coefficient = std::abs(right.coefficient);
     const NodeId first = emit(left);
-    return common.include(atom(graph_(subtracts ? Operation::subtract : Operation::add, first, emit(right))), 1);
+    return common.include(atom(graph_(subtracts ? Operation::subtract : Operation::add, first, emit(right))),
+                          1);
   }
 
   /// The product of the factors that `wanted` picks and `seed`, with at most one division.

@@ -28,13 +28,15 @@ Formula::Formula(const Text& text, const Constants& constants, const std::vector
 std::size_t Formula::components() const { return compiled_->results.size(); }
 
 bool Formula::is_constant() const {
-  return std::ranges::all_of(compiled_->results, [&](formula::NodeId id) { return compiled_->graph[id].varies == 0; });
+  return std::ranges::all_of(compiled_->results,
+                             [&](formula::NodeId id) { return compiled_->graph[id].varies == 0; });
 }
 
 std::vector<double> Formula::evaluate(std::span<const double> variables) const {
   const auto& [graph, inputs, results] = *compiled_;
   const std::size_t rows = inputs.empty() ? 1 : variables.size() / inputs.size();
-  if (rows * inputs.size() != variables.size()) throw Error("a formula was given an incomplete row of variables");
+  if (rows * inputs.size() != variables.size())
+    throw Error("a formula was given an incomplete row of variables");
   std::vector<double> values(graph.size());
   const auto value = [&](formula::NodeId id) -> double& { return values[static_cast<std::size_t>(id)]; };
   std::vector<formula::NodeId> steps;

@@ -40,8 +40,8 @@ Function extremum(Operation operation, std::size_t arity) {
 
 Number length(const Value& value) { return dot(value.parts, value.parts).apply(Operation::sqrt); }
 
-/// The remainder with the sign of the divisor. Reals hold integers exactly only up to 2^24, so for integers the
-/// quotient is refined once on the exact remainder.
+/// The remainder with the sign of the divisor. Reals hold integers exactly only up to 2^24, so for integers
+/// the quotient is refined once on the exact remainder.
 Number modulo(Number a, Number b) {
   const auto quotient = [&](Number dividend) { return (dividend / b).apply(Operation::floor); };
   Graph& graph = *a.graph;
@@ -101,17 +101,26 @@ Function constructor(const Scope& of_scope, Rank rank) {
 }
 
 std::map<std::string, Function> built_in_functions(const Scope& of_scope, std::size_t arity) {
-  const auto whole = [](Number like, int value) { return like.with(like.graph->constant(value, Kind::integer)); };
+  const auto whole = [](Number like, int value) {
+    return like.with(like.graph->constant(value, Kind::integer));
+  };
   std::map<std::string, Function> functions{
       {"min", extremum(Operation::min, arity)},
       {"max", extremum(Operation::max, arity)},
-      {"abs", partwise(1, [](const Numbers& x) {
-         return (*x[0].graph)[x[0].id].kind == Kind::real ? x[0].apply(Operation::abs) : x[0].apply(Operation::max, -x[0]);
-       })},
-      {"sign", partwise(1, [=](const Numbers& x) {
-         return (x[0] < 0.0).choose(whole(x[0], -1), (0.0 < x[0]).choose(whole(x[0], 1), whole(x[0], 0)));
-       })},
-      {"clamp", partwise(3, [](const Numbers& x) { return x[0].apply(Operation::max, x[1]).apply(Operation::min, x[2]); })},
+      {"abs", partwise(1,
+                       [](const Numbers& x) {
+                         return (*x[0].graph)[x[0].id].kind == Kind::real ? x[0].apply(Operation::abs)
+                                                                          : x[0].apply(Operation::max, -x[0]);
+                       })},
+      {"sign",
+       partwise(
+           1,
+           [=](const Numbers& x) {
+             return (x[0] < 0.0).choose(whole(x[0], -1), (0.0 < x[0]).choose(whole(x[0], 1), whole(x[0], 0)));
+           })},
+      {"clamp",
+       partwise(
+           3, [](const Numbers& x) { return x[0].apply(Operation::max, x[1]).apply(Operation::min, x[2]); })},
       {"mod", partwise(2, [](const Numbers& x) { return modulo(x[0], x[1]); })},
       {"hypot", partwise(2, [](const Numbers& x) { return dot(x, x).apply(Operation::sqrt); })},
       {"pow", partwise(2, [](const Numbers& x) { return x[0].with(x[0].graph->power(x[0].id, x[1].id)); })},
@@ -129,7 +138,8 @@ std::map<std::string, Function> built_in_functions(const Scope& of_scope, std::s
       {"determinant", {"m", [](const Scope&, const Arguments& x) { return determinant(x[0]); }}}};
   for (int k = static_cast<int>(Operation::sqrt); k <= static_cast<int>(Operation::round); ++k) {
     const auto operation = static_cast<Operation>(k);
-    functions.emplace(function_name(operation), partwise(1, [=](const Numbers& x) { return x[0].apply(operation); }));
+    functions.emplace(function_name(operation),
+                      partwise(1, [=](const Numbers& x) { return x[0].apply(operation); }));
   }
   return functions;
 }
@@ -141,8 +151,10 @@ Value call_function(const Scope& scope, const Expression& call, const Arguments&
   const auto found = functions.find(call.word);
   if (found == functions.end()) {
     std::vector<std::string> names;
-    std::ranges::transform(functions, std::back_inserter(names), [](const auto& entry) { return entry.first; });
-    throw InputError(call.where, fmt::format("unknown function '{}'; {}", call.word, suggestion(call.word, names)));
+    std::ranges::transform(functions, std::back_inserter(names),
+                           [](const auto& entry) { return entry.first; });
+    throw InputError(call.where,
+                     fmt::format("unknown function '{}'; {}", call.word, suggestion(call.word, names)));
   }
   const std::string& takes = found->second.takes;
   if (takes.size() != arguments.size()) {
@@ -153,11 +165,13 @@ Value call_function(const Scope& scope, const Expression& call, const Arguments&
   for (std::size_t k = 0; k < takes.size(); ++k) {
     const Rank rank = arguments[k].rank;
     if (takes[k] == '*' && rank == Rank::scalar) continue;
-    const std::size_t wanted = takes[k] == '*' ? static_cast<std::size_t>(highest) : std::string_view("nvm").find(takes[k]);
+    const std::size_t wanted =
+        takes[k] == '*' ? static_cast<std::size_t>(highest) : std::string_view("nvm").find(takes[k]);
     if (static_cast<std::size_t>(rank) == wanted) continue;
-    throw InputError(call.operands[k].where,
-                     fmt::format("{}() needs {} here, but this is {}", call.word,
-                                 std::array{"a number", "a vector", "a matrix"}.at(wanted), arguments[k].description()));
+    throw InputError(
+        call.operands[k].where,
+        fmt::format("{}() needs {} here, but this is {}", call.word,
+                    std::array{"a number", "a vector", "a matrix"}.at(wanted), arguments[k].description()));
   }
   return found->second.build(scope, arguments);
 }

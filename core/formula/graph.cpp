@@ -9,7 +9,9 @@
 namespace sphagnum::formula {
 namespace {
 
-bool is_comparison(Operation operation) { return operation >= Operation::less && operation <= Operation::equal; }
+bool is_comparison(Operation operation) {
+  return operation >= Operation::less && operation <= Operation::equal;
+}
 bool is_logical(Operation operation) {
   return operation >= Operation::logical_not && operation <= Operation::logical_or;
 }
@@ -23,8 +25,9 @@ bool keeps_whole(Operation operation) {
 }  // namespace
 
 std::string_view function_name(Operation operation) {
-  constexpr std::array names{"fabs", "sqrt", "cbrt", "exp",  "log",  "log2", "log10", "sin",  "cos",   "tan", "asin",
-                             "acos", "atan", "sinh", "cosh", "tanh", "erf",  "floor", "ceil", "round", "pow", "atan2"};
+  constexpr std::array names{"fabs", "sqrt",  "cbrt", "exp",   "log",  "log2", "log10", "sin",
+                             "cos",  "tan",   "asin", "acos",  "atan", "sinh", "cosh",  "tanh",
+                             "erf",  "floor", "ceil", "round", "pow",  "atan2"};
   return names.at(static_cast<std::size_t>(operation) - static_cast<std::size_t>(Operation::abs));
 }
 
@@ -82,7 +85,8 @@ NodeId Graph::intern(const Node& node) {
                    (operation >= Operation::floor && operation <= Operation::round) ||
                    (operation == Operation::constant && std::isfinite(node.constant) &&
                     node.constant == std::floor(node.constant)) ||
-                   (keeps_whole(operation) && std::ranges::all_of(node.operands(), [&](NodeId id) { return is_whole(id); })));
+                   (keeps_whole(operation) &&
+                    std::ranges::all_of(node.operands(), [&](NodeId id) { return is_whole(id); })));
   nodes_.push_back(node);
   return found->second;
 }
@@ -109,7 +113,8 @@ std::optional<double> Graph::constant_of(NodeId id) const {
 NodeId Graph::convert(NodeId id, Kind kind) {
   const Kind from = (*this)[id].kind;
   if (from == kind) return id;
-  if (kind == Kind::boolean) return (*this)(Operation::logical_not, (*this)(Operation::equal, id, constant(0, from)));
+  if (kind == Kind::boolean)
+    return (*this)(Operation::logical_not, (*this)(Operation::equal, id, constant(0, from)));
   if (from == Kind::boolean) return (*this)(Operation::select, id, constant(1, kind), constant(0, kind));
   return (*this)(kind == Kind::real ? Operation::to_real : Operation::to_integer, id);
 }
@@ -141,7 +146,8 @@ NodeId Graph::apply(Operation operation, std::span<const NodeId> operands) {
 std::optional<NodeId> Graph::simplify(const Node& node) {
   const auto [a, b, c] = node.slots;
   if (std::ranges::all_of(node.operands(), [&](NodeId id) { return constant_of(id).has_value(); })) {
-    return constant(compute(node.operation, (*this)[a].constant, (*this)[b].constant, (*this)[c].constant), node.kind);
+    return constant(compute(node.operation, (*this)[a].constant, (*this)[b].constant, (*this)[c].constant),
+                    node.kind);
   }
   const auto is = [&](NodeId id, double value) { return constant_of(id) == value; };
   // The other operand, if one is `value`.
@@ -179,7 +185,8 @@ NodeId Graph::power(NodeId base, NodeId exponent) {
   const std::optional<double> value = constant_of(exponent);
   if (!value) return (*this)(Operation::pow, base, exponent);
   if (const auto known = constant_of(base)) {
-    const bool is_integer = (*this)[base].kind != Kind::real && (*this)[exponent].kind != Kind::real && *value >= 0;
+    const bool is_integer =
+        (*this)[base].kind != Kind::real && (*this)[exponent].kind != Kind::real && *value >= 0;
     return constant(std::pow(*known, *value), is_integer ? Kind::integer : Kind::real);
   }
   base = convert(base, Kind::real);
@@ -196,7 +203,8 @@ NodeId Graph::power(NodeId base, NodeId exponent) {
   return *value < 0 ? (*this)(Operation::divide, constant(1), result) : result;
 }
 
-std::vector<NodeId> Graph::needed(std::span<const NodeId> roots, const std::function<bool(NodeId)>& is_leaf) const {
+std::vector<NodeId> Graph::needed(std::span<const NodeId> roots,
+                                  const std::function<bool(NodeId)>& is_leaf) const {
   std::set<NodeId> found(roots.begin(), roots.end());
   for (auto at = found.end(); at != found.begin();) {
     const NodeId id = *--at;

@@ -1,5 +1,6 @@
 #pragma once
-// Formulas as a graph of scalar operations. Equal subexpressions are one node, and constants fold as it is built.
+// Formulas as a graph of scalar operations. Equal subexpressions are one node, and constants fold as it is
+// built.
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -69,15 +70,18 @@ class Graph {
   }
   /// A number is true unless it is zero, and true is 1.
   NodeId convert(NodeId id, Kind kind);
-  /// Whole powers become products, and other constant ones exp(y log x), which a CPU does far faster than pow.
+  /// Whole powers become products, and other constant ones exp(y log x), which a CPU does far faster than
+  /// pow.
   NodeId power(NodeId base, NodeId exponent);
 
   std::optional<double> constant_of(NodeId id) const;
   /// Whether a number can only be whole.
   bool is_whole(NodeId id) const { return whole_[static_cast<std::size_t>(id)]; }
 
-  /// The nodes that `roots` need, in ascending order. It does not look beneath those for which `is_leaf` holds.
-  std::vector<NodeId> needed(std::span<const NodeId> roots, const std::function<bool(NodeId)>& is_leaf = {}) const;
+  /// The nodes that `roots` need, in ascending order. It does not look beneath those for which `is_leaf`
+  /// holds.
+  std::vector<NodeId> needed(std::span<const NodeId> roots,
+                             const std::function<bool(NodeId)>& is_leaf = {}) const;
   /// `root` with some nodes replaced by others.
   NodeId substitute(NodeId root, std::map<NodeId, NodeId> replacements);
   /// The value of `root`, given those of the inputs that it needs.
@@ -98,8 +102,8 @@ double compute(Operation operation, double a, double b, double c);
 /// The derivative of `root` with respect to the node `variable`.
 NodeId differentiate(Graph& graph, NodeId root, NodeId variable);
 
-/// The same value for less work inside a pair loop: products are regrouped so that factors of one particle alone
-/// can be hoisted, common factors leave sums, and divisions are merged. It changes rounding only.
+/// The same value for less work inside a pair loop: products are regrouped so that factors of one particle
+/// alone can be hoisted, common factors leave sums, and divisions are merged. It changes rounding only.
 NodeId factor(Graph& graph, NodeId root);
 
 }  // namespace sphagnum::formula

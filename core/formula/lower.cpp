@@ -22,7 +22,8 @@ Number scalar_operation(const std::string& symbol, Number a, Number b) {
   return symbol == "&&" ? a && b : a || b;
 }
 
-Value binary_operation(const Scope& scope, const Expression& operation, const Value& left, const Value& right) {
+Value binary_operation(const Scope& scope, const Expression& operation, const Value& left,
+                       const Value& right) {
   const std::string& symbol = operation.word;
   const bool left_is_number = left.rank == Rank::scalar;
   const bool right_is_number = right.rank == Rank::scalar;
@@ -31,11 +32,13 @@ Value binary_operation(const Scope& scope, const Expression& operation, const Va
       (symbol == "*" && left_is_number) || ((symbol == "*" || symbol == "/") && right_is_number)) {
     Value result = left_is_number ? right : left;
     for (std::size_t k = 0; k < result.parts.size(); ++k) {
-      result.parts[k] = scalar_operation(symbol, left.parts[left_is_number ? 0 : k], right.parts[right_is_number ? 0 : k]);
+      result.parts[k] =
+          scalar_operation(symbol, left.parts[left_is_number ? 0 : k], right.parts[right_is_number ? 0 : k]);
     }
     return result;
   }
-  if (symbol == "*" && (left.rank == Rank::matrix || right.rank == Rank::matrix)) return matrix_product(scope, left, right);
+  if (symbol == "*" && (left.rank == Rank::matrix || right.rank == Rank::matrix))
+    return matrix_product(scope, left, right);
   const char* remedy = "it takes numbers; use length(), dot() or a component such as .x";
   if (is_sum) remedy = "both sides must be of one type";
   if (symbol == "*") remedy = "use dot(a, b), cross(a, b) or outer(a, b)";
@@ -92,7 +95,8 @@ std::size_t Scope::size_of(Rank rank) const {
 
 std::pair<std::size_t, Rank> Scope::pick(Rank rank, const Expression& member) const {
   if (rank == Rank::scalar) {
-    throw InputError(member.where, fmt::format("a number has no '.{}'; only vectors and matrices have parts", member.word));
+    throw InputError(member.where,
+                     fmt::format("a number has no '.{}'; only vectors and matrices have parts", member.word));
   }
   const std::size_t axis = member.word.size() == 1 ? std::string_view("xyz").find(member.word) : dimensions;
   if (axis >= dimensions) {
@@ -111,9 +115,10 @@ Value Scope::unknown_name(const Expression& name) {
 Number Scope::lower_number(const Expression& expression) {
   const Value value = lower(expression);
   if (value.rank != Rank::scalar) {
-    throw InputError(expression.where, fmt::format("this is {}, but a number is needed; use length() or a component "
-                                                   "such as .x",
-                                                   value.description()));
+    throw InputError(expression.where,
+                     fmt::format("this is {}, but a number is needed; use length() or a component "
+                                 "such as .x",
+                                 value.description()));
   }
   return value.parts[0];
 }

@@ -3,7 +3,8 @@
 namespace sphagnum::formula {
 namespace {
 
-/// The matrix of cofactors. With `join` = add instead of subtract, the sizes of the terms that cancel in them.
+/// The matrix of cofactors. With `join` = add instead of subtract, the sizes of the terms that cancel in
+/// them.
 std::vector<Number> cofactors(const std::vector<Number>& matrix, Operation join) {
   if (matrix.size() == 4) {
     const Number zero = matrix[0].constant(0);
@@ -52,7 +53,8 @@ Number dot(std::span<const Number> left, std::span<const Number> right) {
 Value transpose(const Scope& scope, const Value& matrix) {
   Value result = matrix;
   const std::size_t size = scope.dimensions;
-  for (std::size_t k = 0; k < result.parts.size(); ++k) result.parts[k] = matrix.parts[k % size * size + k / size];
+  for (std::size_t k = 0; k < result.parts.size(); ++k)
+    result.parts[k] = matrix.parts[k % size * size + k / size];
   return result;
 }
 
@@ -62,7 +64,8 @@ Value matrix_product(const Scope& scope, const Value& left, const Value& right) 
   Value result{std::min(left.rank, right.rank), {}};
   for (std::size_t row = 0; row < left.parts.size(); row += size) {
     for (std::size_t column = 0; column < columns.parts.size(); column += size) {
-      result.parts.push_back(dot(std::span(left.parts).subspan(row, size), std::span(columns.parts).subspan(column, size)));
+      result.parts.push_back(
+          dot(std::span(left.parts).subspan(row, size), std::span(columns.parts).subspan(column, size)));
     }
   }
   return result;
@@ -78,7 +81,8 @@ Value inverse(const Scope& scope, const Value& matrix) {
   Value result = transpose(scope, {Rank::matrix, cofactors(scaled.parts, Operation::subtract)});
   const Number volume = determinant(scaled);
   // Singular if the condition number passes 1 / rounding, or if the determinant is all cancellation.
-  const Number noise = largest_magnitude(result.parts) + expand_first_row(magnitudes(scaled.parts), Operation::add);
+  const Number noise =
+      largest_magnitude(result.parts) + expand_first_row(magnitudes(scaled.parts), Operation::add);
   const Number is_regular = 4 * scope.epsilon * noise < volume.apply(Operation::abs);
   const Value identity = identity_matrix(scope);
   for (std::size_t k = 0; k < result.parts.size(); ++k) {

@@ -39,8 +39,10 @@ class Parser {
     while (peek().kind != Token::Kind::end) {
       result.push_back(statement());
       if (peek().text == "let" || (peek().text == "i" && peek(1).text == ".")) {
-        fail("a second statement follows on the same line; put each on a line of its own, under a key that ends in "
-             "'|', as in 'pair: |'");
+        fail(
+            "a second statement follows on the same line; put each on a line of its own, under a key that "
+            "ends in "
+            "'|', as in 'pair: |'");
       }
       if (peek().kind < Token::Kind::line_end) unexpected_after_value();
       next();
@@ -51,7 +53,9 @@ class Parser {
  private:
   using Form = Expression::Form;
 
-  const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
+  const Token& peek(std::size_t ahead = 0) const {
+    return tokens_[std::min(at_ + ahead, tokens_.size() - 1)];
+  }
   const Token& next() {
     const Token& token = peek();
     ++at_;
@@ -65,24 +69,29 @@ class Parser {
   Location here() const { return text_.at(peek().offset); }
   [[noreturn]] void fail(const std::string& what) const { throw InputError(here(), what); }
   [[noreturn]] void expected(std::string_view what) const {
-    fail(fmt::format("expected {}, but {}", what,
-                     peek().kind >= Token::Kind::line_end ? "the formula ends" : fmt::format("found '{}'", peek().text)));
+    fail(fmt::format(
+        "expected {}, but {}", what,
+        peek().kind >= Token::Kind::line_end ? "the formula ends" : fmt::format("found '{}'", peek().text)));
   }
   [[noreturn]] void unexpected_after_value() const {
     if (peek().text == "**") fail("write powers with '^', not '**'");
     if (peek().text == "=") fail("write '==' to compare");
     if (peek().text == ")") fail("this ')' closes nothing");
     if (peek().text == ",") fail("a ',' cannot stand here; decimals are written with a point, as in 0.5");
-    fail(fmt::format("an operator is missing before '{}'; products need '*', and numbers carry no units", peek().text));
+    fail(fmt::format("an operator is missing before '{}'; products need '*', and numbers carry no units",
+                     peek().text));
   }
   std::string name(std::string_view what) {
     if (peek().kind != Token::Kind::name) expected(what);
     return std::string(next().text);
   }
 
-  Expression node(Form form, std::string_view word, const Location& where, std::vector<Expression> operands) const {
-    Expression result{.form = form, .word = std::string(word), .where = where, .operands = std::move(operands)};
-    for (const Expression& operand : result.operands) result.depth = std::max(result.depth, operand.depth + 1);
+  Expression node(Form form, std::string_view word, const Location& where,
+                  std::vector<Expression> operands) const {
+    Expression result{
+        .form = form, .word = std::string(word), .where = where, .operands = std::move(operands)};
+    for (const Expression& operand : result.operands)
+      result.depth = std::max(result.depth, operand.depth + 1);
     if (result.depth > deepest_formula) too_deep();
     return result;
   }
@@ -104,7 +113,8 @@ class Parser {
       result.target = name("a name after 'let'");
       if (!accept("=")) expected("'='");
     } else {
-      if (peek().text == "j") fail("a term changes only its own particle, i; each neighbour gets its turn as i");
+      if (peek().text == "j")
+        fail("a term changes only its own particle, i; each neighbour gets its turn as i");
       if (!accept("i") || !accept(".")) fail("a statement starts with 'let NAME =' or with 'i.FIELD'");
       result.where = here();
       result.target = name("a field");
@@ -112,8 +122,11 @@ class Parser {
         const Location where = here();
         result.members.push_back(node(Form::member, name("x, y or z"), where, {}));
       }
-      const std::map<std::string_view, Action> actions{
-          {"=", Action::assign}, {"+=", Action::add}, {"-=", Action::subtract}, {"min", Action::min}, {"max", Action::max}};
+      const std::map<std::string_view, Action> actions{{"=", Action::assign},
+                                                       {"+=", Action::add},
+                                                       {"-=", Action::subtract},
+                                                       {"min", Action::min},
+                                                       {"max", Action::max}};
       const auto action = actions.find(peek().text);
       if (action == actions.end()) expected("one of =, +=, -=, min= and max=");
       result.action = action->second;
@@ -132,14 +145,16 @@ class Parser {
     if (!accept(":")) expected("':' and the value for when the condition is false");
     Expression if_false = expression();
     --nesting_;
-    return node_of(Form::operation, "?", where, std::move(condition), std::move(if_true), std::move(if_false));
+    return node_of(Form::operation, "?", where, std::move(condition), std::move(if_true),
+                   std::move(if_false));
   }
 
   Expression binary(int least) {
     Expression left = unary();
     for (int previous = 0; precedence(peek().text) >= least;) {
       const int level = precedence(peek().text);
-      if (level == previous && level == precedence("<")) fail("comparisons do not chain; write 'a < b && b < c'");
+      if (level == previous && level == precedence("<"))
+        fail("comparisons do not chain; write 'a < b && b < c'");
       previous = level;
       const Location where = here();
       const std::string_view symbol = next().text;
@@ -153,7 +168,8 @@ class Parser {
     if (++nesting_ > deepest_formula) too_deep();
     const Location where = here();
     const std::string_view sign = peek().text;
-    Expression result = accept("-") || accept("+") || accept("!") ? node_of(Form::operation, sign, where, unary()) : power();
+    Expression result =
+        accept("-") || accept("+") || accept("!") ? node_of(Form::operation, sign, where, unary()) : power();
     --nesting_;
     return result;
   }

@@ -16,8 +16,10 @@ std::string Dialect::prelude() const {
   const std::string width = lanes == 1 ? "" : std::to_string(lanes);
   // A comparison of vectors gives integers as wide as its operands.
   const char* flag = lanes > 1 && real == Scalar::float64 ? "long" : "int";
-  std::string text = fmt::format("#define LANES {}\n#define real {}\n#define REAL_BITS {}\n", lanes, name_of(real), 8 * bytes_of(real));
-  for (const auto& [name, scalar] : {std::pair<const char*, std::string>{"reals", name_of(real)}, {"integers", "int"}, {"flags", flag}}) {
+  std::string text = fmt::format("#define LANES {}\n#define real {}\n#define REAL_BITS {}\n", lanes,
+                                 name_of(real), 8 * bytes_of(real));
+  for (const auto& [name, scalar] :
+       {std::pair<const char*, std::string>{"reals", name_of(real)}, {"integers", "int"}, {"flags", flag}}) {
     text += fmt::format("#define {0} {1}{2}\n#define to_{0} convert_{1}{2}\n", name, scalar, width);
   }
   return text;
@@ -29,7 +31,8 @@ std::string Dialect::type_of(Kind kind) {
 }
 
 // Whole vectors are loaded and then shuffled, which costs far less than a load for each lane.
-std::string Dialect::load(const std::string& name, Kind kind, const std::string& array, int components) const {
+std::string Dialect::load(const std::string& name, Kind kind, const std::string& array,
+                          int components) const {
   std::string code;
   const auto declare = [&](const std::string& variable, const std::string& value) {
     code += fmt::format("    const {} {} = {};\n", type_of(kind), variable, value);
@@ -37,8 +40,8 @@ std::string Dialect::load(const std::string& name, Kind kind, const std::string&
   const std::string raw = lanes == 1 || components == 1 ? name : name + "raw";
   for (int k = 0; k < components; ++k) {
     const std::string index = components == 1 ? "row" : fmt::format("row * {} + {}", components, k);
-    declare(raw + std::to_string(k),
-            lanes == 1 ? fmt::format("{}[{}]", array, index) : fmt::format("vload{}({}, {})", lanes, index, array));
+    declare(raw + std::to_string(k), lanes == 1 ? fmt::format("{}[{}]", array, index)
+                                                : fmt::format("vload{}({}, {})", lanes, index, array));
   }
   for (int k = 0; raw != name && k < components; ++k) {
     std::vector<std::string> parts;
@@ -50,11 +53,13 @@ std::string Dialect::load(const std::string& name, Kind kind, const std::string&
   return code;
 }
 
-std::string Dialect::store(const std::vector<std::string>& values, Kind kind, const std::string& array) const {
+std::string Dialect::store(const std::vector<std::string>& values, Kind kind,
+                           const std::string& array) const {
   const int components = static_cast<int>(values.size());
   const std::string scalar = kind == Kind::real ? name_of(real) : "int";
   if (lanes == 1 && (components == 2 || components == 4)) {
-    return fmt::format("    ((global {0}{1}*){2})[row] = ({0}{1})({3});\n", scalar, components, array, fmt::join(values, ", "));
+    return fmt::format("    ((global {0}{1}*){2})[row] = ({0}{1})({3});\n", scalar, components, array,
+                       fmt::join(values, ", "));
   }
   std::string code;
   for (int k = 0; k < components; ++k) {
@@ -67,7 +72,8 @@ std::string Dialect::store(const std::vector<std::string>& values, Kind kind, co
     for (int at = k * lanes; at < (k + 1) * lanes; ++at) {
       parts.push_back(lane_of(values[static_cast<std::size_t>(at % components)], at / components));
     }
-    const std::string value = components == 1 ? values[0] : fmt::format("({})({})", type_of(kind), fmt::join(parts, ", "));
+    const std::string value =
+        components == 1 ? values[0] : fmt::format("({})({})", type_of(kind), fmt::join(parts, ", "));
     code += fmt::format("    vstore{}({}, {}, {});\n", lanes, value, index, array);
   }
   return code;
@@ -75,7 +81,8 @@ std::string Dialect::store(const std::vector<std::string>& values, Kind kind, co
 
 std::string Printer::literal(const Node& node) const {
   const bool is_single = dialect_.real == Scalar::float32;
-  const double value = node.kind == Kind::real && is_single ? static_cast<float>(node.constant) : node.constant;
+  const double value =
+      node.kind == Kind::real && is_single ? static_cast<float>(node.constant) : node.constant;
   std::string text;
   if (node.kind == Kind::boolean) {
     text = value != 0 ? "-1" : "0";
@@ -117,10 +124,12 @@ std::string Printer::expression(const Node& node, const std::vector<std::string>
   }
 }
 
-std::vector<std::string> Printer::print(std::span<const NodeId> roots, const Leaves& name_of_leaf, int indent) {
+std::vector<std::string> Printer::print(std::span<const NodeId> roots, const Leaves& name_of_leaf,
+                                        int indent) {
   const std::vector<NodeId> order = graph_.needed(roots, [&](NodeId id) {
     if (names.contains(id)) return true;
-    const std::optional<std::string> name = graph_[id].operation == Operation::constant ? literal(graph_[id]) : name_of_leaf(id);
+    const std::optional<std::string> name =
+        graph_[id].operation == Operation::constant ? literal(graph_[id]) : name_of_leaf(id);
     if (name) names[id] = *name;
     return name.has_value();
   });
@@ -133,15 +142,16 @@ std::vector<std::string> Printer::print(std::span<const NodeId> roots, const Lea
     const bool is_sum = node.operation == Operation::add || node.operation == Operation::subtract;
     for (std::size_t k = node.arity; is_sum && k-- > 0;) {
       const Node& product = graph_[node.slots.at(k)];
-      if (product.operation != Operation::multiply || product.varies != node.varies || !names.contains(product.slots[0]) ||
-          !names.contains(product.slots[1])) {
+      if (product.operation != Operation::multiply || product.varies != node.varies ||
+          !names.contains(product.slots[0]) || !names.contains(product.slots[1])) {
         continue;
       }
       operands[k] = expression(product, {names.at(product.slots[0]), names.at(product.slots[1])});
       break;
     }
     names[id] = fmt::format("v{}", id);
-    code_ += fmt::format("{:{}}const {} v{} = {};\n", "", indent, Dialect::type_of(node.kind), id, expression(node, operands));
+    code_ += fmt::format("{:{}}const {} v{} = {};\n", "", indent, Dialect::type_of(node.kind), id,
+                         expression(node, operands));
   }
   std::vector<std::string> result;
   for (const NodeId root : roots) result.push_back(names.at(root));

@@ -24,10 +24,11 @@ struct Dialect {
 /// Writes the statements that compute nodes, each node once.
 class Printer {
  public:
-  /// `name_of_leaf` gives the code for a node that is supplied from outside, which every input must be. It may
-  /// first add statements to `code`.
+  /// `name_of_leaf` gives the code for a node that is supplied from outside, which every input must be. It
+  /// may first add statements to `code`.
   using Leaves = std::function<std::optional<std::string>(NodeId)>;
-  Printer(const Graph& graph, Dialect dialect, std::string& code) : graph_(graph), dialect_(dialect), code_(code) {}
+  Printer(const Graph& graph, Dialect dialect, std::string& code)
+      : graph_(graph), dialect_(dialect), code_(code) {}
 
   /// Adds the statements for `roots` that are still missing, and returns an expression for each.
   std::vector<std::string> print(std::span<const NodeId> roots, const Leaves& name_of_leaf, int indent);

@@ -66,7 +66,8 @@ std::vector<formula::Token> formula::tokenize(const Text& text) {
     if (rest[0] == '#') {
       length = std::min(rest.find('\n'), rest.size());
     } else if (rest[0] == '\n') {
-      const bool is_complete = !tokens.empty() && (tokens.back().kind < Kind::symbol || tokens.back().text == ")");
+      const bool is_complete =
+          !tokens.empty() && (tokens.back().kind < Kind::symbol || tokens.back().text == ")");
       if (open_brackets <= 0 && is_complete) add(Kind::line_end);
     } else if (is_digit(rest[0]) || (rest.size() > 1 && rest[0] == '.' && is_digit(rest[1]))) {
       length = number_length(rest);
@@ -81,7 +82,8 @@ std::vector<formula::Token> formula::tokenize(const Text& text) {
       add(Kind::symbol);
     } else if (rest[0] != ' ' && rest[0] != '\t' && rest[0] != '\r') {
       const std::string_view character = rest.substr(0, skip(rest, 1, continues_character));
-      const char* remedy = "formulas have names, numbers, brackets and the signs + - * / ^ < > == != && || ! ? :";
+      const char* remedy =
+          "formulas have names, numbers, brackets and the signs + - * / ^ < > == != && || ! ? :";
       if (character == ";") remedy = "write one statement a line, with nothing after it";
       if (character == "%") remedy = "write mod(a, b)";
       if (character == "[") remedy = "write vector(a, b) for a vector, and .x or .y for its parts";

@@ -33,7 +33,9 @@ class Scope {
   /// Refuses anything but a number.
   Number lower_number(const Expression& expression);
 
-  Number constant(double value, Kind kind = Kind::real) const { return {&graph, graph.constant(value, kind)}; }
+  Number constant(double value, Kind kind = Kind::real) const {
+    return {&graph, graph.constant(value, kind)};
+  }
   Value constants(Rank rank, std::span<const double> numbers) const;
   void add(const Constants& scene);
 

@@ -10,27 +10,37 @@ namespace {
 void check_write(const Block& block, const TermScope::Change& change) {
   const FieldDeclaration& field = change.field.declaration();
   const auto refuse = [&](const std::string& why) { throw InputError(change.where, why); };
-  if (&change.field == &block.group->id()) refuse("'id' is permanent; keep your number in a field of your own");
+  if (&change.field == &block.group->id())
+    refuse("'id' is permanent; keep your number in a field of your own");
   if (!block.is_pass()) return;
   if (block.part == Part::pair && change.action == Action::assign) {
-    refuse("'=' cannot stand in 'pair', where each neighbour would undo the last; use +=, -=, min= or max=, or move "
-           "it to 'after'");
+    refuse(
+        "'=' cannot stand in 'pair', where each neighbour would undo the last; use +=, -=, min= or max=, or "
+        "move "
+        "it to 'after'");
   }
-  if (&change.field == &block.group->position()) refuse("a pass cannot move particles; set 'position' in 'step'");
+  if (&change.field == &block.group->position())
+    refuse("a pass cannot move particles; set 'position' in 'step'");
   if (!field.rate.empty()) {
-    refuse(fmt::format("a pass cannot write '{}', which the scheme integrates in the group '{}'; add to its rate '{}', "
-                       "or set it in 'step'", field.name, block.group->name(), field.rate));
+    refuse(fmt::format(
+        "a pass cannot write '{}', which the scheme integrates in the group '{}'; add to its rate '{}', "
+        "or set it in 'step'",
+        field.name, block.group->name(), field.rate));
   }
 }
 
 void record_write(Block& block, const TermScope::Change& change) {
   check_write(block, change);
   Access::Write& write =
-      block.access.writes.try_emplace(&change.field, change.action, change.where, change.action != Action::assign).first->second;
+      block.access.writes
+          .try_emplace(&change.field, change.action, change.where, change.action != Action::assign)
+          .first->second;
   if (write.action == change.action) return;
   if (block.part == Part::pair) {
-    throw InputError(change.where, fmt::format("'{}' is gathered in two ways in one 'pair', so the order of neighbours "
-                                               "would matter; use two fields", change.field.name()));
+    throw InputError(change.where,
+                     fmt::format("'{}' is gathered in two ways in one 'pair', so the order of neighbours "
+                                 "would matter; use two fields",
+                                 change.field.name()));
   }
   write.commutes = false;
 }
@@ -42,7 +52,8 @@ void analyse(const Context& context, Block& block) {
   Access& access = block.access;
   const TermScope::Reader read_own = [&](Field& field, const Location& where) {
     const auto write = access.writes.find(&field);
-    if (write == access.writes.end() || write->second.action != Action::assign) access.reads.emplace(&field, where);
+    if (write == access.writes.end() || write->second.action != Action::assign)
+      access.reads.emplace(&field, where);
     return unknown_value(graph, field, formula::varies::with_self);
   };
   const TermScope::Reader read_neighbor = [&](Field& field, const Location& where) {
@@ -52,8 +63,10 @@ void analyse(const Context& context, Block& block) {
   const formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
   // With no neighbours at all, the sums still start afresh; the group itself then stands in for the check.
   const bool has_sources = block.part == Part::pair && !block.term->from.empty();
-  for (Group* source : has_sources ? block.term->from : Groups{block.part == Part::pair ? block.group : nullptr}) {
-    TermScope scope(graph, context, *block.term, block.part, {block.group, read_own}, {source, read_neighbor}, time, time);
+  for (Group* source :
+       has_sources ? block.term->from : Groups{block.part == Part::pair ? block.group : nullptr}) {
+    TermScope scope(graph, context, *block.term, block.part, {block.group, read_own}, {source, read_neighbor},
+                    time, time);
     if (has_sources) scope.radius();
     scope.execute(block.statements, [&](const TermScope::Change& change) { record_write(block, change); });
   }
@@ -61,8 +74,10 @@ void analyse(const Context& context, Block& block) {
   if (block.part != Part::pair) return;
   for (const auto& [field, where] : access.reads) {
     if (!access.writes.contains(field)) continue;
-    throw InputError(where, fmt::format("'{}' is read while this 'pair' is still gathering it, which is a cycle; read "
-                                        "it in 'after', or in a later one of 'passes'", field->name()));
+    throw InputError(
+        where, fmt::format("'{}' is read while this 'pair' is still gathering it, which is a cycle; read "
+                           "it in 'after', or in a later one of 'passes'",
+                           field->name()));
   }
 }
 

@@ -44,8 +44,8 @@ struct Block {
 /// Type-checks a block, finds its access, and refuses what its part may not do.
 void analyse(const Context& context, Block& block);
 
-/// Puts the blocks of passes, given in the scene's order, into an order that their reads and writes allow, and
-/// gives them the fewest slots. Refuses cycles, and reads of what an earlier evaluation left.
+/// Puts the blocks of passes, given in the scene's order, into an order that their reads and writes allow,
+/// and gives them the fewest slots. Refuses cycles, and reads of what an earlier evaluation left.
 void schedule(std::vector<Block>& blocks);
 
 inline bool starts_afresh(const Field& field) {

@@ -28,14 +28,16 @@ Suspect worst_particle(const Group& group) {
   }
   if (spoilt.empty()) return {};
   const std::vector<double> ids = group.id().read();
-  const auto worst = std::ranges::max_element(spoilt, {}, [&](const auto& entry) { return std::pair(entry.second.size(), -ids[entry.first]); });
+  const auto worst = std::ranges::max_element(
+      spoilt, {}, [&](const auto& entry) { return std::pair(entry.second.size(), -ids[entry.first]); });
   return {&group, worst->first, worst->second};
 }
 
 std::string writers_of(Field* field, const Work& work) {
   std::vector<std::string> names;
   for (const Block& block : work.blocks) {
-    if (block.access.writes.contains(field) && std::ranges::count(names, block.term->name) == 0) names.push_back(block.term->name);
+    if (block.access.writes.contains(field) && std::ranges::count(names, block.term->name) == 0)
+      names.push_back(block.term->name);
   }
   return names.empty() ? "" : fmt::format(" (written by {})", fmt::join(names, ", "));
 }
@@ -48,12 +50,15 @@ std::string describe_breakdown(const Context& context, const Work& work) {
     Suspect next = worst_particle(*group);
     if (next.fields.size() > suspect.fields.size()) suspect = std::move(next);
   }
-  if (suspect.group == nullptr) return "the run has blown up: its values are at the limit of what a real can hold";
+  if (suspect.group == nullptr)
+    return "the run has blown up: its values are at the limit of what a real can hold";
   std::vector<std::string> fields;
   fields.reserve(suspect.fields.size());
-  for (Field* field : suspect.fields) fields.push_back(fmt::format("'{}'{}", field->name(), writers_of(field, work)));
-  return fmt::format("{} is no longer finite in {}. Look for a division by zero in these terms, or shorten the time step",
-                     context.describe_particle(*suspect.group, suspect.index), fmt::join(fields, ", "));
+  for (Field* field : suspect.fields)
+    fields.push_back(fmt::format("'{}'{}", field->name(), writers_of(field, work)));
+  return fmt::format(
+      "{} is no longer finite in {}. Look for a division by zero in these terms, or shorten the time step",
+      context.describe_particle(*suspect.group, suspect.index), fmt::join(fields, ", "));
 }
 
 }  // namespace sphagnum

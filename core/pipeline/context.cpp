@@ -20,7 +20,8 @@ bool mentions(const Term& term, const std::string& field) {
   std::vector<const Text*> blocks{&term.start, &term.step};
   for (const Pass& pass : term.passes) blocks.insert(blocks.end(), {&pass.before, &pass.pair, &pass.after});
   for (const Text* block : blocks) {
-    for (const formula::Statement& statement : formula::parse_statements(*block)) formula::walk(statement.value, look);
+    for (const formula::Statement& statement : formula::parse_statements(*block))
+      formula::walk(statement.value, look);
   }
   if (!term.time_step.empty()) formula::walk(formula::parse_expression(term.time_step), look);
   return is_found;
@@ -38,7 +39,8 @@ void declare_fields(const Term& term) {
   for (const Groups* groups : {&term.groups, &term.from}) {
     for (Group* group : *groups) {
       for (FieldDeclaration field : term.fields) {
-        const FieldDeclaration rate{.name = field.rate, .type = field.type, .role = FieldRole::rate, .where = field.where};
+        const FieldDeclaration rate{
+            .name = field.rate, .type = field.type, .role = FieldRole::rate, .where = field.where};
         if (groups == &term.from) field.rate.clear();
         group->declare(field);
         if (!rate.name.empty()) group->declare(rate);
@@ -61,7 +63,8 @@ Group& Context::group(const Text& name) const {
   if (found != groups.end()) return **found;
   std::vector<std::string> names;
   std::ranges::transform(groups, std::back_inserter(names), &Group::name);
-  throw InputError(name.where, fmt::format("there is no group '{}'; {}", name.value, suggestion(name.value, names)));
+  throw InputError(name.where,
+                   fmt::format("there is no group '{}'; {}", name.value, suggestion(name.value, names)));
 }
 
 Groups Context::select(const std::vector<Text>& names) const {
@@ -69,11 +72,14 @@ Groups Context::select(const std::vector<Text>& names) const {
   std::ranges::transform(groups, std::back_inserter(valid), &Group::name);
   for (const Text& name : names) {
     if (std::ranges::count(valid, name.value) > 0) continue;
-    throw InputError(name.where, fmt::format("there is no group or kind '{}'; {}", name.value, suggestion(name.value, valid)));
+    throw InputError(name.where, fmt::format("there is no group or kind '{}'; {}", name.value,
+                                             suggestion(name.value, valid)));
   }
   Groups chosen;
   std::ranges::copy_if(groups, std::back_inserter(chosen), [&](const Group* group) {
-    return std::ranges::any_of(names, [&](const Text& name) { return name.value == group->name() || name.value == name_of(group->kind()); });
+    return std::ranges::any_of(names, [&](const Text& name) {
+      return name.value == group->name() || name.value == name_of(group->kind());
+    });
   });
   return chosen;
 }
@@ -86,13 +92,15 @@ Groups Context::select(const Options& options) const {
 
 Groups Context::of_kind(GroupKind kind) const {
   Groups chosen;
-  std::ranges::copy_if(groups, std::back_inserter(chosen), [&](const Group* group) { return group->kind() == kind; });
+  std::ranges::copy_if(groups, std::back_inserter(chosen),
+                       [&](const Group* group) { return group->kind() == kind; });
   return chosen;
 }
 
 Term Context::read_term(Source file) const {
   const TermFile term_file(file);
-  return term_file.instantiate(*this, Options({}, term_file.stage_parameters(), world.constants, term_file.term.name));
+  return term_file.instantiate(
+      *this, Options({}, term_file.stage_parameters(), world.constants, term_file.term.name));
 }
 
 void Context::add_term(Term term) {
@@ -107,7 +115,8 @@ bool Context::terms_mention(const std::string& field) const {
 bool Context::is_initialised(const Field& field) const { return internals_->initialised.contains(&field); }
 
 Evaluation& Context::evaluation(EvaluationPlan plan) {
-  return *internals_->evaluations.emplace_back(std::make_unique<FusedEvaluation>(*this, Purpose::rates, std::move(plan)));
+  return *internals_->evaluations.emplace_back(
+      std::make_unique<FusedEvaluation>(*this, Purpose::rates, std::move(plan)));
 }
 
 PairSearch& Context::search() {
@@ -128,8 +137,8 @@ std::string Context::describe_particle(const Group& group, std::size_t index) co
     for (std::size_t axis = 0; axis < absolute.size(); ++axis) absolute[axis] += world.origin.at(axis);
     return absolute;
   });
-  return fmt::format("particle {} of '{}' at ({:.7g})", group.id().values().read<std::int32_t>(index, 1)[0], group.name(),
-                     fmt::join(position, ", "));
+  return fmt::format("particle {} of '{}' at ({:.7g})", group.id().values().read<std::int32_t>(index, 1)[0],
+                     group.name(), fmt::join(position, ", "));
 }
 
 }  // namespace sphagnum

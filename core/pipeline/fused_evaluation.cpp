@@ -29,7 +29,8 @@ std::vector<const Field*> fields_in(const std::vector<Block>& blocks, const Sele
 
 }  // namespace
 
-FusedEvaluation::FusedEvaluation(Context& context, Purpose purpose, EvaluationPlan plan, const std::optional<Term>& analysed)
+FusedEvaluation::FusedEvaluation(Context& context, Purpose purpose, EvaluationPlan plan,
+                                 const std::optional<Term>& analysed)
     : context_(context), purpose_(purpose), plan_(std::move(plan)) {
   if (!analysed) return;
   own_terms_.push_back(*analysed);
@@ -39,17 +40,21 @@ FusedEvaluation::FusedEvaluation(Context& context, Purpose purpose, EvaluationPl
 
 PairSearch& FusedEvaluation::search() const { return own_search_ ? *own_search_ : context_.search(); }
 
-void FusedEvaluation::add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass, const Text& text) const {
+void FusedEvaluation::add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass,
+                                 const Text& text) const {
   const std::vector<formula::Statement> statements = formula::parse_statements(text);
   if (statements.empty()) return;
   for (Group* group : term.groups) {
-    analyse(context_, blocks.emplace_back(Block{.term = &term, .part = part, .pass = pass, .group = group, .statements = statements}));
+    analyse(context_,
+            blocks.emplace_back(
+                Block{.term = &term, .part = part, .pass = pass, .group = group, .statements = statements}));
   }
 }
 
 void FusedEvaluation::add_updates(const std::vector<EvaluationPlan::Update>& updates, Part part) {
   for (const EvaluationPlan::Update& update : updates) {
-    const Term& term = own_terms_.emplace_back(Term{.name = plan_.stage, .stage = plan_.stage, .groups = update.groups});
+    const Term& term =
+        own_terms_.emplace_back(Term{.name = plan_.stage, .stage = plan_.stage, .groups = update.groups});
     add_blocks(work_.blocks, term, part, 0, {update.statements});
   }
 }
@@ -59,9 +64,12 @@ void FusedEvaluation::add_measure(const Term& term, const Text& formula, bool is
     work_.measures.push_back({&term, group, formula::parse_expression(formula), work_.results, is_limit});
     // Only to check its types.
     formula::Graph graph;
-    const auto read = [&](Field& field, const Location&) { return unknown_value(graph, field, formula::varies::with_self); };
+    const auto read = [&](Field& field, const Location&) {
+      return unknown_value(graph, field, formula::varies::with_self);
+    };
     const formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
-    TermScope(graph, context_, term, Part::after, {group, read}, {}, time, time).lower_number(work_.measures.back().formula);
+    TermScope(graph, context_, term, Part::after, {group, read}, {}, time, time)
+        .lower_number(work_.measures.back().formula);
   }
   ++work_.results;
 }
@@ -85,7 +93,8 @@ void FusedEvaluation::check() {
   std::ranges::move(passes, std::back_inserter(work_.blocks));
   add_updates(plan_.after, Part::trail);
   for (const EvaluationPlan::Maximum& maximum : plan_.maxima) {
-    add_measure(own_terms_.emplace_back(Term{.name = plan_.stage, .groups = maximum.groups}), {maximum.formula}, false);
+    add_measure(own_terms_.emplace_back(Term{.name = plan_.stage, .groups = maximum.groups}),
+                {maximum.formula}, false);
   }
   if (purpose_ == Purpose::analysis || !plan_.ends_step) return;
   for (const Term& term : terms) {
@@ -101,8 +110,9 @@ void FusedEvaluation::fuse_kernels() {
   launches_.clear();
   for (const FusedKernel& kernel : fusion_->kernels) {
     for (const FusedLoop& loop : kernel.loops) search().require(loop.pairs, loop.where);
-    launches_.push_back({&kernel, print_kernel(context_, fusion_->graph, kernel),
-                         kernel.stages.empty() ? plan_.stage : fmt::format("{}", fmt::join(kernel.stages, "+"))});
+    launches_.push_back(
+        {&kernel, print_kernel(context_, fusion_->graph, kernel),
+         kernel.stages.empty() ? plan_.stage : fmt::format("{}", fmt::join(kernel.stages, "+"))});
   }
 }
 
@@ -118,12 +128,15 @@ void FusedEvaluation::launch(Launch& launch, const std::map<formula::NodeId, dou
   }
   for (const FusedKernel::Store& store : fused.stores) {
     const auto is_moved_by_term = [&](const Block& block) {
-      return block.part != Part::lead && block.part != Part::trail && block.access.writes.contains(store.field);
+      return block.part != Part::lead && block.part != Part::trail &&
+             block.access.writes.contains(store.field);
     };
     // A scheme reports its own moves, with their length.
-    if (store.field != &fused.group->position() || std::ranges::any_of(work_.blocks, is_moved_by_term)) store.field->edit();
+    if (store.field != &fused.group->position() || std::ranges::any_of(work_.blocks, is_moved_by_term))
+      store.field->edit();
   }
-  const std::size_t rows = (fused.group->size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
+  const std::size_t rows =
+      (fused.group->size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
   // Enough work-items to keep every core busy to the end, and few enough that each is worth starting.
   const auto cores = static_cast<std::size_t>(context_.device.info().compute_units);
   const std::size_t rows_per_item = lanes == 1 ? 1 : std::clamp<std::size_t>(rows / (16 * cores), 4, 64);
@@ -132,7 +145,8 @@ void FusedEvaluation::launch(Launch& launch, const std::map<formula::NodeId, dou
                                   {"results", *results_},
                                   {"first_result", result_row_ * work_.results}};
   for (const auto& [name, field] : launch.text.fields) arguments.emplace_back(name, field->values());
-  for (const auto& [name, id] : launch.text.host_values) arguments.emplace_back(name, fusion_->graph.evaluate(id, inputs));
+  for (const auto& [name, id] : launch.text.host_values)
+    arguments.emplace_back(name, fusion_->graph.evaluate(id, inputs));
   std::deque<std::string> names;
   for (std::size_t k = 0; k < fused.loops.size(); ++k) {
     for (const auto& [ending, array] : search().arrays(fused.loops[k].pairs)) {
@@ -146,7 +160,8 @@ void FusedEvaluation::launch(Launch& launch, const std::map<formula::NodeId, dou
 std::vector<double> FusedEvaluation::read_results(const std::map<formula::NodeId, double>& inputs) {
   std::vector<double> results;
   if (work_.results == 0) return results;
-  for (const std::uint32_t bits : results_->read<std::uint32_t>(result_row_, 1)) results.push_back(std::bit_cast<float>(bits));
+  for (const std::uint32_t bits : results_->read<std::uint32_t>(result_row_, 1))
+    results.push_back(std::bit_cast<float>(bits));
   result_row_ = (result_row_ + 1) % result_rows;
   for (const auto& [measure, id] : fusion_->host_measures) {
     if (measure->group->size() == 0) continue;
@@ -168,19 +183,24 @@ void FusedEvaluation::remove_outsiders() {
 EvaluationResult FusedEvaluation::run(double time, double step) {
   const auto holds = [](const auto& assumption) { return assumption.first->uniform() == assumption.second; };
   if (!fusion_ || !std::ranges::all_of(fusion_->assumptions, holds)) fuse_kernels();
-  if (!results_) results_.emplace(context_.device, Scalar::uint32, result_rows, std::max(static_cast<int>(work_.results), 1));
+  if (!results_)
+    results_.emplace(context_.device, Scalar::uint32, result_rows,
+                     std::max(static_cast<int>(work_.results), 1));
   if (result_row_ == 0) results_->zero();
   if (purpose_ == Purpose::rates) ++context_.internals().rate_evaluations;
-  const std::map<formula::NodeId, double> inputs{{fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step}};
+  const std::map<formula::NodeId, double> inputs{
+      {fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step}};
   bool has_searched = false;
   for (Launch& each : launches_) {
     if (!each.fused->loops.empty() && !std::exchange(has_searched, true)) search().update();
     launch(each, inputs);
   }
   const std::vector<double> results = read_results(inputs);
-  if (work_.broken_result && results[*work_.broken_result] > 0) throw Error(describe_breakdown(context_, work_));
+  if (work_.broken_result && results[*work_.broken_result] > 0)
+    throw Error(describe_breakdown(context_, work_));
   if (work_.outside_result && results[*work_.outside_result] > 0) remove_outsiders();
-  EvaluationResult result{{results.begin(), results.begin() + std::ssize(plan_.maxima)}, std::numeric_limits<double>::infinity()};
+  EvaluationResult result{{results.begin(), results.begin() + std::ssize(plan_.maxima)},
+                          std::numeric_limits<double>::infinity()};
   for (const Work::Measure& measure : work_.measures) {
     if (!measure.is_limit || 1 / results[measure.result] >= result.time_step_limit) continue;
     result.time_step_limit = 1 / results[measure.result];
@@ -200,23 +220,29 @@ double FusedEvaluation::constant_time_step_limit() const {
 
 std::vector<const Field*> FusedEvaluation::fields_read() const {
   std::vector<const Field*> fields = fields_in(work_.blocks, std::mem_fn(&Access::reads));
-  std::ranges::copy(fields_in(work_.blocks, std::mem_fn(&Access::neighbor_reads)), std::back_inserter(fields));
+  std::ranges::copy(fields_in(work_.blocks, std::mem_fn(&Access::neighbor_reads)),
+                    std::back_inserter(fields));
   return fields;
 }
 
-std::vector<const Field*> FusedEvaluation::fields_written() const { return fields_in(work_.blocks, std::mem_fn(&Access::writes)); }
+std::vector<const Field*> FusedEvaluation::fields_written() const {
+  return fields_in(work_.blocks, std::mem_fn(&Access::writes));
+}
 
 std::string FusedEvaluation::description() const {
   std::string text;
   bool has_searched = false;
   for (const FusedKernel& kernel : fusion_->kernels) {
     if (!kernel.loops.empty() && !std::exchange(has_searched, true)) {
-      text += fmt::format("    neighbors: sorts and lists when needed, with a skin of {:g} %\n", 100 * search().skin);
+      text += fmt::format("    neighbors: sorts and lists when needed, with a skin of {:g} %\n",
+                          100 * search().skin);
     }
     std::vector<std::string> sources;
-    for (const FusedLoop& loop : kernel.loops) sources.push_back(fmt::format("{} within {:.4g} m", loop.pairs.source->name(), loop.pairs.radius));
+    for (const FusedLoop& loop : kernel.loops)
+      sources.push_back(fmt::format("{} within {:.4g} m", loop.pairs.source->name(), loop.pairs.radius));
     text += fmt::format("    {}: {}{}{}\n", kernel.group->name(),
-                        kernel.terms.empty() ? "values for its neighbours" : fmt::format("{}", fmt::join(kernel.terms, " + ")),
+                        kernel.terms.empty() ? "values for its neighbours"
+                                             : fmt::format("{}", fmt::join(kernel.terms, " + ")),
                         sources.empty() ? "" : ", over ", fmt::join(sources, " and "));
   }
   return text;
@@ -225,7 +251,8 @@ std::string FusedEvaluation::description() const {
 std::string FusedEvaluation::code() const {
   std::string text;
   for (const Launch& launch : launches_) {
-    text += fmt::format("// {}: {}\n{}\n", launch.fused->group->name(), fmt::join(launch.fused->terms, " + "), launch.text.code);
+    text += fmt::format("// {}: {}\n{}\n", launch.fused->group->name(), fmt::join(launch.fused->terms, " + "),
+                        launch.text.code);
   }
   return text;
 }

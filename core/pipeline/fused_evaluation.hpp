@@ -16,7 +16,8 @@ enum class Purpose {
 
 class FusedEvaluation : public Evaluation {
  public:
-  FusedEvaluation(Context& context, Purpose purpose, EvaluationPlan plan, const std::optional<Term>& analysed = {});
+  FusedEvaluation(Context& context, Purpose purpose, EvaluationPlan plan,
+                  const std::optional<Term>& analysed = {});
 
   /// Type-checks and orders the work, once every term is known.
   void check();
@@ -41,7 +42,8 @@ class FusedEvaluation : public Evaluation {
     std::optional<Kernel> kernel;
   };
 
-  void add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass, const Text& text) const;
+  void add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass,
+                  const Text& text) const;
   void add_updates(const std::vector<EvaluationPlan::Update>& updates, Part part);
   void add_measure(const Term& term, const Text& formula, bool is_limit);
   PairSearch& search() const;

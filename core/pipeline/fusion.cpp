@@ -38,7 +38,9 @@ class Fuser {
     for (std::size_t first = 0, last = 0; first < blocks.size(); first = last) {
       const Block& block = blocks[last++];
       if (block.part > Part::lead && !std::exchange(has_reset, true)) reset_rates();
-      while (block.part == Part::pair && last < blocks.size() && blocks[last].part == Part::pair && blocks[last].slot == block.slot) ++last;
+      while (block.part == Part::pair && last < blocks.size() && blocks[last].part == Part::pair &&
+             blocks[last].slot == block.slot)
+        ++last;
       block.part == Part::pair ? run_pairs(blocks.subspan(first, last - first)) : run_particles(block);
     }
     for (const Work::Measure& measure : work_.measures) take(measure);
@@ -56,7 +58,9 @@ class Fuser {
     std::set<Field*> changed;
   };
 
-  Number constant(double value, formula::Kind kind = formula::Kind::real) { return {&graph_, graph_.constant(value, kind)}; }
+  Number constant(double value, formula::Kind kind = formula::Kind::real) {
+    return {&graph_, graph_.constant(value, kind)};
+  }
 
   FusedKernel& kernel_of(Group& group) {
     std::optional<std::size_t>& kernel = states_[&group].kernel;
@@ -83,7 +87,8 @@ class Fuser {
       return value;
     }
     value = unknown_value(graph_, field, formula::varies::with_self);
-    for (int k = 0; k < field.components(); ++k) kernel_of(group).loads[value.parts[static_cast<std::size_t>(k)].id] = {&field, k};
+    for (int k = 0; k < field.components(); ++k)
+      kernel_of(group).loads[value.parts[static_cast<std::size_t>(k)].id] = {&field, k};
     return value;
   }
 
@@ -96,14 +101,16 @@ class Fuser {
     return {&group, [this, &group](Field& field, const Location&) { return read(group, field); }};
   }
 
-  /// Ends a group's kernel. Constants, such as a rate's zero, wait for a later kernel rather than pass through memory.
+  /// Ends a group's kernel. Constants, such as a rate's zero, wait for a later kernel rather than pass
+  /// through memory.
   void close(Group& group, bool is_last) {
     State& state = states_[&group];
     for (Field* field : group.fields()) {
       if (state.changed.contains(field)) {
         std::vector<NodeId> ids;
         for (const Number part : state.values.at(field).parts) ids.push_back(part.id);
-        if (!is_last && std::ranges::all_of(ids, [&](NodeId id) { return graph_[id].particles() == 0; })) continue;
+        if (!is_last && std::ranges::all_of(ids, [&](NodeId id) { return graph_[id].particles() == 0; }))
+          continue;
         kernel_of(group).stores.push_back({field, ids});
       }
       state.changed.erase(field);
@@ -118,11 +125,15 @@ class Fuser {
     for (const Block& block : work_.blocks) {
       for (const auto& [field, write] : block.access.writes) {
         if (block.part <= Part::lead || !starts_afresh(*field) || !done.insert(field).second) continue;
-        const double largest = kind_of(*field) == formula::Kind::real ? std::numeric_limits<double>::infinity()
-                                                                      : std::numeric_limits<int>::max();
-        const double identity = write.action == Action::min ? largest : write.action == Action::max ? -largest : 0;
+        const double largest = kind_of(*field) == formula::Kind::real
+                                   ? std::numeric_limits<double>::infinity()
+                                   : std::numeric_limits<int>::max();
+        const double identity = write.action == Action::min   ? largest
+                                : write.action == Action::max ? -largest
+                                                              : 0;
         const auto components = static_cast<std::size_t>(field->components());
-        states_[block.group].values[field] = {rank_of(*field), std::vector(components, constant(identity, kind_of(*field)))};
+        states_[block.group].values[field] = {rank_of(*field),
+                                              std::vector(components, constant(identity, kind_of(*field)))};
         states_[block.group].changed.insert(field);
       }
     }
@@ -150,7 +161,8 @@ class Fuser {
       before.try_emplace(&edit.field, value);
       for (std::size_t k = 0; k < edit.parts.size(); ++k) {
         Number& part = value.parts[edit.first + k];
-        part = edit.action == Action::assign ? edit.parts[k] : part.apply(operation_of(edit.action), edit.parts[k]);
+        part = edit.action == Action::assign ? edit.parts[k]
+                                             : part.apply(operation_of(edit.action), edit.parts[k]);
       }
     });
     if (before.contains(&group.position())) wrap(change(group, group.position()));
@@ -177,7 +189,8 @@ class Fuser {
         if (graph_[id].particles() == 0) continue;
         const auto [input, is_new] = neighbor_inputs_.try_emplace(id);
         if (is_new) {
-          const std::optional<int> axis = value.rank == formula::Rank::vector ? std::optional(static_cast<int>(k)) : std::nullopt;
+          const std::optional<int> axis =
+              value.rank == formula::Rank::vector ? std::optional(static_cast<int>(k)) : std::nullopt;
           input->second = graph_.input(kind_of(*field), formula::varies::with_neighbor, axis);
           fusion_.neighbor_values[input->second] = id;
         }
@@ -196,16 +209,21 @@ class Fuser {
     Number contribution;
   };
 
-  void gather_pairs(const Block& block, Group& source, std::size_t packing_kernel, const std::map<Field*, Value>& seen,
-                    std::vector<Gathered>& gathered) {
-    const TermScope::Particle neighbor{&source, [&](Field& field, const Location&) { return seen.at(&field); }};
-    TermScope scope(graph_, context_, *block.term, Part::pair, particle(*block.group), neighbor, fusion_.time, fusion_.step);
+  void gather_pairs(const Block& block, Group& source, std::size_t packing_kernel,
+                    const std::map<Field*, Value>& seen, std::vector<Gathered>& gathered) {
+    const TermScope::Particle neighbor{&source,
+                                       [&](Field& field, const Location&) { return seen.at(&field); }};
+    TermScope scope(graph_, context_, *block.term, Part::pair, particle(*block.group), neighbor, fusion_.time,
+                    fusion_.step);
     const PairSearch::Pairs pairs{block.group, &source, scope.radius()};
     std::vector<FusedLoop>& loops = kernel_of(*block.group).loops;
-    const auto loop = static_cast<std::size_t>(std::ranges::find(loops, pairs, &FusedLoop::pairs) - loops.begin());
+    const auto loop =
+        static_cast<std::size_t>(std::ranges::find(loops, pairs, &FusedLoop::pairs) - loops.begin());
     if (loop == loops.size()) {
-      const Number is_other = &source == block.group ? Number{&graph_, graph_.input(formula::Kind::boolean, formula::varies::with_pair)}
-                                                     : constant(1, formula::Kind::boolean);
+      const Number is_other =
+          &source == block.group
+              ? Number{&graph_, graph_.input(formula::Kind::boolean, formula::varies::with_pair)}
+              : constant(1, formula::Kind::boolean);
       const Number is_near = scope.squared_distance() < pairs.radius * pairs.radius;
       loops.push_back({pairs, block.term->where, packing_kernel, is_other.id, (is_near && is_other).id});
     }
@@ -213,7 +231,8 @@ class Fuser {
       for (std::size_t k = 0; k < edit.parts.size(); ++k) {
         const Gathered next{loop, &edit.field, edit.first + k, edit.action, edit.parts[k]};
         const auto same = std::ranges::find_if(gathered, [&](const Gathered& other) {
-          return other.loop == loop && other.field == next.field && other.component == next.component && other.action == next.action;
+          return other.loop == loop && other.field == next.field && other.component == next.component &&
+                 other.action == next.action;
         });
         if (same == gathered.end()) {
           gathered.push_back(next);
@@ -235,7 +254,8 @@ class Fuser {
     }
     Groups targets;
     std::ranges::copy_if(context_.groups, std::back_inserter(targets), [&](const Group* group) {
-      return std::ranges::any_of(blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
+      return std::ranges::any_of(
+          blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
     });
     for (Group* target : targets) close(*target, false);
     for (Group* target : targets) {
@@ -243,12 +263,14 @@ class Fuser {
       for (const Block& block : blocks) {
         if (block.group != target) continue;
         credit(block);
-        for (Group* source : block.term->from) gather_pairs(block, *source, sources[source].first, sources[source].second, gathered);
+        for (Group* source : block.term->from)
+          gather_pairs(block, *source, sources[source].first, sources[source].second, gathered);
       }
       for (const Gathered& sum : gathered) {
         if (sum.action == Action::add && graph_.constant_of(sum.contribution.id) == 0.0) continue;
         const Number result{&graph_, graph_.input(kind_of(*sum.field), formula::varies::with_self)};
-        kernel_of(*target).loops[sum.loop].sums.push_back({sum.action, formula::factor(graph_, sum.contribution.id), result.id});
+        kernel_of(*target).loops[sum.loop].sums.push_back(
+            {sum.action, formula::factor(graph_, sum.contribution.id), result.id});
         Number& part = change(*target, *sum.field).parts[sum.component];
         part = part.apply(operation_of(sum.action), result);
       }
@@ -257,11 +279,13 @@ class Fuser {
   }
 
   void add_maximum(Group& group, std::size_t result, Number value) {
-    if (graph_.constant_of(value.id) != 0.0) kernel_of(group).maxima[result] = graph_.convert(value.id, formula::Kind::real);
+    if (graph_.constant_of(value.id) != 0.0)
+      kernel_of(group).maxima[result] = graph_.convert(value.id, formula::Kind::real);
   }
 
   void take(const Work::Measure& measure) {
-    TermScope scope(graph_, context_, *measure.term, Part::after, particle(*measure.group), {}, fusion_.end_time, fusion_.step);
+    TermScope scope(graph_, context_, *measure.term, Part::after, particle(*measure.group), {},
+                    fusion_.end_time, fusion_.step);
     Number value = scope.lower_number(measure.formula);
     if (measure.is_limit) value = constant(1) / value.apply(formula::Operation::max, constant(0));
     if (graph_[value.id].particles() == 0) {
@@ -275,7 +299,9 @@ class Fuser {
     Number magnitudes = constant(0);
     Number is_broken = constant(0, formula::Kind::boolean);
     for (Field* field : group.fields()) {
-      if (!written_.contains(field) || field->declaration().role > FieldRole::rate || !is_real(field->scalar())) continue;
+      if (!written_.contains(field) || field->declaration().role > FieldRole::rate ||
+          !is_real(field->scalar()))
+        continue;
       for (const Number part : read(group, *field).parts) {
         if (must_be_finite(group, *field)) {
           magnitudes = magnitudes + part.apply(formula::Operation::abs);
@@ -284,7 +310,8 @@ class Fuser {
         }
       }
     }
-    add_maximum(group, *work_.broken_result, is_broken || !(magnitudes < std::numeric_limits<double>::infinity()));
+    add_maximum(group, *work_.broken_result,
+                is_broken || !(magnitudes < std::numeric_limits<double>::infinity()));
     if (!work_.outside_result || !written_.contains(&group.position())) return;
     const World& world = context_.world;
     Number is_outside = constant(0, formula::Kind::boolean);
@@ -294,7 +321,8 @@ class Fuser {
       is_outside = is_outside || part < world.domain->min.at(axis) - world.origin.at(axis) ||
                    world.domain->max.at(axis) - world.origin.at(axis) < part;
     }
-    kernel_of(group).stores.push_back({&inside_flag(group), {graph_.convert((!is_outside).id, formula::Kind::integer)}});
+    kernel_of(group).stores.push_back(
+        {&inside_flag(group), {graph_.convert((!is_outside).id, formula::Kind::integer)}});
     add_maximum(group, *work_.outside_result, is_outside);
   }
 
@@ -320,14 +348,16 @@ Field& inside_flag(Group& group) {
 }
 
 bool must_be_finite(const Group& group, const Field& field) {
-  return &field == &group.position() || field.declaration().role == FieldRole::rate || !field.declaration().rate.empty();
+  return &field == &group.position() || field.declaration().role == FieldRole::rate ||
+         !field.declaration().rate.empty();
 }
 
 std::unique_ptr<Fusion> fuse(const Context& context, const Work& work) {
   auto fusion = std::make_unique<Fusion>();
   Fuser(context, work, *fusion).run();
   pack_records(context, *fusion);
-  std::erase_if(fusion->kernels, [](const FusedKernel& kernel) { return kernel.stores.empty() && kernel.maxima.empty(); });
+  std::erase_if(fusion->kernels,
+                [](const FusedKernel& kernel) { return kernel.stores.empty() && kernel.maxima.empty(); });
   return fusion;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
-// Blocks become kernels: for each group, one kernel from one pair slot to the next, with all the work for single
-// particles attached to it.
+// Blocks become kernels: for each group, one kernel from one pair slot to the next, with all the work for
+// single particles attached to it.
 #include <deque>
 
 #include "block.hpp"
@@ -69,7 +69,8 @@ struct Work {
   /// Those before the passes, the passes, and those after.
   std::vector<Block> blocks;
   std::vector<Measure> measures;
-  /// The indices of the results that flag a broken state and a particle outside the domain, if it ends a step.
+  /// The indices of the results that flag a broken state and a particle outside the domain, if it ends a
+  /// step.
   std::optional<std::size_t> broken_result;
   std::optional<std::size_t> outside_result;
   std::size_t results = 0;

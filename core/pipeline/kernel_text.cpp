@@ -13,16 +13,21 @@ namespace {
 class KernelPrinter {
  public:
   KernelPrinter(const Context& context, const formula::Graph& graph, const FusedKernel& kernel)
-      : graph_(graph), kernel_(kernel), dialect_{context.world.real, context.lanes()}, printer_(graph, dialect_, body_) {}
+      : graph_(graph),
+        kernel_(kernel),
+        dialect_{context.world.real, context.lanes()},
+        printer_(graph, dialect_, body_) {}
 
   KernelText print() {
-    for (std::size_t k = 0; k < kernel_.loops.size(); ++k) print_loop(kernel_.loops[k], fmt::format("list{}", k));
+    for (std::size_t k = 0; k < kernel_.loops.size(); ++k)
+      print_loop(kernel_.loops[k], fmt::format("list{}", k));
     // Everything is computed before anything is stored, since a field may be both read and written.
     std::string stores;
     for (const FusedKernel::Store& store : kernel_.stores) {
       std::vector<std::string> values = printer_.print(store.values, own_leaves(), 4);
       for (std::size_t k = 0; k < values.size(); ++k) {
-        if (graph_[store.values[k]].kind != kind_of(*store.field)) values[k] = fmt::format("PACK_INTEGERS({})", values[k]);
+        if (graph_[store.values[k]].kind != kind_of(*store.field))
+          values[k] = fmt::format("PACK_INTEGERS({})", values[k]);
       }
       stores += dialect_.store(values, kind_of(*store.field), array_of(*store.field));
     }
@@ -33,27 +38,31 @@ class KernelPrinter {
       body_ += fmt::format("    RAISE_PEAK({}, {});\n", peaks, value);
       flushes += fmt::format("  FLUSH_PEAK({}, results + first_result + {});\n", peaks++, result);
     }
-    text_.code = fmt::format("kernel void evaluate({}) {{\n{}  FOR_EACH_ROW(row) {{\n{}{}  }}\n{}}}\n", parameters(),
-                             peaks > 0 ? fmt::format("  BEGIN_PEAKS({});\n", peaks) : "", body_, stores,
-                             peaks > 0 ? "  END_PEAKS;\n" + flushes : "");
+    text_.code = fmt::format("kernel void evaluate({}) {{\n{}  FOR_EACH_ROW(row) {{\n{}{}  }}\n{}}}\n",
+                             parameters(), peaks > 0 ? fmt::format("  BEGIN_PEAKS({});\n", peaks) : "", body_,
+                             stores, peaks > 0 ? "  END_PEAKS;\n" + flushes : "");
     return std::move(text_);
   }
 
  private:
   std::string parameters() const {
-    std::vector<std::string> list{"uint count", "uint rows_per_item", "global uint* results", "uint first_result"};
+    std::vector<std::string> list{"uint count", "uint rows_per_item", "global uint* results",
+                                  "uint first_result"};
     for (const auto& [name, field] : text_.fields) {
       const bool is_stored = std::ranges::count(kernel_.stores, field, &FusedKernel::Store::field) > 0;
-      list.push_back(fmt::format("global {}{}* restrict {}", is_stored ? "" : "const ", name_of(field->scalar()), name));
+      list.push_back(
+          fmt::format("global {}{}* restrict {}", is_stored ? "" : "const ", name_of(field->scalar()), name));
     }
     for (const auto& [name, id] : text_.host_values) {
       list.push_back(fmt::format("{} {}", graph_[id].kind == formula::Kind::real ? "real" : "int", name));
     }
-    for (std::size_t k = 0; k < kernel_.loops.size(); ++k) list.push_back(fmt::format("NEIGHBOR_PARAMETERS(list{})", k));
+    for (std::size_t k = 0; k < kernel_.loops.size(); ++k)
+      list.push_back(fmt::format("NEIGHBOR_PARAMETERS(list{})", k));
     return fmt::format("\n    {}", fmt::join(list, ",\n    "));
   }
 
-  /// The parameter for a field. Its name is only for the reader, so anything but letters and digits is dropped.
+  /// The parameter for a field. Its name is only for the reader, so anything but letters and digits is
+  /// dropped.
   std::string array_of(Field& field) {
     const auto [found, is_new] = arrays_.try_emplace(&field);
     if (is_new) {
@@ -65,28 +74,34 @@ class KernelPrinter {
     return found->second;
   }
 
-  /// The particle's own fields, and values that depend on time alone, which the host computes in double precision.
+  /// The particle's own fields, and values that depend on time alone, which the host computes in double
+  /// precision.
   formula::Printer::Leaves own_leaves() {
     return [this](formula::NodeId id) -> std::optional<std::string> {
       const formula::Node& node = graph_[id];
       if (node.varies == formula::varies::in_time) {
         const std::string name = fmt::format("host{}", id);
         text_.host_values[name] = id;
-        return fmt::format("(({}){}{})", formula::Dialect::type_of(node.kind), node.kind == formula::Kind::boolean ? "-" : "", name);
+        return fmt::format("(({}){}{})", formula::Dialect::type_of(node.kind),
+                           node.kind == formula::Kind::boolean ? "-" : "", name);
       }
       const auto load = kernel_.loads.find(id);
       if (load == kernel_.loads.end()) return {};
       Field& field = *load->second.field;
       const std::string array = array_of(field);
-      if (loaded_.insert(&field).second) body_ += dialect_.load("i_" + array + "_", node.kind, array, field.components());
+      if (loaded_.insert(&field).second)
+        body_ += dialect_.load("i_" + array + "_", node.kind, array, field.components());
       return fmt::format("i_{}_{}", array, load->second.index);
     };
   }
 
   void print_loop(const FusedLoop& loop, const std::string& list) {
-    const auto is_invariant = [&](formula::NodeId id) { return (graph_[id].varies & formula::varies::with_neighbor) == 0; };
+    const auto is_invariant = [&](formula::NodeId id) {
+      return (graph_[id].varies & formula::varies::with_neighbor) == 0;
+    };
     const auto is_packed = [&](formula::NodeId id) { return loop.packed.contains(id); };
-    std::vector<formula::NodeId> invariants = graph_.needed(loop.roots(), [&](formula::NodeId id) { return is_invariant(id) || is_packed(id); });
+    std::vector<formula::NodeId> invariants =
+        graph_.needed(loop.roots(), [&](formula::NodeId id) { return is_invariant(id) || is_packed(id); });
     std::erase_if(invariants, [&](formula::NodeId id) { return !is_invariant(id); });
     printer_.print(invariants, own_leaves(), 4);
     for (const FusedLoop::Sum& sum : loop.sums) {
@@ -102,9 +117,12 @@ class KernelPrinter {
     for (const auto& [id, place] : loop.packed) {
       const std::string array = array_of(*place.field);
       const int width = place.field->components();
-      if (records.insert(place.field).second) body_ += fmt::format("      LOAD_RECORD({}, {}, j);\n", array, width);
+      if (records.insert(place.field).second)
+        body_ += fmt::format("      LOAD_RECORD({}, {}, j);\n", array, width);
       const std::string value = fmt::format("RECORD({}, {}, {})", array, width, place.index);
-      printer_.names[id] = fmt::format(fmt::runtime(graph_[id].kind == formula::Kind::real ? "((reals){})" : "UNPACK_INTEGERS({})"), value);
+      printer_.names[id] = fmt::format(
+          fmt::runtime(graph_[id].kind == formula::Kind::real ? "((reals){})" : "UNPACK_INTEGERS({})"),
+          value);
     }
     printer_.names.try_emplace(loop.is_other, "IS_OTHER(row, j)");
     const std::string is_neighbor = printer_.print({&loop.is_neighbor, 1}, own_leaves(), 6)[0];
@@ -119,8 +137,12 @@ class KernelPrinter {
     const bool is_fused = sum.action == Action::add && node.operation == formula::Operation::multiply &&
                           node.particles() == formula::varies::with_pair;
     const std::string value = fmt::format(
-        "{}", fmt::join(printer_.print(is_fused ? node.operands() : std::span(&sum.contribution, 1), own_leaves(), 6), " * "));
-    const char* update = sum.action == Action::add ? "{0} + {1}" : sum.action == Action::min ? "({1} < {0} ? {1} : {0})" : "({0} < {1} ? {1} : {0})";
+        "{}", fmt::join(printer_.print(is_fused ? node.operands() : std::span(&sum.contribution, 1),
+                                       own_leaves(), 6),
+                        " * "));
+    const char* update = sum.action == Action::add   ? "{0} + {1}"
+                         : sum.action == Action::min ? "({1} < {0} ? {1} : {0})"
+                                                     : "({0} < {1} ? {1} : {0})";
     const std::string& name = printer_.names.at(sum.result);
     body_ += fmt::format("      {0} = {1} ? {2} : {0};\n", name,
                          node.kind == formula::Kind::real ? is_neighbor : "to_integers(" + is_neighbor + ")",

@@ -31,7 +31,8 @@ void check_range(const Parameter& parameter, double number, const Location& wher
 }
 
 /// Empty if they vary.
-std::vector<double> checked_numbers(const Parameter& parameter, const Setting& setting, const Constants& constants) {
+std::vector<double> checked_numbers(const Parameter& parameter, const Setting& setting,
+                                    const Constants& constants) {
   std::size_t components = 1;
   const auto axes = static_cast<std::size_t>(constants.dimensions);
   if (parameter.type == ParameterType::vector) components = axes;
@@ -51,10 +52,13 @@ std::vector<double> checked_numbers(const Parameter& parameter, const Setting& s
 }
 
 double checked_boolean(const Parameter& parameter, const Text& text) {
-  const auto is_among = [&](std::initializer_list<const char*> words) { return std::ranges::count(words, text.value) > 0; };
+  const auto is_among = [&](std::initializer_list<const char*> words) {
+    return std::ranges::count(words, text.value) > 0;
+  };
   if (is_among({"true", "True", "TRUE", "yes", "on"})) return 1;
   if (is_among({"false", "False", "FALSE", "no", "off"})) return 0;
-  throw InputError(text.where, fmt::format("'{}' must be true or false, not '{}'", parameter.name, text.value));
+  throw InputError(text.where,
+                   fmt::format("'{}' must be true or false, not '{}'", parameter.name, text.value));
 }
 
 void check_text(const Parameter& parameter, const Text& text) {
@@ -63,16 +67,20 @@ void check_text(const Parameter& parameter, const Text& text) {
                                              suggestion(text.value, parameter.choices)));
   }
   if (parameter.type == ParameterType::name && !is_identifier(text.value)) {
-    throw InputError(text.where, fmt::format("'{}' cannot be a name; start with a letter, and go on with letters, digits or '_'",
-                                             text.value));
+    throw InputError(
+        text.where,
+        fmt::format("'{}' cannot be a name; start with a letter, and go on with letters, digits or '_'",
+                    text.value));
   }
 }
 
 /// Checks a value, and returns its numbers if it has any.
-std::vector<double> check_value(const Parameter& parameter, const Setting& setting, const Constants& constants) {
+std::vector<double> check_value(const Parameter& parameter, const Setting& setting,
+                                const Constants& constants) {
   using enum ParameterType;
   switch (parameter.type) {
-    case boolean: return {checked_boolean(parameter, setting.expect(Setting::Form::text, parameter.name).text)};
+    case boolean:
+      return {checked_boolean(parameter, setting.expect(Setting::Form::text, parameter.name).text)};
     case text:
     case name:
     case path: check_text(parameter, setting.expect(Setting::Form::text, parameter.name).text); return {};
@@ -83,7 +91,9 @@ std::vector<double> check_value(const Parameter& parameter, const Setting& setti
       return {};
     }
     case list:
-    case map: setting.expect(parameter.type == list ? Setting::Form::list : Setting::Form::map, parameter.name); return {};
+    case map:
+      setting.expect(parameter.type == list ? Setting::Form::list : Setting::Form::map, parameter.name);
+      return {};
     default:
       if (parameter.type == interval && setting.text.value == "step") return {0};
       return checked_numbers(parameter, setting, constants);
@@ -104,7 +114,8 @@ const Setting& Setting::expect(Form wanted, std::string_view name) const {
   const char* remedy = "";
   if (wanted == Form::list) remedy = "; start each item with '- ', or put them in [ ]";
   if (wanted == Form::text && form == Form::map) remedy = "; a formula with ': ' in it needs quotes";
-  throw InputError(where(), fmt::format("'{}' must be {}, but this is {}{}", name, forms.at(static_cast<std::size_t>(wanted)),
+  throw InputError(where(), fmt::format("'{}' must be {}, but this is {}{}", name,
+                                        forms.at(static_cast<std::size_t>(wanted)),
                                         forms.at(static_cast<std::size_t>(form)), remedy));
 }
 
@@ -114,23 +125,26 @@ std::vector<std::string> axis_names(int dimensions) {
   return names;
 }
 
-std::vector<Text> component_formulas(const Setting& setting, std::size_t components, const Constants& constants,
-                                     const std::vector<std::string>& variables, std::string_view name) {
+std::vector<Text> component_formulas(const Setting& setting, std::size_t components,
+                                     const Constants& constants, const std::vector<std::string>& variables,
+                                     std::string_view name) {
   if (components == 1) setting.expect(Setting::Form::text, name);
   std::vector<Text> texts;
   flatten(setting, name, texts);
   std::size_t given = 0;
   for (const Text& text : texts) given += Formula(text, constants, variables).components();
   if (given != components) {
-    throw InputError(setting.where(), components == 1 ? fmt::format("'{}' must be one number, but this has {}", name, given)
-                                                      : fmt::format("'{}' needs {} numbers in [ ], since the scene has {} "
-                                                                    "dimensions, but this has {}",
-                                                                    name, components, constants.dimensions, given));
+    throw InputError(setting.where(),
+                     components == 1 ? fmt::format("'{}' must be one number, but this has {}", name, given)
+                                     : fmt::format("'{}' needs {} numbers in [ ], since the scene has {} "
+                                                   "dimensions, but this has {}",
+                                                   name, components, constants.dimensions, given));
   }
   return texts;
 }
 
-void Options::check_keys(const Setting& given, const std::vector<Parameter>& parameters, const std::string& owner) {
+void Options::check_keys(const Setting& given, const std::vector<Parameter>& parameters,
+                         const std::string& owner) {
   if (given.form != Setting::Form::map && given.form != Setting::Form::empty) {
     throw InputError(given.where(), fmt::format("{} must be a map of 'key: value'", owner));
   }
@@ -138,7 +152,8 @@ void Options::check_keys(const Setting& given, const std::vector<Parameter>& par
   std::ranges::transform(parameters, std::back_inserter(known), &Parameter::name);
   for (const Text& key : given.keys) {
     if (std::ranges::count(known, key.value) > 0) continue;
-    throw InputError(key.where, fmt::format("{} has no key '{}'; {}", owner, key.value, suggestion(key.value, known)));
+    throw InputError(key.where,
+                     fmt::format("{} has no key '{}'; {}", owner, key.value, suggestion(key.value, known)));
   }
 }
 
@@ -152,14 +167,16 @@ Options::Options(const Setting& given, const std::vector<Parameter>& parameters,
     if (setting != nullptr) {
       values_[parameter.name] = {*setting, check_value(parameter, *setting, constants)};
     } else if (!parameter.optional) {
-      throw InputError(where_, fmt::format("{} needs the key '{}'. {}", owner, parameter.name, parameter.doc));
+      throw InputError(where_,
+                       fmt::format("{} needs the key '{}'. {}", owner, parameter.name, parameter.doc));
     }
   }
 }
 
 const Options::Value& Options::value(std::string_view name) const {
   const auto found = values_.find(name);
-  if (found == values_.end()) throw Error(fmt::format("a plugin asked for the parameter '{}', which has no value", name));
+  if (found == values_.end())
+    throw Error(fmt::format("a plugin asked for the parameter '{}', which has no value", name));
   return found->second;
 }
 

@@ -30,11 +30,14 @@ void write_checked(std::ofstream& file, std::string_view text, const fs::path& p
 }
 
 void OutputFolder::claim(const std::string& name, const Location& where) {
-  if (!stays_inside(name)) throw InputError(where, fmt::format("'{}' would lie outside the output folder", name));
+  if (!stays_inside(name))
+    throw InputError(where, fmt::format("'{}' would lie outside the output folder", name));
   const auto [first, is_new] = claims_.emplace(name, where);
   if (is_new) return;
-  throw InputError(where, fmt::format("'{}' is already written by the stage at {}; give this one another name or other groups",
-                                      name, first->second.text()));
+  throw InputError(
+      where,
+      fmt::format("'{}' is already written by the stage at {}; give this one another name or other groups",
+                  name, first->second.text()));
 }
 
 void OutputFolder::open(const fs::path& folder, const std::string& scene, bool overwrite) try {
@@ -44,20 +47,23 @@ void OutputFolder::open(const fs::path& folder, const std::string& scene, bool o
     std::istringstream lines(read_file(folder / list_name));
     std::string line;
     if (std::getline(lines, line) && line != identity && !overwrite) {
-      throw InputError({folder.string()}, fmt::format("this folder holds the output of another scene ({}); choose "
-                                                      "another with --out, or replace it with --overwrite",
-                                                      (folder / line).lexically_normal().string()));
+      throw InputError({folder.string()},
+                       fmt::format("this folder holds the output of another scene ({}); choose "
+                                   "another with --out, or replace it with --overwrite",
+                                   (folder / line).lexically_normal().string()));
     }
     while (std::getline(lines, line)) {
       if (stays_inside(line)) earlier.emplace_back(line);
     }
   }
   for (const auto& claim : claims_) {
-    const bool is_ours = std::ranges::any_of(earlier, [&](const fs::path& name) { return *name.begin() == claim.first; });
+    const bool is_ours =
+        std::ranges::any_of(earlier, [&](const fs::path& name) { return *name.begin() == claim.first; });
     const fs::path path = folder / claim.first;
     if (overwrite || is_ours || !fs::exists(path) || fs::is_empty(path)) continue;
-    throw InputError({path.string()}, "this is in the way, and no run of this scene made it; choose another folder with "
-                                      "--out, or replace it with --overwrite");
+    throw InputError({path.string()},
+                     "this is in the way, and no run of this scene made it; choose another folder with "
+                     "--out, or replace it with --overwrite");
   }
   for (const fs::path& name : earlier) {
     fs::remove(folder / name);
@@ -81,7 +87,8 @@ fs::path OutputFolder::add(const std::string& name) {
   fs::path path = folder_ / name;
   std::error_code error;
   fs::create_directories(path.parent_path(), error);
-  if (error) throw Error(fmt::format("cannot make the folder '{}': {}", path.parent_path().string(), error.message()));
+  if (error)
+    throw Error(fmt::format("cannot make the folder '{}': {}", path.parent_path().string(), error.message()));
   return path;
 }
 

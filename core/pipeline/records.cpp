@@ -1,6 +1,6 @@
-// A loop reads its neighbours from records: the values that it needs, packed four to an array. So one load brings
-// four values, work that depends on the neighbour alone is done once, and a kernel may update its fields in place
-// while others still read the old ones.
+// A loop reads its neighbours from records: the values that it needs, packed four to an array. So one load
+// brings four values, work that depends on the neighbour alone is done once, and a kernel may update its
+// fields in place while others still read the old ones.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,7 +15,8 @@ constexpr std::size_t record_width = 4;
 /// The values of the neighbour alone that a loop needs: the last ones computed, or else the plain fields.
 std::vector<formula::NodeId> needs_of(const formula::Graph& graph, const FusedLoop& loop, bool is_hoisted) {
   const auto is_packed = [&](formula::NodeId id) {
-    return graph[id].particles() == formula::varies::with_neighbor && graph[id].kind != formula::Kind::boolean &&
+    return graph[id].particles() == formula::varies::with_neighbor &&
+           graph[id].kind != formula::Kind::boolean &&
            (is_hoisted || graph[id].operation == formula::Operation::input);
   };
   std::vector<formula::NodeId> needs = graph.needed(loop.roots(), is_packed);
@@ -24,7 +25,8 @@ std::vector<formula::NodeId> needs_of(const formula::Graph& graph, const FusedLo
 }
 
 /// Values that more loops need come first, so that the other loops load fewer arrays.
-std::vector<formula::NodeId> record_for(const formula::Graph& graph, const std::vector<FusedLoop*>& loops, bool is_hoisted) {
+std::vector<formula::NodeId> record_for(const formula::Graph& graph, const std::vector<FusedLoop*>& loops,
+                                        bool is_hoisted) {
   std::map<formula::NodeId, int> users;
   for (const FusedLoop* loop : loops) {
     for (const formula::NodeId id : needs_of(graph, *loop, is_hoisted)) ++users[id];
@@ -35,7 +37,9 @@ std::vector<formula::NodeId> record_for(const formula::Graph& graph, const std::
   return record;
 }
 
-std::size_t arrays_for(const std::vector<formula::NodeId>& record) { return (record.size() + record_width - 1) / record_width; }
+std::size_t arrays_for(const std::vector<formula::NodeId>& record) {
+  return (record.size() + record_width - 1) / record_width;
+}
 
 }  // namespace
 
@@ -55,9 +59,10 @@ void pack_records(const Context& context, Fusion& fusion) {
     for (std::size_t first = 0; first < record.size(); first += record_width) {
       const std::size_t used = std::min(record_width, record.size() - first);
       const auto width = static_cast<int>(std::bit_ceil(used));
-      Field& array = kernel.group->declare({.name = fmt::format("_record{}x{}", arrays_used[kernel.group]++, width),
-                                            .role = FieldRole::internal,
-                                            .count = width});
+      Field& array =
+          kernel.group->declare({.name = fmt::format("_record{}x{}", arrays_used[kernel.group]++, width),
+                                 .role = FieldRole::internal,
+                                 .count = width});
       std::vector<formula::NodeId> values(static_cast<std::size_t>(width), fusion.graph.constant(0));
       for (std::size_t k = 0; k < used; ++k) {
         values[k] = fusion.graph.substitute(record[first + k], fusion.neighbor_values);
@@ -66,7 +71,8 @@ void pack_records(const Context& context, Fusion& fusion) {
       kernel.stores.push_back({&array, values});
     }
     for (FusedLoop* loop : loops) {
-      for (const formula::NodeId id : needs_of(fusion.graph, *loop, is_hoisted)) loop->packed[id] = places.at(id);
+      for (const formula::NodeId id : needs_of(fusion.graph, *loop, is_hoisted))
+        loop->packed[id] = places.at(id);
     }
   }
 }

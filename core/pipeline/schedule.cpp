@@ -11,9 +11,11 @@ namespace {
 class Dependencies {
  public:
   explicit Dependencies(std::vector<Block>& blocks) : blocks_(blocks), edges_(blocks.size()) {
-    for_each_write([&](std::size_t writer, std::size_t other, Field* field) { order_reader(writer, other, field); });
+    for_each_write(
+        [&](std::size_t writer, std::size_t other, Field* field) { order_reader(writer, other, field); });
     refuse_cycles();
-    for_each_write([&](std::size_t writer, std::size_t other, Field* field) { order_writers(writer, other, field); });
+    for_each_write(
+        [&](std::size_t writer, std::size_t other, Field* field) { order_writers(writer, other, field); });
   }
 
   /// Among blocks that are free to run, the first in the scene goes first.
@@ -32,8 +34,8 @@ class Dependencies {
     return result;
   }
 
-  /// Every block runs as late as the longest chain allows. Forces have nothing that waits for them, so they all
-  /// meet in the last pair slot, whatever passes some of them needed first.
+  /// Every block runs as late as the longest chain allows. Forces have nothing that waits for them, so they
+  /// all meet in the last pair slot, whatever passes some of them needed first.
   void assign_slots(const std::vector<std::size_t>& order) {
     const auto is_pair = [&](std::size_t k) { return blocks_[k].part == Part::pair; };
     // Counted back from the end. Even distances are particle slots, and odd ones pair slots.
@@ -41,7 +43,8 @@ class Dependencies {
     int longest = 0;
     for (auto at = order.rbegin(); at != order.rend(); ++at) {
       int& distance = distances[*at];
-      for (const Edge& edge : edges_[*at]) distance = std::max(distance, distances[edge.to] + (edge.needs_result && is_pair(edge.to) ? 1 : 0));
+      for (const Edge& edge : edges_[*at])
+        distance = std::max(distance, distances[edge.to] + (edge.needs_result && is_pair(edge.to) ? 1 : 0));
       if ((distance % 2 == 1) != is_pair(*at)) ++distance;
       longest = std::max(longest, distance);
     }
@@ -75,7 +78,8 @@ class Dependencies {
     // A term's own blocks keep their order. So do two terms that each change a field in place.
     const bool reader_is_first = writing.term == reading.term
                                      ? place_in_term(reading) < place_in_term(writing)
-                                     : reader < writer && reading.access.writes.contains(field) && writing.access.reads.contains(field);
+                                     : reader < writer && reading.access.writes.contains(field) &&
+                                           writing.access.reads.contains(field);
     if (reader_is_first) {
       edges_[reader].push_back({writer, field, false});
     } else {
@@ -122,14 +126,16 @@ class Dependencies {
       for (const auto& [from, edge] : path(k, k)) {
         const Access& access = blocks_[edge.needs_result ? edge.to : from].access;
         where = (access.reads.contains(edge.field) ? access.reads : access.neighbor_reads).at(edge.field);
-        story += fmt::format(fmt::runtime(edge.needs_result ? "\n  '{0}' writes '{2}' of '{3}', which '{1}' reads at {4}"
-                                                            : "\n  '{0}' reads '{2}' at {4}, before '{1}' writes it"),
-                             blocks_[from].term->name, blocks_[edge.to].term->name, edge.field->name(),
-                             blocks_[from].group->name(), where.text());
+        story += fmt::format(
+            fmt::runtime(edge.needs_result ? "\n  '{0}' writes '{2}' of '{3}', which '{1}' reads at {4}"
+                                           : "\n  '{0}' reads '{2}' at {4}, before '{1}' writes it"),
+            blocks_[from].term->name, blocks_[edge.to].term->name, edge.field->name(),
+            blocks_[from].group->name(), where.text());
       }
       if (story.empty()) continue;
       throw InputError(where, "these passes wait for one another in a cycle:" + story +
-                                  "\nBreak it: split a term into 'passes', or keep the last step's value in a field that 'step' sets.");
+                                  "\nBreak it: split a term into 'passes', or keep the last step's value in "
+                                  "a field that 'step' sets.");
     }
   }
 
@@ -147,9 +153,11 @@ void refuse_stale_reads(const std::vector<Block>& blocks) {
   }
   const auto check = [&](const Field* field, const Location& where) {
     if (!stale.contains(field)) return;
-    throw InputError(where, fmt::format("this would use what an earlier evaluation left in '{}', which a pass writes; "
-                                        "declare the field with 'scratch: true', set it with '=' first, or change it in 'step'",
-                                        field->name()));
+    throw InputError(
+        where,
+        fmt::format("this would use what an earlier evaluation left in '{}', which a pass writes; "
+                    "declare the field with 'scratch: true', set it with '=' first, or change it in 'step'",
+                    field->name()));
   };
   for (const Block& block : blocks) {
     for (const auto& [field, where] : block.access.reads) check(field, where);

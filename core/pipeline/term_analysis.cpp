@@ -19,7 +19,8 @@ void TermAnalysis::prepare() {
     context_.internals().terms.push_back(term_);
     return;
   }
-  auto evaluation = std::make_unique<FusedEvaluation>(context_, Purpose::analysis, EvaluationPlan{.stage = term_.stage}, term_);
+  auto evaluation = std::make_unique<FusedEvaluation>(context_, Purpose::analysis,
+                                                      EvaluationPlan{.stage = term_.stage}, term_);
   evaluation->check();
   reads = evaluation->fields_read();
   writes = evaluation->fields_written();

@@ -13,9 +13,13 @@ Parameter optional_key(const char* name, ParameterType type = ParameterType::tex
   return {.name = name, .type = type, .optional = true};
 }
 
-std::vector<Parameter> pass_keys() { return {optional_key("before"), optional_key("pair"), optional_key("after")}; }
+std::vector<Parameter> pass_keys() {
+  return {optional_key("before"), optional_key("pair"), optional_key("after")};
+}
 
-Text text_or_none(const Options& options, const char* key) { return options.has(key) ? options.text(key) : Text{}; }
+Text text_or_none(const Options& options, const char* key) {
+  return options.has(key) ? options.text(key) : Text{};
+}
 
 /// Syntax errors are reported even if the scene does not use the term.
 Text statements_of(const Options& options, const char* key) {
@@ -37,7 +41,8 @@ std::size_t choice_index(const Options& options, const Parameter& parameter) {
 Parameter read_parameter(const Text& name, Setting setting) {
   check_identifier(name, "a parameter");
   if (name.value == "groups" || name.value == "from") {
-    throw InputError(name.where, fmt::format("every term has '{}' already; give the parameter another name", name.value));
+    throw InputError(name.where,
+                     fmt::format("every term has '{}' already; give the parameter another name", name.value));
   }
   Parameter parameter{.name = name.value};
   // A default is checked where it is used, since a vector's length depends on the scene.
@@ -50,11 +55,12 @@ Parameter read_parameter(const Text& name, Setting setting) {
                        .type = ParameterType::text,
                        .default_value = yaml("real"),
                        .choices = {"real", "integer", "boolean", "vector", "matrix"}};
-  const Options options(setting,
-                        {type, optional_key("unit"), optional_key("doc"), optional_key("default", ParameterType::list),
-                         optional_key("min", ParameterType::real), optional_key("max", ParameterType::real),
-                         optional_key("varies", ParameterType::boolean)},
-                        {}, fmt::format("the parameter '{}'", name.value));
+  const Options options(
+      setting,
+      {type, optional_key("unit"), optional_key("doc"), optional_key("default", ParameterType::list),
+       optional_key("min", ParameterType::real), optional_key("max", ParameterType::real),
+       optional_key("varies", ParameterType::boolean)},
+      {}, fmt::format("the parameter '{}'", name.value));
   parameter.type = static_cast<ParameterType>(choice_index(options, type));
   parameter.unit = text_or_none(options, "unit").value;
   parameter.doc = text_or_none(options, "doc").value;
@@ -67,17 +73,19 @@ Parameter read_parameter(const Text& name, Setting setting) {
 FieldDeclaration read_field(const Text& name, const Setting& setting) {
   check_identifier(name, "a field");
   if (name.value == "rest_density" || name.value == "is_fluid") {
-    throw InputError(name.where, fmt::format("'{}' belongs to every group; give the field another name", name.value));
+    throw InputError(name.where,
+                     fmt::format("'{}' belongs to every group; give the field another name", name.value));
   }
   // In the order of FieldType.
   const Parameter type{.name = "type",
                        .type = ParameterType::text,
                        .default_value = yaml("real"),
                        .choices = {"integer", "real", "vector", "matrix"}};
-  const Options options(setting,
-                        {type, optional_key("unit"), optional_key("doc"), optional_key("rate", ParameterType::name),
-                         optional_key("scratch", ParameterType::boolean), optional_key("output", ParameterType::boolean)},
-                        {}, fmt::format("the field '{}'", name.value));
+  const Options options(
+      setting,
+      {type, optional_key("unit"), optional_key("doc"), optional_key("rate", ParameterType::name),
+       optional_key("scratch", ParameterType::boolean), optional_key("output", ParameterType::boolean)},
+      {}, fmt::format("the field '{}'", name.value));
   const bool is_scratch = options.has("scratch") && options.boolean("scratch");
   FieldDeclaration field{.name = name.value,
                          .type = static_cast<FieldType>(choice_index(options, type)),
@@ -87,8 +95,9 @@ FieldDeclaration read_field(const Text& name, const Setting& setting) {
                          .output = options.has("output") && options.boolean("output"),
                          .where = name.where};
   if (!field.rate.empty() && (is_scratch || field.type == FieldType::integer)) {
-    throw InputError(options.where("rate"), is_scratch ? "a scratch field cannot be integrated; remove 'rate' or 'scratch'"
-                                                       : "an integer cannot be integrated; make the field real");
+    throw InputError(options.where("rate"),
+                     is_scratch ? "a scratch field cannot be integrated; remove 'rate' or 'scratch'"
+                                : "an integer cannot be integrated; make the field real");
   }
   return field;
 }
@@ -103,18 +112,27 @@ std::string joined(const std::vector<Text>& names) {
 
 void check_identifier(const Text& name, std::string_view what) {
   if (is_identifier(name.value)) return;
-  throw InputError(name.where, fmt::format("'{}' cannot name {}; start with a letter, and go on with letters, digits or '_'",
-                                           name.value, what));
+  throw InputError(
+      name.where,
+      fmt::format("'{}' cannot name {}; start with a letter, and go on with letters, digits or '_'",
+                  name.value, what));
 }
 
 TermFile::TermFile(Source file) {
   std::vector<Parameter> keys = pass_keys();
-  keys.insert(keys.end(),
-              {{.name = "name", .type = ParameterType::name, .doc = "It is the name by which scenes use the term."},
-               optional_key("doc"), optional_key("parameters", ParameterType::map), optional_key("fields", ParameterType::map),
-               optional_key("groups", ParameterType::names), optional_key("from", ParameterType::names),
-               optional_key("radius"), optional_key("passes", ParameterType::list), optional_key("start"),
-               optional_key("step"), optional_key("time_step")});
+  keys.insert(
+      keys.end(),
+      {{.name = "name", .type = ParameterType::name, .doc = "It is the name by which scenes use the term."},
+       optional_key("doc"),
+       optional_key("parameters", ParameterType::map),
+       optional_key("fields", ParameterType::map),
+       optional_key("groups", ParameterType::names),
+       optional_key("from", ParameterType::names),
+       optional_key("radius"),
+       optional_key("passes", ParameterType::list),
+       optional_key("start"),
+       optional_key("step"),
+       optional_key("time_step")});
   const Options options(read_yaml(file), keys, {}, "a term file");
   doc = text_or_none(options, "doc").value;
   term = {.name = options.text("name").value,
@@ -137,10 +155,12 @@ TermFile::TermFile(Source file) {
   if (!options.has("passes")) return;
   for (const Parameter& key : pass_keys()) {
     if (!options.has(key.name)) continue;
-    throw InputError(options.where(key.name), fmt::format("'{}' cannot stand beside 'passes'; move it into one of them", key.name));
+    throw InputError(options.where(key.name),
+                     fmt::format("'{}' cannot stand beside 'passes'; move it into one of them", key.name));
   }
   term.passes.clear();
-  for (const Setting& pass : options.setting("passes").items) term.passes.push_back(read_pass({pass, pass_keys(), {}, "a pass"}));
+  for (const Setting& pass : options.setting("passes").items)
+    term.passes.push_back(read_pass({pass, pass_keys(), {}, "a pass"}));
 }
 
 std::vector<Parameter> TermFile::stage_parameters() const {
@@ -158,10 +178,12 @@ Term TermFile::instantiate(const Context& context, const Options& options) const
   if (!options.where().file.empty()) result.where = options.where();
   result.groups = options.has("groups") || groups.empty() ? context.select(options) : context.select(groups);
   result.from = from.empty() ? result.groups : Groups{};
-  if (options.has("from") || !from.empty()) result.from = context.select(options.has("from") ? options.names("from") : from);
+  if (options.has("from") || !from.empty())
+    result.from = context.select(options.has("from") ? options.names("from") : from);
   const bool owns_radius = std::ranges::count(parameters, "radius", &Parameter::name) > 0;
   if (options.has("radius") && !(owns_radius && !term.radius.empty())) {
-    result.radius = {owns_radius ? "radius" : fmt::format("{}", options.real("radius")), options.where("radius")};
+    result.radius = {owns_radius ? "radius" : fmt::format("{}", options.real("radius")),
+                     options.where("radius")};
   }
   for (const Parameter& parameter : parameters) {
     Term::Value& value = result.parameters[parameter.name];
@@ -193,7 +215,8 @@ StageType term_stage(Source file) {
           .make = [term_file](Context& context, const Options& options) {
             Term term = term_file->instantiate(context, options);
             if (term.groups.empty()) {
-              context.log(LogLevel::warning, fmt::format("{}: '{}' acts on no group", options.where().text(), term.name));
+              context.log(LogLevel::warning,
+                          fmt::format("{}: '{}' acts on no group", options.where().text(), term.name));
             }
             context.add_term(std::move(term));
             return std::make_unique<Stage>();

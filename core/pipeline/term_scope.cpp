@@ -40,8 +40,8 @@ formula::Value unknown_value(formula::Graph& graph, const Field& field, std::uin
   return value;
 }
 
-TermScope::TermScope(formula::Graph& of_graph, const Context& context, const Term& term, Part part, Particle self,
-                     Particle neighbor, formula::NodeId time, formula::NodeId step)
+TermScope::TermScope(formula::Graph& of_graph, const Context& context, const Term& term, Part part,
+                     Particle self, Particle neighbor, formula::NodeId time, formula::NodeId step)
     : Scope(of_graph, context.world.dimensions,
             context.world.real == Scalar::float32 ? std::numeric_limits<float>::epsilon()
                                                   : std::numeric_limits<double>::epsilon()),
@@ -63,8 +63,11 @@ std::vector<std::string> TermScope::other_names() const {
 
 formula::Value TermScope::unknown_name(const Expression& name) {
   const std::string& word = name.word;
-  const auto refuse = [&](const std::string& why) { throw InputError(name.where, fmt::format("'{}' {}", word, why)); };
-  if (const auto found = term_.parameters.find(word); found != term_.parameters.end()) return parameter(found->second, name.where);
+  const auto refuse = [&](const std::string& why) {
+    throw InputError(name.where, fmt::format("'{}' {}", word, why));
+  };
+  if (const auto found = term_.parameters.find(word); found != term_.parameters.end())
+    return parameter(found->second, name.where);
   if (word == "t") return time_;
   if (word == "gravity") return constants(Rank::vector, std::span(context_.world.gravity).first(dimensions));
   if (word == "radius") return constant(radius());
@@ -73,32 +76,40 @@ formula::Value TermScope::unknown_name(const Expression& name) {
     return constant(*context_.world.spacing);
   }
   if (word == "dt") {
-    if (part_ != Part::step && !is_update()) refuse("is known only in 'step'; elsewhere give a rate, which the scheme integrates");
+    if (part_ != Part::step && !is_update())
+      refuse("is known only in 'step'; elsewhere give a rate, which the scheme integrates");
     return step_;
   }
   if (std::ranges::count(pair_names, word) > 0) {
     if (part_ != Part::pair) refuse("is known only in 'pair', where there is a neighbour");
     return pair_value(name);
   }
-  if (word == "kernel" || word == "kernel_slope") refuse("is a function of the distance; write " + word + "(d)");
-  if (word == "h" || word == "sound_speed" || word == "background_pressure" || context_.definitions.contains(word)) {
+  if (word == "kernel" || word == "kernel_slope")
+    refuse("is a function of the distance; write " + word + "(d)");
+  if (word == "h" || word == "sound_speed" || word == "background_pressure" ||
+      context_.definitions.contains(word)) {
     return definition(word, name.where);
   }
-  if (word == "i" || word == "j") refuse("is a particle; name one of its fields, as in " + word + ".position");
-  if (self_.group->find(word) != nullptr) refuse(fmt::format("is a field; write i.{0}, or j.{0} for the neighbour's", word));
+  if (word == "i" || word == "j")
+    refuse("is a particle; name one of its fields, as in " + word + ".position");
+  if (self_.group->find(word) != nullptr)
+    refuse(fmt::format("is a field; write i.{0}, or j.{0} for the neighbour's", word));
   if (word == "x" || word == "y" || word == "z") refuse("is not known in a term; write i.position." + word);
   for (const Pass& pass : term_.passes) {
     for (const Text* block : {&pass.before, &pass.pair, &pass.after}) {
       if (block->value.find("let " + word + " ") == std::string::npos) continue;
-      refuse("is not known here: a 'let' holds from the next line to the end of its own block; keep a value for "
-             "later blocks in a scratch field");
+      refuse(
+          "is not known here: a 'let' holds from the next line to the end of its own block; keep a value for "
+          "later blocks in a scratch field");
     }
   }
   return Scope::unknown_name(name);
 }
 
 formula::Value TermScope::parameter(const Term::Value& value, const Location& where) {
-  const Rank rank = value.type == ParameterType::vector ? Rank::vector : value.type == ParameterType::matrix ? Rank::matrix : Rank::scalar;
+  const Rank rank = value.type == ParameterType::vector   ? Rank::vector
+                    : value.type == ParameterType::matrix ? Rank::matrix
+                                                          : Rank::scalar;
   if (value.formulas.empty()) {
     const bool is_whole = value.type == ParameterType::integer || value.type == ParameterType::boolean;
     return is_whole ? constant(value.numbers[0], Kind::integer) : constants(rank, value.numbers);
@@ -107,7 +118,8 @@ formula::Value TermScope::parameter(const Term::Value& value, const Location& wh
   scene.add(context_.world.constants);
   scene.values["t"] = time_;
   const Value position = read(self_, self_.group->position(), where);
-  for (std::size_t axis = 0; axis < dimensions; ++axis) scene.values[axis_names(3)[axis]] = position.parts[axis];
+  for (std::size_t axis = 0; axis < dimensions; ++axis)
+    scene.values[axis_names(3)[axis]] = position.parts[axis];
   Value result{rank, {}};
   for (const Text& text : value.formulas) {
     std::ranges::copy(scene.lower(formula::parse_expression(text)).parts, std::back_inserter(result.parts));
@@ -118,22 +130,30 @@ formula::Value TermScope::parameter(const Term::Value& value, const Location& wh
 double TermScope::radius() {
   if (term_.radius.empty()) {
     if (context_.support) return *context_.support;
-    throw InputError(term_.where, fmt::format("'{}' needs a 'radius', since the scene has no scheme with a kernel, such as wcsph", term_.name));
+    throw InputError(
+        term_.where,
+        fmt::format("'{}' needs a 'radius', since the scene has no scheme with a kernel, such as wcsph",
+                    term_.name));
   }
-  if (is_finding_radius_) throw InputError(term_.radius.where, "the radius depends on itself; without a kernel, h is half of it");
+  if (is_finding_radius_)
+    throw InputError(term_.radius.where, "the radius depends on itself; without a kernel, h is half of it");
   TermScope fresh(graph, context_, term_, Part::before, self_, {}, time_.id, step_.id);
   fresh.is_finding_radius_ = true;
-  const std::optional<double> value = graph.constant_of(fresh.lower_number(formula::parse_expression(term_.radius)).id);
+  const std::optional<double> value =
+      graph.constant_of(fresh.lower_number(formula::parse_expression(term_.radius)).id);
   if (!value || !(*value > 0) || !std::isfinite(*value)) {
-    throw InputError(term_.radius.where, "the radius must be a number above zero, the same for all particles and times");
+    throw InputError(term_.radius.where,
+                     "the radius must be a number above zero, the same for all particles and times");
   }
   return *value;
 }
 
-formula::Number TermScope::definition(const std::string& name, const Location& where, std::optional<Number> distance) {
+formula::Number TermScope::definition(const std::string& name, const Location& where,
+                                      std::optional<Number> distance) {
   const auto found = context_.definitions.find(name);
   if (found == context_.definitions.end()) {
-    throw InputError(where, fmt::format("'{}' is not known in this scene; it comes from a scheme such as wcsph", name));
+    throw InputError(
+        where, fmt::format("'{}' is not known in this scene; it comes from a scheme such as wcsph", name));
   }
   const Expression expression = formula::parse_expression({found->second});
   Scope scope(graph, context_.world.dimensions, epsilon);
@@ -147,7 +167,9 @@ formula::Number TermScope::kernel(const std::string& name, Number distance, cons
   const double support = context_.support ? *context_.support : radius();
   const Number inside = definition(name, where, distance);
   // The loop itself leaves out neighbours beyond the radius.
-  if (part_ == Part::pair && distance.id == squared_distance().apply(Operation::sqrt).id && radius() <= support) return inside;
+  if (part_ == Part::pair && distance.id == squared_distance().apply(Operation::sqrt).id &&
+      radius() <= support)
+    return inside;
   return (distance < support).choose(inside, constant(0));
 }
 
@@ -157,7 +179,10 @@ formula::Value TermScope::separation() {
   for (std::size_t axis = 0; axis < dimensions; ++axis) {
     const Number direct = result.parts[axis] - other.parts[axis];
     const double period = context_.world.period(axis);
-    result.parts[axis] = period == 0 ? direct : (period / 2 < direct).choose(direct - period, (direct < -period / 2).choose(direct + period, direct));
+    result.parts[axis] =
+        period == 0 ? direct
+                    : (period / 2 < direct)
+                          .choose(direct - period, (direct < -period / 2).choose(direct + period, direct));
   }
   return result;
 }
@@ -188,12 +213,15 @@ Field& TermScope::find_field(const Group& group, const std::string& name, const 
     for (const Field* other : group.fields()) {
       if (other->declaration().role != FieldRole::internal) names.push_back(other->name());
     }
-    throw InputError(where, fmt::format("the group '{}' has no field '{}'; {} (A new field is declared under 'fields'. "
-                                        "The term '{}' is used at {}.)",
-                                        group.name(), actual, suggestion(actual, names), term_.name, term_.where.text()));
+    throw InputError(
+        where, fmt::format("the group '{}' has no field '{}'; {} (A new field is declared under 'fields'. "
+                           "The term '{}' is used at {}.)",
+                           group.name(), actual, suggestion(actual, names), term_.name, term_.where.text()));
   }
   if (field->declaration().count != 1 || field->declaration().type == FieldType::key) {
-    throw InputError(where, fmt::format("formulas cannot use '{}', which is not one integer, real, vector or matrix", actual));
+    throw InputError(
+        where,
+        fmt::format("formulas cannot use '{}', which is not one integer, real, vector or matrix", actual));
   }
   return *field;
 }
@@ -201,7 +229,8 @@ Field& TermScope::find_field(const Group& group, const std::string& name, const 
 formula::Value TermScope::read(const Particle& particle, Field& field, const Location& where) const {
   Value value = particle.read(field, where);
   if (&field != &particle.group->position() || is_update()) return value;
-  for (std::size_t axis = 0; axis < dimensions; ++axis) value.parts[axis] = value.parts[axis] + context_.world.origin.at(axis);
+  for (std::size_t axis = 0; axis < dimensions; ++axis)
+    value.parts[axis] = value.parts[axis] + context_.world.origin.at(axis);
   return value;
 }
 
@@ -209,23 +238,32 @@ std::optional<formula::Value> TermScope::particle_member(const Expression& membe
   const Expression& owner = member.operands[0];
   if (owner.form != Expression::Form::name || (owner.word != "i" && owner.word != "j")) return {};
   const Particle& particle = owner.word == "i" ? self_ : neighbor_;
-  if (particle.group == nullptr) throw InputError(owner.where, "'j' is known only in 'pair', where there is a neighbour");
-  if (member.word == "is_fluid") return constant(particle.group->kind() == GroupKind::fluid ? 1 : 0, Kind::boolean);
+  if (particle.group == nullptr)
+    throw InputError(owner.where, "'j' is known only in 'pair', where there is a neighbour");
+  if (member.word == "is_fluid")
+    return constant(particle.group->kind() == GroupKind::fluid ? 1 : 0, Kind::boolean);
   if (member.word == "rest_density") {
     if (particle.group->rest_density) return constant(*particle.group->rest_density);
-    throw InputError(member.where, fmt::format("the group '{}' has no rest density; give it a 'density' in the scene", particle.group->name()));
+    throw InputError(member.where,
+                     fmt::format("the group '{}' has no rest density; give it a 'density' in the scene",
+                                 particle.group->name()));
   }
   return read(particle, find_field(*particle.group, member.word, member.where), member.where);
 }
 
 std::optional<formula::Value> TermScope::own_function(const Expression& call) {
   if (call.word != "kernel" && call.word != "kernel_slope" && call.word != "gradient") return {};
-  if (call.operands.size() != 1) throw InputError(call.where, fmt::format("{}() takes 1 argument, not {}", call.word, call.operands.size()));
+  if (call.operands.size() != 1)
+    throw InputError(call.where,
+                     fmt::format("{}() takes 1 argument, not {}", call.word, call.operands.size()));
   const Number argument = lower_number(call.operands[0]);
   if (call.word != "gradient") return kernel(call.word, argument, call.where);
   const Expression& name = call.operands[0];
-  if (name.form != Expression::Form::name || values.contains(name.word) || !term_.parameters.contains(name.word)) {
-    throw InputError(name.where, "gradient() takes a parameter that has 'varies: true'; for a field, use the stage 'gradient'");
+  if (name.form != Expression::Form::name || values.contains(name.word) ||
+      !term_.parameters.contains(name.word)) {
+    throw InputError(
+        name.where,
+        "gradient() takes a parameter that has 'varies: true'; for a field, use the stage 'gradient'");
   }
   Value gradient = self_.read(self_.group->position(), call.where);
   for (Number& part : gradient.parts) part.id = formula::differentiate(graph, argument.id, part.id);
@@ -242,16 +280,22 @@ TermScope::Change TermScope::lower_change(const formula::Statement& statement) {
     rank = part_rank;
   }
   Value value = lower(statement.value);
-  if (value.rank == Rank::scalar && graph.constant_of(value.parts[0].id) == 0.0) value = {rank, std::vector(size_of(rank), value.parts[0])};
+  if (value.rank == Rank::scalar && graph.constant_of(value.parts[0].id) == 0.0)
+    value = {rank, std::vector(size_of(rank), value.parts[0])};
   if (value.rank != rank) {
-    throw InputError(statement.where, fmt::format("the left side, of '{}', is {}, but the right side is {}; make them alike", field.name(),
-                                                  Value(rank, {constant(0, kind_of(field))}).description(), value.description()));
+    throw InputError(
+        statement.where,
+        fmt::format("the left side, of '{}', is {}, but the right side is {}; make them alike", field.name(),
+                    Value(rank, {constant(0, kind_of(field))}).description(), value.description()));
   }
   for (std::size_t k = 0; k < value.parts.size(); ++k) {
     Number part = value.parts[k];
     if (kind_of(field) == Kind::integer && !graph.is_whole(part.id)) {
-      throw InputError(statement.where, fmt::format("'{}' is an integer, but the right side is a real; use floor() or round(), "
-                                                    "or declare the field real", field.name()));
+      throw InputError(
+          statement.where,
+          fmt::format("'{}' is an integer, but the right side is a real; use floor() or round(), "
+                      "or declare the field real",
+                      field.name()));
     }
     part.id = graph.convert(part.id, kind_of(field));
     if (statement.action == Action::subtract) {
@@ -265,7 +309,8 @@ TermScope::Change TermScope::lower_change(const formula::Statement& statement) {
   return change;
 }
 
-void TermScope::execute(const std::vector<formula::Statement>& statements, const std::function<void(const Change&)>& apply) {
+void TermScope::execute(const std::vector<formula::Statement>& statements,
+                        const std::function<void(const Change&)>& apply) {
   for (const formula::Statement& statement : statements) {
     if (statement.action != Action::let) {
       apply(lower_change(statement));

@@ -29,7 +29,8 @@ class TermScope : public formula::Scope {
             Particle neighbor, formula::NodeId time, formula::NodeId step);
 
   /// Runs statements in order, and hands each change to `apply`.
-  void execute(const std::vector<formula::Statement>& statements, const std::function<void(const Change&)>& apply);
+  void execute(const std::vector<formula::Statement>& statements,
+               const std::function<void(const Change&)>& apply);
 
   /// How far the term's pair statements reach.
   double radius();

@@ -30,7 +30,8 @@ class SettingBuilder : public YAML::EventHandler {
  public:
   explicit SettingBuilder(Source source) : name_(source.name), text_(source.text) {
     if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
-    for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string_view::npos;) line_starts_.push_back(++at);
+    for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string_view::npos;)
+      line_starts_.push_back(++at);
   }
 
   Setting read() {
@@ -39,10 +40,12 @@ class SettingBuilder : public YAML::EventHandler {
       for (YAML::Parser parser(stream); parser.HandleNextDocument(*this);) ++documents_;
     } catch (const YAML::Exception& error) {
       const std::string_view line = rest_of_line(line_starts_[line_at(offset_of(error.mark))]);
-      const char* remedy = "check the indentation and that brackets are closed; a formula with ',' or ': ' or a leading "
-                           "'!' needs quotes, as in \"min(t, 1)\", and statements stand under a key that ends in '|'";
+      const char* remedy =
+          "check the indentation and that brackets are closed; a formula with ',' or ': ' or a leading "
+          "'!' needs quotes, as in \"min(t, 1)\", and statements stand under a key that ends in '|'";
       if (line.find('\t') != std::string_view::npos) remedy = "indent with spaces, not tabs";
-      throw InputError(locate(offset_of(error.mark)), fmt::format("this is not valid YAML ({}); {}", error.msg, remedy));
+      throw InputError(locate(offset_of(error.mark)),
+                       fmt::format("this is not valid YAML ({}); {}", error.msg, remedy));
     }
     if (root_.form == Setting::Form::empty) root_.text.where = locate(0);
     return std::move(root_);
@@ -64,17 +67,20 @@ class SettingBuilder : public YAML::EventHandler {
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const Location where = locate(offset_of(mark));
-    if (!anchors_.contains(anchor)) throw InputError(where, "this alias stands inside what it names; remove it");
+    if (!anchors_.contains(anchor))
+      throw InputError(where, "this alias stands inside what it names; remove it");
     if ((aliased_bytes_ += weight_of(anchors_[anchor])) > most_aliased_bytes) {
       throw InputError(where, "aliases expand this file to more than 64 MB; nest fewer of them");
     }
     add(anchors_[anchor], YAML::NullAnchor);
   }
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor, const std::string& value) override {
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
     const std::size_t at = offset_of(mark);
     refuse_tag(at);
     const bool is_plain = tag == "?";
-    if (is_plain && in_flow() && std::ranges::count(value, '(') > std::ranges::count(value, ')')) refuse_split_formula(at);
+    if (is_plain && in_flow() && std::ranges::count(value, '(') > std::ranges::count(value, ')'))
+      refuse_split_formula(at);
     if (const std::size_t colon = value.find(':'); is_plain && awaits_key() && colon != std::string::npos) {
       refuse_showing(at, "YAML needs a space after ':'", value.size(),
                      value.substr(0, colon + 1) + " " + value.substr(colon + 1));
@@ -93,13 +99,19 @@ class SettingBuilder : public YAML::EventHandler {
   void OnMapEnd() override { end(); }
 
   bool in_flow() const { return !open_.empty() && open_.back().is_flow; }
-  bool awaits_value() const { return !open_.empty() && open_.back().setting.keys.size() > open_.back().setting.items.size(); }
-  bool awaits_key() const { return !open_.empty() && open_.back().setting.form == Setting::Form::map && !awaits_value(); }
+  bool awaits_value() const {
+    return !open_.empty() && open_.back().setting.keys.size() > open_.back().setting.items.size();
+  }
+  bool awaits_key() const {
+    return !open_.empty() && open_.back().setting.form == Setting::Form::map && !awaits_value();
+  }
 
-  void begin(Setting::Form form, const YAML::Mark& mark, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
+  void begin(Setting::Form form, const YAML::Mark& mark, YAML::anchor_t anchor,
+             YAML::EmitterStyle::value style) {
     refuse_tag(offset_of(mark));
     const Location where = locate(offset_of(mark));
-    if (open_.size() == deepest_nesting) throw InputError(where, fmt::format("more than {} levels are nested", deepest_nesting));
+    if (open_.size() == deepest_nesting)
+      throw InputError(where, fmt::format("more than {} levels are nested", deepest_nesting));
     open_.push_back({{.form = form, .text = {.where = where}}, anchor, style == YAML::EmitterStyle::Flow});
   }
 
@@ -131,14 +143,17 @@ class SettingBuilder : public YAML::EventHandler {
     if (anchor != YAML::NullAnchor) anchors_[anchor] = setting;
     if (open_.empty()) {
       if (setting.form == Setting::Form::empty) return;
-      if (documents_ > 0) throw InputError(setting.where(), "a second document starts here; remove the '---' above it");
+      if (documents_ > 0)
+        throw InputError(setting.where(), "a second document starts here; remove the '---' above it");
       root_ = std::move(setting);
     } else if (awaits_key()) {
-      if (setting.form != Setting::Form::text) throw InputError(setting.where(), "expected a key here, as in 'name: value'");
+      if (setting.form != Setting::Form::text)
+        throw InputError(setting.where(), "expected a key here, as in 'name: value'");
       std::vector<Text>& keys = open_.back().setting.keys;
       if (const auto first = std::ranges::find(keys, setting.text.value, &Text::value); first != keys.end()) {
-        throw InputError(setting.where(), fmt::format("the key '{}' is repeated; it is also given on line {}, so remove one",
-                                                      first->value, first->where.line));
+        throw InputError(setting.where(),
+                         fmt::format("the key '{}' is repeated; it is also given on line {}, so remove one",
+                                     first->value, first->where.line));
       }
       keys.push_back(std::move(setting.text));
     } else {
@@ -152,12 +167,16 @@ class SettingBuilder : public YAML::EventHandler {
     return std::min(line_starts_[line] + static_cast<std::size_t>(std::max(mark.column, 0)), text_.size());
   }
   std::size_t line_at(std::size_t offset) const {
-    return static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin()) - 1;
+    return static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin()) -
+           1;
   }
   Location locate(std::size_t offset) const {
     const std::size_t line = line_at(offset);
-    const auto starts_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; };
-    const auto column = std::ranges::count_if(text_.substr(line_starts_[line], offset - line_starts_[line]), starts_character);
+    const auto starts_character = [](char byte) {
+      return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+    };
+    const auto column = std::ranges::count_if(text_.substr(line_starts_[line], offset - line_starts_[line]),
+                                              starts_character);
     return {name_, name_.empty() ? 0 : static_cast<int>(line) + 1, static_cast<int>(column) + 1};
   }
   std::string_view rest_of_line(std::size_t offset) const {
@@ -167,7 +186,8 @@ class SettingBuilder : public YAML::EventHandler {
   /// Finds a scalar's characters in the file, whatever quoting and folding did to the blanks between them.
   Text align(const std::string& value, std::size_t at) const {
     Text text{.value = value, .where = locate(at)};
-    if (rest_of_line(at).starts_with('&')) at = text_.find_first_not_of(" \n", text_.find_first_of(" \n", at));
+    if (rest_of_line(at).starts_with('&'))
+      at = text_.find_first_not_of(" \n", text_.find_first_of(" \n", at));
     if (at < text_.size() && (text_[at] == '|' || text_[at] == '>')) at += rest_of_line(at).size();
     std::size_t shift = std::string_view::npos;
     for (std::size_t k = 0; k < value.size(); ++k) {
@@ -183,7 +203,8 @@ class SettingBuilder : public YAML::EventHandler {
   }
 
   /// Shows the line with `length` bytes from `at` mended.
-  [[noreturn]] void refuse_showing(std::size_t at, const std::string& what, std::size_t length, const std::string& mended) const {
+  [[noreturn]] void refuse_showing(std::size_t at, const std::string& what, std::size_t length,
+                                   const std::string& mended) const {
     const std::size_t start = line_starts_[line_at(at)];
     std::string line(rest_of_line(start));
     line.replace(std::min(at - start, line.size()), length, mended);
@@ -197,7 +218,8 @@ class SettingBuilder : public YAML::EventHandler {
     int depth = 0;
     for (std::size_t k = 0; in_flow() && k < formula.size(); ++k) {
       depth += static_cast<int>(formula[k] == '(') - static_cast<int>(formula[k] == ')');
-      if (formula[k] == ']' || formula[k] == '}' || (formula[k] == ',' && depth == 0)) formula = formula.substr(0, k);
+      if (formula[k] == ']' || formula[k] == '}' || (formula[k] == ',' && depth == 0))
+        formula = formula.substr(0, k);
     }
     if (depth > 0) throw InputError(locate(at), "a bracket in this formula is never closed; add ')'");
     formula = formula.substr(0, formula.find_last_not_of(' ') + 1);
@@ -207,7 +229,8 @@ class SettingBuilder : public YAML::EventHandler {
     refuse_unquoted(at, "YAML splits this formula at its comma, unless it is in quotes");
   }
   void refuse_tag(std::size_t at) const {
-    if (rest_of_line(at).starts_with('!')) refuse_unquoted(at, "YAML takes a leading '!' for a tag, unless it is in quotes");
+    if (rest_of_line(at).starts_with('!'))
+      refuse_unquoted(at, "YAML takes a leading '!' for a tag, unless it is in quotes");
   }
 
   std::string name_;

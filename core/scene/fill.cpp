@@ -51,12 +51,15 @@ void append_particles(Shape::Particles& all, Shape::Particles more, const Locati
   if (more.positions.empty()) return;
   const std::size_t before = all.positions.size();
   const std::size_t after = before + more.positions.size();
-  for (const auto& [name, values] : more.fields) all.fields.try_emplace(name, values.size() / more.positions.size() * before);
+  for (const auto& [name, values] : more.fields)
+    all.fields.try_emplace(name, values.size() / more.positions.size() * before);
   for (auto& [name, values] : all.fields) {
     const std::size_t size = values.size() / before * after;
     if (const auto found = more.fields.find(name); found != more.fields.end()) {
       values.insert(values.end(), found->second.begin(), found->second.end());
-      if (values.size() != size) throw InputError(where, fmt::format("'{}' has another number of components here than in an earlier shape", name));
+      if (values.size() != size)
+        throw InputError(
+            where, fmt::format("'{}' has another number of components here than in an earlier shape", name));
     }
     values.resize(size);
   }
@@ -67,7 +70,8 @@ void wrap_into_periods(const World& world, std::vector<Vector>& points) {
   for (std::size_t axis = 0; axis < world.axes(); ++axis) {
     const double period = world.period(axis);
     if (period == 0) continue;
-    for (Vector& point : points) point.at(axis) -= period * std::floor((point.at(axis) - world.periodic.min.at(axis)) / period);
+    for (Vector& point : points)
+      point.at(axis) -= period * std::floor((point.at(axis) - world.periodic.min.at(axis)) / period);
   }
 }
 
@@ -82,10 +86,12 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
     for (const auto& entry : group.fill) {
       total += region.fill.emplace_back(entry.type->make(context, entry.options))->estimated_count();
       if (total <= std::min<double>(std::numeric_limits<std::int32_t>::max(), memory / bytes)) continue;
-      throw InputError(entry.options.where(),
-                       fmt::format("with this shape the scene has about {:.3g} particles, which need more than {:.3g} "
-                                   "bytes; the device has {:.3g}, and a scene holds at most 2^31 particles. Check the "
-                                   "units, or widen the spacing", total, total * bytes, memory));
+      throw InputError(
+          entry.options.where(),
+          fmt::format("with this shape the scene has about {:.3g} particles, which need more than {:.3g} "
+                      "bytes; the device has {:.3g}, and a scene holds at most 2^31 particles. Check the "
+                      "units, or widen the spacing",
+                      total, total * bytes, memory));
     }
   }
   return regions;
@@ -98,7 +104,8 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     const Location& where = group.fill[k].options.where();
     Shape::Particles particles = region.fill[k]->fill();
     if (particles.positions.empty() && !region.fill[k]->is_given()) {
-      context.log(LogLevel::warning, fmt::format("{}: this shape is too small to hold a particle", where.text()));
+      context.log(LogLevel::warning,
+                  fmt::format("{}: this shape is too small to hold a particle", where.text()));
     }
     remove_particles(particles, [&](const Vector& point) { return Region::any_contains(region.cut, point); });
     wrap_into_periods(context.world, particles.positions);
@@ -106,7 +113,10 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
       const std::size_t doubled = remove_particles(particles, [&](const Vector& point) {
         return Region::any_contains(std::span(region.fill).first(k), point) || earlier.is_near(point);
       });
-      if (doubled > 0) context.log(LogLevel::info, fmt::format("{}: {} particles of this shape overlap an earlier one, and are left out", where.text(), doubled));
+      if (doubled > 0)
+        context.log(LogLevel::info,
+                    fmt::format("{}: {} particles of this shape overlap an earlier one, and are left out",
+                                where.text(), doubled));
     }
     const auto is_made = [](const auto& shape) { return !shape->is_given(); };
     if (std::ranges::any_of(std::span(region.fill).subspan(k + 1), is_made)) earlier.add(particles.positions);
@@ -115,9 +125,12 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   return all;
 }
 
-bool is_solid(const GroupDescription& group) { return group.kind == GroupKind::wall || group.kind == GroupKind::body; }
+bool is_solid(const GroupDescription& group) {
+  return group.kind == GroupKind::wall || group.kind == GroupKind::body;
+}
 
-void displace_fluid(const Context& context, const Scene& scene, const std::vector<Region>& regions, Population& population) {
+void displace_fluid(const Context& context, const Scene& scene, const std::vector<Region>& regions,
+                    Population& population) {
   Proximity solids(context.world, least_gap * context.world.spacing.value_or(0));
   std::vector<const Region*> solid_regions;
   for (std::size_t k = 0; k < regions.size(); ++k) {
@@ -128,24 +141,31 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (scene.groups[k].kind != GroupKind::fluid) continue;
     const std::size_t displaced = remove_particles(population[k], [&](const Vector& point) {
-      return std::ranges::any_of(solid_regions, [&](const Region* region) { return region->contains(point); }) || solids.is_near(point);
+      return std::ranges::any_of(solid_regions,
+                                 [&](const Region* region) { return region->contains(point); }) ||
+             solids.is_near(point);
     });
     if (displaced == 0) continue;
-    context.log(LogLevel::info, fmt::format("{}: {} particles of '{}' lie in or against a solid, and are left out",
-                                            scene.groups[k].name.where.text(), displaced, scene.groups[k].name.value));
+    context.log(LogLevel::info,
+                fmt::format("{}: {} particles of '{}' lie in or against a solid, and are left out",
+                            scene.groups[k].name.where.text(), displaced, scene.groups[k].name.value));
   }
 }
 
 /// Two fluids or two solids in one place are twice as dense there.
-void warn_of_overlaps(const Context& context, const Scene& scene, const std::vector<Region>& regions, const Population& population) {
+void warn_of_overlaps(const Context& context, const Scene& scene, const std::vector<Region>& regions,
+                      const Population& population) {
   for (std::size_t later = 0; later < regions.size(); ++later) {
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       const GroupDescription& group = scene.groups[later];
       if (group.kind == GroupKind::points || group.kind != scene.groups[earlier].kind) continue;
-      const auto count = std::ranges::count_if(population[later].positions, [&](const Vector& point) { return regions[earlier].contains(point); });
+      const auto count = std::ranges::count_if(
+          population[later].positions, [&](const Vector& point) { return regions[earlier].contains(point); });
       if (count == 0) continue;
-      context.log(LogLevel::warning, fmt::format("{}: {} particles of '{}' lie inside '{}'; take one out of the other with 'cut'",
-                                                 group.name.where.text(), count, group.name.value, scene.groups[earlier].name.value));
+      context.log(
+          LogLevel::warning,
+          fmt::format("{}: {} particles of '{}' lie inside '{}'; take one out of the other with 'cut'",
+                      group.name.where.text(), count, group.name.value, scene.groups[earlier].name.value));
     }
   }
 }
@@ -155,7 +175,8 @@ void warn_of_overlaps(const Context& context, const Scene& scene, const std::vec
 Population fill_shapes(Context& context, const Scene& scene) {
   const std::vector<Region> regions = make_regions(context, scene);
   Population population;
-  for (std::size_t k = 0; k < regions.size(); ++k) population.push_back(fill_group(context, scene.groups[k], regions[k]));
+  for (std::size_t k = 0; k < regions.size(); ++k)
+    population.push_back(fill_group(context, scene.groups[k], regions[k]));
   if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, regions, population);
   warn_of_overlaps(context, scene, regions, population);
   return population;

@@ -21,7 +21,8 @@ Vector choose_origin(const World& world, const Population& population) {
   for (std::size_t axis = 0; axis < world.axes(); ++axis) {
     std::vector<double> sample;
     for (const Shape::Particles& particles : population) {
-      for (std::size_t k = 0; k < particles.positions.size(); k += count / 10'007 + 1) sample.push_back(particles.positions[k].at(axis));
+      for (std::size_t k = 0; k < particles.positions.size(); k += count / 10'007 + 1)
+        sample.push_back(particles.positions[k].at(axis));
     }
     std::ranges::sort(sample);
     middle.at(axis) = sample[sample.size() / 2];
@@ -35,7 +36,8 @@ Vector choose_origin(const World& world, const Population& population) {
 void check_initial(const Field& field, const std::vector<double>& values, const Location& where) {
   const auto is_valid = [&](double value) {
     if (field.scalar() == Scalar::float32) return std::isfinite(static_cast<float>(value));
-    return std::isfinite(value) && (is_real(field.scalar()) || (value == std::floor(value) && std::abs(value) < 0x1p31));
+    return std::isfinite(value) &&
+           (is_real(field.scalar()) || (value == std::floor(value) && std::abs(value) < 0x1p31));
   };
   const auto bad = std::ranges::find_if_not(values, is_valid);
   if (bad == values.end()) return;
@@ -45,12 +47,15 @@ void check_initial(const Field& field, const std::vector<double>& values, const 
 }
 
 std::vector<Text> initial_formulas(const World& world, const Field& field, const Setting& setting) {
-  return component_formulas(setting, static_cast<std::size_t>(field.components()), world.constants, axis_names(world.dimensions), field.name());
+  return component_formulas(setting, static_cast<std::size_t>(field.components()), world.constants,
+                            axis_names(world.dimensions), field.name());
 }
 
-void set_initial(const World& world, Field& field, const Setting& setting, std::span<const double> positions) {
+void set_initial(const World& world, Field& field, const Setting& setting,
+                 std::span<const double> positions) {
   std::vector<Formula> formulas;
-  for (const Text& text : initial_formulas(world, field, setting)) formulas.emplace_back(text, world.constants, axis_names(world.dimensions));
+  for (const Text& text : initial_formulas(world, field, setting))
+    formulas.emplace_back(text, world.constants, axis_names(world.dimensions));
   const bool is_uniform = std::ranges::all_of(formulas, &Formula::is_constant);
   const Vector anywhere{};
   if (is_uniform) positions = std::span(anywhere).first(world.axes());
@@ -59,7 +64,8 @@ void set_initial(const World& world, Field& field, const Setting& setting, std::
   std::size_t first = 0;
   for (const Formula& formula : formulas) {
     const std::vector<double> part = formula.evaluate(positions);
-    for (std::size_t k = 0; k < part.size(); ++k) values[k / formula.components() * width + first + k % formula.components()] = part[k];
+    for (std::size_t k = 0; k < part.size(); ++k)
+      values[k / formula.components() * width + first + k % formula.components()] = part[k];
     first += formula.components();
   }
   check_initial(field, values, setting.where());
@@ -80,7 +86,8 @@ void resize_keeping_fills(Group& group, std::size_t size) {
 
 }  // namespace
 
-std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene, const Population& population) {
+std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene,
+                                                        const Population& population) {
   std::map<const Field*, Location> declared;
   for (std::size_t index = 0; index < scene.groups.size(); ++index) {
     Group& group = *context.groups[index];
@@ -89,13 +96,21 @@ std::map<const Field*, Location> declare_initial_fields(Context& context, const 
       const bool is_vector = components == group.dimensions();
       Field* field = group.find(name.value);
       if (field == nullptr) {
-        field = &group.declare({.name = name.value, .type = is_vector ? FieldType::vector : FieldType::real, .count = is_vector ? 1 : components, .where = name.where});
+        field = &group.declare({.name = name.value,
+                                .type = is_vector ? FieldType::vector : FieldType::real,
+                                .count = is_vector ? 1 : components,
+                                .where = name.where});
       }
       if (field == &group.id() || field == &group.position()) {
-        throw InputError(name.where, fmt::format("'{}' comes from the shapes in 'fill', and cannot be set", name.value));
+        throw InputError(name.where,
+                         fmt::format("'{}' comes from the shapes in 'fill', and cannot be set", name.value));
       }
       if (starts_afresh(*field)) {
-        throw InputError(name.where, fmt::format("'{}' starts each evaluation at zero, so a value here would be lost; add to it in a term", name.value));
+        throw InputError(
+            name.where,
+            fmt::format(
+                "'{}' starts each evaluation at zero, so a value here would be lost; add to it in a term",
+                name.value));
       }
       context.internals().initialised.insert(field);
       return *field;
@@ -103,16 +118,20 @@ std::map<const Field*, Location> declare_initial_fields(Context& context, const 
     const Shape::Particles& particles = population[index];
     const Location& where = scene.groups[index].name.where;
     for (const auto& [name, values] : particles.fields) {
-      const auto components = particles.positions.empty() ? 1 : static_cast<int>(values.size() / particles.positions.size());
+      const auto components =
+          particles.positions.empty() ? 1 : static_cast<int>(values.size() / particles.positions.size());
       if (initialise({name, where}, components).components() == components || values.empty()) continue;
-      throw InputError(where, fmt::format("a shape gives '{}' {} components, but the field has {}", name, components, group.field(name).components()));
+      throw InputError(where, fmt::format("a shape gives '{}' {} components, but the field has {}", name,
+                                          components, group.field(name).components()));
     }
     const Setting& initial = scene.groups[index].initial;
     for (std::size_t k = 0; k < initial.keys.size(); ++k) {
       const bool is_new = group.find(initial.keys[k].value) == nullptr;
       const Setting& value = initial.items[k];
       const bool is_vector = value.form == Setting::Form::list ||
-                             Formula(value.expect(Setting::Form::text, initial.keys[k].value).text, context.world.constants, axis_names(group.dimensions())).components() > 1;
+                             Formula(value.expect(Setting::Form::text, initial.keys[k].value).text,
+                                     context.world.constants, axis_names(group.dimensions()))
+                                     .components() > 1;
       const Field& field = initialise(initial.keys[k], is_vector ? group.dimensions() : 1);
       initial_formulas(context.world, field, value);
       if (is_new) declared[&field] = initial.keys[k].where;
@@ -130,13 +149,15 @@ void populate(Context& context, const Scene& scene, Population population) {
     resize_keeping_fills(group, particles.positions.size());
     std::vector<double> positions;
     positions.reserve(group.size() * world.axes());
-    for (const Vector& point : particles.positions) positions.insert(positions.end(), point.begin(), point.begin() + world.dimensions);
+    for (const Vector& point : particles.positions)
+      positions.insert(positions.end(), point.begin(), point.begin() + world.dimensions);
     for (const auto& [name, values] : particles.fields) {
       check_initial(group.field(name), values, scene.groups[index].name.where);
       group.field(name).write(values);
     }
     const Setting& initial = scene.groups[index].initial;
-    for (std::size_t k = 0; k < initial.keys.size(); ++k) set_initial(world, group.field(initial.keys[k].value), initial.items[k], positions);
+    for (std::size_t k = 0; k < initial.keys.size(); ++k)
+      set_initial(world, group.field(initial.keys[k].value), initial.items[k], positions);
     for (std::size_t k = 0; k < positions.size(); ++k) positions[k] -= world.origin.at(k % world.axes());
     check_initial(group.position(), positions, scene.groups[index].name.where);
     group.position().write(positions);

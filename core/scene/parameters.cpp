@@ -24,8 +24,9 @@ class ParameterResolver {
     if (constants_.values.contains(name)) return;
     const Text& text = formulas_.at(name);
     if (const auto first = std::ranges::find(waiting_, name); first != waiting_.end()) {
-      throw InputError(text.where, fmt::format("parameters depend on one another in a cycle: {} -> {}; give one a number",
-                                               fmt::join(first, waiting_.end(), " -> "), name));
+      throw InputError(text.where,
+                       fmt::format("parameters depend on one another in a cycle: {} -> {}; give one a number",
+                                   fmt::join(first, waiting_.end(), " -> "), name));
     }
     waiting_.push_back(name);
     formula::walk(formula::parse_expression(text), [&](const formula::Expression& part) {
@@ -35,13 +36,15 @@ class ParameterResolver {
       } else if (part.word != "pi") {
         std::vector<std::string> names{"pi"};
         for (const auto& entry : formulas_) names.push_back(entry.first);
-        throw InputError(part.where, fmt::format("unknown name '{}'; {}", part.word, suggestion(part.word, names)));
+        throw InputError(part.where,
+                         fmt::format("unknown name '{}'; {}", part.word, suggestion(part.word, names)));
       }
     });
     waiting_.pop_back();
     const std::vector<double> value = Formula(text, constants_).evaluate();
     if (value.size() != 1 || !std::isfinite(value[0])) {
-      throw InputError(text.where, fmt::format("the parameter '{}' must be one finite number, but it is {}", name, fmt::join(value, ", ")));
+      throw InputError(text.where, fmt::format("the parameter '{}' must be one finite number, but it is {}",
+                                               name, fmt::join(value, ", ")));
     }
     constants_.values[name] = value[0];
   }
@@ -53,21 +56,25 @@ class ParameterResolver {
 
 }  // namespace
 
-std::map<std::string, double> resolve_parameters(const Setting& parameters, const std::map<std::string, std::string>& overrides) {
+std::map<std::string, double> resolve_parameters(const Setting& parameters,
+                                                 const std::map<std::string, std::string>& overrides) {
   std::map<std::string, Text> formulas;
   std::vector<std::string> names;
   for (std::size_t k = 0; k < parameters.expect(Setting::Form::map, "parameters").keys.size(); ++k) {
     const Text& name = parameters.keys[k];
     check_identifier(name, "a parameter");
     if (name.value == "pi" || name.value == "t" || std::ranges::count(axis_names(3), name.value) > 0) {
-      throw InputError(name.where, fmt::format("'{}' has a meaning in formulas already; give the parameter another name", name.value));
+      throw InputError(
+          name.where,
+          fmt::format("'{}' has a meaning in formulas already; give the parameter another name", name.value));
     }
     formulas[name.value] = parameters.items[k].expect(Setting::Form::text, name.value).text;
     names.push_back(name.value);
   }
   for (const auto& [name, value] : overrides) {
     if (!formulas.contains(name)) {
-      throw InputError(parameters.where(), fmt::format("the scene has no parameter '{}' to set; {}", name, suggestion(name, names)));
+      throw InputError(parameters.where(), fmt::format("the scene has no parameter '{}' to set; {}", name,
+                                                       suggestion(name, names)));
     }
     formulas[name] = {value, {fmt::format("--set {}={}", name, value)}};
   }

@@ -12,21 +12,29 @@ Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
   std::vector<const Entry<StageType>*> entries;
   entries.reserve(scene.stages.size());
   for (const auto& entry : scene.stages) entries.push_back(&entry);
-  const auto others = std::ranges::stable_partition(entries, [](const auto* entry) { return entry->type->phase == Phase::scheme; });
-  if (others.begin() == entries.begin()) slots_.push_back({"terms", Phase::scheme, {}, scene.registry.make_default_scheme(context)});
+  const auto others = std::ranges::stable_partition(
+      entries, [](const auto* entry) { return entry->type->phase == Phase::scheme; });
+  if (others.begin() == entries.begin())
+    slots_.push_back({"terms", Phase::scheme, {}, scene.registry.make_default_scheme(context)});
   for (const Entry<StageType>* entry : entries) {
     const auto& [type, options] = *entry;
-    Stage& stage = *slots_.emplace_back(type->name, type->phase, options.where(), type->make(context, options)).stage;
+    Stage& stage =
+        *slots_.emplace_back(type->name, type->phase, options.where(), type->make(context, options)).stage;
     if (options.has("every") && type->phase >= Phase::analysis) stage.every = options.real("every");
   }
   scheme_ = dynamic_cast<Scheme*>(slots_[0].stage.get());
-  if (scheme_ == nullptr) throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots_[0].name));
+  if (scheme_ == nullptr)
+    throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots_[0].name));
 }
 
 void Pipeline::prepare() {
   auto& evaluations = context_.internals().evaluations;
-  start_evaluation_ = evaluations.emplace_back(std::make_unique<FusedEvaluation>(context_, Purpose::start, EvaluationPlan{.stage = "start"})).get();
-  // Analysis may join the terms and so make earlier analysis a part of them too, and the scheme must see them all.
+  start_evaluation_ = evaluations
+                          .emplace_back(std::make_unique<FusedEvaluation>(context_, Purpose::start,
+                                                                          EvaluationPlan{.stage = "start"}))
+                          .get();
+  // Analysis may join the terms and so make earlier analysis a part of them too, and the scheme must see them
+  // all.
   for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) {
     if (slot->phase == Phase::analysis) slot->stage->prepare();
   }
@@ -41,9 +49,12 @@ void Pipeline::prepare() {
   for (auto slot = slots_.begin(); slot != slots_.end(); ++slot) {
     for (auto later = slot + 1; slot->phase >= Phase::analysis && later != slots_.end(); ++later) {
       const auto field = std::ranges::find_first_of(slot->stage->reads, later->stage->writes);
-      if (later->phase != Phase::analysis || field == slot->stage->reads.end() || std::ranges::count(slot->stage->writes, *field) > 0) continue;
-      context_.log(LogLevel::warning, fmt::format("{}: '{}' reads '{}' before '{}' has brought it up to date; list it later",
-                                                  slot->where.text(), slot->name, (*field)->name(), later->name));
+      if (later->phase != Phase::analysis || field == slot->stage->reads.end() ||
+          std::ranges::count(slot->stage->writes, *field) > 0)
+        continue;
+      context_.log(LogLevel::warning,
+                   fmt::format("{}: '{}' reads '{}' before '{}' has brought it up to date; list it later",
+                               slot->where.text(), slot->name, (*field)->name(), later->name));
     }
   }
 }
@@ -116,14 +127,18 @@ void Pipeline::step() {
   context_.time = time;
   ++context_.steps;
   scheme_->step(step);
-  run_stages([&](const Slot& slot) {
-    const std::optional<double>& every = slot.stage->every;
-    return slot.phase == Phase::physics || every == 0.0 || (every && time + time_slack(time) >= slot.next_time) || time == end;
-  }, read_by_terms_);
+  run_stages(
+      [&](const Slot& slot) {
+        const std::optional<double>& every = slot.stage->every;
+        return slot.phase == Phase::physics || every == 0.0 ||
+               (every && time + time_slack(time) >= slot.next_time) || time == end;
+      },
+      read_by_terms_);
 }
 
 void Pipeline::write_last_output() {
-  run_stages([&](const Slot& slot) { return slot.phase != Phase::physics && slot.last_step != context_.steps; }, {});
+  run_stages(
+      [&](const Slot& slot) { return slot.phase != Phase::physics && slot.last_step != context_.steps; }, {});
 }
 
 void Pipeline::finish() {
@@ -140,25 +155,35 @@ void Pipeline::finish() {
 
 double Pipeline::first_time_step() const {
   double step = scheme_->time_step();
-  for (const auto& evaluation : context_.internals().evaluations) step = std::min(step, evaluation->constant_time_step_limit());
+  for (const auto& evaluation : context_.internals().evaluations)
+    step = std::min(step, evaluation->constant_time_step_limit());
   return step;
 }
 
 std::string Pipeline::description() const {
   std::string text;
-  if (const std::string kernels = start_evaluation_->description(); !kernels.empty()) text += "  start\n" + kernels;
+  if (const std::string kernels = start_evaluation_->description(); !kernels.empty())
+    text += "  start\n" + kernels;
   for (const Slot& slot : slots_) {
     std::string kernels;
     for (const auto& evaluation : context_.internals().evaluations) {
       const bool is_analysis = evaluation->purpose() == Purpose::analysis;
-      if (slot.phase == Phase::scheme ? evaluation->purpose() == Purpose::rates : is_analysis && evaluation->fields_written() == slot.stage->writes) {
+      if (slot.phase == Phase::scheme ? evaluation->purpose() == Purpose::rates
+                                      : is_analysis && evaluation->fields_written() == slot.stage->writes) {
         kernels += evaluation->description();
       }
     }
     const auto is_fused = [&](const Term& term) { return term.stage == slot.name; };
-    if (slot.phase == Phase::scheme ? kernels.empty() : slot.stage->writes.empty() && std::ranges::any_of(context_.internals().terms, is_fused)) continue;
+    if (slot.phase == Phase::scheme
+            ? kernels.empty()
+            : slot.stage->writes.empty() && std::ranges::any_of(context_.internals().terms, is_fused))
+      continue;
     const std::optional<double>& every = slot.stage->every;
-    text += fmt::format("  {}{}\n{}", slot.name, every == 0.0 ? ", every step" : every ? fmt::format(", every {} s", *every) : "", kernels);
+    text += fmt::format("  {}{}\n{}", slot.name,
+                        every == 0.0 ? ", every step"
+                        : every      ? fmt::format(", every {} s", *every)
+                                     : "",
+                        kernels);
   }
   return text;
 }

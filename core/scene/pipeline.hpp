@@ -41,7 +41,8 @@ class Pipeline {
     double seconds = 0;
   };
 
-  /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend on.
+  /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend
+  /// on.
   void run_stages(const std::function<bool(const Slot&)>& is_chosen, std::set<const Field*> needed);
   void run_stage(Slot& slot);
 

@@ -12,9 +12,10 @@ using Population = std::vector<Shape::Particles>;
 /// Fills and cuts the shapes, and leaves out fluid that a solid displaces.
 Population fill_shapes(Context& context, const Scene& scene);
 
-/// Declares the fields that `initial` or a shape brings and no stage has, and checks the formulas. Returns where
-/// each of those new fields was named.
-std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene, const Population& population);
+/// Declares the fields that `initial` or a shape brings and no stage has, and checks the formulas. Returns
+/// where each of those new fields was named.
+std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene,
+                                                        const Population& population);
 
 /// Chooses the origin, and gives the groups their particles and initial values.
 void populate(Context& context, const Scene& scene, Population population);

@@ -15,7 +15,8 @@ std::size_t Proximity::CellHash::operator()(const Cell& cell) const {
 Proximity::Cell Proximity::cell_of(const Vector& point, double offset) const {
   Cell cell{};
   for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
-    cell.at(axis) = static_cast<std::int64_t>(std::clamp(std::floor((point.at(axis) + offset) / (6 * distance_)), -1e18, 1e18));
+    cell.at(axis) = static_cast<std::int64_t>(
+        std::clamp(std::floor((point.at(axis) + offset) / (6 * distance_)), -1e18, 1e18));
   }
   return cell;
 }

@@ -4,7 +4,8 @@
 
 namespace sphagnum {
 
-/// Tells on the host whether a point is nearer than a distance to any of a set, across periodic boundaries too.
+/// Tells on the host whether a point is nearer than a distance to any of a set, across periodic boundaries
+/// too.
 class Proximity {
  public:
   Proximity(const World& world, double distance) : world_(world), distance_(distance) {}

@@ -10,7 +10,8 @@ void write_report(const std::filesystem::path& path, const Context& context, con
                   const std::string& status, const std::string& error) {
   using Json = nlohmann::ordered_json;
   Json groups = Json::object();
-  for (const Group* group : context.groups) groups[group->name()] = {{"count", group->size()}, {"lost", group->lost}};
+  for (const Group* group : context.groups)
+    groups[group->name()] = {{"count", group->size()}, {"lost", group->lost}};
   Json report{{"status", status},
               {"version", version()},
               {"device", context.device.info().name},

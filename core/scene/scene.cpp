@@ -9,34 +9,43 @@ namespace {
 
 /// `what` is "stage" or "shape".
 template <class Type>
-std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::string, Type>& types, const Constants& constants,
-                                      const char* what) {
+std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::string, Type>& types,
+                                      const Constants& constants, const char* what) {
   std::vector<Entry<Type>> entries;
   for (const Setting& item : list.items) {
     const bool is_bare = item.form == Setting::Form::text;
     if (!is_bare && item.keys.size() != 1) {
-      throw InputError(item.keys.empty() ? item.where() : item.keys[1].where,
-                       fmt::format("each item here is one {0}, as in '- name: {{key: value}}'; indent its keys further "
-                                   "than its name, and start the next {0} with '- '", what));
+      throw InputError(
+          item.keys.empty() ? item.where() : item.keys[1].where,
+          fmt::format("each item here is one {0}, as in '- name: {{key: value}}'; indent its keys further "
+                      "than its name, and start the next {0} with '- '",
+                      what));
     }
     const Text& name = is_bare ? item.text : item.keys[0];
     const auto type = types.find(name.value);
     if (type == types.end()) {
       std::vector<std::string> names;
       std::ranges::transform(types, std::back_inserter(names), [](const auto& entry) { return entry.first; });
-      throw InputError(name.where, fmt::format("there is no {} '{}'; {}", what, name.value, suggestion(name.value, names)));
+      throw InputError(name.where, fmt::format("there is no {} '{}'; {}", what, name.value,
+                                               suggestion(name.value, names)));
     }
     Setting given = is_bare ? Setting{} : item.items[0];
     given.text.where = name.where;
-    entries.push_back({&type->second, Options(given, type->second.parameters, constants, fmt::format("the {} '{}'", what, name.value))});
+    entries.push_back({&type->second, Options(given, type->second.parameters, constants,
+                                              fmt::format("the {} '{}'", what, name.value))});
   }
   return entries;
 }
 
-GroupDescription read_group(const Text& name, Setting setting, const Registry& registry, const Constants& constants) {
+GroupDescription read_group(const Text& name, Setting setting, const Registry& registry,
+                            const Constants& constants) {
   // It names files, so it must not reach outside the output folder.
-  if (name.value.empty() || name.value.starts_with('.') || name.value.find_first_of("/\\\n") != std::string::npos) {
-    throw InputError(name.where, fmt::format("'{}' cannot name a group, since it also names files; leave out '/' and a leading '.'", name.value));
+  if (name.value.empty() || name.value.starts_with('.') ||
+      name.value.find_first_of("/\\\n") != std::string::npos) {
+    throw InputError(
+        name.where,
+        fmt::format("'{}' cannot name a group, since it also names files; leave out '/' and a leading '.'",
+                    name.value));
   }
   setting.text.where = name.where;
   const Options options(setting, group_parameters(), constants, fmt::format("the group '{}'", name.value));
@@ -45,17 +54,20 @@ GroupDescription read_group(const Text& name, Setting setting, const Registry& r
                          .fill = read_entries(options.setting("fill"), registry.shapes, constants, "shape"),
                          .cut = read_entries(options.setting("cut"), registry.shapes, constants, "shape"),
                          .initial = options.setting("initial")};
-  while (name_of(group.kind) != options.text("kind").value) group.kind = static_cast<GroupKind>(static_cast<int>(group.kind) + 1);
+  while (name_of(group.kind) != options.text("kind").value)
+    group.kind = static_cast<GroupKind>(static_cast<int>(group.kind) + 1);
   if (options.has("density")) group.density = options.real("density");
   if (group.kind == GroupKind::fluid && !group.density) {
-    throw InputError(name.where, fmt::format("the fluid '{}' needs the key 'density', such as 1000 for water", name.value));
+    throw InputError(name.where, fmt::format("the fluid '{}' needs the key 'density', such as 1000 for water",
+                                             name.value));
   }
   return group;
 }
 
 Box read_periodic(const Setting& setting, const Constants& constants) {
   std::vector<Parameter> axes;
-  for (const std::string& name : axis_names(constants.dimensions)) axes.push_back({.name = name, .type = ParameterType::list, .optional = true});
+  for (const std::string& name : axis_names(constants.dimensions))
+    axes.push_back({.name = name, .type = ParameterType::list, .optional = true});
   const Options options(setting, axes, constants, "'periodic'");
   Box box;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
@@ -75,10 +87,14 @@ Box read_periodic(const Setting& setting, const Constants& constants) {
 }
 
 Box read_domain(const Setting& setting, const Constants& constants) {
-  const Options options(setting, {{.name = "min", .type = ParameterType::vector}, {.name = "max", .type = ParameterType::vector}}, constants, "'domain'");
+  const Options options(
+      setting,
+      {{.name = "min", .type = ParameterType::vector}, {.name = "max", .type = ParameterType::vector}},
+      constants, "'domain'");
   const Box box{options.vector("min"), options.vector("max")};
   for (std::size_t axis = 0; axis < options.numbers("min").size(); ++axis) {
-    if (box.max.at(axis) <= box.min.at(axis)) throw InputError(options.where("max"), "the domain's 'max' must lie above its 'min' on every axis");
+    if (box.max.at(axis) <= box.min.at(axis))
+      throw InputError(options.where("max"), "the domain's 'max' must lie above its 'min' on every axis");
   }
   return box;
 }
@@ -86,9 +102,12 @@ Box read_domain(const Setting& setting, const Constants& constants) {
 /// Vectors cannot be checked before the number of dimensions is known.
 int read_dimensions(const Setting& root, const Constants& constants) {
   Setting alone{.form = Setting::Form::map, .text = root.text};
-  if (const Setting* given = root.find("dimensions")) alone = {Setting::Form::map, root.text, {*given}, {{"dimensions"}}};
+  if (const Setting* given = root.find("dimensions"))
+    alone = {Setting::Form::map, root.text, {*given}, {{"dimensions"}}};
   const std::vector<Parameter> parameters = scene_parameters();
-  return Options(alone, {*std::ranges::find(parameters, "dimensions", &Parameter::name)}, constants, "a scene").integer("dimensions");
+  return Options(alone, {*std::ranges::find(parameters, "dimensions", &Parameter::name)}, constants,
+                 "a scene")
+      .integer("dimensions");
 }
 
 World read_world(const Options& options, const Constants& constants) {
@@ -102,7 +121,8 @@ World read_world(const Options& options, const Constants& constants) {
   if (options.has("gravity")) world.gravity = options.vector("gravity");
   if (options.has("domain")) world.domain = read_domain(options.setting("domain"), constants);
   if (world.end_time < world.start_time) {
-    throw InputError(options.where("end_time"), fmt::format("'end_time' must not lie before the start, {}", world.start_time));
+    throw InputError(options.where("end_time"),
+                     fmt::format("'end_time' must not lie before the start, {}", world.start_time));
   }
   return world;
 }
@@ -111,54 +131,101 @@ World read_world(const Options& options, const Constants& constants) {
 
 std::vector<Parameter> scene_parameters() {
   using enum ParameterType;
-  return {{.name = "version", .type = text, .doc = "The version of the scene format: 1.", .default_value = yaml("1"), .choices = {"1"}},
-          {.name = "parameters", .type = map, .doc = "Named numbers, which any formula in the scene may use.", .default_value = Setting{}},
-          {.name = "dimensions", .type = integer, .doc = "2 or 3.", .min = 2, .max = 3},
-          {.name = "spacing", .doc = "The distance between particles.", .unit = "m", .optional = true, .positive = true},
-          {.name = "gravity", .type = vector, .doc = "Default: none.", .unit = "m/s2", .optional = true},
-          {.name = "start_time", .doc = "The time at the start.", .unit = "s", .default_value = yaml("0")},
-          {.name = "end_time", .doc = "Default: the start, so that every stage runs once.", .unit = "s", .optional = true},
-          {.name = "precision", .type = text, .doc = "Of reals on the device.", .default_value = yaml("single"), .choices = {"single", "double"}},
-          {.name = "periodic", .type = map, .doc = "Ranges by axis, such as `{x: [0, 1]}`.", .default_value = Setting{}},
-          {.name = "domain", .type = map, .doc = "`{min, max}`: particles that leave it are removed and counted.", .optional = true},
-          {.name = "plugins", .type = names, .doc = "Plugin files, relative to the scene.", .default_value = yaml("[]")},
-          {.name = "groups", .type = map, .doc = "The groups of particles, by name."},
-          {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}}};
+  return {
+      {.name = "version",
+       .type = text,
+       .doc = "The version of the scene format: 1.",
+       .default_value = yaml("1"),
+       .choices = {"1"}},
+      {.name = "parameters",
+       .type = map,
+       .doc = "Named numbers, which any formula in the scene may use.",
+       .default_value = Setting{}},
+      {.name = "dimensions", .type = integer, .doc = "2 or 3.", .min = 2, .max = 3},
+      {.name = "spacing",
+       .doc = "The distance between particles.",
+       .unit = "m",
+       .optional = true,
+       .positive = true},
+      {.name = "gravity", .type = vector, .doc = "Default: none.", .unit = "m/s2", .optional = true},
+      {.name = "start_time", .doc = "The time at the start.", .unit = "s", .default_value = yaml("0")},
+      {.name = "end_time",
+       .doc = "Default: the start, so that every stage runs once.",
+       .unit = "s",
+       .optional = true},
+      {.name = "precision",
+       .type = text,
+       .doc = "Of reals on the device.",
+       .default_value = yaml("single"),
+       .choices = {"single", "double"}},
+      {.name = "periodic",
+       .type = map,
+       .doc = "Ranges by axis, such as `{x: [0, 1]}`.",
+       .default_value = Setting{}},
+      {.name = "domain",
+       .type = map,
+       .doc = "`{min, max}`: particles that leave it are removed and counted.",
+       .optional = true},
+      {.name = "plugins",
+       .type = names,
+       .doc = "Plugin files, relative to the scene.",
+       .default_value = yaml("[]")},
+      {.name = "groups", .type = map, .doc = "The groups of particles, by name."},
+      {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}}};
 }
 
 std::vector<Parameter> group_parameters() {
   using enum ParameterType;
-  return {{.name = "kind", .type = text, .doc = "It is fluid, wall or points.", .choices = {"fluid", "wall", "points"}},
-          {.name = "density", .doc = "At rest. A wall's default is that of the first fluid.", .unit = "kg/m3", .optional = true, .positive = true},
-          {.name = "fill", .type = list, .doc = "The shapes that hold its particles.", .default_value = Setting{}},
+  return {{.name = "kind",
+           .type = text,
+           .doc = "It is fluid, wall or points.",
+           .choices = {"fluid", "wall", "points"}},
+          {.name = "density",
+           .doc = "At rest. A wall's default is that of the first fluid.",
+           .unit = "kg/m3",
+           .optional = true,
+           .positive = true},
+          {.name = "fill",
+           .type = list,
+           .doc = "The shapes that hold its particles.",
+           .default_value = Setting{}},
           {.name = "cut", .type = list, .doc = "Shapes to leave empty.", .default_value = Setting{}},
-          {.name = "initial", .type = map, .doc = "Fields at the start, as formulas of `x`, `y` and `z`.", .default_value = Setting{}}};
+          {.name = "initial",
+           .type = map,
+           .doc = "Fields at the start, as formulas of `x`, `y` and `z`.",
+           .default_value = Setting{}}};
 }
 
-Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides, const Log& log)
+Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides,
+             const Log& log)
     : name(file.name), registry(std::move(built_in)) {
   const Setting root = read_yaml(file);
   Constants constants;
   // A misspelt 'parameters' is named before the formulas that miss it.
   Options::check_keys(root, scene_parameters(), "a scene");
   const Setting* parameters = root.find("parameters");
-  constants.values = resolve_parameters(parameters != nullptr ? *parameters : Setting{.text = root.text}, overrides);
+  constants.values =
+      resolve_parameters(parameters != nullptr ? *parameters : Setting{.text = root.text}, overrides);
   constants.dimensions = read_dimensions(root, constants);
   const Options options(root, scene_parameters(), constants, "a scene");
   world = read_world(options, constants);
   load_plugins(options.names("plugins"), registry, log);
   const Setting& described = options.setting("groups");
   if (described.keys.empty()) throw InputError(options.where("groups"), "a scene needs at least one group");
-  for (std::size_t k = 0; k < described.keys.size(); ++k) groups.push_back(read_group(described.keys[k], described.items[k], registry, constants));
+  for (std::size_t k = 0; k < described.keys.size(); ++k)
+    groups.push_back(read_group(described.keys[k], described.items[k], registry, constants));
   stages = read_entries(options.setting("stages"), registry.stages, constants, "stage");
   const auto is_scheme = [](const Entry<StageType>& entry) { return entry.type->phase == Phase::scheme; };
   const auto scheme = std::ranges::find_if(stages, is_scheme);
   if (scheme == stages.end() && world.end_time > world.start_time) {
-    throw InputError(options.where("end_time"), "no stage advances time; add a scheme such as wcsph or integrate, or leave out 'end_time'");
+    throw InputError(
+        options.where("end_time"),
+        "no stage advances time; add a scheme such as wcsph or integrate, or leave out 'end_time'");
   }
   if (std::ranges::count_if(stages, is_scheme) > 1) {
-    throw InputError(std::find_if(scheme + 1, stages.end(), is_scheme)->options.where(),
-                     fmt::format("a scene has one scheme, and this one has '{}' already", scheme->type->name));
+    throw InputError(
+        std::find_if(scheme + 1, stages.end(), is_scheme)->options.where(),
+        fmt::format("a scene has one scheme, and this one has '{}' already", scheme->type->name));
   }
 }
 

@@ -39,7 +39,8 @@ std::vector<Parameter> scene_parameters();
 std::vector<Parameter> group_parameters();
 
 /// Evaluates a scene's `parameters`, which may refer to one another in any order.
-std::map<std::string, double> resolve_parameters(const Setting& parameters, const std::map<std::string, std::string>& overrides);
+std::map<std::string, double> resolve_parameters(const Setting& parameters,
+                                                 const std::map<std::string, std::string>& overrides);
 
 /// Adds the files that a scene's `plugins` names to its registry.
 void load_plugins(const std::vector<Text>& files, Registry& registry, const Log& log);

@@ -18,7 +18,10 @@ class Simulation::Run {
         context(options.device ? *options.device : Device(), scene_.world, scene_.registry, options.log),
         earlier_timings_(context.device.timings()) {
     if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
-      throw InputError({scene_.name}, fmt::format("{} has no double precision; choose another device, or 'precision: single'", context.device.info().name));
+      throw InputError(
+          {scene_.name},
+          fmt::format("{} has no double precision; choose another device, or 'precision: single'",
+                      context.device.info().name));
     }
     context.output.claim("run.json", {scene_.name});
     create_groups(context, scene_);
@@ -68,7 +71,9 @@ class Simulation::Run {
     });
     state_ = State::finished;
     for (const Group* group : context.groups) {
-      if (group->lost > 0) context.log(LogLevel::warning, fmt::format("{} particles of '{}' left the domain", group->lost, group->name()));
+      if (group->lost > 0)
+        context.log(LogLevel::warning,
+                    fmt::format("{} particles of '{}' left the domain", group->lost, group->name()));
     }
   }
 
@@ -103,12 +108,15 @@ class Simulation::Run {
         if (field->uniform() && !written.contains(field) && role != FieldRole::internal) continue;
         bytes += group->size() * static_cast<std::size_t>(field->components()) * bytes_of(field->scalar());
       }
-      text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), group->size(), name_of(group->kind()), fmt::join(names, ", "));
+      text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), group->size(),
+                          name_of(group->kind()), fmt::join(names, ", "));
     }
-    text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(bytes) / 1e6, context.device.info().name);
+    text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(bytes) / 1e6,
+                        context.device.info().name);
     if (const double duration = context.world.end_time - context.world.start_time; duration > 0) {
       const double step = pipeline_->first_time_step();
-      text += fmt::format("Time step: at most {:.4g} s, so {:.0f} steps or more\n", step, std::ceil(duration / step));
+      text += fmt::format("Time step: at most {:.4g} s, so {:.0f} steps or more\n", step,
+                          std::ceil(duration / step));
     }
     return text + "Pipeline\n" + pipeline_->description();
   }
@@ -120,12 +128,14 @@ class Simulation::Run {
   void warn_of_unread_fields(const Group& group, const std::map<const Field*, Location>& new_fields) const {
     std::vector<std::string> others;
     for (const Field* field : group.fields()) {
-      if (!new_fields.contains(field) && field->declaration().role == FieldRole::state) others.push_back(field->name());
+      if (!new_fields.contains(field) && field->declaration().role == FieldRole::state)
+        others.push_back(field->name());
     }
     for (const Field* field : group.fields()) {
       if (!new_fields.contains(field) || pipeline_->is_read(*field)) continue;
-      context.log(LogLevel::warning, fmt::format("{}: '{}' is a new field that nothing reads; if it should set another, {}",
-                                                 new_fields.at(field).text(), field->name(), suggestion(field->name(), others)));
+      context.log(LogLevel::warning,
+                  fmt::format("{}: '{}' is a new field that nothing reads; if it should set another, {}",
+                              new_fields.at(field).text(), field->name(), suggestion(field->name(), others)));
     }
   }
 
@@ -141,8 +151,11 @@ class Simulation::Run {
     } catch (const std::exception& error) {
       state_ = State::failed;
       const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
-      const std::string message = is_input ? error.what() : fmt::format("step {}, t = {:.9g} s: {}", context.steps, context.time, error.what());
-      for (const auto& task : std::array<std::function<void()>, 2>{[&] { pipeline_->finish(); }, [&] { report("failed", message); }}) {
+      const std::string message =
+          is_input ? error.what()
+                   : fmt::format("step {}, t = {:.9g} s: {}", context.steps, context.time, error.what());
+      for (const auto& task : std::array<std::function<void()>, 2>{[&] { pipeline_->finish(); },
+                                                                   [&] { report("failed", message); }}) {
         try {
           task();
         } catch (const std::exception& later) {
@@ -172,7 +185,8 @@ class Simulation::Run {
 
 Simulation::Simulation(const Registry& registry, Source scene, const SimulationOptions& options)
     : run_(std::make_unique<Run>(registry, scene, options)) {}
-Simulation::Simulation(const Registry& registry, const std::filesystem::path& scene, const SimulationOptions& options)
+Simulation::Simulation(const Registry& registry, const std::filesystem::path& scene,
+                       const SimulationOptions& options)
     : Simulation(registry, Source{scene.native(), read_file(scene)}, options) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;

@@ -18,7 +18,8 @@ inline double next_multiple(double time, double every) {
   const char* end = std::to_chars(digits.begin(), digits.end(), exact, std::chars_format::general, 15).ptr;
   double rounded = exact;
   std::from_chars(digits.data(), end, rounded);
-  return std::max(std::abs(rounded - exact) <= time_slack(exact) / 2 ? rounded : exact, time + 2 * time_slack(time));
+  return std::max(std::abs(rounded - exact) <= time_slack(exact) / 2 ? rounded : exact,
+                  time + 2 * time_slack(time));
 }
 
 }  // namespace sphagnum

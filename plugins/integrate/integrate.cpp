@@ -13,7 +13,8 @@ namespace {
 /// Stands in where a scene has no scheme: its terms are evaluated once.
 class EvaluateOnce : public Scheme {
  public:
-  explicit EvaluateOnce(Context& context) : context_(context), evaluation_(context.evaluation({.stage = "terms"})) {
+  explicit EvaluateOnce(Context& context)
+      : context_(context), evaluation_(context.evaluation({.stage = "terms"})) {
     define_wendland(context, "radius / 2");
   }
   double time_step() const override { return std::numeric_limits<double>::infinity(); }
@@ -33,7 +34,10 @@ class Integrate : public Scheme {
     for (Group* group : context.select(options)) {
       if (group->kind() != GroupKind::wall) add_motion(*group, options.where());
     }
-    context.add_term({.name = "gravity", .stage = "integrate", .groups = moving_, .passes = {{.before = {"i.acceleration += gravity"}}}});
+    context.add_term({.name = "gravity",
+                      .stage = "integrate",
+                      .groups = moving_,
+                      .passes = {{.before = {"i.acceleration += gravity"}}}});
   }
 
   void prepare() override {
@@ -64,11 +68,20 @@ class Integrate : public Scheme {
   void add_motion(Group& group, const Location& where) {
     moving_.push_back(&group);
     if (group.kind() != GroupKind::points) return;
-    group.declare({.name = "velocity", .type = FieldType::vector, .unit = "m/s", .rate = "acceleration", .where = where});
-    group.declare({.name = "acceleration", .type = FieldType::vector, .unit = "m/s2", .role = FieldRole::rate, .where = where});
+    group.declare({.name = "velocity",
+                   .type = FieldType::vector,
+                   .unit = "m/s",
+                   .rate = "acceleration",
+                   .where = where});
+    group.declare({.name = "acceleration",
+                   .type = FieldType::vector,
+                   .unit = "m/s2",
+                   .role = FieldRole::rate,
+                   .where = where});
     const std::optional<double>& spacing = context_.world.spacing;
     group.declare({.name = "mass", .unit = "kg", .where = where})
-        .fill({group.rest_density && spacing ? *group.rest_density * std::pow(*spacing, group.dimensions()) : 1});
+        .fill({group.rest_density && spacing ? *group.rest_density * std::pow(*spacing, group.dimensions())
+                                             : 1});
   }
 
   Context& context_;
@@ -84,9 +97,15 @@ void add_integrate(Registry& registry) {
   registry.make_default_scheme = [](Context& context) { return std::make_unique<EvaluateOnce>(context); };
   registry.add(StageType{
       .name = "integrate",
-      .doc = "A plain scheme, semi-implicit Euler, for all fields that have rates. Its groups move and feel gravity. It gives points "
-             "`velocity`, `acceleration` and `mass`: the group's density times spacing^dimensions, or else 1.",
-      .parameters = {{.name = "time_step", .doc = "The longest step; terms may shorten it.", .unit = "s", .positive = true}, groups_parameter()},
+      .doc =
+          "A plain scheme, semi-implicit Euler, for all fields that have rates. Its groups move and feel "
+          "gravity. It gives points "
+          "`velocity`, `acceleration` and `mass`: the group's density times spacing^dimensions, or else 1.",
+      .parameters = {{.name = "time_step",
+                      .doc = "The longest step; terms may shorten it.",
+                      .unit = "s",
+                      .positive = true},
+                     groups_parameter()},
       .make = construct<Integrate>,
       .phase = Phase::scheme});
 }

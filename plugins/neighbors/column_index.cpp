@@ -23,7 +23,8 @@ constexpr std::size_t search_group_size = 128;
 
 std::vector<double> half_periods(const Vector& period) {
   std::vector<double> halves(4, infinity);
-  for (std::size_t axis = 0; axis < 3; ++axis) halves[axis] = period.at(axis) > 0 ? period.at(axis) / 2 : infinity;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    halves[axis] = period.at(axis) > 0 ? period.at(axis) / 2 : infinity;
   return halves;
 }
 
@@ -31,7 +32,8 @@ std::vector<double> as_list(const Vector& vector) { return {vector.begin(), vect
 
 /// The cell of a coordinate, in the kernel's own arithmetic.
 double cell_of(double coordinate, double scale, Scalar real) {
-  const double place = real == Scalar::float32 ? static_cast<float>(coordinate) * static_cast<float>(scale) : coordinate * scale;
+  const double place = real == Scalar::float32 ? static_cast<float>(coordinate) * static_cast<float>(scale)
+                                               : coordinate * scale;
   return std::floor(std::clamp<double>(place, -window, window));
 }
 
@@ -41,15 +43,23 @@ Extent measure_extent(const Array& points, const Vector& period, const Array* re
   if (points.empty()) return {};
   const Device& device = points.device();
   const std::size_t group_size = device.uses_vectors() ? 1 : 256;
-  const std::size_t per_group = std::max<std::size_t>(2048, points.size() / (4 * static_cast<std::size_t>(device.info().compute_units)) + 1);
+  const std::size_t per_group = std::max<std::size_t>(
+      2048, points.size() / (4 * static_cast<std::size_t>(device.info().compute_units)) + 1);
   const std::size_t groups = (points.size() + per_group - 1) / per_group;
   const Array boxes(device, points.scalar(), groups, 8);
-  const Defines defines{{"real", name_of(points.scalar())}, {"DIMENSIONS", std::to_string(points.components())}, {"GROUP_SIZE", std::to_string(group_size)}};
+  const Defines defines{{"real", name_of(points.scalar())},
+                        {"DIMENSIONS", std::to_string(points.components())},
+                        {"GROUP_SIZE", std::to_string(group_size)}};
   Kernel(device, {embedded::common_cl, embedded::extent_cl}, "extent", defines)
       .launch(groups * group_size, group_size,
-              {{"count", points.size()}, {"per_group", per_group}, {"points", points}, {"has_reference", reference != nullptr},
-               {"reference", reference != nullptr ? *reference : points}, {"period", as_list(period)},
-               {"half_period", half_periods(period)}, {"boxes", boxes}});
+              {{"count", points.size()},
+               {"per_group", per_group},
+               {"points", points},
+               {"has_reference", reference != nullptr},
+               {"reference", reference != nullptr ? *reference : points},
+               {"period", as_list(period)},
+               {"half_period", half_periods(period)},
+               {"boxes", boxes}});
   Extent extent{{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}}};
   const std::vector<double> values = boxes.read_converted();
   for (std::size_t first = 0; first < values.size(); first += 8) {
@@ -87,7 +97,8 @@ ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, cons
   }
   cells_.push_back(1);
   // With an entry for each cell, a look-up is one load. Only sparse sets pay for a short bisection.
-  const std::uint64_t most_buckets = std::min<std::uint64_t>(8 * points.size() + 4096, std::uint64_t{1} << 31U);
+  const std::uint64_t most_buckets =
+      std::min<std::uint64_t>(8 * points.size() + 4096, std::uint64_t{1} << 31U);
   while (cell_count >> shift_ > most_buckets) ++shift_;
   const std::uint64_t buckets = (cell_count >> shift_) + 2;
   const bool is_wide = buckets << shift_ > std::numeric_limits<std::uint32_t>::max();
@@ -95,12 +106,23 @@ ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, cons
   directory_ = Array(device, Scalar::uint32, buckets);
   const std::vector sources{embedded::common_cl, embedded::columns_cl};
   Kernel(device, sources, "column_keys", defines())
-      .launch(points.size(), {{"count", points.size()}, {"points", points}, {"scale", scale_}, {"first_cell", first_cell_}, {"cells", cells_}, {"keys", keys_}});
+      .launch(points.size(), {{"count", points.size()},
+                              {"points", points},
+                              {"scale", scale_},
+                              {"first_cell", first_cell_},
+                              {"cells", cells_},
+                              {"keys", keys_}});
   order_ = sort_by_key(keys_, static_cast<int>(std::bit_width(cell_count)));
   Kernel(device, sources, "finish_columns", defines())
       .launch(std::max<std::size_t>(points.size(), buckets / buckets_per_item + 1),
-              {{"count", points.size()}, {"points", points}, {"order", order_}, {"keys", keys_}, {"buckets", buckets},
-               {"shift", shift_}, {"sorted", sorted_}, {"directory", directory_}});
+              {{"count", points.size()},
+               {"points", points},
+               {"order", order_},
+               {"keys", keys_},
+               {"buckets", buckets},
+               {"shift", shift_},
+               {"sorted", sorted_},
+               {"directory", directory_}});
 }
 
 Defines ColumnIndex::defines() const {
@@ -111,25 +133,38 @@ Defines ColumnIndex::defines() const {
           {"BUCKETS_PER_ITEM", std::to_string(buckets_per_item)}};
 }
 
-void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source, const std::string& kernel_name,
-                         std::vector<Argument> arguments) const {
+void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source,
+                         const std::string& kernel_name, std::vector<Argument> arguments) const {
   const Device& device = sorted_.device();
   std::vector<double> segment_limit;
   // A segment and its reach must fit one period, or a source could be near two of its images.
-  for (const double period : period_) segment_limit.push_back(std::min(2 * std::max(reach, width_), period > 0 ? (period - 2 * reach) / 2 : infinity));
-  const std::size_t rows = (targets.sorted_.size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
+  for (const double period : period_)
+    segment_limit.push_back(
+        std::min(2 * std::max(reach, width_), period > 0 ? (period - 2 * reach) / 2 : infinity));
+  const std::size_t rows =
+      (targets.sorted_.size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
   const std::size_t rows_per_item = lanes == 1 ? 1 : 16;
-  arguments.insert(arguments.end(),
-                   {{"count", targets.sorted_.size()}, {"targets", targets.sorted_}, {"sources", sorted_}, {"keys", keys_},
-                    {"directory", directory_}, {"shift", shift_}, {"scale", scale_}, {"first_cell", first_cell_}, {"cells", cells_},
-                    {"reach", reach}, {"period", as_list(period_)}, {"half_period", half_periods(period_)},
-                    {"segment_limit", segment_limit}, {"rows_per_item", rows_per_item}});
+  arguments.insert(arguments.end(), {{"count", targets.sorted_.size()},
+                                     {"targets", targets.sorted_},
+                                     {"sources", sorted_},
+                                     {"keys", keys_},
+                                     {"directory", directory_},
+                                     {"shift", shift_},
+                                     {"scale", scale_},
+                                     {"first_cell", first_cell_},
+                                     {"cells", cells_},
+                                     {"reach", reach},
+                                     {"period", as_list(period_)},
+                                     {"half_period", half_periods(period_)},
+                                     {"segment_limit", segment_limit},
+                                     {"rows_per_item", rows_per_item}});
   Defines all = defines();
-  all.insert(all.end(), {{"LANES", std::to_string(lanes)},
-                         {"TILE", std::to_string(tile_rows(lanes))},
-                         {"GROUP_SIZE", std::to_string(search_group_size)},
-                         {"PERIODIC", period_ == Vector{} ? "0" : "1"},
-                         {"ROUNDING", sorted_.scalar() == Scalar::float32 ? "(2 * FLT_EPSILON)" : "(2 * DBL_EPSILON)"}});
+  all.insert(all.end(),
+             {{"LANES", std::to_string(lanes)},
+              {"TILE", std::to_string(tile_rows(lanes))},
+              {"GROUP_SIZE", std::to_string(search_group_size)},
+              {"PERIODIC", period_ == Vector{} ? "0" : "1"},
+              {"ROUNDING", sorted_.scalar() == Scalar::float32 ? "(2 * FLT_EPSILON)" : "(2 * DBL_EPSILON)"}});
   Kernel(device, {embedded::common_cl, embedded::columns_cl, embedded::search_cl, source}, kernel_name, all)
       .launch((rows + rows_per_item - 1) / rows_per_item, lanes == 1 ? search_group_size : 1, arguments);
 }

@@ -17,9 +17,9 @@ Extent measure_extent(const Array& points, const Vector& period, const Array* re
 /// The index of the first point that is not finite, or too far out for its square to be. It waits.
 std::size_t first_unusable_point(const Array& points);
 
-/// Points sorted into columns along x, and finely along each column. Neighbours in this order make compact rows for
-/// a CPU, and the points within reach of a place are one stretch in each of a few columns. Memory is in proportion to
-/// the number of points, however far apart they are.
+/// Points sorted into columns along x, and finely along each column. Neighbours in this order make compact
+/// rows for a CPU, and the points within reach of a place are one stretch in each of a few columns. Memory is
+/// in proportion to the number of points, however far apart they are.
 class ColumnIndex {
  public:
   /// `box` holds the points, and `width` is that of a column.
@@ -31,8 +31,8 @@ class ColumnIndex {
   const Array& sorted() const { return sorted_; }
 
   /// Launches a kernel that is built on search.cl, over the rows of `targets`.
-  void search(const ColumnIndex& targets, double reach, int lanes, Source source, const std::string& kernel_name,
-              std::vector<Argument> arguments) const;
+  void search(const ColumnIndex& targets, double reach, int lanes, Source source,
+              const std::string& kernel_name, std::vector<Argument> arguments) const;
 
  private:
   Defines defines() const;

@@ -16,7 +16,8 @@ ListSearch::ListSearch(const Context& context) : context_(context) {
 }
 
 std::size_t ListSearch::member_of(Group* group) {
-  const auto index = static_cast<std::size_t>(std::ranges::find(members_, group, &Member::group) - members_.begin());
+  const auto index =
+      static_cast<std::size_t>(std::ranges::find(members_, group, &Member::group) - members_.begin());
   if (index == members_.size()) members_.push_back({group});
   return index;
 }
@@ -24,37 +25,50 @@ std::size_t ListSearch::member_of(Group* group) {
 void ListSearch::require(const Pairs& pairs, const Location& where) {
   if (std::ranges::count(lists_, pairs, &List::pairs) > 0) return;
   if (pairs.radius > longest_reach(period_)) {
-    throw InputError(where, fmt::format("the radius {:g} is not less than half of a periodic range, so a particle would meet "
-                                        "another twice; make the range longer than {:g}, or the radius shorter",
-                                        pairs.radius, 2 * pairs.radius));
+    throw InputError(
+        where,
+        fmt::format("the radius {:g} is not less than half of a periodic range, so a particle would meet "
+                    "another twice; make the range longer than {:g}, or the radius shorter",
+                    pairs.radius, 2 * pairs.radius));
   }
-  lists_.push_back({pairs, member_of(pairs.target), member_of(pairs.source), Array(context_.device, Scalar::uint32),
-                    Array(context_.device, Scalar::uint32, 0, 2 * static_cast<int>(tile_rows(context_.lanes())))});
+  lists_.push_back(
+      {pairs, member_of(pairs.target), member_of(pairs.source), Array(context_.device, Scalar::uint32),
+       Array(context_.device, Scalar::uint32, 0, 2 * static_cast<int>(tile_rows(context_.lanes())))});
 }
 
-double ListSearch::reach_of(const List& list) const { return std::min(list.pairs.radius * (1 + skin), longest_reach(period_)); }
+double ListSearch::reach_of(const List& list) const {
+  return std::min(list.pairs.radius * (1 + skin), longest_reach(period_));
+}
 
 bool ListSearch::holds(const List& list) const {
   const Member& target = members_[list.target];
   const Member& source = members_[list.source];
-  // Two particles have come closer by at most the difference of their moves. Where a flow goes mostly one way, the
-  // boxes around the moves bound that better than their lengths do.
+  // Two particles have come closer by at most the difference of their moves. Where a flow goes mostly one
+  // way, the boxes around the moves bound that better than their lengths do.
   Vector apart{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     apart.at(axis) = std::max(target.moves.box.max.at(axis) - source.moves.box.min.at(axis),
                               source.moves.box.max.at(axis) - target.moves.box.min.at(axis));
   }
   const double lengths = target.moves.longest + source.moves.longest;
-  const double measured = std::isfinite(lengths) ? std::min(lengths, std::hypot(apart[0], apart[1], apart[2])) : lengths;
-  const double since = target.group->travel_since(target.measured) + source.group->travel_since(source.measured);
+  const double measured =
+      std::isfinite(lengths) ? std::min(lengths, std::hypot(apart[0], apart[1], apart[2])) : lengths;
+  const double since =
+      target.group->travel_since(target.measured) + source.group->travel_since(source.measured);
   return measured + since <= reach_of(list) - list.pairs.radius;
 }
 
 bool ListSearch::needs_build() {
-  const auto is_unsorted = [](const Member& member) { return !member.index || member.group->reordered_since(member.built); };
-  if (!std::ranges::all_of(lists_, &List::is_built) || std::ranges::any_of(members_, is_unsorted)) return true;
-  const auto all_hold = [&] { return std::ranges::all_of(lists_, [&](const List& list) { return holds(list); }); };
-  // The scheme's bounds on each step's travel are free. Only when they no longer suffice are the moves measured.
+  const auto is_unsorted = [](const Member& member) {
+    return !member.index || member.group->reordered_since(member.built);
+  };
+  if (!std::ranges::all_of(lists_, &List::is_built) || std::ranges::any_of(members_, is_unsorted))
+    return true;
+  const auto all_hold = [&] {
+    return std::ranges::all_of(lists_, [&](const List& list) { return holds(list); });
+  };
+  // The scheme's bounds on each step's travel are free. Only when they no longer suffice are the moves
+  // measured.
   if (all_hold()) return false;
   for (Member& member : members_) {
     if (member.group->travel_since(member.measured) == 0) continue;
@@ -80,10 +94,13 @@ void ListSearch::sort(Member& member, double width) {
 
 void ListSearch::build() {
   const int lanes = context_.lanes();
-  const double radius = std::ranges::max_element(lists_, {}, [](const List& list) { return list.pairs.radius; })->pairs.radius;
+  const double radius =
+      std::ranges::max_element(lists_, {}, [](const List& list) { return list.pairs.radius; })->pairs.radius;
   for (std::size_t k = 0; k < members_.size(); ++k) {
     Member& member = members_[k];
-    if (member.index && !member.group->reordered_since(member.built) && member.group->travel_since(member.built) == 0) continue;
+    if (member.index && !member.group->reordered_since(member.built) &&
+        member.group->travel_since(member.built) == 0)
+      continue;
     const Device::Timer timer(context_.device, "sort");
     sort(member, column_width(radius, context_.world.spacing, lanes, context_.world.dimensions));
     for (List& list : lists_) list.is_built = list.is_built && list.target != k && list.source != k;
@@ -97,8 +114,13 @@ void ListSearch::build() {
       if (list.is_built) continue;
       list.starts.resize((list.pairs.target->size() + tile_particles - 1) / tile_particles);
       // A little beyond the reach, for the rounding of distances and of moves.
-      members_[list.source].index->search(*members_[list.target].index, reach_of(list) * (1 + 4e-6), lanes, embedded::build_lists_cl, "build_lists",
-                                          {{"used", used}, {"counter", k}, {"capacity", list.words.size()}, {"starts", list.starts}, {"words", list.words}});
+      members_[list.source].index->search(*members_[list.target].index, reach_of(list) * (1 + 4e-6), lanes,
+                                          embedded::build_lists_cl, "build_lists",
+                                          {{"used", used},
+                                           {"counter", k},
+                                           {"capacity", list.words.size()},
+                                           {"starts", list.starts},
+                                           {"words", list.words}});
     }
     const std::vector<std::uint32_t> needed = used.read<std::uint32_t>();
     for (std::size_t k = 0; k < lists_.size(); ++k) {
@@ -107,7 +129,8 @@ void ListSearch::build() {
       if (list.is_built) continue;
       const std::size_t size = std::size_t{needed[k]} + needed[k] / 8 + 64;
       if (size * tile_rows(lanes) > std::numeric_limits<std::uint32_t>::max()) {
-        throw Error(fmt::format("the neighbour lists of '{}' need more than 32 GB; shorten the radius", list.pairs.target->name()));
+        throw Error(fmt::format("the neighbour lists of '{}' need more than 32 GB; shorten the radius",
+                                list.pairs.target->name()));
       }
       list.words = Array(context_.device, Scalar::uint32, size, list.words.components());
     }
@@ -131,7 +154,8 @@ std::size_t ListSearch::estimated_bytes() const {
   const World& world = context_.world;
   // A sorted copy of the positions, keys, order and directory, and the room that sorting takes.
   double bytes = 0;
-  for (const Member& member : members_) bytes += static_cast<double>(member.group->size() * (8 * bytes_of(world.real) + 24));
+  for (const Member& member : members_)
+    bytes += static_cast<double>(member.group->size() * (8 * bytes_of(world.real) + 24));
   for (const List& list : lists_) {
     const double width = column_width(list.pairs.radius, world.spacing, context_.lanes(), world.dimensions);
     const double words = 1.5 * std::pow(2 * reach_of(list) / width + 1, world.dimensions - 1);

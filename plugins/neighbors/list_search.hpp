@@ -5,8 +5,8 @@
 
 namespace sphagnum {
 
-/// Neighbour lists with a skin. They are built again exactly when the particles' moves since the last build could
-/// have let a pair in.
+/// Neighbour lists with a skin. They are built again exactly when the particles' moves since the last build
+/// could have let a pair in.
 class ListSearch : public PairSearch {
  public:
   explicit ListSearch(const Context& context);

@@ -19,10 +19,14 @@ void add_neighbors(Registry& registry) {
   registry.make_search = [](Context& context) { return std::make_unique<ListSearch>(context); };
   registry.add(StageType{
       .name = "neighbors",
-      .doc = "Counts neighbours, or sets the skin of the scheme's lists. Terms get their lists without this stage.",
-      .parameters = {groups_parameter(), from_parameter(), radius_parameter(),
+      .doc = "Counts neighbours, or sets the skin of the scheme's lists. Terms get their lists without this "
+             "stage.",
+      .parameters = {groups_parameter(),
+                     from_parameter(),
+                     radius_parameter(),
                      {.name = "skin",
-                      .doc = "How much farther than their radius the scheme's lists reach, as a fraction of it. Default: 0.1.",
+                      .doc = "How much farther than their radius the scheme's lists reach, as a fraction of "
+                             "it. Default: 0.1.",
                       .optional = true,
                       .min = 0,
                       .max = 2},

@@ -4,8 +4,10 @@
 
 namespace sphagnum {
 
-Lattice::Lattice(const World& world, const Location& where) : axes(world.axes()), spacing(world.spacing.value_or(0)) {
-  if (!world.spacing) throw InputError(where, "this shape needs the scene's 'spacing', the distance between particles");
+Lattice::Lattice(const World& world, const Location& where)
+    : axes(world.axes()), spacing(world.spacing.value_or(0)) {
+  if (!world.spacing)
+    throw InputError(where, "this shape needs the scene's 'spacing', the distance between particles");
 }
 
 Lattice Lattice::around(const Box& box) const {
@@ -27,10 +29,13 @@ bool Lattice::holds(const Vector& point) const {
   return true;
 }
 
-std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted, const Lattice* hole) const {
+std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted,
+                                    const Lattice* hole) const {
   std::vector<Vector> result;
   if (count() == 0) return result;
-  const auto rows = [&](std::size_t axis) { return static_cast<std::int64_t>(last.at(axis) - first.at(axis)); };
+  const auto rows = [&](std::size_t axis) {
+    return static_cast<std::int64_t>(last.at(axis) - first.at(axis));
+  };
   const auto place = [&](std::size_t axis, std::int64_t row) {
     return axis < axes ? corner.at(axis) + (first.at(axis) + static_cast<double>(row) + 0.5) * spacing : 0;
   };

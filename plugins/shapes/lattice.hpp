@@ -15,7 +15,8 @@ struct Lattice {
   /// Whether a point lies in the cell of one of its points.
   bool holds(const Vector& point) const;
   /// Those that `is_wanted`, x fastest. `hole` is a part of the same lattice to leave out.
-  std::vector<Vector> points(const std::function<bool(const Vector&)>& is_wanted, const Lattice* hole = nullptr) const;
+  std::vector<Vector> points(const std::function<bool(const Vector&)>& is_wanted,
+                             const Lattice* hole = nullptr) const;
 
   std::size_t axes;
   double spacing;

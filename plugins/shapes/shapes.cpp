@@ -18,12 +18,17 @@ Lattice box_lattice(const Context& context, const Options& options, const char* 
   const Vector max = options.vector("max");
   for (std::size_t axis = 0; axis < lattice.axes; ++axis) {
     const double length = max.at(axis) - lattice.corner.at(axis);
-    if (length <= 0) throw InputError(options.where("max"), fmt::format("'max' must lie above 'min' along {}", axis_names(3)[axis]));
+    if (length <= 0)
+      throw InputError(options.where("max"),
+                       fmt::format("'max' must lie above 'min' along {}", axis_names(3)[axis]));
     lattice.last.at(axis) = std::floor(length / lattice.spacing + 0.500001);
     if (shape == nullptr || std::abs(lattice.last.at(axis) - length / lattice.spacing) < 1e-4) continue;
-    context.log(LogLevel::info, fmt::format("{}: the +{} face of this {} moves from {:.9g} to {:.9g}, to hold whole rows of particles",
-                                            options.where().text(), axis_names(3)[axis], shape, max.at(axis),
-                                            lattice.corner.at(axis) + lattice.last.at(axis) * lattice.spacing));
+    context.log(
+        LogLevel::info,
+        fmt::format(
+            "{}: the +{} face of this {} moves from {:.9g} to {:.9g}, to hold whole rows of particles",
+            options.where().text(), axis_names(3)[axis], shape, max.at(axis),
+            lattice.corner.at(axis) + lattice.last.at(axis) * lattice.spacing));
   }
   return lattice;
 }
@@ -36,11 +41,14 @@ class BoxShape : public Shape {
   }
 
   double estimated_count() const override { return box_lattice(context_, options_, nullptr).count(); }
-  Particles fill() const override { return {box_lattice(context_, options_, "box").points([](const Vector&) { return true; })}; }
+  Particles fill() const override {
+    return {box_lattice(context_, options_, "box").points([](const Vector&) { return true; })};
+  }
   bool contains(const Vector& point) const override {
     const double slack = boundary_slack(context_.world);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (point.at(axis) < box_.min.at(axis) - slack || point.at(axis) > box_.max.at(axis) + slack) return false;
+      if (point.at(axis) < box_.min.at(axis) - slack || point.at(axis) > box_.max.at(axis) + slack)
+        return false;
     }
     return true;
   }
@@ -53,16 +61,24 @@ class BoxShape : public Shape {
 
 class TankShape : public Shape {
  public:
-  TankShape(const Context& context, const Options& options) : inside_(box_lattice(context, options, "tank")), outside_(inside_) {
+  TankShape(const Context& context, const Options& options)
+      : inside_(box_lattice(context, options, "tank")), outside_(inside_) {
     const World& world = context.world;
-    const double layers = options.has("layers") ? options.real("layers") : std::ceil(context.support.value_or(3 * inside_.spacing) / inside_.spacing - 1e-6);
+    const double layers =
+        options.has("layers")
+            ? options.real("layers")
+            : std::ceil(context.support.value_or(3 * inside_.spacing) / inside_.spacing - 1e-6);
     std::vector<Text> open{{top_face(world)}};
     if (options.has("open")) open = options.names("open");
     for (const Text& face : open) {
-      if (world.dimensions == 2 && face.value.ends_with('z')) throw InputError(face.where, "a 2-D tank has no z faces; its top is +y");
+      if (world.dimensions == 2 && face.value.ends_with('z'))
+        throw InputError(face.where, "a 2-D tank has no z faces; its top is +y");
     }
     for (std::size_t axis = 0; axis < world.axes(); ++axis) {
-      const auto is_closed = [&](const char* side) { return world.period(axis) == 0 && std::ranges::count(open, side + axis_names(3)[axis], &Text::value) == 0; };
+      const auto is_closed = [&](const char* side) {
+        return world.period(axis) == 0 &&
+               std::ranges::count(open, side + axis_names(3)[axis], &Text::value) == 0;
+      };
       if (is_closed("-")) outside_.first.at(axis) -= layers;
       if (is_closed("+")) outside_.last.at(axis) += layers;
     }
@@ -70,7 +86,9 @@ class TankShape : public Shape {
 
   double estimated_count() const override { return outside_.count() - inside_.count(); }
   bool contains(const Vector& point) const override { return outside_.holds(point) && !inside_.holds(point); }
-  Particles fill() const override { return {outside_.points([](const Vector&) { return true; }, &inside_)}; }
+  Particles fill() const override {
+    return {outside_.points([](const Vector&) { return true; }, &inside_)};
+  }
 
  private:
   static std::string top_face(const World& world) {
@@ -93,13 +111,15 @@ class RoundShape : public Shape {
         to_(options.has("center") ? from_ : options.vector("to")),
         radius_(options.real("radius")),
         length_(std::hypot(to_[0] - from_[0], to_[1] - from_[1], to_[2] - from_[2])) {
-    if (options.has("to") && length_ == 0) throw InputError(options.where("to"), "a cylinder's 'to' must differ from its 'from'");
+    if (options.has("to") && length_ == 0)
+      throw InputError(options.where("to"), "a cylinder's 'to' must differ from its 'from'");
   }
 
   double estimated_count() const override {
     const bool is_flat = world_.dimensions == 2;
     const double disc = std::numbers::pi * radius_ * radius_;
-    const double volume = length_ > 0 ? length_ * (is_flat ? 2 * radius_ : disc) : disc * (is_flat ? 1 : 4 * radius_ / 3);
+    const double volume =
+        length_ > 0 ? length_ * (is_flat ? 2 * radius_ : disc) : disc * (is_flat ? 1 : 4 * radius_ / 3);
     return volume / std::pow(Lattice(world_, where_).spacing, world_.dimensions);
   }
 
@@ -121,7 +141,8 @@ class RoundShape : public Shape {
       if (length_ > 0) along += offset * (to_.at(axis) - from_.at(axis)) / length_;
     }
     const double slack = boundary_slack(world_);
-    return along >= -slack && along <= length_ + slack && squared - along * along <= (radius_ + slack) * (radius_ + slack);
+    return along >= -slack && along <= length_ + slack &&
+           squared - along * along <= (radius_ + slack) * (radius_ + slack);
   }
 
  private:
@@ -133,7 +154,9 @@ class RoundShape : public Shape {
   double length_;
 };
 
-Parameter place(const char* name, const char* doc) { return {.name = name, .type = ParameterType::vector, .doc = doc, .unit = "m"}; }
+Parameter place(const char* name, const char* doc) {
+  return {.name = name, .type = ParameterType::vector, .doc = doc, .unit = "m"};
+}
 
 }  // namespace
 
@@ -141,16 +164,29 @@ void add_shapes(Registry& registry) {
   const Parameter min = place("min", "The corner with the least coordinates.");
   const Parameter max = place("max", "The opposite corner. It moves to hold whole rows of particles.");
   const Parameter radius{.name = "radius", .doc = "Its radius.", .unit = "m", .positive = true};
-  registry.add(ShapeType{"box", "A box, with particles half a spacing inside its faces.", {min, max}, construct<BoxShape>});
   registry.add(ShapeType{
-      "tank",
-      "Walls outside a box. Periodic directions have none.",
-      {min, max,
-       {.name = "open", .type = ParameterType::names, .doc = "The faces with no wall. Default: the top.", .optional = true, .choices = {"-x", "+x", "-y", "+y", "-z", "+z"}},
-       {.name = "layers", .type = ParameterType::integer, .doc = "Default: enough to fill the scheme's support, or else 3.", .optional = true, .min = 1}},
-      construct<TankShape>});
-  registry.add(ShapeType{"sphere", "A ball; a disc in 2-D.", {place("center", "Its centre."), radius}, construct<RoundShape>});
-  registry.add(ShapeType{"cylinder", "A cylinder; a rectangle in 2-D.", {place("from", "One end of its axis."), place("to", "The other end."), radius}, construct<RoundShape>});
+      "box", "A box, with particles half a spacing inside its faces.", {min, max}, construct<BoxShape>});
+  registry.add(ShapeType{"tank",
+                         "Walls outside a box. Periodic directions have none.",
+                         {min,
+                          max,
+                          {.name = "open",
+                           .type = ParameterType::names,
+                           .doc = "The faces with no wall. Default: the top.",
+                           .optional = true,
+                           .choices = {"-x", "+x", "-y", "+y", "-z", "+z"}},
+                          {.name = "layers",
+                           .type = ParameterType::integer,
+                           .doc = "Default: enough to fill the scheme's support, or else 3.",
+                           .optional = true,
+                           .min = 1}},
+                         construct<TankShape>});
+  registry.add(ShapeType{
+      "sphere", "A ball; a disc in 2-D.", {place("center", "Its centre."), radius}, construct<RoundShape>});
+  registry.add(ShapeType{"cylinder",
+                         "A cylinder; a rectangle in 2-D.",
+                         {place("from", "One end of its axis."), place("to", "The other end."), radius},
+                         construct<RoundShape>});
 }
 
 }  // namespace sphagnum

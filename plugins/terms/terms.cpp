@@ -6,7 +6,8 @@
 namespace sphagnum {
 
 void add_terms(Registry& registry) {
-  for (const Source file : {embedded::artificial_viscosity_yaml, embedded::density_diffusion_yaml}) registry.add(term_stage(file));
+  for (const Source file : {embedded::artificial_viscosity_yaml, embedded::density_diffusion_yaml})
+    registry.add(term_stage(file));
 }
 
 }  // namespace sphagnum

@@ -23,9 +23,12 @@ struct Sums {
 class Totals : public Stage {
  public:
   Totals(Context& context, const Options& options)
-      : context_(context), group_(options.has("of") ? context.group(options.text("of")) : *context.select(options).at(0)), file_(options.text("name").value + ".csv") {
+      : context_(context),
+        group_(options.has("of") ? context.group(options.text("of")) : *context.select(options).at(0)),
+        file_(options.text("name").value + ".csv") {
     if (!options.has("of") && context.select(options).size() > 1) {
-      throw InputError(options.where(), "'totals' needs the key 'of', since there are several groups to choose from");
+      throw InputError(options.where(),
+                       "'totals' needs the key 'of', since there are several groups to choose from");
     }
     context.output.claim(file_, options.where("name"));
   }
@@ -49,13 +52,18 @@ class Totals : public Stage {
       for (std::size_t axis = 0; axis < world.axes(); ++axis) row.push_back(part(axis));
     };
     // An empty group is nowhere.
-    const auto place = [&](std::size_t axis, double value) { return count > 0 ? world.origin.at(axis) + value : std::numeric_limits<double>::quiet_NaN(); };
-    add_vector([&](std::size_t axis) { return place(axis, mass > 0 ? sums.moment_and_mass.at(axis) / mass : sums.position.at(axis) / count); });
+    const auto place = [&](std::size_t axis, double value) {
+      return count > 0 ? world.origin.at(axis) + value : std::numeric_limits<double>::quiet_NaN();
+    };
+    add_vector([&](std::size_t axis) {
+      return place(axis, mass > 0 ? sums.moment_and_mass.at(axis) / mass : sums.position.at(axis) / count);
+    });
     add_vector([&](std::size_t axis) { return sums.momentum_and_energy.at(axis); });
     add_vector([&](std::size_t axis) { return place(axis, sums.low.at(axis)); });
     add_vector([&](std::size_t axis) { return place(axis, sums.high.at(axis)); });
     double potential = 0;
-    for (std::size_t axis = 0; axis < world.axes(); ++axis) potential -= world.gravity.at(axis) * (sums.moment_and_mass.at(axis) + mass * world.origin.at(axis));
+    for (std::size_t axis = 0; axis < world.axes(); ++axis)
+      potential -= world.gravity.at(axis) * (sums.moment_and_mass.at(axis) + mass * world.origin.at(axis));
     row.insert(row.end(), {sums.momentum_and_energy[3], potential});
     table_->add_row(context_.time, row);
   }
@@ -67,20 +75,29 @@ class Totals : public Stage {
     single_rows.reserve(2);
     const auto values_of = [&](const char* name, int components) -> std::pair<const Array&, int> {
       const Field* field = group_.find(name);
-      if (field != nullptr && (field->components() != components || !is_real(field->scalar()))) field = nullptr;
+      if (field != nullptr && (field->components() != components || !is_real(field->scalar())))
+        field = nullptr;
       if (field != nullptr && !field->uniform()) return {field->values(), 1};
       Array& row = single_rows.emplace_back(group_.device(), group_.real(), 1, components);
-      row.write_converted(field != nullptr ? *field->uniform() : std::vector<double>(static_cast<std::size_t>(components)));
+      row.write_converted(field != nullptr ? *field->uniform()
+                                           : std::vector<double>(static_cast<std::size_t>(components)));
       return {row, 0};
     };
     const auto [velocities, velocity_stride] = values_of("velocity", group_.dimensions());
     const auto [masses, mass_stride] = values_of("mass", 1);
     const Array rows(group_.device(), group_.real(), (group_.size() + run_length - 1) / run_length, 20);
     const std::string real = name_of(group_.real());
-    Kernel(group_.device(), {embedded::totals_cl}, "totals", {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(group_.dimensions())}})
+    Kernel(group_.device(), {embedded::totals_cl}, "totals",
+           {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(group_.dimensions())}})
         .launch(rows.size(), 16,
-                {{"count", group_.size()}, {"run", run_length}, {"positions", group_.position().values()}, {"velocities", velocities},
-                 {"velocity_stride", velocity_stride}, {"masses", masses}, {"mass_stride", mass_stride}, {"rows", rows}});
+                {{"count", group_.size()},
+                 {"run", run_length},
+                 {"positions", group_.position().values()},
+                 {"velocities", velocities},
+                 {"velocity_stride", velocity_stride},
+                 {"masses", masses},
+                 {"mass_stride", mass_stride},
+                 {"rows", rows}});
     const std::vector<double> values = rows.read_converted();
     Sums sums;
     for (std::size_t first = 0; first < values.size(); first += 20) {
@@ -104,14 +121,20 @@ class Totals : public Stage {
 }  // namespace
 
 void add_totals(Registry& registry) {
-  registry.add(StageType{
-      .name = "totals",
-      .doc = "Writes NAME.csv with a group's `count`, `mass`, `center`, `momentum`, `min`, `max`, `kinetic_energy` and `potential_energy`.",
-      .parameters = {{.name = "name", .type = ParameterType::text, .doc = "The table's name.", .default_value = yaml("totals")},
-                     {.name = "of", .type = ParameterType::text, .doc = "The group. Default: the only fluid, or else the only group.", .optional = true},
-                     every_parameter()},
-      .make = construct<Totals>,
-      .phase = Phase::output});
+  registry.add(StageType{.name = "totals",
+                         .doc = "Writes NAME.csv with a group's `count`, `mass`, `center`, `momentum`, "
+                                "`min`, `max`, `kinetic_energy` and `potential_energy`.",
+                         .parameters = {{.name = "name",
+                                         .type = ParameterType::text,
+                                         .doc = "The table's name.",
+                                         .default_value = yaml("totals")},
+                                        {.name = "of",
+                                         .type = ParameterType::text,
+                                         .doc = "The group. Default: the only fluid, or else the only group.",
+                                         .optional = true},
+                                        every_parameter()},
+                         .make = construct<Totals>,
+                         .phase = Phase::output});
 }
 
 }  // namespace sphagnum

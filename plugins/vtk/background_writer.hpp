@@ -4,7 +4,8 @@
 
 namespace sphagnum {
 
-/// Runs one job at a time on another thread. Since a job waits for the one before, at most two frames are in memory.
+/// Runs one job at a time on another thread. Since a job waits for the one before, at most two frames are in
+/// memory.
 class BackgroundWriter {
  public:
   /// Throws what the job before threw.

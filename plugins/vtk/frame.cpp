@@ -42,7 +42,8 @@ vtkSmartPointer<vtkDataArray> to_vtk(const FrameArray& array) {
   std::memset(padded, 0, rows * width * size);
   for (std::size_t pair = 0; pair < rows * components / 2; ++pair) {
     const std::size_t pairs_in_row = components / 2;
-    std::memcpy(padded + (pair / pairs_in_row * width + pair % pairs_in_row * 3) * size, &array.bytes[2 * pair * size], 2 * size);
+    std::memcpy(padded + (pair / pairs_in_row * width + pair % pairs_in_row * 3) * size,
+                &array.bytes[2 * pair * size], 2 * size);
   }
   return result;
 }
@@ -84,18 +85,26 @@ void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem
   writer.SetCompressorTypeToNone();
   writer.SetHeaderTypeToUInt64();
   if (writer.Write() == 1 && writer.GetErrorCode() == vtkErrorCode::NoError) return;
-  throw Error(fmt::format("cannot write '{}': {}", path.string(), vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
+  throw Error(fmt::format("cannot write '{}': {}", path.string(),
+                          vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
 }
 
 }  // namespace
 
 FrameArray::FrameArray(std::string of_name, FieldType of_type, const Array& values)
-    : name(std::move(of_name)), type(of_type), scalar(values.scalar()), components(values.components()), bytes(values.size() * values.row_bytes()) {
+    : name(std::move(of_name)),
+      type(of_type),
+      scalar(values.scalar()),
+      components(values.components()),
+      bytes(values.size() * values.row_bytes()) {
   values.read_bytes(0, bytes);
 }
 
 FrameArray::FrameArray(const Field& field)
-    : name(field.name()), type(field.declaration().type), scalar(field.scalar()), components(field.components()) {
+    : name(field.name()),
+      type(field.declaration().type),
+      scalar(field.scalar()),
+      components(field.components()) {
   if (!field.uniform()) {
     *this = FrameArray(name, type, field.values());
     return;
@@ -108,7 +117,8 @@ FrameArray::FrameArray(const Field& field)
   });
 }
 
-void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays, const Vector& origin) {
+void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
+                     const Vector& origin) {
   const vtkNew<vtkPolyData> data;
   data->SetPoints(to_points(arrays[0], origin));
   const vtkNew<vtkCellArray> vertices;

@@ -17,8 +17,9 @@ struct FrameArray {
   std::vector<std::byte> bytes;
 };
 
-/// Writes a .vtp with a vertex for each particle. The first array holds the positions, which count from `origin`.
-/// In 2-D, vectors and matrices are padded to three dimensions, as ParaView's filters expect.
-void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays, const Vector& origin);
+/// Writes a .vtp with a vertex for each particle. The first array holds the positions, which count from
+/// `origin`. In 2-D, vectors and matrices are padded to three dimensions, as ParaView's filters expect.
+void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
+                     const Vector& origin);
 
 }  // namespace sphagnum

@@ -30,14 +30,16 @@ class VtkStage : public Stage {
         const FieldDeclaration& declaration = field->declaration();
         if (declaration.role == FieldRole::internal) continue;
         known.push_back(field->name());
-        const bool is_wanted = names_ ? std::ranges::count(*names_, field->name(), &Text::value) > 0 : declaration.role != FieldRole::scratch || declaration.output;
+        const bool is_wanted = names_ ? std::ranges::count(*names_, field->name(), &Text::value) > 0
+                                      : declaration.role != FieldRole::scratch || declaration.output;
         if (is_wanted && std::ranges::count(output.fields, field) == 0) output.fields.push_back(field);
       }
       reads.insert(reads.end(), output.fields.begin(), output.fields.end());
     }
     for (const Text& name : names_.value_or(std::vector<Text>{})) {
       if (std::ranges::count(known, name.value) > 0) continue;
-      throw InputError(name.where, fmt::format("none of these groups has a field '{}'; {}", name.value, suggestion(name.value, known)));
+      throw InputError(name.where, fmt::format("none of these groups has a field '{}'; {}", name.value,
+                                               suggestion(name.value, known)));
     }
   }
 
@@ -53,7 +55,8 @@ class VtkStage : public Stage {
       const bool is_new = !output.last_arrays || *arrays != *output.last_arrays;
       if (is_new) output.last_file = output.series.next_file();
       if (output.group->kind() == GroupKind::wall) output.last_arrays = arrays;
-      jobs.emplace_back([=, &series = output.series, file = output.last_file, time = context_.time, origin = context_.world.origin] {
+      jobs.emplace_back([=, &series = output.series, file = output.last_file, time = context_.time,
+                         origin = context_.world.origin] {
         if (is_new) write_particles(file, *arrays, origin);
         series.list(time, file);
       });
@@ -85,13 +88,17 @@ class VtkStage : public Stage {
 }  // namespace
 
 void add_vtk_plugins(Registry& registry) {
-  registry.add(StageType{
-      .name = "vtk",
-      .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView. Steps are shortened to land on its times.",
-      .parameters = {every_parameter(), groups_parameter("all"),
-                     {.name = "fields", .type = ParameterType::names, .doc = "The fields besides `id`. Default: all but scratch.", .optional = true}},
-      .make = construct<VtkStage>,
-      .phase = Phase::output});
+  registry.add(StageType{.name = "vtk",
+                         .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView. Steps are "
+                                "shortened to land on its times.",
+                         .parameters = {every_parameter(),
+                                        groups_parameter("all"),
+                                        {.name = "fields",
+                                         .type = ParameterType::names,
+                                         .doc = "The fields besides `id`. Default: all but scratch.",
+                                         .optional = true}},
+                         .make = construct<VtkStage>,
+                         .phase = Phase::output});
 }
 
 }  // namespace sphagnum

@@ -8,11 +8,12 @@
 namespace sphagnum {
 namespace {
 
-/// The connected parts of a set of particles. They fall into cells a little wider than the spacing, and cells that
-/// touch are connected. Runs of cells along x are joined as wholes, which keeps it quick for millions.
+/// The connected parts of a set of particles. They fall into cells a little wider than the spacing, and cells
+/// that touch are connected. Runs of cells along x are joined as wholes, which keeps it quick for millions.
 class Bodies {
  public:
-  Bodies(const World& world, const std::vector<std::vector<double>>& positions) : world_(world), cell_(1.05 * *world.spacing) {
+  Bodies(const World& world, const std::vector<std::vector<double>>& positions)
+      : world_(world), cell_(1.05 * *world.spacing) {
     std::vector<std::uint64_t> cells;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> seams;
     for (const std::vector<double>& group : positions) {
@@ -20,7 +21,9 @@ class Bodies {
         const std::span point(&group[first], world.axes());
         cells.push_back(cell_of(point));
         for (std::size_t axis = 0; axis < world.axes(); ++axis) {
-          if (world.period(axis) == 0 || point[axis] + world.origin.at(axis) > world.periodic.min.at(axis) + cell_) continue;
+          if (world.period(axis) == 0 ||
+              point[axis] + world.origin.at(axis) > world.periodic.min.at(axis) + cell_)
+            continue;
           std::vector<double> image(point.begin(), point.end());
           image[axis] += world.period(axis);
           seams.emplace_back(cell_of(point), cells.emplace_back(cell_of(image)));
@@ -35,7 +38,9 @@ class Bodies {
     for (const auto& [cell, image] : seams) join(run_from(cell), run_from(image));
     for (std::size_t k = 0; k < runs_.size(); ++k) {
       for (const std::uint64_t step : {row, layer - row, layer, layer + row}) {
-        for (std::size_t other = run_from(runs_[k].first + step - 1); other < runs_.size() && runs_[other].first <= runs_[k].last + step + 1; ++other) join(k, other);
+        for (std::size_t other = run_from(runs_[k].first + step - 1);
+             other < runs_.size() && runs_[other].first <= runs_[k].last + step + 1; ++other)
+          join(k, other);
       }
     }
   }
@@ -54,7 +59,8 @@ class Bodies {
   std::uint64_t cell_of(std::span<const double> point) const {
     std::uint64_t cell = 0;
     for (std::size_t axis = world_.axes(); axis-- > 0;) {
-      cell = cell * row + static_cast<std::uint64_t>(std::clamp(point[axis] / cell_ + 0x1p20, 2.0, 0x1p21 - 3));
+      cell =
+          cell * row + static_cast<std::uint64_t>(std::clamp(point[axis] / cell_ + 0x1p20, 2.0, 0x1p21 - 3));
     }
     return cell;
   }
@@ -75,7 +81,8 @@ class Bodies {
   std::vector<Run> runs_;
 };
 
-/// One body of fluid, in layers of one spacing from its top down, since it may hold fluids of several densities.
+/// One body of fluid, in layers of one spacing from its top down, since it may hold fluids of several
+/// densities.
 struct Layers {
   double top = -std::numeric_limits<double>::infinity();
   /// First the sum of the particles' densities; then the mean.
@@ -107,7 +114,8 @@ struct Layers {
 
 std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const Groups& fluids) {
   Vector gravity = world.gravity;
-  for (std::size_t axis = 0; axis < 3; ++axis) gravity.at(axis) = world.period(axis) > 0 ? 0 : gravity.at(axis);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    gravity.at(axis) = world.period(axis) > 0 ? 0 : gravity.at(axis);
   const double strength = std::hypot(gravity[0], gravity[1], gravity[2]);
   std::vector<std::vector<double>> pressures;
   for (const Group* fluid : fluids) pressures.emplace_back(fluid->size());
@@ -122,15 +130,20 @@ std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const
     for (std::size_t group = 0; group < fluids.size(); ++group) {
       for (std::size_t k = 0; k < pressures[group].size(); ++k) {
         const auto point = std::span(positions[group]).subspan(k * world.axes(), world.axes());
-        const double height = -std::inner_product(point.begin(), point.end(), gravity.begin(), 0.0) / (strength * *world.spacing);
+        const double height = -std::inner_product(point.begin(), point.end(), gravity.begin(), 0.0) /
+                              (strength * *world.spacing);
         visit(layers[bodies.body_of(point)], height, *fluids[group]->rest_density, pressures[group][k]);
       }
     }
   };
-  for_each_particle([](Layers& body, double height, double, double&) { body.top = std::max(body.top, height + 0.5); });
-  for_each_particle([](Layers& body, double height, double density, double&) { body.add(body.top - height, density); });
+  for_each_particle(
+      [](Layers& body, double height, double, double&) { body.top = std::max(body.top, height + 0.5); });
+  for_each_particle(
+      [](Layers& body, double height, double density, double&) { body.add(body.top - height, density); });
   for (auto& entry : layers) entry.second.finish();
-  for_each_particle([&](Layers& body, double height, double, double& pressure) { pressure = strength * *world.spacing * body.load(body.top - height); });
+  for_each_particle([&](Layers& body, double height, double, double& pressure) {
+    pressure = strength * *world.spacing * body.load(body.top - height);
+  });
   return pressures;
 }
 

@@ -42,7 +42,8 @@ class Wcsph : public Scheme {
     context.definitions["background_pressure"] = fmt::format("{}", background_pressure_);
 
     const bool is_dynamic = options.text("walls").value == "dynamic";
-    add(is_dynamic ? embedded::dynamic_walls_yaml : embedded::extrapolated_walls_yaml, solids_, is_dynamic ? Groups{} : fluids_);
+    add(is_dynamic ? embedded::dynamic_walls_yaml : embedded::extrapolated_walls_yaml, solids_,
+        is_dynamic ? Groups{} : fluids_);
     add(embedded::equation_of_state_yaml, is_dynamic ? joined(fluids_, solids_) : fluids_, {});
     add(embedded::continuity_yaml, fluids_, joined(fluids_, solids_));
     if (is_dynamic) add(embedded::continuity_yaml, solids_, fluids_);
@@ -52,10 +53,15 @@ class Wcsph : public Scheme {
   void prepare() override {
     if (context_.is_wanted("no_slip_velocity")) {
       add(embedded::no_slip_yaml, solids_, fluids_);
-      context_.add_term({.name = "no_slip", .stage = "wcsph", .groups = fluids_, .passes = {{.before = {"i.no_slip_velocity = i.velocity"}}}});
+      context_.add_term({.name = "no_slip",
+                         .stage = "wcsph",
+                         .groups = fluids_,
+                         .passes = {{.before = {"i.no_slip_velocity = i.velocity"}}}});
     }
     EvaluationPlan plan{.stage = "wcsph",
-                        .maxima = {{fluids_, "dot(i.velocity, i.velocity)"}, {fluids_, "dot(i.acceleration, i.acceleration)"}, {fluids_, "i.density <= 0"}}};
+                        .maxima = {{fluids_, "dot(i.velocity, i.velocity)"},
+                                   {fluids_, "dot(i.acceleration, i.acceleration)"},
+                                   {fluids_, "i.density <= 0"}}};
     for (Group* group : context_.groups) {
       const bool is_ours = std::ranges::count(fluids_, group) > 0;
       if (is_ours || group->kind() != GroupKind::fluid) add_verlet(plan, *group, is_ours);
@@ -72,7 +78,8 @@ class Wcsph : public Scheme {
   }
 
   double time_step() const override {
-    return std::min({cfl_ * smoothing_length_ / (sound_speed_ + speed_), 0.25 * std::sqrt(smoothing_length_ / acceleration_), terms_limit_});
+    return std::min({cfl_ * smoothing_length_ / (sound_speed_ + speed_),
+                     0.25 * std::sqrt(smoothing_length_ / acceleration_), terms_limit_});
   }
 
   void step(double step) override {
@@ -88,7 +95,8 @@ class Wcsph : public Scheme {
     runaway_speed_ += step * std::hypot(gravity[0], gravity[1], gravity[2]);
     if (result.maxima[2] > 0) blow_up("density", "kg/m3", -1);
     if (speed_ > runaway_speed_) blow_up("velocity", "m/s", 1);
-    if (std::sqrt(smoothing_length_ / acceleration_) < 1e-4 * smoothing_length_ / sound_speed_) blow_up("acceleration", "m/s2", 1);
+    if (std::sqrt(smoothing_length_ / acceleration_) < 1e-4 * smoothing_length_ / sound_speed_)
+      blow_up("acceleration", "m/s2", 1);
   }
 
  private:
@@ -110,9 +118,13 @@ class Wcsph : public Scheme {
     std::vector<double> densities = density.read();
     if (context_.is_initialised(density)) {
       if (context_.is_initialised(pressure)) {
-        context_.log(LogLevel::warning, fmt::format("'{}' has both an initial density and pressure; the density decides", fluid.name()));
+        context_.log(
+            LogLevel::warning,
+            fmt::format("'{}' has both an initial density and pressure; the density decides", fluid.name()));
       }
-      std::ranges::transform(densities, pressures.begin(), [&](double value) { return background_pressure_ + stiffness * (std::pow(value / rest, 7) - 1); });
+      std::ranges::transform(densities, pressures.begin(), [&](double value) {
+        return background_pressure_ + stiffness * (std::pow(value / rest, 7) - 1);
+      });
     } else {
       if (context_.is_initialised(pressure)) pressures = pressure.read();
       std::ranges::transform(pressures, densities.begin(), [&](double value) {
@@ -120,8 +132,11 @@ class Wcsph : public Scheme {
       });
     }
     if (!std::ranges::all_of(densities, [](double value) { return value > 0; })) {
-      throw InputError(where_, fmt::format("'{}' would start with a density of zero or less; keep its initial density above "
-                                           "zero and its pressure above {:g} Pa", fluid.name(), background_pressure_ - stiffness));
+      throw InputError(
+          where_,
+          fmt::format("'{}' would start with a density of zero or less; keep its initial density above "
+                      "zero and its pressure above {:g} Pa",
+                      fluid.name(), background_pressure_ - stiffness));
     }
     density.write(densities);
     pressure.write(pressures);
@@ -142,9 +157,10 @@ class Wcsph : public Scheme {
         particle = {fluid, k};
       }
     }
-    throw Error(fmt::format("the run has blown up: {} has a '{}' of {:.4g} {}. Lower 'cfl', raise 'sound_speed', add "
-                            "artificial_viscosity and density_diffusion, or give a stiff term a 'time_step'",
-                            context_.describe_particle(*particle.first, particle.second), name, *worst, unit));
+    throw Error(
+        fmt::format("the run has blown up: {} has a '{}' of {:.4g} {}. Lower 'cfl', raise 'sound_speed', add "
+                    "artificial_viscosity and density_diffusion, or give a stiff term a 'time_step'",
+                    context_.describe_particle(*particle.first, particle.second), name, *worst, unit));
   }
 
   Context& context_;
@@ -164,7 +180,11 @@ class Wcsph : public Scheme {
 };
 
 Parameter choice(const char* name, const char* doc, std::vector<std::string> choices) {
-  return {.name = name, .type = ParameterType::text, .doc = doc, .default_value = yaml(choices[0]), .choices = choices};
+  return {.name = name,
+          .type = ParameterType::text,
+          .doc = doc,
+          .default_value = yaml(choices[0]),
+          .choices = choices};
 }
 
 }  // namespace
@@ -173,14 +193,30 @@ void add_wcsph(Registry& registry) {
   registry.add(StageType{
       .name = "wcsph",
       .doc = "Weakly compressible SPH with Tait's equation of state and an adaptive time step.",
-      .parameters = {{.name = "sound_speed", .doc = "Ten times the greatest speed keeps the density within 1 %.", .unit = "m/s", .positive = true},
-                     {.name = "smoothing_ratio", .doc = "The smoothing length h over the spacing.", .default_value = yaml("1.5"), .min = 0.5},
+      .parameters = {{.name = "sound_speed",
+                      .doc = "Ten times the greatest speed keeps the density within 1 %.",
+                      .unit = "m/s",
+                      .positive = true},
+                     {.name = "smoothing_ratio",
+                      .doc = "The smoothing length h over the spacing.",
+                      .default_value = yaml("1.5"),
+                      .min = 0.5},
                      choice("kernel", "The smoothing kernel. Its support is 2h.", {"wendland"}),
-                     {.name = "cfl", .doc = "The step is at most cfl h / (c + max|v|).", .default_value = yaml("0.2"), .positive = true},
+                     {.name = "cfl",
+                      .doc = "The step is at most cfl h / (c + max|v|).",
+                      .default_value = yaml("0.2"),
+                      .positive = true},
                      choice("integrator", "Verlet evaluates the rates once a step.", {"verlet"}),
-                     choice("walls", "Their pressure is extrapolated from the fluid, or follows from their own density.", {"extrapolated", "dynamic"}),
+                     choice(
+                         "walls",
+                         "Their pressure is extrapolated from the fluid, or follows from their own density.",
+                         {"extrapolated", "dynamic"}),
                      choice("density", "How the density is found.", {"continuity"}),
-                     {.name = "background_pressure", .doc = "The pressure at rest density.", .unit = "Pa", .default_value = yaml("0"), .min = 0},
+                     {.name = "background_pressure",
+                      .doc = "The pressure at rest density.",
+                      .unit = "Pa",
+                      .default_value = yaml("0"),
+                      .min = 0},
                      groups_parameter("the fluids. Walls always take part")},
       .make = construct<Wcsph>,
       .phase = Phase::scheme});

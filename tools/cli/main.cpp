@@ -10,18 +10,27 @@ namespace sphagnum::cli {
 namespace {
 
 void add_settings(CLI::App& command, Request& request) {
-  command.add_option("--set", request.settings, "Replace one of the scene's parameters")->type_name("NAME=VALUE")->allow_extra_args(false);
+  command.add_option("--set", request.settings, "Replace one of the scene's parameters")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
 }
 
 void add_device(CLI::App& command, Request& request) {
-  command.add_option("--device", request.device, "Default: a GPU if there is one")->type_name("cpu|gpu|INDEX");
-  const auto choose = [&](const std::string& form) { request.form = form == "scalar" ? CodeForm::scalar : CodeForm::vector; };
-  command.add_option_function<std::string>("--form", choose, "Force the kernels of a GPU (scalar) or of a CPU (vector)")
+  command.add_option("--device", request.device, "Default: a GPU if there is one")
+      ->type_name("cpu|gpu|INDEX");
+  const auto choose = [&](const std::string& form) {
+    request.form = form == "scalar" ? CodeForm::scalar : CodeForm::vector;
+  };
+  command
+      .add_option_function<std::string>("--form", choose,
+                                        "Force the kernels of a GPU (scalar) or of a CPU (vector)")
       ->check(CLI::IsMember({"scalar", "vector"}));
 }
 
 void add_steps(CLI::App& command, Request& request) {
-  command.add_option_function<std::int64_t>("--steps", [&](std::int64_t steps) { request.steps = steps; }, "Stop after this step")
+  command
+      .add_option_function<std::int64_t>(
+          "--steps", [&](std::int64_t steps) { request.steps = steps; }, "Stop after this step")
       ->check(CLI::NonNegativeNumber.description(""));
 }
 
@@ -54,10 +63,12 @@ int dispatch(int count, char** arguments) {
   run_command.add_flag("--overwrite", request.overwrite, "Allow a folder that holds other output");
   run_command.add_flag("--quiet", request.quiet, "Print only warnings and errors");
 
-  CLI::App& check_command = add_scene_command(app, "check", "Validate a scene, and print its size and pipeline", request);
+  CLI::App& check_command =
+      add_scene_command(app, "check", "Validate a scene, and print its size and pipeline", request);
   check_command.add_flag("--print-code", request.print_code, "Print the generated OpenCL C instead");
 
-  CLI::App& bench_command = *app.add_subcommand("bench", "Measure a device on the standard cases, or with --set or --steps on one 3-D dam break");
+  CLI::App& bench_command = *app.add_subcommand(
+      "bench", "Measure a device on the standard cases, or with --set or --steps on one 3-D dam break");
   add_settings(bench_command, request);
   add_device(bench_command, request);
   add_steps(bench_command, request);

@@ -32,8 +32,9 @@ class Context {
 
   /// How far the scheme's kernel reaches, if it has one.
   std::optional<double> support;
-  /// Formulas for the names that a scheme gives to terms, such as `h` and `sound_speed`. They may use `h` and the
-  /// term's `radius`; `kernel` and `kernel_slope`, which is W'(d) / d, use the distance `d` within the support.
+  /// Formulas for the names that a scheme gives to terms, such as `h` and `sound_speed`. They may use `h` and
+  /// the term's `radius`; `kernel` and `kernel_slope`, which is W'(d) / d, use the distance `d` within the
+  /// support.
   std::map<std::string, std::string> definitions;
 
   /// Fields that the scene names for output. Some are computed only for that.
@@ -53,7 +54,9 @@ class Context {
   /// Whether a term reads a field of that name.
   bool terms_mention(const std::string& field) const;
   /// Whether a term reads it, or a stage has requested it.
-  bool is_wanted(const std::string& field) const { return requested_fields.contains(field) || terms_mention(field); }
+  bool is_wanted(const std::string& field) const {
+    return requested_fields.contains(field) || terms_mention(field);
+  }
   /// Whether the scene's `initial` sets that field.
   bool is_initialised(const Field& field) const;
 

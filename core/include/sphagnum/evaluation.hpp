@@ -38,8 +38,8 @@ struct EvaluationResult {
 class Evaluation {
  public:
   virtual ~Evaluation() = default;
-  /// Passes see `time` as `t`, and the terms' `step` sees the step's end. With a `step` of zero, the terms' `step`
-  /// is skipped. Throws if the state is no longer finite, naming the particle.
+  /// Passes see `time` as `t`, and the terms' `step` sees the step's end. With a `step` of zero, the terms'
+  /// `step` is skipped. Throws if the state is no longer finite, naming the particle.
   virtual EvaluationResult run(double time, double step) = 0;
 };
 

@@ -77,8 +77,8 @@ enum class GroupKind { fluid, wall, body, points };
 
 std::string name_of(GroupKind kind);
 
-/// A set of particles whose fields stay in step: the synced variable group. It has `id`, which is permanent, and
-/// `position`, which counts from the scene's origin. An index lasts only until the next sort or removal.
+/// A set of particles whose fields stay in step: the synced variable group. It has `id`, which is permanent,
+/// and `position`, which counts from the scene's origin. An index lasts only until the next sort or removal.
 class Group {
  public:
   /// A moment in the group's life, to ask later what has changed since.

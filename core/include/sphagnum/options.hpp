@@ -23,8 +23,8 @@ struct Setting {
 
   const Location& where() const { return text.where; }
   const Setting* find(std::string_view key) const;
-  /// Refuses any other form than `wanted`, though an empty setting may stand for an empty list or map. `name` is
-  /// for the message.
+  /// Refuses any other form than `wanted`, though an empty setting may stand for an empty list or map. `name`
+  /// is for the message.
   const Setting& expect(Form wanted, std::string_view name) const;
 };
 
@@ -83,7 +83,8 @@ class Options {
           const std::string& owner);
 
   /// Only refuses unknown keys.
-  static void check_keys(const Setting& given, const std::vector<Parameter>& parameters, const std::string& owner);
+  static void check_keys(const Setting& given, const std::vector<Parameter>& parameters,
+                         const std::string& owner);
 
   /// Whether it was given or has a default.
   bool has(std::string_view name) const { return values_.contains(name); }
@@ -114,8 +115,9 @@ class Options {
 
 /// The formulas for a value of `components` numbers: one that gives them all, or a list, or a list of rows.
 /// `name` is for messages.
-std::vector<Text> component_formulas(const Setting& setting, std::size_t components, const Constants& constants,
-                                     const std::vector<std::string>& variables, std::string_view name);
+std::vector<Text> component_formulas(const Setting& setting, std::size_t components,
+                                     const Constants& constants, const std::vector<std::string>& variables,
+                                     std::string_view name);
 
 /// `x`, `y` and, in three dimensions, `z`.
 std::vector<std::string> axis_names(int dimensions);

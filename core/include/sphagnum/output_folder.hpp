@@ -14,8 +14,8 @@ class OutputFolder {
   /// Reserves a file or folder name before the run. Two claims of one name are an error at `where`.
   void claim(const std::string& name, const Location& where);
 
-  /// Removes the earlier output of `scene`. Unless `overwrite` is set, it refuses a folder that holds the output
-  /// of another scene, or someone else's file under a claimed name.
+  /// Removes the earlier output of `scene`. Unless `overwrite` is set, it refuses a folder that holds the
+  /// output of another scene, or someone else's file under a claimed name.
   void open(const std::filesystem::path& folder, const std::string& scene, bool overwrite);
   bool is_open() const { return !folder_.empty(); }
 

@@ -31,7 +31,8 @@ Parameter from_parameter(const std::string& default_groups = "`groups`");
 Parameter radius_parameter(const std::string& default_radius = "the scheme's support");
 Parameter every_parameter();
 
-/// A term file that has no parameters of its own, with the `groups`, `from` and `radius` that a stage was given.
+/// A term file that has no parameters of its own, with the `groups`, `from` and `radius` that a stage was
+/// given.
 Term analysis_term(const Context& context, const Options& options, Source file);
 
 /// The stage that a term file describes.

@@ -35,18 +35,19 @@ struct Statistics {
 /// One scene, loaded and ready to step.
 class Simulation {
  public:
-  /// Checks the scene and fills its groups; it writes nothing yet. Bad input throws an InputError. Paths in the
-  /// scene are relative to its name.
+  /// Checks the scene and fills its groups; it writes nothing yet. Bad input throws an InputError. Paths in
+  /// the scene are relative to its name.
   Simulation(const Registry& registry, Source scene, const SimulationOptions& options = {});
-  Simulation(const Registry& registry, const std::filesystem::path& scene, const SimulationOptions& options = {});
+  Simulation(const Registry& registry, const std::filesystem::path& scene,
+             const SimulationOptions& options = {});
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
   /// Evaluates the initial state and writes the first output. The first step does it if need be.
   void start();
-  /// Takes one step, unless the end is reached: then it returns false. After a failure it throws an Error, and
-  /// the output so far is complete.
+  /// Takes one step, unless the end is reached: then it returns false. After a failure it throws an Error,
+  /// and the output so far is complete.
   bool step();
   /// Writes the output for the end, and `run.json` with that status.
   void finish(const std::string& status = "done");

@@ -46,8 +46,8 @@ class Scheme : public Stage {
   virtual void step(double step) = 0;
 };
 
-/// An analysis stage that is written as a term. It leaves the particles' order as it was. If other terms read its
-/// results, it joins their evaluation instead.
+/// An analysis stage that is written as a term. It leaves the particles' order as it was. If other terms read
+/// its results, it joins their evaluation instead.
 class TermAnalysis : public Stage {
  public:
   TermAnalysis(Context& context, Term term);

@@ -21,8 +21,8 @@ struct World {
   /// The ranges of the periodic directions; the others have no length.
   Box periodic;
   std::optional<Box> domain;
-  /// The field `position` counts from here, so that a scene far from zero keeps its precision. It is known once
-  /// the groups are filled.
+  /// The field `position` counts from here, so that a scene far from zero keeps its precision. It is known
+  /// once the groups are filled.
   Vector origin{};
 
   std::size_t axes() const { return static_cast<std::size_t>(dimensions); }

@@ -1,5 +1,5 @@
-// The frame around generated kernels: which rows a work-item takes, how it reads a neighbour's record, and how it
-// reports maxima. A row is LANES particles.
+// The frame around generated kernels: which rows a work-item takes, how it reads a neighbour's record, and
+// how it reports maxima. A row is LANES particles.
 
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -13,8 +13,8 @@
 #define UNPACK_INTEGERS(value) ((integers)(int)(value))
 #endif
 
-// Peaks are never negative, so their bits are ordered like their values, and an integer maximum is exact in any
-// order. A NaN is never a peak.
+// Peaks are never negative, so their bits are ordered like their values, and an integer maximum is exact in
+// any order. A NaN is never a peak.
 
 #if LANES == 1
 
@@ -34,8 +34,8 @@
   const RECORD_TYPE_##width j_##array = ((global const RECORD_TYPE_##width*)array)[j]
 #define RECORD(array, width, part) RECORD_PART_##width(j_##array, part)
 
-#define BEGIN_PEAKS(size)                                                     \
-  local uint peaks[size];                                                     \
+#define BEGIN_PEAKS(size)                                                        \
+  local uint peaks[size];                                                        \
   for (uint k = get_local_id(0); k < size; k += get_local_size(0)) peaks[k] = 0; \
   barrier(CLK_LOCAL_MEM_FENCE)
 #define RAISE_PEAK(k, value) \
@@ -47,8 +47,9 @@
 #else
 
 // Lanes past the last particle work on the arrays' spare rows.
-#define FOR_EACH_ROW(row)                                                                         \
-  for (size_t row = get_global_id(0) * rows_per_item, end = row + rows_per_item; row < end && row * LANES < count; ++row)
+#define FOR_EACH_ROW(row)                                                        \
+  for (size_t row = get_global_id(0) * rows_per_item, end = row + rows_per_item; \
+       row < end && row * LANES < count; ++row)
 
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define PARTICLE_INDICES(row) (JOIN(vload, LANES)(0, lane_numbers) + (int)((row) * LANES))
@@ -62,12 +63,12 @@ constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 1
 #define RAISE_PEAK(k, value) \
   peaks[k] = to_flags(PARTICLE_INDICES(row) < (int)count) && peaks[k] < (value) ? (value) : peaks[k]
 #define END_PEAKS
-#define FLUSH_PEAK(k, result)                                                               \
-  {                                                                                         \
-    real lanes[LANES], peak = 0;                                                            \
-    JOIN(vstore, LANES)(peaks[k], 0, lanes);                                                \
+#define FLUSH_PEAK(k, result)                                                                \
+  {                                                                                          \
+    real lanes[LANES], peak = 0;                                                             \
+    JOIN(vstore, LANES)(peaks[k], 0, lanes);                                                 \
     for (int lane = 0; lane < LANES; ++lane) peak = peak < lanes[lane] ? lanes[lane] : peak; \
-    if (peak > 0) atomic_max(result, as_uint((float)peak));                                 \
+    if (peak > 0) atomic_max(result, as_uint((float)peak));                                  \
   }
 
 #endif

@@ -1,5 +1,6 @@
-// Builds the lists that walk.cl reads. A work-item searches twice: once without testing distances, to learn how
-// much room its row may need, and once to fill it. Where a list lies depends on timing; what it holds does not.
+// Builds the lists that walk.cl reads. A work-item searches twice: once without testing distances, to learn
+// how much room its row may need, and once to fill it. Where a list lies depends on timing; what it holds
+// does not.
 
 struct Sink {
   // Null while counting.
@@ -42,8 +43,8 @@ INLINE void take_range(const Search* search, const Segment* segment, uint begin,
   }
 }
 
-// `used[counter]` starts at zero and ends at the room that was needed, in words for each row of a tile. If that is
-// more than `capacity`, the host makes room and calls again.
+// `used[counter]` starts at zero and ends at the room that was needed, in words for each row of a tile. If
+// that is more than `capacity`, the host makes room and calls again.
 kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used, uint counter, uint capacity,
                         global uint* restrict starts, global uint2* restrict words) {
   const Search search = MAKE_SEARCH;

@@ -16,12 +16,13 @@ constant uint lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 
 
 #define INLINE static inline __attribute__((always_inline))
 
-#define SEARCH_PARAMETERS                                                                                      \
-  uint count, global const real4 *restrict targets, global const real4 *restrict sources,                      \
-      global const key *restrict keys, global const uint *restrict directory, uint shift, real4 scale,         \
+#define SEARCH_PARAMETERS                                                                              \
+  uint count, global const real4 *restrict targets, global const real4 *restrict sources,              \
+      global const key *restrict keys, global const uint *restrict directory, uint shift, real4 scale, \
       int4 first_cell, int4 cells, real reach, real4 period, real4 half_period, real4 segment_limit
-#define MAKE_SEARCH \
-  {count, targets, sources, keys, directory, shift, scale, first_cell, cells, reach, period, half_period, segment_limit}
+#define MAKE_SEARCH                                                        \
+  {count,      targets, sources, keys,   directory,   shift,        scale, \
+   first_cell, cells,   reach,   period, half_period, segment_limit}
 
 typedef struct {
   uint count;
@@ -35,8 +36,8 @@ typedef struct {
   real4 period, half_period, segment_limit;
 } Search;
 
-// The lanes from `first` to before `last` of a row, which lie close together, and the periodic image of them that
-// is being searched.
+// The lanes from `first` to before `last` of a row, which lie close together, and the periodic image of them
+// that is being searched.
 typedef struct {
   reals x, y, z;
   uint first, last;
@@ -46,7 +47,8 @@ typedef struct {
 typedef struct Sink Sink;
 INLINE void take_range(const Search* search, const Segment* segment, uint begin, uint end, Sink* sink);
 
-// For each lane, which of up to 32 sources from `begin` on are within reach. The highest bit is the first source.
+// For each lane, which of up to 32 sources from `begin` on are within reach. The highest bit is the first
+// source.
 INLINE masks find_hits(const Search* search, const Segment* segment, uint begin, uint end) {
   masks hits = 0, bit = 0x80000000u;
   for (uint j = begin; j < end; ++j, bit >>= 1) {
@@ -60,7 +62,9 @@ INLINE masks find_hits(const Search* search, const Segment* segment, uint begin,
 #if PERIODIC
     // The ranges of two images may overlap. Each source belongs to the image that is nearest to it.
     const real4 gap = segment->middle - source;
-    const real4 image = gap > search->half_period ? -search->period : gap < -search->half_period ? search->period : (real4)0;
+    const real4 image = gap > search->half_period    ? -search->period
+                        : gap < -search->half_period ? search->period
+                                                     : (real4)0;
     if (image.x != segment->image.x || image.y != segment->image.y || image.z != segment->image.z) continue;
     x = NEAREST_IMAGE(x, search->period.x, search->half_period.x);
     y = NEAREST_IMAGE(y, search->period.y, search->half_period.y);
@@ -88,9 +92,11 @@ INLINE void search_box(const Search* search, const Segment* segment, real4 low, 
   low = cell_space(low + segment->image - slack, search->scale);
   high = cell_space(high + segment->image + slack, search->scale);
   const int4 first = search->first_cell, last = first + search->cells - 1;
-  const real reach = search->reach * search->scale.y * (real)1.0001f, fineness = search->scale.x / search->scale.y;
+  const real reach = search->reach * search->scale.y * (real)1.0001f,
+             fineness = search->scale.x / search->scale.y;
   if (high.x + reach * fineness < first.x || low.x - reach * fineness > last.x + 1) return;
-  const int first_y = max(round_down(low.y - reach), first.y), last_y = min(round_down(high.y + reach), last.y);
+  const int first_y = max(round_down(low.y - reach), first.y),
+            last_y = min(round_down(high.y + reach), last.y);
   const int last_z = min(round_down(high.z + reach), last.z);
   for (int z = max(round_down(low.z - reach), first.z); z <= last_z; ++z) {
     const real gap_z = gap_to_cell(z, low.z, high.z);
@@ -98,7 +104,8 @@ INLINE void search_box(const Search* search, const Segment* segment, real4 low, 
       const real gap_y = gap_to_cell(y, low.y, high.y), rest = reach * reach - gap_y * gap_y - gap_z * gap_z;
       if (rest <= 0) continue;
       const real chord = sqrt(rest) * fineness;
-      const int first_x = max(round_down(low.x - chord), first.x), last_x = min(round_down(high.x + chord), last.x);
+      const int first_x = max(round_down(low.x - chord), first.x),
+                last_x = min(round_down(high.x + chord), last.x);
       if (first_x > last_x) continue;
       const key column = ((key)(z - first.z) * search->cells.y + (y - first.y)) * search->cells.x;
       const uint begin = first_point_from(search, column + (first_x - first.x));
@@ -120,7 +127,8 @@ INLINE void search_row(const Search* search, uint row, Sink* sink) {
   for (; segment.first < lanes; segment.first = segment.last) {
     real4 low = targets[segment.first], high = low;
     for (segment.last = segment.first + 1; segment.last < lanes; ++segment.last) {
-      const real4 next = targets[segment.last], lower = next < low ? next : low, higher = next > high ? next : high;
+      const real4 next = targets[segment.last], lower = next < low ? next : low,
+                  higher = next > high ? next : high;
       const real4 excess = higher - lower - search->segment_limit;
       if (excess.x > 0 || excess.y > 0 || excess.z > 0) break;
       low = lower, high = higher;

@@ -1,6 +1,6 @@
-// Sums over runs of particles, which the host adds up in double precision. A run writes five rows of four: the
-// sums of position, of mass times position with the mass, and of momentum with the kinetic energy; then its least
-// and its greatest position. A field with a stride of zero is the same for all particles.
+// Sums over runs of particles, which the host adds up in double precision. A run writes five rows of four:
+// the sums of position, of mass times position with the mass, and of momentum with the kinetic energy; then
+// its least and its greatest position. A field with a stride of zero is the same for all particles.
 
 real4 load_vector(global const real* values, size_t index) {
   values += index * DIMENSIONS;

@@ -17,7 +17,8 @@ struct Case {
 std::vector<Case> standard_cases(const DeviceInfo& device) {
   const Source large = embedded::bench_dam_break_3d_yaml;
   const Case small{embedded::dam_break_2d_yaml, {}, 5000};
-  if (device.is_gpu) return {small, {large, {"dp=0.01"}, 1000}, {large, {"dp=0.004"}}, {large, {"dp=0.002"}, 300}};
+  if (device.is_gpu)
+    return {small, {large, {"dp=0.01"}, 1000}, {large, {"dp=0.004"}}, {large, {"dp=0.002"}, 300}};
   return {small, device.compute_units < 16 ? Case{large, {"dp=0.01"}, 1000} : Case{large, {"dp=0.004"}, 300}};
 }
 
@@ -33,11 +34,14 @@ void measure(const Case& each, Request request) {
   const auto steps = static_cast<double>(simulation.steps());
   std::string title = std::filesystem::path(each.scene.name).stem();
   for (const std::string& setting : each.settings) title += " " + setting;
-  fmt::print("\n{}: {:.0f} fluid particles, {:.0f} steps to t = {:.4g} s\n", title, particles, steps, simulation.time());
+  fmt::print("\n{}: {:.0f} fluid particles, {:.0f} steps to t = {:.4g} s\n", title, particles, steps,
+             simulation.time());
   fmt::print("  {:.4g} million particle steps a second\n", particles * steps / after.step_seconds / 1e6);
-  fmt::print("  {:.1f} us and {:.1f} launches a step, {:.1f} steps a list build, {:.0f} bytes a fluid particle\n",
-             1e6 * after.step_seconds / steps, static_cast<double>(after.launches) / steps,
-             steps / static_cast<double>(after.list_builds), static_cast<double>(after.peak_device_bytes) / particles);
+  fmt::print(
+      "  {:.1f} us and {:.1f} launches a step, {:.1f} steps a list build, {:.0f} bytes a fluid particle\n",
+      1e6 * after.step_seconds / steps, static_cast<double>(after.launches) / steps,
+      steps / static_cast<double>(after.list_builds),
+      static_cast<double>(after.peak_device_bytes) / particles);
   for (const auto& [name, seconds] : after.stage_seconds) {
     const double spent = seconds - (before.stage_seconds.contains(name) ? before.stage_seconds.at(name) : 0);
     if (spent > 0) fmt::print("  {:5.1f} %  {}\n", 100 * spent / after.step_seconds, name);

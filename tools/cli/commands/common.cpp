@@ -16,7 +16,8 @@ SimulationOptions options_of(const Request& request) {
   SimulationOptions options{.device = Device(request.device, request.form), .log = request.log};
   for (const std::string& setting : request.settings) {
     const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw InputError({"--set " + setting}, "write it as NAME=VALUE, such as dp=0.01");
+    if (equals == std::string::npos)
+      throw InputError({"--set " + setting}, "write it as NAME=VALUE, such as dp=0.01");
     options.parameters[setting.substr(0, equals)] = setting.substr(equals + 1);
   }
   return options;
@@ -34,8 +35,12 @@ int devices() {
   for (std::size_t k = 0; k < all.size(); ++k) {
     const DeviceInfo& device = all[k];
     fmt::print("{}: {}{}\n   {}, {} compute units, {:.1f} GB, {} double precision; {} {}\n", k, device.name,
-               device.name == usual ? " (the default)" : "", device.is_gpu ? "gpu" : device.is_cpu ? "cpu" : "accelerator", device.compute_units,
-               static_cast<double>(device.memory_bytes) / 1e9, device.has_double ? "with" : "no", device.platform, device.driver);
+               device.name == usual ? " (the default)" : "",
+               device.is_gpu   ? "gpu"
+               : device.is_cpu ? "cpu"
+                               : "accelerator",
+               device.compute_units, static_cast<double>(device.memory_bytes) / 1e9,
+               device.has_double ? "with" : "no", device.platform, device.driver);
   }
   return 0;
 }

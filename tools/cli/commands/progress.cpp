@@ -19,7 +19,10 @@ std::string clock_time(double seconds) {
 }  // namespace
 
 Progress::Progress(const Simulation& simulation, std::optional<std::int64_t> last_step, Log log)
-    : simulation_(simulation), last_step_(last_step), log_(std::move(log)), is_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : simulation_(simulation),
+      last_step_(last_step),
+      log_(std::move(log)),
+      is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
   if (is_terminal_) std::fputs("\r\033[K", stderr);
@@ -32,9 +35,11 @@ void Progress::update() {
   shown_at_ = elapsed;
   const World& world = simulation_.world();
   double done = (simulation_.time() - world.start_time) / (world.end_time - world.start_time);
-  if (last_step_) done = std::max(done, static_cast<double>(simulation_.steps()) / static_cast<double>(*last_step_));
-  const std::string state = fmt::format("{:3.0f} %  t = {:.5g} s  step {}  {} left", 100 * done, simulation_.time(),
-                                        simulation_.steps(), clock_time(elapsed * (1 - done) / done));
+  if (last_step_)
+    done = std::max(done, static_cast<double>(simulation_.steps()) / static_cast<double>(*last_step_));
+  const std::string state =
+      fmt::format("{:3.0f} %  t = {:.5g} s  step {}  {} left", 100 * done, simulation_.time(),
+                  simulation_.steps(), clock_time(elapsed * (1 - done) / done));
   if (!is_terminal_) {
     log_(LogLevel::info, state);
     return;

@@ -21,12 +21,14 @@ void note_signal(int signal) {
 int run(const Request& request) {
   SimulationOptions options = options_of(request);
   const std::filesystem::path scene = request.scene;
-  options.output_folder = request.output_folder.empty() ? "out" / scene.stem() : std::filesystem::path(request.output_folder);
+  options.output_folder =
+      request.output_folder.empty() ? "out" / scene.stem() : std::filesystem::path(request.output_folder);
   options.overwrite = request.overwrite;
   Simulation simulation(all_plugins(), scene, options);
   std::size_t particles = 0;
   for (const Group* group : simulation.groups()) particles += group->size();
-  request.log(LogLevel::info, fmt::format("{}: {} particles on {}", scene.stem().string(), particles, simulation.device().info().name));
+  request.log(LogLevel::info, fmt::format("{}: {} particles on {}", scene.stem().string(), particles,
+                                          simulation.device().info().name));
   std::signal(SIGINT, note_signal);
   std::signal(SIGTERM, note_signal);
   simulation.start();
@@ -39,8 +41,10 @@ int run(const Request& request) {
   }
   const int signal = received_signal;
   simulation.finish(signal != 0 ? "interrupted" : "done");
-  request.log(LogLevel::info, fmt::format("{} at t = {:.9g} s, after {} steps in {:.3g} s; the results are in {}", signal != 0 ? "interrupted" : "done",
-                                          simulation.time(), simulation.steps(), simulation.statistics().step_seconds, options.output_folder.string()));
+  request.log(LogLevel::info,
+              fmt::format("{} at t = {:.9g} s, after {} steps in {:.3g} s; the results are in {}",
+                          signal != 0 ? "interrupted" : "done", simulation.time(), simulation.steps(),
+                          simulation.statistics().step_seconds, options.output_folder.string()));
   return signal != 0 ? 128 + signal : 0;
 }
 
