@@ -58,8 +58,8 @@ kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used
     const uint size = sink.size, start = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
     starts[row] = start;
 #else
+  local uint sizes[GROUP_SIZE / TILE], tile_starts[GROUP_SIZE / TILE];
   {
-    local uint sizes[GROUP_SIZE / TILE], tile_starts[GROUP_SIZE / TILE];
     const uint row = first_row, tile = get_local_id(0) / TILE;
     if (row % TILE == 0) sizes[tile] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
