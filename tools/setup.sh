@@ -1,0 +1,45 @@
+# Shared by tools/run, tools/test and tools/lint: the packages that each needs, and the build.
+# shellcheck shell=bash disable=SC2034
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+
+# The names are the same on Debian 12 and Ubuntu 24.04.
+command_packages=(
+  g++ cmake ninja-build
+  ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+  libcli11-dev libfmt-dev libspdlog-dev libvtk9-dev libyaml-cpp-dev nlohmann-json3-dev
+)
+test_packages=(catch2 libbenchmark-dev libnanoflann-dev locales oclgrind)
+lint_packages=(clang-format-19 clang-tidy-19 git)
+
+# install_missing PACKAGE...
+# Where it cannot install, it only lists: the libraries may be there under other names, and CMake will tell.
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. Sphagnum needs the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # Someone's broken third-party source fails the update, yet leaves the lists that matter here.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install --no-install-recommends "${missing[@]}" >&2 ||
+    echo "Could not install them. If the build fails, run as root: apt-get install ${missing[*]}" >&2
+}
+
+# build TARGET [CMAKE_OPTION...]
+# The generator is only a default, so that a folder that plain CMake has configured serves too.
+build() {
+  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$root/build" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release "${@:2}" >/dev/null
+  cmake --build "$root/build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+}
+
+build_with_tests() {
+  install_missing "${command_packages[@]}" "${test_packages[@]}" "$@"
+  build all -DSPHAGNUM_TESTS=ON -DSPHAGNUM_WARNINGS_AS_ERRORS=ON
+}
