@@ -171,7 +171,11 @@ std::vector<Parameter> scene_parameters() {
        .doc = "Plugin files, relative to the scene.",
        .default_value = yaml("[]")},
       {.name = "groups", .type = map, .doc = "The groups of particles, by name."},
-      {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}}};
+      {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}},
+      {.name = "test",
+       .type = map,
+       .doc = "How `sphagnum test` runs and judges the scene.",
+       .optional = true}};
 }
 
 std::vector<Parameter> group_parameters() {

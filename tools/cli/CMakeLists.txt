@@ -1,10 +1,13 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_executable(sphagnum_command)
 set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum)
-sphagnum_sources(sphagnum_command . commands)
+sphagnum_sources(sphagnum_command . commands regression)
 sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.yaml
                ${PROJECT_SOURCE_DIR}/scenes/dam_break_2d.yaml)
 target_include_directories(sphagnum_command PRIVATE .)
-target_link_libraries(sphagnum_command PRIVATE sphagnum::vtk CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(sphagnum_command PRIVATE sphagnum::vtk CLI11::CLI11 nlohmann_json::nlohmann_json
+                                               spdlog::spdlog VTK::CommonMisc VTK::IOXML VTK::IOXMLParser ZLIB::ZLIB)

@@ -42,6 +42,19 @@ CLI::App& add_scene_command(CLI::App& app, const char* name, const char* descrip
   return command;
 }
 
+CLI::App& add_test_command(CLI::App& app, Request& request) {
+  CLI::App& command = *app.add_subcommand("test", "Compare scenes with their baselines");
+  command.add_option("SCENE", request.files, "YAML files, or folders to search for them")->required();
+  add_settings(command, request);
+  add_device(command, request);
+  command.add_flag("--update", request.update, "Record the baselines")->excludes("--set");
+  command.add_option("--out", request.output_folder, "Where failures leave their differences. Default: out")
+      ->type_name("DIR");
+  command.add_option("--junit", request.junit, "Also write the results as JUnit XML")->type_name("FILE");
+  command.add_flag("--quiet", request.quiet, "Print only results, warnings and errors");
+  return command;
+}
+
 Log make_log(bool quiet) {
   const auto logger = spdlog::stderr_color_mt("sphagnum");
   logger->set_pattern("%T %^%l%$ %v");
@@ -67,6 +80,8 @@ int dispatch(int count, char** arguments) {
       add_scene_command(app, "check", "Validate a scene, and print its size and pipeline", request);
   check_command.add_flag("--print-code", request.print_code, "Print the generated OpenCL C instead");
 
+  const CLI::App& test_command = add_test_command(app, request);
+
   CLI::App& bench_command = *app.add_subcommand(
       "bench", "Measure a device on the standard cases, or with --set or --steps on one 3-D dam break");
   add_settings(bench_command, request);
@@ -83,6 +98,7 @@ int dispatch(int count, char** arguments) {
   request.log = make_log(request.quiet);
   if (run_command) return run(request);
   if (check_command) return check(request);
+  if (test_command) return test(request);
   return bench_command ? bench(request) : devices();
 }
 

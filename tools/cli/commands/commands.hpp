@@ -6,6 +6,8 @@ namespace sphagnum::cli {
 
 struct Request {
   std::string scene;
+  /// For a command that takes several.
+  std::vector<std::string> files;
   /// Each as NAME=VALUE.
   std::vector<std::string> settings;
   std::string device;
@@ -13,6 +15,8 @@ struct Request {
   std::string output_folder;
   std::optional<std::int64_t> steps;
   bool overwrite = false;
+  bool update = false;
+  std::string junit;
   bool quiet = false;
   bool print_code = false;
   Log log;
@@ -20,6 +24,7 @@ struct Request {
 
 int run(const Request& request);
 int check(const Request& request);
+int test(const Request& request);
 int devices();
 int bench(const Request& request);
 
@@ -27,5 +32,12 @@ int bench(const Request& request);
 Registry all_plugins();
 /// The request's parameters, device and log; no output.
 SimulationOptions options_of(const Request& request);
+/// Refuses a mistake under the scene's `test`, which the library does not read.
+void check_test_key(const std::string& scene, const Simulation& simulation);
+
+/// From now on, the first SIGINT or SIGTERM is only noted, and a second ends the program at once.
+void catch_signals();
+/// Its number, or 0.
+int caught_signal();
 
 }  // namespace sphagnum::cli

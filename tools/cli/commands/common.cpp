@@ -25,6 +25,7 @@ SimulationOptions options_of(const Request& request) {
 
 int check(const Request& request) {
   const Simulation simulation(all_plugins(), request.scene, options_of(request));
+  check_test_key(request.scene, simulation);
   fmt::print("{}", request.print_code ? simulation.generated_code() : simulation.summary());
   return 0;
 }

@@ -10,13 +10,19 @@ namespace {
 
 volatile std::sig_atomic_t received_signal = 0;
 
-/// The first signal ends the run after its step, and a second at once.
 void note_signal(int signal) {
   received_signal = signal;
   std::signal(signal, SIG_DFL);
 }
 
 }  // namespace
+
+void catch_signals() {
+  std::signal(SIGINT, note_signal);
+  std::signal(SIGTERM, note_signal);
+}
+
+int caught_signal() { return received_signal; }
 
 int run(const Request& request) {
   SimulationOptions options = options_of(request);
@@ -25,12 +31,12 @@ int run(const Request& request) {
       request.output_folder.empty() ? "out" / scene.stem() : std::filesystem::path(request.output_folder);
   options.overwrite = request.overwrite;
   Simulation simulation(all_plugins(), scene, options);
+  check_test_key(request.scene, simulation);
   std::size_t particles = 0;
   for (const Group* group : simulation.groups()) particles += group->size();
   request.log(LogLevel::info, fmt::format("{}: {} particles on {}", scene.stem().string(), particles,
                                           simulation.device().info().name));
-  std::signal(SIGINT, note_signal);
-  std::signal(SIGTERM, note_signal);
+  catch_signals();
   simulation.start();
   {
     std::optional<Progress> progress;

@@ -1,0 +1,164 @@
+#include "verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cstdlib>
+
+#include "baseline.hpp"
+#include "compare.hpp"
+#include "expect.hpp"
+#include "vtk_files.hpp"
+
+namespace sphagnum::regression {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Beyond this, a baseline weighs on the repository that keeps it.
+constexpr std::size_t large_baseline_bytes = 1'000'000;
+
+class ScratchFolder {
+ public:
+  ScratchFolder() : path_(fs::temp_directory_path() / "sphagnum-test-XXXXXX") {
+    if (mkdtemp(path_.data()) == nullptr)
+      throw Error(fmt::format("cannot make '{}': {}", path_, std::generic_category().message(errno)));
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+  fs::path path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+class SceneTest {
+ public:
+  SceneTest(const Registry& registry, const fs::path& scene, const TestOptions& options)
+      : options_(options),
+        scene_(scene),
+        baseline_folder_(fs::path(scene).replace_extension(".baseline")),
+        file_(read_yaml({scene.native(), read_file(scene)})),
+        simulation_(registry, scene, simulation_options()),
+        plan_(file_, simulation_.world().constants) {}
+
+  void judge(Verdict& verdict) {
+    const std::optional<Record> baseline = options_.update ? std::nullopt : read_baseline(baseline_folder_);
+    const Record record = run();
+    check_tolerances(plan_, record);
+    std::vector<std::string>& failures = verdict.lines;
+    for (const Text& expectation : plan_.expectations) {
+      if (auto breach = breach_of(expectation, simulation_.world().constants, record.tables))
+        failures.push_back(std::move(*breach));
+    }
+    std::string remark;
+    if (baseline) {
+      remark = compare_with(*baseline, record, failures);
+    } else if (!options_.update) {
+      failures.push_back(fmt::format("there is no baseline in {}; record it with 'sphagnum test --update {}'",
+                                     baseline_folder_.string(), scene_.string()));
+    } else if (failures.empty()) {
+      remark = store(record);
+    } else {
+      failures.emplace_back("no baseline is recorded until all that the scene expects holds");
+    }
+    if (failures.empty()) {
+      verdict.lines = {remark};
+    } else {
+      verdict.status = Verdict::Status::failed;
+    }
+  }
+
+ private:
+  SimulationOptions simulation_options() const {
+    SimulationOptions result = options_.simulation;
+    result.parameters.merge(replaced_parameters(file_));
+    result.output_folder = output_.path();
+    return result;
+  }
+
+  Record run() {
+    simulation_.start();
+    const std::map<std::string, Frame> first = frames_of(simulation_);
+    for (double time = simulation_.time(); simulation_.steps() != plan_.steps && simulation_.step();
+         time = simulation_.time()) {
+      longest_step_ = std::max(longest_step_, simulation_.time() - time);
+      if (options_.is_interrupted()) throw Error("the test was interrupted");
+    }
+    simulation_.finish();
+    Record record = read_output(output_.path(), options_.simulation.log);
+    // A group that no stage writes is seen at the start and at the end.
+    for (auto& [name, last] : frames_of(simulation_)) {
+      const auto [series, is_new] = record.series.try_emplace(name, 1, first.at(name));
+      if (is_new && simulation_.steps() > 0) series->second.push_back(std::move(last));
+    }
+    return record;
+  }
+
+  std::string compare_with(const Record& baseline, const Record& record,
+                           std::vector<std::string>& failures) const {
+    const Allowances allowances(plan_, file_, simulation_, baseline);
+    const Comparison comparison = compare(record, baseline, plan_, allowances, simulation_, longest_step_);
+    const Frame* points = nullptr;
+    for (const Difference& difference : comparison.differences) {
+      failures.push_back(difference.message);
+      if (points == nullptr && difference.points) points = &*difference.points;
+    }
+    if (points != nullptr) {
+      fs::create_directories(options_.differences.parent_path());
+      write_points(options_.differences, *points);
+      failures.push_back(fmt::format("the differences at t = {:.9g} s are in {}", points->time,
+                                     options_.differences.string()));
+    }
+    return comparison.closest == 0 ? "identical"
+                                   : fmt::format("{} uses {:.2g} % of its tolerance", comparison.closest_name,
+                                                 100 * comparison.closest);
+  }
+
+  std::string store(const Record& record) const {
+    const std::size_t bytes = write_baseline(baseline_folder_, record, simulation_.device().info().name);
+    if (bytes > large_baseline_bytes) {
+      options_.simulation.log(
+          LogLevel::warning,
+          fmt::format("{} is large; under the scene's 'test', lower 'steps' or 'set' a coarser spacing",
+                      baseline_folder_.string()));
+    }
+    return fmt::format("recorded {:.1f} kB in {}", static_cast<double>(bytes) / 1e3,
+                       baseline_folder_.string());
+  }
+
+  const TestOptions& options_;
+  fs::path scene_;
+  fs::path baseline_folder_;
+  Setting file_;
+  /// Before the simulation, which writes into it until it goes.
+  ScratchFolder output_;
+  Simulation simulation_;
+  Plan plan_;
+  double longest_step_ = 0;
+};
+
+}  // namespace
+
+Verdict test_scene(const Registry& registry, const fs::path& scene, const TestOptions& options) {
+  const auto begin = std::chrono::steady_clock::now();
+  Verdict verdict{scene};
+  try {
+    // What an earlier failure left would pass for this one's.
+    std::error_code absent;
+    fs::remove(options.differences, absent);
+    SceneTest(registry, scene, options).judge(verdict);
+  } catch (const std::exception& error) {
+    const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
+    verdict.status = is_input ? Verdict::Status::bad_input : Verdict::Status::failed;
+    verdict.lines.emplace_back(error.what());
+  }
+  verdict.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+  return verdict;
+}
+
+}  // namespace sphagnum::regression
