@@ -45,9 +45,36 @@ void record_write(Block& block, const TermScope::Change& change) {
   write.commutes = false;
 }
 
+void analyse_native(const Context& context, Block& block) {
+  const NativePass& pass = *block.native;
+  Access& access = block.access;
+  for (const Text& name : pass.reads)
+    access.reads.emplace(&block.group->field(name.value, name.where), name.where);
+  for (const Text& name : pass.writes) {
+    Field& field = block.group->field(name.value, name.where);
+    record_write(block, {field, 0, {}, starts_afresh(field) ? Action::add : Action::assign, name.where});
+  }
+  if (pass.neighbor_reads.empty()) return;
+  for (const Group* source : block.term->from) {
+    for (const Text& name : pass.neighbor_reads)
+      access.neighbor_reads.emplace(&source->field(name.value, name.where), name.where);
+  }
+  block.radius = radius_of(context, *block.term, *block.group);
+}
+
 }  // namespace
 
+double radius_of(const Context& context, const Term& term, Group& group) {
+  formula::Graph graph;
+  const TermScope::Reader read = [&](Field& field, const Location&) {
+    return unknown_value(graph, field, formula::varies::with_self);
+  };
+  const formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
+  return TermScope(graph, context, term, Part::before, {&group, read}, {}, time, time).radius();
+}
+
 void analyse(const Context& context, Block& block) {
+  if (block.native != nullptr) return analyse_native(context, block);
   formula::Graph graph;
   Access& access = block.access;
   const TermScope::Reader read_own = [&](Field& field, const Location& where) {

@@ -37,12 +37,20 @@ struct Block {
   Access access;
   /// Blocks of one slot run together. Odd slots hold pair blocks, and even ones the others.
   int slot = 0;
+  /// In place of the statements. It is scheduled like work for single particles, so it never parts the pair
+  /// blocks of a slot.
+  const NativePass* native = nullptr;
+  /// Of a native pass that reads neighbours.
+  double radius = 0;
 
   bool is_pass() const { return part >= Part::before && part <= Part::after; }
 };
 
 /// Type-checks a block, finds its access, and refuses what its part may not do.
 void analyse(const Context& context, Block& block);
+
+/// How far a term's neighbours count, for one of its groups.
+double radius_of(const Context& context, const Term& term, Group& group);
 
 /// Puts the blocks of passes, given in the scene's order, into an order that their reads and writes allow,
 /// and gives them the fewest slots. Refuses cycles, and reads of what an earlier evaluation left.

@@ -24,6 +24,10 @@ bool mentions(const Term& term, const std::string& field) {
       formula::walk(statement.value, look);
   }
   if (!term.time_step.empty()) formula::walk(formula::parse_expression(term.time_step), look);
+  for (const NativePass& pass : term.native_passes) {
+    for (const auto* names : {&pass.reads, &pass.neighbor_reads})
+      is_found = is_found || std::ranges::count(*names, field, &Text::value) > 0;
+  }
   return is_found;
 }
 

@@ -11,6 +11,7 @@
 #include "embedded/kernels/core/pipeline/frame.cl.hpp"
 #include "formula/print.hpp"
 #include "internals.hpp"
+#include "native_pass.hpp"
 #include "term_scope.hpp"
 
 namespace sphagnum {
@@ -77,7 +78,10 @@ void FusedEvaluation::add_measure(const Term& term, const Text& formula, bool is
 void FusedEvaluation::check() {
   const std::deque<Term>& terms = purpose_ == Purpose::analysis ? own_terms_ : context_.internals().terms;
   if (purpose_ == Purpose::start) {
-    for (const Term& term : terms) add_blocks(work_.blocks, term, Part::start, 0, term.start);
+    for (const Term& term : terms) {
+      add_blocks(work_.blocks, term, Part::start, 0, term.start);
+      add_native_blocks(context_, work_.blocks, term, NativePass::When::start);
+    }
     return;
   }
   std::vector<Block> passes;
@@ -87,6 +91,7 @@ void FusedEvaluation::check() {
       add_blocks(passes, term, Part::pair, k, term.passes[k].pair);
       add_blocks(passes, term, Part::after, k, term.passes[k].after);
     }
+    add_native_blocks(context_, passes, term, NativePass::When::evaluation);
   }
   schedule(passes);
   add_updates(plan_.before, Part::lead);
@@ -99,6 +104,7 @@ void FusedEvaluation::check() {
   if (purpose_ == Purpose::analysis || !plan_.ends_step) return;
   for (const Term& term : terms) {
     add_blocks(work_.blocks, term, Part::step, 0, term.step);
+    add_native_blocks(context_, work_.blocks, term, NativePass::When::step);
     if (!term.time_step.empty()) add_measure(term, term.time_step, true);
   }
   work_.broken_result = work_.results++;
@@ -109,6 +115,11 @@ void FusedEvaluation::fuse_kernels() {
   fusion_ = fuse(context_, work_);
   launches_.clear();
   for (const FusedKernel& kernel : fusion_->kernels) {
+    if (!kernel.native_blocks.empty()) {
+      require_lists(search(), kernel);
+      launches_.push_back({&kernel});
+      continue;
+    }
     for (const FusedLoop& loop : kernel.loops) search().require(loop.pairs, loop.where);
     launches_.push_back(
         {&kernel, print_kernel(context_, fusion_->graph, kernel),
@@ -192,6 +203,10 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
       {fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step}};
   bool has_searched = false;
   for (Launch& each : launches_) {
+    if (!each.fused->native_blocks.empty()) {
+      call_native(context_, search(), work_, *each.fused, time, step);
+      continue;
+    }
     if (!each.fused->loops.empty() && !std::exchange(has_searched, true)) search().update();
     launch(each, inputs);
   }
@@ -233,6 +248,10 @@ std::string FusedEvaluation::description() const {
   std::string text;
   bool has_searched = false;
   for (const FusedKernel& kernel : fusion_->kernels) {
+    if (!kernel.native_blocks.empty()) {
+      text += describe_native(kernel);
+      continue;
+    }
     if (!kernel.loops.empty() && !std::exchange(has_searched, true)) {
       text += fmt::format("    neighbors: sorts and lists when needed, with a skin of {:g} %\n",
                           100 * search().skin);
@@ -251,6 +270,7 @@ std::string FusedEvaluation::description() const {
 std::string FusedEvaluation::code() const {
   std::string text;
   for (const Launch& launch : launches_) {
+    if (!launch.fused->native_blocks.empty()) continue;
     text += fmt::format("// {}: {}\n{}\n", launch.fused->group->name(), fmt::join(launch.fused->terms, " + "),
                         launch.text.code);
   }

@@ -38,6 +38,11 @@ class Fuser {
     for (std::size_t first = 0, last = 0; first < blocks.size(); first = last) {
       const Block& block = blocks[last++];
       if (block.part > Part::lead && !std::exchange(has_reset, true)) reset_rates();
+      if (block.native != nullptr) {
+        while (last < blocks.size() && blocks[last].native == block.native) ++last;
+        run_native(blocks.subspan(first, last - first));
+        continue;
+      }
       while (block.part == Part::pair && last < blocks.size() && blocks[last].part == Part::pair &&
              blocks[last].slot == block.slot)
         ++last;
@@ -174,6 +179,17 @@ class Fuser {
         Number& part = change(group, *field).parts[k];
         part = is_step.choose(part, before[field].parts[k]);
       }
+    }
+  }
+
+  void run_native(std::span<const Block> blocks) {
+    for (Group* group : context_.groups) close(*group, true);
+    const Term& term = *blocks[0].term;
+    fusion_.kernels.push_back({.group = blocks[0].group, .stages = {term.stage}, .terms = {term.name}});
+    for (const Block& block : blocks) fusion_.kernels.back().native_blocks.push_back(&block);
+    for (const Block& block : blocks) {
+      Field& position = block.group->position();
+      if (block.access.writes.contains(&position)) wrap(change(*block.group, position));
     }
   }
 
@@ -356,8 +372,9 @@ std::unique_ptr<Fusion> fuse(const Context& context, const Work& work) {
   auto fusion = std::make_unique<Fusion>();
   Fuser(context, work, *fusion).run();
   pack_records(context, *fusion);
-  std::erase_if(fusion->kernels,
-                [](const FusedKernel& kernel) { return kernel.stores.empty() && kernel.maxima.empty(); });
+  std::erase_if(fusion->kernels, [](const FusedKernel& kernel) {
+    return kernel.stores.empty() && kernel.maxima.empty() && kernel.native_blocks.empty();
+  });
   return fusion;
 }
 

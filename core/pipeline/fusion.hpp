@@ -52,6 +52,8 @@ struct FusedKernel {
   std::vector<Store> stores;
   /// By the index of the result. The values are never below zero.
   std::map<std::size_t, formula::NodeId> maxima;
+  /// If there are any, it is no kernel but one call of their native pass, for all their groups.
+  std::vector<const Block*> native_blocks;
 };
 
 /// What an evaluation has to do, checked and in order.

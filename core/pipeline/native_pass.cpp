@@ -1,0 +1,78 @@
+#include "native_pass.hpp"
+
+#include <fmt/format.h>
+
+namespace sphagnum {
+namespace {
+
+Groups sources_of(const Block& block) {
+  return block.native->neighbor_reads.empty() ? Groups{} : block.term->from;
+}
+
+/// A scheme reports the moves of its last updates only once the evaluation is over.
+void note_last_moves(const Work& work) {
+  for (const Block& block : work.blocks) {
+    Field& position = block.group->position();
+    if (block.part == Part::trail && block.access.writes.contains(&position)) position.edit();
+  }
+}
+
+}  // namespace
+
+void add_native_blocks(const Context& context, std::vector<Block>& blocks, const Term& term,
+                       NativePass::When when) {
+  const Part part = when == NativePass::When::start  ? Part::start
+                    : when == NativePass::When::step ? Part::step
+                                                     : Part::after;
+  for (std::size_t k = 0; k < term.native_passes.size(); ++k) {
+    if (term.native_passes[k].when != when) continue;
+    if (term.native_passes[k].check) term.native_passes[k].check();
+    for (Group* group : term.groups) {
+      analyse(context, blocks.emplace_back(Block{.term = &term,
+                                                 .part = part,
+                                                 .pass = term.passes.size() + k,
+                                                 .group = group,
+                                                 .native = &term.native_passes[k]}));
+    }
+  }
+}
+
+void require_lists(PairSearch& search, const FusedKernel& kernel) {
+  for (const Block* block : kernel.native_blocks) {
+    for (Group* source : sources_of(*block))
+      search.require({block->group, source, block->radius}, block->term->where);
+  }
+}
+
+void call_native(const Context& context, PairSearch& search, const Work& work, const FusedKernel& kernel,
+                 double time, double step) {
+  const Block& first = *kernel.native_blocks[0];
+  NativePass::Call call{.time = time};
+  if (first.part == Part::step) {
+    if (step == 0) return;
+    call = {.time = context.time, .step = step};
+  }
+  if (!first.native->neighbor_reads.empty()) {
+    if (first.part == Part::step) note_last_moves(work);
+    search.update();
+    call.search = &search;
+    call.radius = first.radius;
+  }
+  for (const Block* block : kernel.native_blocks) call.groups.push_back(block->group);
+  const Device::Timer timer(context.device, first.term->stage);
+  first.native->run(call);
+}
+
+std::string describe_native(const FusedKernel& kernel) {
+  std::string text;
+  for (const Block* block : kernel.native_blocks) {
+    std::vector<std::string> sources;
+    for (const Group* source : sources_of(*block))
+      sources.push_back(fmt::format("{} within {:.4g} m", source->name(), block->radius));
+    text += fmt::format("    {}: {}, in its own code{}{}\n", block->group->name(), block->term->name,
+                        sources.empty() ? "" : ", over ", fmt::join(sources, " and "));
+  }
+  return text;
+}
+
+}  // namespace sphagnum
