@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <sphagnum/error.hpp>
+#include <sstream>
 
 #include "state.hpp"
 
@@ -39,19 +41,42 @@ std::string whole_text(const std::vector<Source>& sources, const Defines& define
   return text;
 }
 
-Device::State::Program& cached_program(Device::State& device, const std::string& text,
+/// NVIDIA's compiler ignores #line in its messages, and counts the lines of the whole text.
+std::string with_source_lines(std::string log, std::string_view text) {
+  constexpr std::string_view marker = "<kernel>:";
+  for (std::size_t at = 0; (at = log.find(marker, at)) != std::string::npos; ++at) {
+    int wanted = 0;
+    const char* end = std::from_chars(&log[at + marker.size()], log.data() + log.size(), wanted).ptr;
+    Location place{"<kernel>", 1};
+    std::istringstream lines{std::string(text)};
+    for (std::string line; --wanted > 0 && std::getline(lines, line); ++place.line) {
+      if (!line.starts_with("#line ")) continue;
+      place.line = std::atoi(&line[6]) - 1;
+      const std::size_t quote = line.find('"');
+      if (quote != std::string::npos) place.file = line.substr(quote + 1, line.rfind('"') - quote - 1);
+    }
+    log.replace(at, static_cast<std::size_t>(end - &log[at]), fmt::format("{}:{}", place.file, place.line));
+  }
+  return log;
+}
+
+Device::State::Program& cached_program(Device::State& device, const std::string& text, Denormals denormals,
                                        const std::string& name) {
-  if (const auto found = device.programs.find(text); found != device.programs.end()) return found->second;
+  const std::string options =
+      std::string(build_options) + (denormals == Denormals::flushed ? " -cl-denorms-are-zero" : "");
+  const std::string key = options + "\n" + text;
+  if (const auto found = device.programs.find(key); found != device.programs.end()) return found->second;
   device.queue.finish();
   const CompileClock clock(device);
   cl_int status = CL_SUCCESS;
   const cl::Program program(device.context, text, false, &status);
   check_status(status, "loading the kernel " + name);
-  if (program.build({device.device}, build_options) != CL_SUCCESS) {
-    throw Error(fmt::format("the kernel {} does not compile:\n{}", name,
-                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device)));
+  if (program.build({device.device}, options.c_str()) != CL_SUCCESS) {
+    throw Error(
+        fmt::format("the kernel {} does not compile:\n{}", name,
+                    with_source_lines(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device), text)));
   }
-  return device.programs[text] = {.program = program};
+  return device.programs[key] = {.program = program};
 }
 
 Kernel::Compiled::Layout layout_of(const std::string& type) {
@@ -148,9 +173,9 @@ void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<
 }  // namespace
 
 Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
-               const Defines& defines)
+               const Defines& defines, Denormals denormals)
     : device_(std::move(device)) {
-  auto& program = cached_program(device_.state(), whole_text(sources, defines), name);
+  auto& program = cached_program(device_.state(), whole_text(sources, defines), denormals, name);
   auto found = program.kernels.find(name);
   if (found == program.kernels.end())
     found = program.kernels.emplace(name, inspect(program.program, name)).first;

@@ -71,7 +71,7 @@ struct Device::State {
   cl::Context context;
   cl::CommandQueue queue;
   MemoryPool pool;
-  /// By the whole source, macros included. Drivers keep their own caches on disk.
+  /// By the options and the whole source, macros included. Drivers keep their own caches on disk.
   std::unordered_map<std::string, Program> programs;
   double compile_seconds = 0;
   std::size_t launches = 0;

@@ -31,12 +31,14 @@ class Factoring {
  public:
   explicit Factoring(Graph& graph) : graph_(graph) {}
 
-  NodeId rewrite(NodeId root) {
+  Factors rewrite(NodeId root, bool is_summed) {
     for (const NodeId id : graph_.needed({&root, 1}, [&](NodeId node) { return is_kept(node); })) {
       const Product product = is_kept(id) ? atom(id) : analyse(id);
       products_[id] = product.is_tame() ? product : atom(id);
     }
-    return emit(products_.at(root));
+    Product product = products_.at(root);
+    const Product outer = is_summed ? own_divisors(product) : Product{};
+    return {emit(product.include(outer, -1)), emit(outer)};
   }
 
  private:
@@ -56,6 +58,15 @@ class Factoring {
     const std::optional<double> constant = graph_.constant_of(id);
     if (constant && graph_[id].kind == Kind::real && Product{*constant}.is_tame()) return {*constant};
     return {1, {{id, 1}}};
+  }
+
+  /// The coefficient, and the particle's own divisors. Other terms can be scaled by their inverse, which is
+  /// finite.
+  Product own_divisors(Product product) const {
+    std::erase_if(product.powers, [&](const auto& entry) {
+      return entry.second > 0 || graph_[entry.first].particles() != varies::with_self;
+    });
+    return product;
   }
 
   Product analyse(NodeId id) {
@@ -82,6 +93,7 @@ class Factoring {
       if (other == right.powers.end() || power * other->second < 0) continue;
       common.powers[id] = power > 0 ? std::min(power, other->second) : std::max(power, other->second);
     }
+    if (!common.powers.empty()) common.powers.merge(own_divisors(left).powers);
     // Other sums keep their coefficients, so that 1 - x is still exactly zero at x = 1.
     if (!common.powers.empty() || std::abs(left.coefficient) == std::abs(right.coefficient)) {
       common.coefficient = left.coefficient;
@@ -132,8 +144,9 @@ class Factoring {
 
 }  // namespace
 
-NodeId factor(Graph& graph, NodeId root) {
-  return graph[root].kind == Kind::real ? Factoring(graph).rewrite(root) : root;
+Factors factor(Graph& graph, NodeId root, bool is_summed) {
+  if (graph[root].kind != Kind::real) return {root, graph.constant(1, Kind::integer)};
+  return Factoring(graph).rewrite(root, is_summed);
 }
 
 }  // namespace sphagnum::formula

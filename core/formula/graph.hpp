@@ -102,8 +102,16 @@ double compute(Operation operation, double a, double b, double c);
 /// The derivative of `root` with respect to the node `variable`.
 NodeId differentiate(Graph& graph, NodeId root, NodeId variable);
 
+/// A product whose second factor is the same for all of a particle's neighbours, and so can leave a sum over
+/// them.
+struct Factors {
+  NodeId of_pair;
+  NodeId of_self;
+};
+
 /// The same value for less work inside a pair loop: products are regrouped so that factors of one particle
 /// alone can be hoisted, common factors leave sums, and divisions are merged. It changes rounding only.
-NodeId factor(Graph& graph, NodeId root);
+/// Unless it `is_summed`, the second factor is 1.
+Factors factor(Graph& graph, NodeId root, bool is_summed);
 
 }  // namespace sphagnum::formula

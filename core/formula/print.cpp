@@ -102,12 +102,17 @@ std::string Printer::expression(const Node& node, const std::vector<std::string>
     return fmt::format(fmt::runtime(pattern), operands[0], operands[1 % operands.size()], operands.back());
   };
   const bool compares_integers = graph_[node.slots[0]].kind == Kind::integer;
+  // A GPU's loop is bound by its instructions. These are as exact as its usual ones, but skip the scaling of
+  // extreme operands.
+  const bool is_native =
+      dialect_.lanes == 1 && dialect_.real == Scalar::float32 && (node.varies & varies::with_neighbor) != 0;
   switch (node.operation) {
     case negate: return with("-{0}");
     case add: return with("{0} + {1}");
     case subtract: return with("{0} - {1}");
     case multiply: return with("{0} * {1}");
-    case divide: return with("{0} / {1}");
+    case divide: return with(is_native ? "{0} * native_recip({1})" : "{0} / {1}");
+    case sqrt: return with(is_native ? "native_sqrt({0})" : "sqrt({0})");
     // Not fmin and fmax, which drop a NaN and are slow on a CPU.
     case min: return with("{1} < {0} ? {1} : {0}");
     case max: return with("{0} < {1} ? {1} : {0}");

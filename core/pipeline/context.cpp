@@ -134,6 +134,22 @@ int Context::lanes() const {
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(width, 4, 16))));
 }
 
+std::size_t Context::field_bytes() const {
+  std::set<const Field*> written;
+  for (const auto& evaluation : internals_->evaluations) {
+    for (const Field* field : evaluation->fields_written()) written.insert(field);
+  }
+  std::size_t bytes = 0;
+  for (const Group* group : groups) {
+    for (const Field* field : group->fields()) {
+      if (field->uniform() && !written.contains(field) && field->declaration().role != FieldRole::internal)
+        continue;
+      bytes += group->size() * static_cast<std::size_t>(field->components()) * bytes_of(field->scalar());
+    }
+  }
+  return bytes;
+}
+
 std::string Context::describe_particle(const Group& group, std::size_t index) const {
   const auto position = visit_scalar(world.real, [&](auto zero) {
     const auto row = group.position().values().read<decltype(zero)>(index, 1);

@@ -8,8 +8,6 @@
 #include <sphagnum/registry.hpp>
 #include <utility>
 
-#include "embedded/kernels/core/pipeline/frame.cl.hpp"
-#include "formula/print.hpp"
 #include "internals.hpp"
 #include "native_pass.hpp"
 #include "term_scope.hpp"
@@ -113,67 +111,21 @@ void FusedEvaluation::check() {
 
 void FusedEvaluation::fuse_kernels() {
   fusion_ = fuse(context_, work_);
-  launches_.clear();
   for (const FusedKernel& kernel : fusion_->kernels) {
-    if (!kernel.native_blocks.empty()) {
-      require_lists(search(), kernel);
-      launches_.push_back({&kernel});
-      continue;
-    }
+    require_lists(search(), kernel);
     for (const FusedLoop& loop : kernel.loops) search().require(loop.pairs, loop.where);
-    launches_.push_back(
-        {&kernel, print_kernel(context_, fusion_->graph, kernel),
-         kernel.stages.empty() ? plan_.stage : fmt::format("{}", fmt::join(kernel.stages, "+"))});
   }
-}
-
-void FusedEvaluation::launch(Launch& launch, const std::map<formula::NodeId, double>& inputs) {
-  const FusedKernel& fused = *launch.fused;
-  if (fused.group->size() == 0) return;
-  const int lanes = context_.lanes();
-  if (!launch.kernel) {
-    const std::string prelude = formula::Dialect{context_.world.real, lanes}.prelude();
-    std::vector<Source> sources{{"prelude", prelude}, embedded::frame_cl, {"generated", launch.text.code}};
-    if (!fused.loops.empty()) sources.insert(sources.end() - 1, search().code());
-    launch.kernel.emplace(context_.device, sources, "evaluate");
-  }
-  for (const FusedKernel::Store& store : fused.stores) {
-    const auto is_moved_by_term = [&](const Block& block) {
-      return block.part != Part::lead && block.part != Part::trail &&
-             block.access.writes.contains(store.field);
-    };
-    // A scheme reports its own moves, with their length.
-    if (store.field != &fused.group->position() || std::ranges::any_of(work_.blocks, is_moved_by_term))
-      store.field->edit();
-  }
-  const std::size_t rows =
-      (fused.group->size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
-  // Enough work-items to keep every core busy to the end, and few enough that each is worth starting.
-  const auto cores = static_cast<std::size_t>(context_.device.info().compute_units);
-  const std::size_t rows_per_item = lanes == 1 ? 1 : std::clamp<std::size_t>(rows / (16 * cores), 4, 64);
-  std::vector<Argument> arguments{{"count", fused.group->size()},
-                                  {"rows_per_item", rows_per_item},
-                                  {"results", *results_},
-                                  {"first_result", result_row_ * work_.results}};
-  for (const auto& [name, field] : launch.text.fields) arguments.emplace_back(name, field->values());
-  for (const auto& [name, id] : launch.text.host_values)
-    arguments.emplace_back(name, fusion_->graph.evaluate(id, inputs));
-  std::deque<std::string> names;
-  for (std::size_t k = 0; k < fused.loops.size(); ++k) {
-    for (const auto& [ending, array] : search().arrays(fused.loops[k].pairs)) {
-      arguments.emplace_back(names.emplace_back(fmt::format("list{}{}", k, ending)), *array);
-    }
-  }
-  const Device::Timer timer(context_.device, launch.timer_name);
-  launch.kernel->launch((rows + rows_per_item - 1) / rows_per_item, lanes == 1 ? 128 : 1, arguments);
+  launches_ = plan_launches(context_, work_, *fusion_, plan_.stage);
+  results_.reset();
+  result_row_ = 0;
 }
 
 std::vector<double> FusedEvaluation::read_results(const std::map<formula::NodeId, double>& inputs) {
+  const std::size_t row = std::exchange(result_row_, (result_row_ + 1) % result_rows);
   std::vector<double> results;
   if (work_.results == 0) return results;
-  for (const std::uint32_t bits : results_->read<std::uint32_t>(result_row_, 1))
+  for (const std::uint32_t bits : results_->read<std::uint32_t>(row, 1))
     results.push_back(std::bit_cast<float>(bits));
-  result_row_ = (result_row_ + 1) % result_rows;
   for (const auto& [measure, id] : fusion_->host_measures) {
     if (measure->group->size() == 0) continue;
     results[measure->result] = std::max(results[measure->result], fusion_->graph.evaluate(id, inputs));
@@ -196,19 +148,21 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
   if (!fusion_ || !std::ranges::all_of(fusion_->assumptions, holds)) fuse_kernels();
   if (!results_)
     results_.emplace(context_.device, Scalar::uint32, result_rows,
-                     std::max(static_cast<int>(work_.results), 1));
+                     std::max(static_cast<int>(work_.results + launches_.size()), 1));
   if (result_row_ == 0) results_->zero();
   if (purpose_ == Purpose::rates) ++context_.internals().rate_evaluations;
   const std::map<formula::NodeId, double> inputs{
       {fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step}};
+  const std::size_t first_result = result_row_ * static_cast<std::size_t>(results_->components());
+  std::size_t counter = first_result + work_.results;
   bool has_searched = false;
-  for (Launch& each : launches_) {
-    if (!each.fused->native_blocks.empty()) {
-      call_native(context_, search(), work_, *each.fused, time, step);
+  for (Launch& launch : launches_) {
+    if (launch.is_native()) {
+      call_native(context_, search(), work_, *launch.parts()[0], time, step);
       continue;
     }
-    if (!each.fused->loops.empty() && !std::exchange(has_searched, true)) search().update();
-    launch(each, inputs);
+    if (launch.has_loops() && !std::exchange(has_searched, true)) search().update();
+    launch.run(search(), inputs, *results_, first_result, counter++);
   }
   const std::vector<double> results = read_results(inputs);
   if (work_.broken_result && results[*work_.broken_result] > 0)
@@ -270,9 +224,10 @@ std::string FusedEvaluation::description() const {
 std::string FusedEvaluation::code() const {
   std::string text;
   for (const Launch& launch : launches_) {
-    if (!launch.fused->native_blocks.empty()) continue;
-    text += fmt::format("// {}: {}\n{}\n", launch.fused->group->name(), fmt::join(launch.fused->terms, " + "),
-                        launch.text.code);
+    if (launch.is_native()) continue;
+    for (const FusedKernel* part : launch.parts())
+      text += fmt::format("// {}: {}\n", part->group->name(), fmt::join(part->terms, " + "));
+    text += launch.code() + "\n";
   }
   return text;
 }

@@ -1,7 +1,5 @@
 #pragma once
-#include <sphagnum/kernel.hpp>
-
-#include "fusion.hpp"
+#include "launch.hpp"
 
 namespace sphagnum {
 
@@ -35,19 +33,11 @@ class FusedEvaluation : public Evaluation {
   double constant_time_step_limit() const;
 
  private:
-  struct Launch {
-    const FusedKernel* fused;
-    KernelText text;
-    std::string timer_name;
-    std::optional<Kernel> kernel;
-  };
-
   void add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass,
                   const Text& text) const;
   void add_updates(const std::vector<EvaluationPlan::Update>& updates, Part part);
   void add_measure(const Term& term, const Text& formula, bool is_limit);
   PairSearch& search() const;
-  void launch(Launch& launch, const std::map<formula::NodeId, double>& inputs);
   std::vector<double> read_results(const std::map<formula::NodeId, double>& inputs);
   void remove_outsiders();
 
@@ -60,7 +50,7 @@ class FusedEvaluation : public Evaluation {
   Work work_;
   std::unique_ptr<Fusion> fusion_;
   std::vector<Launch> launches_;
-  /// A row for each of many runs, so that clearing them is rare.
+  /// A row for each of many runs, so that clearing them is rare: the results, then a counter for each launch.
   std::optional<Array> results_;
   std::size_t result_row_ = 0;
 };

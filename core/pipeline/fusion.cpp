@@ -71,7 +71,7 @@ class Fuser {
     std::optional<std::size_t>& kernel = states_[&group].kernel;
     if (!kernel) {
       kernel = fusion_.kernels.size();
-      fusion_.kernels.push_back({.group = &group});
+      fusion_.kernels.push_back({.group = &group, .wave = wave_});
     }
     return fusion_.kernels[*kernel];
   }
@@ -185,7 +185,9 @@ class Fuser {
   void run_native(std::span<const Block> blocks) {
     for (Group* group : context_.groups) close(*group, true);
     const Term& term = *blocks[0].term;
-    fusion_.kernels.push_back({.group = blocks[0].group, .stages = {term.stage}, .terms = {term.name}});
+    fusion_.kernels.push_back(
+        {.group = blocks[0].group, .wave = ++wave_, .stages = {term.stage}, .terms = {term.name}});
+    ++wave_;
     for (const Block& block : blocks) fusion_.kernels.back().native_blocks.push_back(&block);
     for (const Block& block : blocks) {
       Field& position = block.group->position();
@@ -259,6 +261,17 @@ class Fuser {
     });
   }
 
+  /// Returns what the loop will have gathered.
+  Number add_sum(FusedLoop& loop, const Gathered& sum) {
+    const Number result{&graph_, graph_.input(kind_of(*sum.field), formula::varies::with_self)};
+    const auto [of_pair, of_self] = formula::factor(graph_, sum.contribution.id, sum.action == Action::add);
+    loop.sums.push_back({sum.action, of_pair, result.id});
+    const Number scaled = result * result.with(of_self);
+    if (graph_.constant_of(of_self)) return scaled;
+    // With no neighbours the sum is zero, even where the factor is not finite.
+    return result.apply(formula::Operation::equal, constant(0)).choose(result, scaled);
+  }
+
   void run_pairs(std::span<const Block> blocks) {
     std::map<Group*, std::pair<std::size_t, std::map<Field*, Value>>> sources;
     for (const Block& block : blocks) {
@@ -274,6 +287,7 @@ class Fuser {
           blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
     });
     for (Group* target : targets) close(*target, false);
+    ++wave_;
     for (Group* target : targets) {
       std::vector<Gathered> gathered;
       for (const Block& block : blocks) {
@@ -284,11 +298,8 @@ class Fuser {
       }
       for (const Gathered& sum : gathered) {
         if (sum.action == Action::add && graph_.constant_of(sum.contribution.id) == 0.0) continue;
-        const Number result{&graph_, graph_.input(kind_of(*sum.field), formula::varies::with_self)};
-        kernel_of(*target).loops[sum.loop].sums.push_back(
-            {sum.action, formula::factor(graph_, sum.contribution.id), result.id});
         Number& part = change(*target, *sum.field).parts[sum.component];
-        part = part.apply(operation_of(sum.action), result);
+        part = part.apply(operation_of(sum.action), add_sum(kernel_of(*target).loops[sum.loop], sum));
       }
       std::erase_if(kernel_of(*target).loops, [](const FusedLoop& loop) { return loop.sums.empty(); });
     }
@@ -349,6 +360,7 @@ class Fuser {
   std::set<const Field*> written_;
   std::map<Group*, State> states_;
   std::map<NodeId, NodeId> neighbor_inputs_;
+  int wave_ = 0;
 };
 
 }  // namespace

@@ -44,6 +44,8 @@ struct FusedKernel {
   };
 
   Group* group;
+  /// Kernels of one wave do not depend on one another, and can share a launch.
+  int wave;
   /// The stages and the terms that it serves.
   std::vector<std::string> stages;
   std::vector<std::string> terms;
@@ -98,15 +100,6 @@ std::unique_ptr<Fusion> fuse(const Context& context, const Work& work);
 
 /// Chooses what each kernel packs for the loops that follow it, and adds the stores.
 void pack_records(const Context& context, Fusion& fusion);
-
-/// A kernel as OpenCL C, with the meaning of its parameters.
-struct KernelText {
-  std::string code;
-  std::map<std::string, Field*> fields;
-  std::map<std::string, formula::NodeId> host_values;
-};
-
-KernelText print_kernel(const Context& context, const formula::Graph& graph, const FusedKernel& kernel);
 
 /// The internal field that is 1 for particles inside the domain.
 Field& inside_flag(Group& group);

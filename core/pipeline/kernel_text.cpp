@@ -1,10 +1,11 @@
-// Prints a fused kernel. Its frame, which differs between CPU and GPU, is in kernels/core/pipeline/frame.cl.
+#include "kernel_text.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "formula/print.hpp"
-#include "fusion.hpp"
+
 #include "term_scope.hpp"
 
 namespace sphagnum {
@@ -12,52 +13,65 @@ namespace {
 
 class KernelPrinter {
  public:
-  KernelPrinter(const Context& context, const formula::Graph& graph, const FusedKernel& kernel)
-      : graph_(graph),
-        kernel_(kernel),
-        dialect_{context.world.real, context.lanes()},
-        printer_(graph, dialect_, body_) {}
+  KernelPrinter(const Context& context, const formula::Graph& graph)
+      : graph_(graph), dialect_{context.world.real, context.lanes()}, printer_(graph, dialect_, body_) {}
 
-  KernelText print() {
-    for (std::size_t k = 0; k < kernel_.loops.size(); ++k)
-      print_loop(kernel_.loops[k], fmt::format("list{}", k));
+  KernelText print(std::span<const FusedKernel* const> parts) {
+    for (std::size_t k = 0; k < parts.size(); ++k) {
+      body_ += fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
+      print_part(*parts[k], k);
+      body_ += "  }\n";
+    }
+    std::string flushes;
+    for (const auto& [result, peak] : peaks_)
+      flushes += fmt::format("  FLUSH_PEAK({}, results + first_result + {});\n", peak, result);
+    text_.code = fmt::format("kernel void evaluate({}) {{\n{}  BEGIN_CHUNKS;\n{}  END_CHUNKS;\n{}}}\n",
+                             parameters(parts.size()),
+                             peaks_.empty() ? "" : fmt::format("  BEGIN_PEAKS({});\n", peaks_.size()), body_,
+                             peaks_.empty() ? "" : "  END_PEAKS;\n" + flushes);
+    return std::move(text_);
+  }
+
+ private:
+  void print_part(const FusedKernel& part, std::size_t index) {
+    part_ = &part;
+    printer_.names.clear();
+    for (const FusedLoop& loop : part.loops) {
+      const std::string list = fmt::format("list{}", text_.lists.size());
+      text_.lists[list] = loop.pairs;
+      print_loop(loop, list);
+    }
     // Everything is computed before anything is stored, since a field may be both read and written.
     std::string stores;
-    for (const FusedKernel::Store& store : kernel_.stores) {
+    for (const FusedKernel::Store& store : part.stores) {
       std::vector<std::string> values = printer_.print(store.values, own_leaves(), 4);
       for (std::size_t k = 0; k < values.size(); ++k) {
         if (graph_[store.values[k]].kind != kind_of(*store.field))
           values[k] = fmt::format("PACK_INTEGERS({})", values[k]);
       }
       stores += dialect_.store(values, kind_of(*store.field), array_of(*store.field));
+      stored_.insert(store.field);
     }
-    std::string flushes;
-    std::size_t peaks = 0;
-    for (const auto& [result, id] : kernel_.maxima) {
+    for (const auto& [result, id] : part.maxima) {
       const std::string value = printer_.print({&id, 1}, own_leaves(), 4)[0];
-      body_ += fmt::format("    RAISE_PEAK({}, {});\n", peaks, value);
-      flushes += fmt::format("  FLUSH_PEAK({}, results + first_result + {});\n", peaks++, result);
+      const std::size_t peak = peaks_.try_emplace(result, peaks_.size()).first->second;
+      body_ += fmt::format("    RAISE_PEAK({}, {}, count{});\n", peak, value, index);
     }
-    text_.code = fmt::format("kernel void evaluate({}) {{\n{}  FOR_EACH_ROW(row) {{\n{}{}  }}\n{}}}\n",
-                             parameters(), peaks > 0 ? fmt::format("  BEGIN_PEAKS({});\n", peaks) : "", body_,
-                             stores, peaks > 0 ? "  END_PEAKS;\n" + flushes : "");
-    return std::move(text_);
+    body_ += stores;
   }
 
- private:
-  std::string parameters() const {
-    std::vector<std::string> list{"uint count", "uint rows_per_item", "global uint* results",
-                                  "uint first_result"};
+  std::string parameters(std::size_t parts) const {
+    std::vector<std::string> list{"FRAME_PARAMETERS"};
+    for (std::size_t k = 0; k < parts; ++k)
+      list.push_back(fmt::format("uint count{0}, uint first_chunk{0}", k));
     for (const auto& [name, field] : text_.fields) {
-      const bool is_stored = std::ranges::count(kernel_.stores, field, &FusedKernel::Store::field) > 0;
-      list.push_back(
-          fmt::format("global {}{}* restrict {}", is_stored ? "" : "const ", name_of(field->scalar()), name));
+      list.push_back(fmt::format("global {}{}* restrict {}", stored_.contains(field) ? "" : "const ",
+                                 name_of(field->scalar()), name));
     }
     for (const auto& [name, id] : text_.host_values) {
       list.push_back(fmt::format("{} {}", graph_[id].kind == formula::Kind::real ? "real" : "int", name));
     }
-    for (std::size_t k = 0; k < kernel_.loops.size(); ++k)
-      list.push_back(fmt::format("NEIGHBOR_PARAMETERS(list{})", k));
+    for (const auto& entry : text_.lists) list.push_back(fmt::format("NEIGHBOR_PARAMETERS({})", entry.first));
     return fmt::format("\n    {}", fmt::join(list, ",\n    "));
   }
 
@@ -85,8 +99,8 @@ class KernelPrinter {
         return fmt::format("(({}){}{})", formula::Dialect::type_of(node.kind),
                            node.kind == formula::Kind::boolean ? "-" : "", name);
       }
-      const auto load = kernel_.loads.find(id);
-      if (load == kernel_.loads.end()) return {};
+      const auto load = part_->loads.find(id);
+      if (load == part_->loads.end()) return {};
       Field& field = *load->second.field;
       const std::string array = array_of(field);
       if (loaded_.insert(&field).second)
@@ -126,6 +140,7 @@ class KernelPrinter {
     }
     printer_.names.try_emplace(loop.is_other, "IS_OTHER(row, j)");
     const std::string is_neighbor = printer_.print({&loop.is_neighbor, 1}, own_leaves(), 6)[0];
+    body_ += fmt::format("      SKIP_UNLESS({});\n", is_neighbor);
     for (const FusedLoop::Sum& sum : loop.sums) print_sum(sum, is_neighbor);
     body_ += "    }\n";
     printer_.names = outer_names;
@@ -150,19 +165,23 @@ class KernelPrinter {
   }
 
   const formula::Graph& graph_;
-  const FusedKernel& kernel_;
+  const FusedKernel* part_ = nullptr;
   formula::Dialect dialect_;
   std::string body_;
   formula::Printer printer_;
   KernelText text_;
   std::map<const Field*, std::string> arrays_;
   std::set<const Field*> loaded_;
+  std::set<const Field*> stored_;
+  /// From the index of a result to that of its peak.
+  std::map<std::size_t, std::size_t> peaks_;
 };
 
 }  // namespace
 
-KernelText print_kernel(const Context& context, const formula::Graph& graph, const FusedKernel& kernel) {
-  return KernelPrinter(context, graph, kernel).print();
+KernelText print_kernel(const Context& context, const formula::Graph& graph,
+                        std::span<const FusedKernel* const> parts) {
+  return KernelPrinter(context, graph).print(parts);
 }
 
 }  // namespace sphagnum

@@ -31,6 +31,7 @@ class Simulation::Run {
     pipeline_->prepare();
     populate(context, scene_, std::move(population));
     for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
+    refuse_if_too_large();
     for (const Group* group : context.groups) warn_of_unread_fields(*group, new_fields);
   }
 
@@ -94,24 +95,15 @@ class Simulation::Run {
 
   std::string summary() const {
     std::string text = "Groups\n";
-    const Context::Internals& internals = context.internals();
-    std::size_t bytes = internals.search ? internals.search->estimated_bytes() : 0;
-    std::set<const Field*> written;
-    for (const auto& evaluation : internals.evaluations) {
-      for (const Field* field : evaluation->fields_written()) written.insert(field);
-    }
     for (const Group* group : context.groups) {
       std::vector<std::string> names;
       for (const Field* field : group->fields()) {
-        const FieldRole role = field->declaration().role;
-        if (role < FieldRole::scratch) names.push_back(field->name());
-        if (field->uniform() && !written.contains(field) && role != FieldRole::internal) continue;
-        bytes += group->size() * static_cast<std::size_t>(field->components()) * bytes_of(field->scalar());
+        if (field->declaration().role < FieldRole::scratch) names.push_back(field->name());
       }
       text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), group->size(),
                           name_of(group->kind()), fmt::join(names, ", "));
     }
-    text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(bytes) / 1e6,
+    text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(needed_bytes()) / 1e6,
                         context.device.info().name);
     if (const double duration = context.world.end_time - context.world.start_time; duration > 0) {
       const double step = pipeline_->first_time_step();
@@ -123,6 +115,21 @@ class Simulation::Run {
 
  private:
   enum class State { loaded, running, finished, failed };
+
+  std::size_t needed_bytes() const {
+    const auto& search = context.internals().search;
+    return context.field_bytes() + (search ? search->estimated_bytes() : 0);
+  }
+
+  void refuse_if_too_large() const {
+    const DeviceInfo& device = context.device.info();
+    if (needed_bytes() <= device.memory_bytes) return;
+    throw InputError(
+        {scene_.name},
+        fmt::format(
+            "the scene needs about {} bytes, but {} has {}; widen the spacing, or choose another device",
+            needed_bytes(), device.name, device.memory_bytes));
+  }
 
   /// A misspelt name in `initial` would otherwise pass for a new field.
   void warn_of_unread_fields(const Group& group, const std::map<const Field*, Location>& new_fields) const {

@@ -98,7 +98,7 @@ ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, cons
   cells_.push_back(1);
   // With an entry for each cell, a look-up is one load. Only sparse sets pay for a short bisection.
   const std::uint64_t most_buckets =
-      std::min<std::uint64_t>(8 * points.size() + 4096, std::uint64_t{1} << 31U);
+      std::min<std::uint64_t>(4 * points.size() + 4096, std::uint64_t{1} << 31U);
   while (cell_count >> shift_ > most_buckets) ++shift_;
   const std::uint64_t buckets = (cell_count >> shift_) + 2;
   const bool is_wide = buckets << shift_ > std::numeric_limits<std::uint32_t>::max();
@@ -141,9 +141,10 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
   for (const double period : period_)
     segment_limit.push_back(
         std::min(2 * std::max(reach, width_), period > 0 ? (period - 2 * reach) / 2 : infinity));
+  const bool is_serial = lanes > 1 && device.uses_vectors();
   const std::size_t rows =
       (targets.sorted_.size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
-  const std::size_t rows_per_item = lanes == 1 ? 1 : 16;
+  const std::size_t rows_per_item = is_serial ? 16 : 1;
   arguments.insert(arguments.end(), {{"count", targets.sorted_.size()},
                                      {"targets", targets.sorted_},
                                      {"sources", sorted_},
@@ -166,7 +167,7 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
               {"PERIODIC", period_ == Vector{} ? "0" : "1"},
               {"ROUNDING", sorted_.scalar() == Scalar::float32 ? "(2 * FLT_EPSILON)" : "(2 * DBL_EPSILON)"}});
   Kernel(device, {embedded::common_cl, embedded::columns_cl, embedded::search_cl, source}, kernel_name, all)
-      .launch((rows + rows_per_item - 1) / rows_per_item, lanes == 1 ? search_group_size : 1, arguments);
+      .launch((rows + rows_per_item - 1) / rows_per_item, is_serial ? 1 : search_group_size, arguments);
 }
 
 double column_width(double radius, std::optional<double> spacing, int lanes, int dimensions) {

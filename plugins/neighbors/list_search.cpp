@@ -31,9 +31,8 @@ void ListSearch::require(const Pairs& pairs, const Location& where) {
                     "another twice; make the range longer than {:g}, or the radius shorter",
                     pairs.radius, 2 * pairs.radius));
   }
-  lists_.push_back(
-      {pairs, member_of(pairs.target), member_of(pairs.source), Array(context_.device, Scalar::uint32),
-       Array(context_.device, Scalar::uint32, 0, 2 * static_cast<int>(tile_rows(context_.lanes())))});
+  lists_.push_back({pairs, member_of(pairs.target), member_of(pairs.source),
+                    Array(context_.device, Scalar::uint32), Array(context_.device, Scalar::uint32, 0, 64)});
 }
 
 double ListSearch::reach_of(const List& list) const {
@@ -93,7 +92,14 @@ void ListSearch::sort(Member& member, double width) {
 }
 
 void ListSearch::build() {
-  const int lanes = context_.lanes();
+  if (lanes_ == 0 && (lanes_ = list_lanes()) != context_.lanes() && !shares_lists) {
+    context_.log(LogLevel::info,
+                 fmt::format("a neighbour list for each particle would need {:.3g} GB in all, which the "
+                             "device cannot spare; {} "
+                             "particles share each list instead, which is slower",
+                             static_cast<double>(context_.field_bytes() + bytes_with(1)) / 1e9, lanes_));
+  }
+  const int lanes = lanes_;
   const double radius =
       std::ranges::max_element(lists_, {}, [](const List& list) { return list.pairs.radius; })->pairs.radius;
   for (std::size_t k = 0; k < members_.size(); ++k) {
@@ -112,7 +118,7 @@ void ListSearch::build() {
     for (std::size_t k = 0; k < lists_.size(); ++k) {
       List& list = lists_[k];
       if (list.is_built) continue;
-      list.starts.resize((list.pairs.target->size() + tile_particles - 1) / tile_particles);
+      list.starts.resize(1 + (list.pairs.target->size() + tile_particles - 1) / tile_particles);
       // A little beyond the reach, for the rounding of distances and of moves.
       members_[list.source].index->search(*members_[list.target].index, reach_of(list) * (1 + 4e-6), lanes,
                                           embedded::build_lists_cl, "build_lists",
@@ -129,10 +135,12 @@ void ListSearch::build() {
       if (list.is_built) continue;
       const std::size_t size = std::size_t{needed[k]} + needed[k] / 8 + 64;
       if (size * tile_rows(lanes) > std::numeric_limits<std::uint32_t>::max()) {
-        throw Error(fmt::format("the neighbour lists of '{}' need more than 32 GB; shorten the radius",
-                                list.pairs.target->name()));
+        throw Error(
+            fmt::format("the neighbour lists of '{}' need more than 32 GB; shorten the radius, or give the "
+                        "stage neighbors 'lists: shared'",
+                        list.pairs.target->name()));
       }
-      list.words = Array(context_.device, Scalar::uint32, size, list.words.components());
+      list.words = Array(context_.device, Scalar::uint32, size, 2 * static_cast<int>(tile_rows(lanes)));
     }
   }
   ++builds_;
@@ -150,20 +158,37 @@ std::vector<std::pair<std::string, const Array*>> ListSearch::arrays(const Pairs
   return {{"_starts", &list.starts}, {"_words", &list.words}};
 }
 
-std::size_t ListSearch::estimated_bytes() const {
+double ListSearch::list_bytes(const List& list, int lanes) const {
   const World& world = context_.world;
+  const double width = column_width(list.pairs.radius, world.spacing, lanes, world.dimensions);
+  const double columns = std::pow(2 * reach_of(list) / width + 1, world.dimensions - 1);
+  const double words = columns * (lanes == 1 ? 1.2 : 3);
+  // Between two groups, only the particles near the other have lists.
+  const double share = list.target == list.source ? 1 : 0.1;
+  return share * static_cast<double>(list.pairs.target->size()) / lanes * 8 * words;
+}
+
+std::size_t ListSearch::bytes_with(int lanes) const {
   // A sorted copy of the positions, keys, order and directory, and the room that sorting takes.
   double bytes = 0;
   for (const Member& member : members_)
-    bytes += static_cast<double>(member.group->size() * (8 * bytes_of(world.real) + 24));
-  for (const List& list : lists_) {
-    const double width = column_width(list.pairs.radius, world.spacing, context_.lanes(), world.dimensions);
-    const double words = 1.5 * std::pow(2 * reach_of(list) / width + 1, world.dimensions - 1);
-    // Between two groups, only the particles near the other have lists.
-    const double share = list.target == list.source ? 1 : 0.2;
-    bytes += share * static_cast<double>(list.pairs.target->size()) / context_.lanes() * 8 * words;
-  }
+    bytes += static_cast<double>(member.group->size() * (8 * bytes_of(context_.world.real) + 24));
+  for (const List& list : lists_) bytes += list_bytes(list, lanes);
   return static_cast<std::size_t>(bytes);
 }
+
+int ListSearch::list_lanes() const {
+  if (lanes_ > 0 || context_.lanes() > 1) return std::max(lanes_, context_.lanes());
+  // OpenCL promises no more than a quarter of the memory in one buffer, and words have 32-bit indices.
+  const auto memory = static_cast<double>(context_.device.info().memory_bytes);
+  const auto fits = [&](const List& list) {
+    return 1.1 * list_bytes(list, 1) < std::min(memory / 4, 0x1p35);
+  };
+  const bool has_room = std::ranges::all_of(lists_, fits) &&
+                        static_cast<double>(context_.field_bytes() + bytes_with(1)) < 0.85 * memory;
+  return shares_lists.value_or(!has_room) ? 16 : 1;
+}
+
+std::size_t ListSearch::estimated_bytes() const { return bytes_with(list_lanes()); }
 
 }  // namespace sphagnum

@@ -18,6 +18,10 @@ class ListSearch : public PairSearch {
   std::size_t builds() const override { return builds_; }
   std::size_t estimated_bytes() const override;
 
+  /// On a GPU, whether 16 particles share a list, as they always do on a CPU. That takes a twentieth of the
+  /// memory, and more time. By default they do only if lists of their own would not fit.
+  std::optional<bool> shares_lists;
+
  private:
   struct Member {
     Group* group;
@@ -36,6 +40,10 @@ class ListSearch : public PairSearch {
     bool is_built = false;
   };
 
+  /// The particles that have one list.
+  int list_lanes() const;
+  std::size_t bytes_with(int lanes) const;
+  double list_bytes(const List& list, int lanes) const;
   std::size_t member_of(Group* group);
   double reach_of(const List& list) const;
   /// Whether no pair can have come within the radius unlisted.
@@ -49,6 +57,8 @@ class ListSearch : public PairSearch {
   std::vector<Member> members_;
   std::vector<List> lists_;
   std::size_t builds_ = 0;
+  /// Fixed at the first build, since it decides the order of sums.
+  int lanes_ = 0;
 };
 
 }  // namespace sphagnum

@@ -7,6 +7,10 @@ namespace {
 
 std::unique_ptr<Stage> make_neighbors(Context& context, const Options& options) {
   if (options.has("skin")) context.search().skin = options.real("skin");
+  if (auto* search = dynamic_cast<ListSearch*>(&context.search());
+      search != nullptr && options.has("lists")) {
+    search->shares_lists = options.text("lists").value == "shared";
+  }
   Term term = analysis_term(context, options, embedded::count_yaml);
   if (!options.has("count")) return std::make_unique<Stage>();
   term.rename_field("count", options.text("count"));
@@ -30,6 +34,12 @@ void add_neighbors(Registry& registry) {
                       .optional = true,
                       .min = 0,
                       .max = 2},
+                     {.name = "lists",
+                      .type = ParameterType::text,
+                      .doc = "On a GPU, whether each particle has its own list, or 16 share one, which saves "
+                             "memory and is slower. Default: shared only if need be.",
+                      .optional = true,
+                      .choices = {"individual", "shared"}},
                      {.name = "count",
                       .type = ParameterType::name,
                       .doc = "A field to receive the number of other particles nearer than the radius.",

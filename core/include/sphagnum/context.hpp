@@ -66,6 +66,9 @@ class Context {
   /// The particles in one row of a generated kernel: 1 on a GPU, and a register's width on a CPU.
   int lanes() const;
 
+  /// The device memory that all fields will take once the run is under way.
+  std::size_t field_bytes() const;
+
   /// Such as "particle 17 of 'water' at (0.1, 0.2)".
   std::string describe_particle(const Group& group, std::size_t index) const;
 

@@ -1,5 +1,8 @@
 // The frame around generated kernels: which rows a work-item takes, how it reads a neighbour's record, and
-// how it reports maxima. A row is LANES particles.
+// how it reports maxima. A row is LANES particles. One launch serves several groups, each with its own range
+// of chunks of rows.
+
+#define FRAME_PARAMETERS uint chunks, uint chunk_rows, global uint *results, uint first_result, uint counter
 
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -18,10 +21,16 @@
 
 #if LANES == 1
 
-#define FOR_EACH_ROW(row)            \
-  const uint row = get_global_id(0); \
-  if (row < count)
+// A chunk is a work-group.
+#define BEGIN_CHUNKS
+#define END_CHUNKS
+#define FOR_EACH_ROW(row, count, first_chunk)                                     \
+  for (uint row = (get_group_id(0) - first_chunk) * chunk_rows + get_local_id(0), \
+            once = get_group_id(0) >= first_chunk;                                \
+       once && row < count; once = 0)
 
+#define SKIP_UNLESS(flag) \
+  if (!(flag)) continue
 #define IS_OTHER(row, j) ((row) != (j))
 
 #define RECORD_TYPE_1 real
@@ -38,7 +47,7 @@
   local uint peaks[size];                                                        \
   for (uint k = get_local_id(0); k < size; k += get_local_size(0)) peaks[k] = 0; \
   barrier(CLK_LOCAL_MEM_FENCE)
-#define RAISE_PEAK(k, value) \
+#define RAISE_PEAK(k, value, count) \
   if ((value) > 0) atomic_max(peaks + k, as_uint((float)(value)))
 #define END_PEAKS barrier(CLK_LOCAL_MEM_FENCE)
 #define FLUSH_PEAK(k, result) \
@@ -46,10 +55,15 @@
 
 #else
 
-// Lanes past the last particle work on the arrays' spare rows.
-#define FOR_EACH_ROW(row)                                                        \
-  for (size_t row = get_global_id(0) * rows_per_item, end = row + rows_per_item; \
-       row < end && row * LANES < count; ++row)
+// There is a work-item for each core, and each takes chunks as it is free: PoCL would deal out half of them
+// at once. Lanes past the last particle work on the arrays' spare rows.
+#define BEGIN_CHUNKS for (uint chunk; (chunk = atomic_inc(results + counter)) < chunks;) {
+#define END_CHUNKS }
+#define FOR_EACH_ROW(row, count, first_chunk)                                           \
+  for (size_t row = (size_t)(chunk - first_chunk) * chunk_rows, end = row + chunk_rows; \
+       chunk >= first_chunk && row < end && row * LANES < count; ++row)
+
+#define SKIP_UNLESS(flag)
 
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define PARTICLE_INDICES(row) (JOIN(vload, LANES)(0, lane_numbers) + (int)((row) * LANES))
@@ -60,7 +74,7 @@ constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 1
 #define RECORD(array, width, part) j_##array[part]
 
 #define BEGIN_PEAKS(size) reals peaks[size] = {0}
-#define RAISE_PEAK(k, value) \
+#define RAISE_PEAK(k, value, count) \
   peaks[k] = to_flags(PARTICLE_INDICES(row) < (int)count) && peaks[k] < (value) ? (value) : peaks[k]
 #define END_PEAKS
 #define FLUSH_PEAK(k, result)                                                                \

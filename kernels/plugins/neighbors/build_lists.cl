@@ -38,7 +38,7 @@ INLINE void take_range(const Search* search, const Segment* segment, uint begin,
     uint mask = any_lane(lanes < segment->last ? hits : (masks)0);
     if (segment->first > 0) mask &= ~any_lane(lanes < segment->first ? hits : (masks)0);
 #endif
-    sink->words[(size_t)sink->size * TILE] = (uint2)(begin, mask);
+    sink->words[(size_t)sink->size * TILE] = (uint2)(begin + 31, mask);
     sink->size += mask != 0;
   }
 }
@@ -51,12 +51,13 @@ kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used
   const uint rows = (count + LANES - 1) / LANES, first_row = get_global_id(0) * rows_per_item;
   // All empty lists share the first word.
   if (get_global_id(0) < TILE) words[get_global_id(0)] = 0;
+  if (get_global_id(0) == 0) starts[0] = LANES;
 #if TILE == 1
   for (uint row = first_row; row < min(first_row + rows_per_item, rows); ++row) {
     Sink sink = {0, 0};
     search_row(&search, row, &sink);
     const uint size = sink.size, start = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
-    starts[row] = start;
+    starts[1 + row] = start;
 #else
   local uint sizes[GROUP_SIZE / TILE], tile_starts[GROUP_SIZE / TILE];
   {
@@ -69,7 +70,7 @@ kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint size = sizes[tile];
     if (row % TILE == 0 && row < rows) {
-      starts[row / TILE] = tile_starts[tile] = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
+      starts[1 + row / TILE] = tile_starts[tile] = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (row >= rows) return;
