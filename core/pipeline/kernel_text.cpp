@@ -126,7 +126,7 @@ class KernelPrinter {
                            sum.action == Action::max ? "-" : "", sum.action == Action::add ? "0" : largest);
     }
     const auto outer_names = printer_.names;
-    body_ += fmt::format("    FOR_EACH_NEIGHBOR({}, row, j) {{\n", list);
+    body_ += fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list);
     std::set<Field*> records;
     for (const auto& [id, place] : loop.packed) {
       const std::string array = array_of(*place.field);
@@ -140,14 +140,14 @@ class KernelPrinter {
     }
     printer_.names.try_emplace(loop.is_other, "IS_OTHER(row, j)");
     const std::string is_neighbor = printer_.print({&loop.is_neighbor, 1}, own_leaves(), 6)[0];
-    body_ += fmt::format("      SKIP_UNLESS({});\n", is_neighbor);
-    for (const FusedLoop::Sum& sum : loop.sums) print_sum(sum, is_neighbor);
+    body_ += fmt::format("      const flags counts = IS_LISTED && {};\n", is_neighbor);
+    for (const FusedLoop::Sum& sum : loop.sums) print_sum(sum);
     body_ += "    }\n";
     printer_.names = outer_names;
   }
 
   /// A choice, not a factor of zero: a term need not be finite for a pair that does not count.
-  void print_sum(const FusedLoop::Sum& sum, const std::string& is_neighbor) {
+  void print_sum(const FusedLoop::Sum& sum) {
     const formula::Node& node = graph_[sum.contribution];
     const bool is_fused = sum.action == Action::add && node.operation == formula::Operation::multiply &&
                           node.particles() == formula::varies::with_pair;
@@ -160,7 +160,7 @@ class KernelPrinter {
                                                      : "({0} < {1} ? {1} : {0})";
     const std::string& name = printer_.names.at(sum.result);
     body_ += fmt::format("      {0} = {1} ? {2} : {0};\n", name,
-                         node.kind == formula::Kind::real ? is_neighbor : "to_integers(" + is_neighbor + ")",
+                         node.kind == formula::Kind::real ? "counts" : "to_integers(counts)",
                          fmt::format(fmt::runtime(update), name, value));
   }
 

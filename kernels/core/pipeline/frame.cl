@@ -29,8 +29,7 @@
             once = get_group_id(0) >= first_chunk;                                \
        once && row < count; once = 0)
 
-#define SKIP_UNLESS(flag) \
-  if (!(flag)) continue
+#define IS_LISTED is_listed
 #define IS_OTHER(row, j) ((row) != (j))
 
 #define RECORD_TYPE_1 real
@@ -63,7 +62,7 @@
   for (size_t row = (size_t)(chunk - first_chunk) * chunk_rows, end = row + chunk_rows; \
        chunk >= first_chunk && row < end && row * LANES < count; ++row)
 
-#define SKIP_UNLESS(flag)
+#define IS_LISTED ((flags)-1)
 
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define PARTICLE_INDICES(row) (JOIN(vload, LANES)(0, lane_numbers) + (int)((row) * LANES))
