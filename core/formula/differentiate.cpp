@@ -34,6 +34,19 @@ std::pair<Number, Number> slope(Operation operation, Number result, Number a) {
   }
 }
 
+/// `value`, but zero where it is 0/0 or 0 × infinity because `vanishing` is zero: at the tip of a cone, or
+/// for t^1.5 at t = 0. Elsewhere it stays `value` itself, so that its own derivative is right too.
+Number or_zero(Number value, Number vanishing) {
+  const Number zero = value.constant(0);
+  return (vanishing.apply(Operation::equal, zero) && !value.apply(Operation::equal, value))
+      .choose(zero, value);
+}
+
+Number times(Number factor, Number derivative) {
+  const Number product = factor * derivative;
+  return factor.graph->constant_of(derivative.id) ? product : or_zero(product, factor);
+}
+
 Number chain(Number result, const std::map<NodeId, NodeId>& derivatives) {
   using enum Operation;
   const Node node = (*result.graph)[result.id];
@@ -46,7 +59,7 @@ Number chain(Number result, const std::map<NodeId, NodeId>& derivatives) {
   switch (node.operation) {
     case add:
     case subtract: return derivative(0).apply(node.operation, derivative(1));
-    case multiply: return derivative(0) * b + a * derivative(1);
+    case multiply: return times(b, derivative(0)) + times(a, derivative(1));
     case divide: return (derivative(0) - result * derivative(1)) / b;
     case min: return (b < a).choose(derivative(1), derivative(0));
     case max: return (a < b).choose(derivative(1), derivative(0));
@@ -55,10 +68,9 @@ Number chain(Number result, const std::map<NodeId, NodeId>& derivatives) {
     case atan2: return (b * derivative(0) - a * derivative(1)) / (a * a + b * b);
     default: {
       const auto [numerator, denominator] = slope(node.operation, result, a);
-      const Number change = numerator * derivative(0);
+      const Number change = times(numerator, derivative(0));
       if (result.graph->constant_of(denominator.id)) return change / denominator;
-      // Where nothing changes the slope is zero, not 0/0: at the tip of a cone, or beneath sqrt(max(x, 0)).
-      return change.apply(equal, zero).choose(zero, change / denominator);
+      return or_zero(change / denominator, change);
     }
   }
 }
