@@ -20,10 +20,17 @@ struct Product {
     return *this;
   }
 
-  /// Whether regrouping it is safe: its coefficient fits single precision with room to spare.
+  /// Whether regrouping it is safe: its coefficient fits single precision with room to spare, and it is no
+  /// high power of a ratio, such as (sigma / distance)^12, whose two sides might each leave that range.
   bool is_tame() const {
-    return std::abs(coefficient) > 1e-24 && std::abs(coefficient) < 1e24 &&
-           std::ranges::all_of(powers, [](const auto& entry) { return std::abs(entry.second) <= 16; });
+    int least = 0;
+    int most = 0;
+    for (const auto& entry : powers) {
+      least = std::min(least, entry.second);
+      most = std::max(most, entry.second);
+    }
+    return std::abs(coefficient) > 1e-24 && std::abs(coefficient) < 1e24 && std::max(most, -least) <= 16 &&
+           std::min(most, -least) <= 2;
   }
 };
 
