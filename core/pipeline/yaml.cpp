@@ -245,7 +245,13 @@ class SettingBuilder : public YAML::EventHandler {
 
 }  // namespace
 
-Setting read_yaml(Source source) { return SettingBuilder(source).read(); }
+Setting read_yaml(Source source) {
+  // Text pasted from a web page or a paper has no-break spaces, which nobody can see and YAML takes for
+  // letters.
+  std::string text(source.text);
+  for (std::size_t at = 0; (at = text.find("\xC2\xA0", at)) != std::string::npos;) text.replace(at, 2, " ");
+  return SettingBuilder({source.name, text}).read();
+}
 
 std::string read_file(const std::filesystem::path& path, const Location& named_at) {
   std::error_code error;
