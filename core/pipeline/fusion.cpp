@@ -274,6 +274,12 @@ class Fuser {
           blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
     });
     for (Group* target : targets) close(*target, false);
+    // The search runs after a source's kernel, and must not find it moved on already.
+    for (const Block& block : work_.blocks) {
+      if (block.part > Part::after && sources.contains(block.group) &&
+          block.access.writes.contains(&block.group->position()))
+        close(*block.group, false);
+    }
     for (Group* target : targets) {
       std::vector<Gathered> gathered;
       for (const Block& block : blocks) {
