@@ -1,0 +1,171 @@
+// `sphagnum run`, `check` and `devices`, as a user or a batch script meets them.
+#include <nlohmann/json.hpp>
+
+#include "support/scenes.hpp"
+
+using sphagnum::read_file;
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* small_dam_break = R"(
+parameters: {duration: 0.02, cfl: 0.2, width: 0.1}
+dimensions: 2
+spacing: 0.01
+gravity: [0, -9.81]
+end_time: duration
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [width, 0.1]}]}
+  tank: {kind: wall, fill: [tank: {min: [0, 0], max: [2 * width, 0.15]}]}
+stages:
+  - wcsph: {sound_speed: 15, cfl: cfl}
+  - artificial_viscosity: {alpha: 0.02}
+  - density_diffusion
+  - totals: {every: 0.01}
+  - vtk: {every: 0.01}
+)";
+
+/// A folder with that scene as `dam.yaml`.
+class Project : public TemporaryFolder {
+ public:
+  Project() { write("dam.yaml", small_dam_break); }
+
+  /// Returns what the line printed.
+  std::string expect(int status, const std::string& line) const {
+    const Outcome outcome = shell(path(), line);
+    CAPTURE(line, outcome.output);
+    REQUIRE(outcome.status == status);
+    return outcome.output;
+  }
+  nlohmann::json report(const fs::path& folder = "out/dam") const {
+    return nlohmann::json::parse(read_file(*this / folder / "run.json"));
+  }
+  std::size_t frames() const { return std::distance(fs::directory_iterator(*this / "out/dam/water"), {}); }
+};
+
+}  // namespace
+
+TEST_CASE("A run writes its files and its report") {
+  const Project project;
+  CHECK(project.expect(0, "sphagnum run dam.yaml --quiet --set duration=0.06/2 --set width=0.2").empty());
+  const nlohmann::json report = project.report();
+  CHECK(report.at("status") == "done");
+  CHECK(report.at("version") == std::string(sphagnum::version()));
+  CHECK(report.at("device") == sphagnum::Device().info().name);
+  CHECK(report.at("parameters") == nlohmann::json{{"duration", 0.03}, {"cfl", 0.2}, {"width", 0.2}});
+  CHECK(report.at("time") == 0.03);
+  const int steps = report.at("steps");
+  CHECK(steps >= 150);
+  CHECK(report.at("rate_evaluations") == steps + 1);
+  CHECK(report.at("list_builds") >= 1);
+  CHECK(report.at("list_builds") < steps / 5);
+  CHECK(report.at("step_seconds") > 0);
+  CHECK(report.at("peak_device_bytes") > 200 * 40);
+  CHECK(report.at("groups").at("water") == nlohmann::json{{"count", 200}, {"lost", 0}});
+  CHECK(report.at("stages").at("wcsph+artificial_viscosity+density_diffusion") > 0);
+  CHECK(project.frames() == 4);
+}
+
+TEST_CASE("--steps ends a run as its end would") {
+  const Project project;
+  project.expect(0, "sphagnum run dam.yaml --steps 7");
+  CHECK(project.report().at("steps") == 7);
+  CHECK(project.frames() == 2);
+  CHECK(read_table(project / "out/dam/totals.csv")["time"] ==
+        std::vector<double>{0, project.report().at("time")});
+  project.expect(0, "sphagnum run --steps 0 dam.yaml");
+  CHECK(project.frames() == 1);
+}
+
+TEST_CASE("Bad input has status 2, speaks on standard error, and writes nothing") {
+  const Project project;
+  project.write("bad.yaml", std::string(small_dam_break) + "  - vtk: {evry: 1}\n");
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"run bad.yaml", "bad.yaml:16:11: the stage 'vtk' has no key 'evry'; did you mean 'every'?"},
+      {"check bad.yaml", "bad.yaml:16:11: "},
+      {"run missing.yaml", "cannot read 'missing.yaml'"},
+      {"run .", "cannot read '.'"},
+      {"run", "SCENE"},
+      {"run dam.yaml --set widht=1", "did you mean 'width'?"},
+      {"run dam.yaml --set width", "NAME=VALUE"},
+      {"run dam.yaml --set width=1cm", "no units"},
+      {"run dam.yaml --steps -1", "--steps"},
+      {"run dam.yaml --device 99", "99"},
+      {"run dam.yaml --device abacus", "abacus"},
+      {"run dam.yaml --fast", "--fast"}};
+  for (const auto& [arguments, cause] : faults)
+    CHECK_THAT(project.expect(2, "sphagnum " + arguments + " >/dev/null"), says(cause));
+  CHECK(!fs::exists(project / "out"));
+}
+
+TEST_CASE("check and devices describe without running") {
+  const Project project;
+  CHECK_THAT(project.expect(0, "sphagnum check dam.yaml --set width=0.204"),
+             says("water: 200 particles") && says("Memory") && says("0.0002 s") &&
+                 says("artificial_viscosity + density_diffusion") && says("moves from 0.204 to 0.2"));
+  CHECK(!fs::exists(project / "out"));
+  CHECK_THAT(project.expect(0, "sphagnum devices"), says(sphagnum::Device().info().name + " (the default)"));
+}
+
+TEST_CASE("A run replaces its own output, and nobody else's") {
+  const Project project;
+  project.expect(0, "sphagnum run dam.yaml");
+  const fs::path notes = project.write("out/dam/water/notes.txt", "mine");
+  project.expect(0, "cd out && sphagnum run ../dam.yaml --out dam/ --steps 0");
+  CHECK(project.frames() == 2);
+
+  project.write("other/dam.yaml", small_dam_break);
+  CHECK_THAT(project.expect(2, "sphagnum run other/dam.yaml"), says("another scene") && says("--overwrite"));
+  CHECK(project.report().at("steps") == 0);
+  project.expect(0, "sphagnum run other/dam.yaml --steps 1 --overwrite");
+  CHECK(project.report().at("steps") == 1);
+  CHECK(read_file(notes) == "mine");
+
+  const fs::path table = project.write("results/totals.csv", "mine");
+  CHECK_THAT(project.expect(2, "sphagnum run dam.yaml --out results"), says("totals.csv"));
+  CHECK(read_file(table) == "mine");
+  CHECK_THAT(project.expect(1, "sphagnum run dam.yaml --out dam.yaml/below"), says("output folder"));
+}
+
+TEST_CASE("A run that blows up has status 1, names the step and the particle, and keeps its frames") {
+  const Project project;
+  CHECK_THAT(project.expect(1, "sphagnum run dam.yaml --set cfl=5 --set duration=1"),
+             says("step ") && says("particle ") && says("of 'water'"));
+  CHECK(project.report().at("status") == "failed");
+  CHECK(project.frames() >= 1);
+  CHECK(read_file(project / "out/dam/water.pvd").ends_with("</VTKFile>\n"));
+}
+
+TEST_CASE("A signal ends a run in good order") {
+  const Project project;
+  const auto [name, number] = GENERATE(std::pair("INT", 2), std::pair("TERM", 15));
+  project.expect(128 + number, std::string("sphagnum run dam.yaml --set duration=100 & run=$!;"
+                                           "while kill -0 $run && [ ! -e out/dam/water/water_000001.vtp ];"
+                                           "do sleep 0.02; done; kill -s ") +
+                                   name + " $run; wait $run");
+  CHECK(project.report().at("status") == "interrupted");
+  CHECK(read_table(project / "out/dam/totals.csv")["time"].back() == project.report().at("time"));
+}
+
+TEST_CASE("Results have the same bits with one thread and two") {
+  const Project project;
+  for (const std::string form : {"vector", "scalar"}) {
+    for (const std::string threads : {"1", "2"}) {
+      project.expect(0, "POCL_MAX_PTHREAD_COUNT=" + threads + " sphagnum run dam.yaml --device cpu --form " +
+                            form + " --set width=2 --set duration=0.04 --out " + threads);
+    }
+    CHECK(project.report("1").at("list_builds") > 2);
+    project.expect(0, "diff -r --exclude run.json 1 2");
+  }
+}
+
+TEST_CASE("Oclgrind finds no race and no bad access") {
+  const Project project;
+  const std::string form = GENERATE("vector", "scalar");
+  project.expect(0,
+                 "oclgrind --data-races --check-api --log oclgrind.log sphagnum run dam.yaml --steps 2 "
+                 "--set width=0.05 --form " +
+                     form);
+  CHECK_THAT(project.report().at("device"), says("Oclgrind"));
+  CHECK(read_file(project / "oclgrind.log").empty());
+}
