@@ -5,9 +5,11 @@ fields:
   wall_load: {type: real, scratch: true}
 pair: |
   i.wall_weight += w
-  i.wall_load += (j.pressure + j.density * dot(gravity - i.acceleration, r)) * w
+  i.wall_load += (j.pressure - background_pressure + j.density * dot(gravity - i.acceleration, r)) * w
 after: |
+  # The pressure fades in at the edge of the support. It would otherwise jump, and on a lattice rounding would decide.
+  let excess = i.wall_load / max(i.wall_weight, 1e-5 * kernel(0))
   # A wall that pulled would draw thin sheets of fluid into itself.
-  i.pressure = i.wall_weight > 0 ? max(i.wall_load / i.wall_weight, 0) : background_pressure
+  i.pressure = max(background_pressure + excess, 0)
   let compression = 1 + 7 * (i.pressure - background_pressure) / (i.rest_density * sound_speed^2)
   i.density = i.rest_density * max(compression, 0.01)^(1 / 7)

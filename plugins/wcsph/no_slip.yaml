@@ -4,6 +4,7 @@ fields:
   no_slip_weight: {type: real, scratch: true}
 pair: |
   i.no_slip_weight += w
-  i.no_slip_velocity += j.velocity * w
+  i.no_slip_velocity += (i.velocity - j.velocity) * w
 after: |
-  i.no_slip_velocity = i.no_slip_weight > 0 ? 2 * i.velocity - i.no_slip_velocity / i.no_slip_weight : i.velocity
+  # The mirror fades in at the edge of the support, as the pressure does.
+  i.no_slip_velocity = i.velocity + i.no_slip_velocity / max(i.no_slip_weight, 1e-5 * kernel(0))
