@@ -37,6 +37,11 @@ std::vector<double> checked_numbers(const Parameter& parameter, const Setting& s
   const auto axes = static_cast<std::size_t>(constants.dimensions);
   if (parameter.type == ParameterType::vector) components = axes;
   if (parameter.type == ParameterType::matrix) components = axes * axes;
+  // As in formulas, a plain 0 stands for a vector or matrix of zeros, in any number of dimensions.
+  if (components > 1 && setting.text.value == "0") {
+    check_range(parameter, 0, setting.where());
+    return std::vector<double>(components);
+  }
   std::vector<std::string> variables;
   if (parameter.varies) (variables = axis_names(constants.dimensions)).emplace_back("t");
   std::vector<double> numbers;
