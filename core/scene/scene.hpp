@@ -1,6 +1,6 @@
 #pragma once
 // A scene file, checked as far as it can be before its plugins are made.
-#include <sphagnum/registry.hpp>
+#include <sphagnum/scene_format.hpp>
 
 namespace sphagnum {
 
@@ -34,15 +34,8 @@ struct Scene {
   std::vector<Entry<StageType>> stages;
 };
 
-/// The keys of a scene, and of one of its groups.
-std::vector<Parameter> scene_parameters();
-std::vector<Parameter> group_parameters();
-
 /// Evaluates a scene's `parameters`, which may refer to one another in any order.
 std::map<std::string, double> resolve_parameters(const Setting& parameters,
                                                  const std::map<std::string, std::string>& overrides);
-
-/// Adds the files that a scene's `plugins` names to its registry.
-void load_plugins(const std::vector<Text>& files, Registry& registry, const Log& log);
 
 }  // namespace sphagnum

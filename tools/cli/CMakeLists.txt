@@ -5,7 +5,7 @@ find_package(ZLIB REQUIRED)
 
 add_executable(sphagnum_command)
 set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum)
-sphagnum_sources(sphagnum_command . commands regression)
+sphagnum_sources(sphagnum_command . commands reference regression)
 sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.yaml
                ${PROJECT_SOURCE_DIR}/scenes/dam_break_2d.yaml)
 target_include_directories(sphagnum_command PRIVATE .)

@@ -55,6 +55,14 @@ CLI::App& add_test_command(CLI::App& app, Request& request) {
   return command;
 }
 
+CLI::App& add_describing_command(CLI::App& app, const char* name, const char* description, Request& request) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.add_option("--plugins", request.files, "Include this plugin, or the plugins of this scene")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  return command;
+}
+
 Log make_log(bool quiet) {
   const auto logger = spdlog::stderr_color_mt("sphagnum");
   logger->set_pattern("%T %^%l%$ %v");
@@ -88,6 +96,13 @@ int dispatch(int count, char** arguments) {
   add_device(bench_command, request);
   add_steps(bench_command, request);
 
+  CLI::App& stages_command =
+      add_describing_command(app, "stages", "List the stages and shapes, or describe one", request);
+  stages_command.add_option("NAME", request.topic, "A stage, a shape, or one of: scene, group, test");
+  stages_command.add_flag("--markdown", request.markdown, "Print the whole reference page")->excludes("NAME");
+  const CLI::App& schema_command =
+      add_describing_command(app, "schema", "Print the scenes' JSON schema, for editors", request);
+
   app.add_subcommand("devices", "List the OpenCL devices");
 
   try {
@@ -99,6 +114,8 @@ int dispatch(int count, char** arguments) {
   if (run_command) return run(request);
   if (check_command) return check(request);
   if (test_command) return test(request);
+  if (stages_command) return stages(request);
+  if (schema_command) return schema(request);
   return bench_command ? bench(request) : devices();
 }
 

@@ -17,6 +17,8 @@ struct Request {
   bool overwrite = false;
   bool update = false;
   std::string junit;
+  std::string topic;
+  bool markdown = false;
   bool quiet = false;
   bool print_code = false;
   Log log;
@@ -25,6 +27,8 @@ struct Request {
 int run(const Request& request);
 int check(const Request& request);
 int test(const Request& request);
+int stages(const Request& request);
+int schema(const Request& request);
 int devices();
 int bench(const Request& request);
 
@@ -32,6 +36,10 @@ int bench(const Request& request);
 Registry all_plugins();
 /// The request's parameters, device and log; no output.
 SimulationOptions options_of(const Request& request);
+bool is_yaml(const std::filesystem::path& path);
+/// Tells a scene from a term file or a manifest. What cannot be read counts as one, so that its fault is
+/// shown.
+bool is_scene(const std::filesystem::path& path);
 /// Refuses a mistake under the scene's `test`, which the library does not read.
 void check_test_key(const std::string& scene, const Simulation& simulation);
 

@@ -12,15 +12,6 @@ namespace {
 using regression::Verdict;
 using Paths = std::vector<std::filesystem::path>;
 
-/// Term files and manifests have a `name`. What cannot be read counts as a scene, so that its fault is shown.
-bool is_scene(const std::filesystem::path& path) try {
-  const Setting file = read_yaml({path.native(), read_file(path)});
-  const auto has = [&](const char* key) { return file.find(key) != nullptr; };
-  return has("dimensions") || has("stages") || has("test") || (has("groups") && !has("name"));
-} catch (const InputError&) {
-  return true;
-}
-
 /// In the order of their names, and without what is hidden.
 Paths yaml_files_below(const std::filesystem::path& folder) {
   Paths files;
@@ -28,7 +19,7 @@ Paths yaml_files_below(const std::filesystem::path& folder) {
     const std::filesystem::path& path = entry->path();
     if (path.filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (!entry->is_directory() && (path.extension() == ".yaml" || path.extension() == ".yml")) {
+    } else if (!entry->is_directory() && is_yaml(path)) {
       files.push_back(path.lexically_normal());
     }
   }
@@ -47,9 +38,9 @@ Paths find_scenes(const Request& request) {
       if (std::ranges::count(scenes, file) == 0) scenes.push_back(file);
     }
     if (has_scene) continue;
-    if (is_folder)
+    if (is_folder && !given.ends_with(".baseline"))
       throw InputError({given}, "this folder holds no scene; name one with a .yaml file that has 'groups'");
-    // A pattern such as *.yaml also finds the scenes' plugins.
+    // A pattern in the shell also finds the scenes' plugins and baselines.
     request.log(LogLevel::info, fmt::format("{} is passed over, since it is no scene", given));
   }
   if (scenes.empty())
@@ -70,6 +61,18 @@ void print_verdict(const Verdict& verdict) {
 }
 
 }  // namespace
+
+bool is_yaml(const std::filesystem::path& path) {
+  return path.extension() == ".yaml" || path.extension() == ".yml";
+}
+
+bool is_scene(const std::filesystem::path& path) try {
+  const Setting file = read_yaml({path.native(), read_file(path)});
+  const auto has = [&](const char* key) { return file.find(key) != nullptr; };
+  return has("dimensions") || has("stages") || has("test") || (has("groups") && !has("name"));
+} catch (const InputError&) {
+  return true;
+}
 
 void check_test_key(const std::string& scene, const Simulation& simulation) {
   [[maybe_unused]] const regression::Plan plan(read_yaml({scene, read_file(scene)}),

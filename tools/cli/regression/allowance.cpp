@@ -138,11 +138,10 @@ void Allowances::find_noise(const Setting& scene, const Simulation& simulation) 
 }
 
 double Allowances::noise_of(const std::string& name) const {
-  if (noise_.contains(name)) return noise_.at(name);
+  const double own = noise_.contains(name) ? noise_.at(name) : 0;
   constexpr std::string_view ending = "_gradient";
-  return name.ends_with(ending) && spacing_ > 0
-             ? noise_of(name.substr(0, name.size() - ending.size())) / spacing_
-             : 0;
+  if (!name.ends_with(ending) || spacing_ == 0) return own;
+  return std::max(own, noise_of(name.substr(0, name.size() - ending.size())) / spacing_);
 }
 
 std::optional<double> Allowances::given(const std::string& owner, const std::vector<std::string>& names,
@@ -169,6 +168,8 @@ double Allowances::of_field(const std::string& series, const std::string& field)
   const Spread& spread = spreads_.at(series).at(field);
   if (const std::optional<double> allowance = given(series, {field}, spread)) return *allowance;
   if (field == "position") return noise_of(field);
+  // Of a grid. On a lattice, rounding takes in or leaves out a whole shell of particles at the radius.
+  if (field == "particle_count") return spread.magnitude() / 3;
   const auto& fields = baseline_.series.at(series).front().fields;
   if (fields.contains(field) && fields.at(field).is_integer) return 0;
   return default_fraction * spread.range() + std::max(noise_of(field), rounding * spread.magnitude());

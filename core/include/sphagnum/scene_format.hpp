@@ -1,0 +1,14 @@
+#pragma once
+// For programs that describe scenes without running one, such as an editor.
+#include <sphagnum/registry.hpp>
+
+namespace sphagnum {
+
+/// The keys of a scene, and of one of its groups.
+std::vector<Parameter> scene_parameters();
+std::vector<Parameter> group_parameters();
+
+/// Adds the files that a scene's `plugins` names to a registry.
+void load_plugins(const std::vector<Text>& files, Registry& registry, const Log& log);
+
+}  // namespace sphagnum
