@@ -138,11 +138,49 @@ NodeId Graph::apply(Operation operation, std::span<const NodeId> operands) {
   if (operation == Operation::add || operation == Operation::multiply) {
     std::sort(node.slots.begin(), node.slots.begin() + 2);
   }
+  const std::optional<NodeId> shifted = apply_to_shifted(node);
+  return shifted ? *shifted : make(node);
+}
+
+NodeId Graph::make(const Node& node) {
   const std::optional<NodeId> simpler = simplify(node);
   return simpler ? *simpler : intern(node);
 }
 
-// Sums are never regrouped here, so that compensated sums keep their meaning.
+NodeId Graph::shift(NodeId base, double offset) {
+  const NodeId id = (*this)(Operation::add, base, constant(offset));
+  if (id != base && !constant_of(id)) shifts_.try_emplace(id, base, offset);
+  return id;
+}
+
+std::optional<NodeId> Graph::apply_to_shifted(Node node) {
+  if (node.arity < 2) return {};
+  // A choice has its condition before these.
+  const std::span values = std::span(node.slots).subspan(node.arity - 2U, 2);
+  const auto shifted = std::ranges::find_if(values, [&](NodeId id) { return shifts_.contains(id); });
+  if (shifted == values.end()) return {};
+  const double offset = shifts_.at(*shifted).second;
+  const auto split = [&](NodeId id) {
+    if (shifts_.contains(id)) return shifts_.at(id);
+    return constant_of(id) ? std::pair(constant(0), *constant_of(id)) : std::pair(id, 0.0);
+  };
+  const std::array parts{split(values[0]), split(values[1])};
+  if (node.operation == Operation::add || node.operation == Operation::subtract) {
+    return shift((*this)(node.operation, parts[0].first, parts[1].first),
+                 compute(node.operation, parts[0].second, parts[1].second, 0));
+  }
+  // A small value would not survive losing the offset and getting it back.
+  const bool keeps_offset =
+      (node.operation == Operation::min || node.operation == Operation::max ||
+       node.operation == Operation::select) &&
+      std::ranges::all_of(parts, [&](const auto& part) { return part.second / offset > 0.5; });
+  if (!keeps_offset && !is_comparison(node.operation)) return {};
+  for (std::size_t k = 0; k < 2; ++k)
+    values[k] = (*this)(Operation::add, parts[k].first, constant(parts[k].second - offset));
+  return keeps_offset ? shift(make(node), offset) : make(node);
+}
+
+// Other sums are never regrouped, so that compensated sums keep their meaning.
 std::optional<NodeId> Graph::simplify(const Node& node) {
   const auto [a, b, c] = node.slots;
   if (std::ranges::all_of(node.operands(), [&](NodeId id) { return constant_of(id).has_value(); })) {

@@ -74,6 +74,10 @@ class Graph {
   /// pow.
   NodeId power(NodeId base, NodeId exponent);
 
+  /// `base` plus a constant that may dwarf it, as a scene's origin does a position. Sums, comparisons and
+  /// choices keep the two apart, so that `i.position.y - 5e6` is as precise as `base`.
+  NodeId shift(NodeId base, double offset);
+
   std::optional<double> constant_of(NodeId id) const;
   /// Whether a number can only be whole.
   bool is_whole(NodeId id) const { return whole_[static_cast<std::size_t>(id)]; }
@@ -90,9 +94,13 @@ class Graph {
  private:
   NodeId intern(const Node& node);
   std::optional<NodeId> simplify(const Node& node);
+  NodeId make(const Node& node);
+  std::optional<NodeId> apply_to_shifted(Node node);
 
   std::vector<Node> nodes_;
   std::vector<bool> whole_;
+  /// The base and the offset of each node that `shift` made.
+  std::map<NodeId, std::pair<NodeId, double>> shifts_;
   std::map<std::tuple<Operation, Kind, std::array<NodeId, 3>, std::uint64_t>, NodeId> known_;
 };
 

@@ -230,7 +230,7 @@ formula::Value TermScope::read(const Particle& particle, Field& field, const Loc
   Value value = particle.read(field, where);
   if (&field != &particle.group->position() || is_update()) return value;
   for (std::size_t axis = 0; axis < dimensions; ++axis)
-    value.parts[axis] = value.parts[axis] + context_.world.origin.at(axis);
+    value.parts[axis].id = graph.shift(value.parts[axis].id, context_.world.origin.at(axis));
   return value;
 }
 

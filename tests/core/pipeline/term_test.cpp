@@ -164,6 +164,7 @@ TEST_CASE("The plain scheme integrates every field with a rate, in every kind of
   const std::string clock = R"(
 name: clock
 fields:
+  warming: {unit: K/s}
   heat: {rate: warming}
   strain: {type: matrix, rate: shear}
   steps: {type: integer}
@@ -208,6 +209,60 @@ groups:
   // Semi-implicit: it falls by (1 + 2 + 3 + 4) g dt^2.
   CHECK(by_id(pair, "position") ==
         (kind == "wall" ? Numbers{0.5, 0.5, 1.5, 0.5} : Numbers{1.5, -0.75, 2.5, -0.75}));
+}
+
+TEST_CASE("Neighbours see a field as it was before the step, and a sum over none is zero") {
+  const CodeForm form = BOTH_FORMS();
+  Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 1
+end_time: 3
+groups:
+  row: {kind: points, fill: [box: {min: [0, 0], max: [300, 1]}, box: {min: [0, 5], max: [1, 6]}], initial: {value: x^2}}
+stages: [integrate: {time_step: 1}, smooth]
+)",
+                                     {R"(
+name: smooth
+fields: {value: {}, count: {scratch: true}, mean: {scratch: true}}
+radius: 1.5
+passes:
+  - pair: i.count += 1
+  - pair: i.mean += j.value / i.count
+step: i.value = i.mean
+)"},
+                                     form);
+  simulation.run();
+  // The mean of the squares on either side is larger by 1.
+  const Numbers values = by_id(simulation.group("row"), "value");
+  for (std::size_t k = 3; k < 297; ++k) REQUIRE(values[k] == Approx(std::pow(k + 0.5, 2) + 3).epsilon(1e-6));
+  CHECK(values[300] == 0);
+}
+
+TEST_CASE("Terms keep the precision of positions at map coordinates") {
+  Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 0.01
+end_time: 1
+groups: {dust: {kind: points, fill: [box: {min: [5e5, 5e6], max: [5e5 + 0.01, 5e6 + 0.03]}]}}
+stages: [integrate: {time_step: 1}, nudge: {corner: [5e5, 5e6]}]
+)",
+                                     {R"(
+name: nudge
+parameters: {corner: {type: vector}}
+fields: {local: {type: vector}, gaps: {scratch: true}, small: {}}
+radius: 0.015
+pair: i.gaps += abs(j.position.y - i.position.y)
+step: |
+  let moved = i.position.y + 0.001 * (1 + i.id)
+  i.position.y = moved > corner.y + 0.02 ? 2 * (corner.y + 0.02) - moved : max(moved, corner.y + 0.008)
+  i.local = i.position - corner
+  i.small = min(i.position.y, 0.001 * i.id)
+)"});
+  simulation.run();
+  const Group& dust = simulation.group("dust");
+  CHECK(largest_difference(by_id(dust, "local"), {0.005, 0.008, 0.005, 0.017, 0.005, 0.012}) < 1e-7);
+  CHECK(largest_difference(by_id(dust, "gaps"), {0.01, 0.02, 0.01}) < 1e-7);
+  CHECK(largest_difference(by_id(dust, "small"), {0, 0.001, 0.002}) < 1e-7);
 }
 
 TEST_CASE("Steps too small for single precision still add up") {
