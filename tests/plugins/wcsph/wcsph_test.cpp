@@ -98,6 +98,47 @@ TEST_CASE("The dam break keeps its mass, gains no energy, stays behind Ritter's 
   CHECK(table["max_x"].back() > width + 0.5 * front_speed * 0.45);
 }
 
+TEST_CASE("Two particles beside a sliding wall have the rates that the papers give") {
+  Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 1
+precision: double
+gravity: [0, -10]
+groups:
+  water:
+    kind: fluid
+    density: 1000
+    fill: [box: {min: [0, 0], max: [1, 1]}, box: {min: [0, 2], max: [1, 3]}]
+    initial: {density: 1011 - 2 * y, velocity: [3, 0.5 - y]}
+  lid: {kind: wall, fill: [box: {min: [0, 4], max: [1, 5]}], initial: {velocity: [5, 0]}}
+stages:
+  - wcsph: {sound_speed: 100}
+  - artificial_viscosity: {alpha: 0.3}
+  - density_diffusion: {delta: 0.2}
+  - vtk: {fields: no_slip_velocity}
+)");
+  simulation.run();
+  const auto tait = [](double density) { return 1e7 / 7 * (std::pow(density / 1000, 7) - 1); };
+  // The lower particle meets only the upper one: 2 m above it, 4 kg/m3 lighter, and approaching at 2 m/s.
+  const double h = 1.5;
+  const double q = 2 / h;
+  const double gradient = 7 / (4 * std::numbers::pi * h * h * h) * 5 * q * std::pow(1 - q / 2, 3);
+  const double viscosity = 0.3 * 100 * (h * 2 * 2 / (4 + 0.01 * h * h)) / 1008;
+  const double excess = -4 + 1000 * 10 * 2 / 1e4;
+  const Group& water = simulation.group("water");
+  CHECK(
+      by_id(water, "acceleration")[1] ==
+      Approx(-10 - 1000 * ((tait(1010) + tait(1006)) / (1010 * 1006) + viscosity) * gradient).epsilon(1e-10));
+  CHECK(by_id(water, "density_rate")[0] ==
+        Approx((1010 * 2 + 2 * 0.2 * h * 100 * excess / 2) * gradient * 1000 / 1006).epsilon(1e-10));
+  // So does the lid, 2 m above that one.
+  const Group& lid = simulation.group("lid");
+  const double pressure = tait(1006) - 1006 * 10 * 2;
+  CHECK(by_id(lid, "pressure")[0] == Approx(pressure).epsilon(1e-10));
+  CHECK(tait(by_id(lid, "density")[0]) == Approx(pressure).epsilon(1e-10));
+  CHECK(largest_difference(by_id(lid, "no_slip_velocity"), {7, 2}) < 1e-10);
+}
+
 TEST_CASE("Pair forces conserve momentum and angular momentum") {
   const CodeForm form = BOTH_FORMS();
   Simulation simulation = load_scene(R"(
