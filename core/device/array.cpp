@@ -95,9 +95,12 @@ void Array::write_converted(std::span<const double> values, std::size_t first) {
 void Array::read_bytes(std::size_t first, std::span<std::byte> bytes) const {
   expect_range(first, bytes.size());
   if (bytes.empty()) return;
+  const std::span<std::byte> staging = device_.state().staging;
+  std::byte* landing = bytes.size() <= staging.size() ? staging.data() : bytes.data();
   check_status(device_.state().queue.enqueueReadBuffer(memory_->buffer, CL_TRUE, first * row_bytes(),
-                                                       bytes.size(), bytes.data()),
+                                                       bytes.size(), landing),
                "running kernels and reading their results");
+  if (landing != bytes.data()) std::copy_n(landing, bytes.size(), bytes.begin());
   device_.state().book_timings();
 }
 

@@ -92,14 +92,23 @@ Device::Device(std::string_view choice, CodeForm form) : state_(std::make_shared
   check_status(status, "opening " + state_->info.name);
   state_->queue = cl::CommandQueue(state_->context, state_->device, CL_QUEUE_PROFILING_ENABLE, &status);
   check_status(status, "making a queue on " + state_->info.name);
+  if (state_->info.is_cpu) return;
+  constexpr std::size_t staging_bytes = 65536;
+  state_->staging_buffer = cl::Buffer(state_->context, CL_MEM_ALLOC_HOST_PTR, staging_bytes);
+  void* mapped = state_->queue.enqueueMapBuffer(state_->staging_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                                0, staging_bytes, nullptr, nullptr, &status);
+  check_status(status, "mapping memory of " + state_->info.name);
+  state_->staging = {static_cast<std::byte*>(mapped), staging_bytes};
 }
 
 Device::State::~State() {
+  if (!staging.empty()) queue.enqueueUnmapMemObject(staging_buffer, staging.data());
   if (queue() != nullptr) queue.finish();
 }
 
 void Device::State::book_timings() {
-  for (const auto& [event, seconds] : timed_launches) *seconds += seconds_of(event);
+  for (const auto& [event, seconds, weight] : timed_launches)
+    *seconds += static_cast<double>(weight) * seconds_of(event);
   timed_launches.clear();
 }
 

@@ -170,6 +170,16 @@ void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<
   throw Error(fmt::format("the kernel {} was given an argument twice", compiled.name));
 }
 
+/// For how many launches this one is timed; 0 if it is not. Timing a launch costs a GPU's driver 13
+/// microseconds, so a kernel that runs often is sampled there.
+std::size_t timing_weight(const Device::State& device, Kernel::Compiled& compiled) {
+  constexpr std::size_t exact_launches = 60;
+  constexpr std::size_t period = 11;
+  if (device.current_timing == nullptr) return 0;
+  if (device.info.is_cpu || ++compiled.timed_launches <= exact_launches) return 1;
+  return compiled.timed_launches % period == 0 ? period : 0;
+}
+
 }  // namespace
 
 Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
@@ -206,10 +216,10 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
     const double seconds = seconds_of(event);
     device.compile_seconds -= seconds;
     if (device.current_timing != nullptr) *device.current_timing += seconds;
-  } else if (device.current_timing != nullptr) {
+  } else if (const std::size_t weight = timing_weight(device, *compiled_); weight > 0) {
     cl::Event event;
     enqueue(&event);
-    device.timed_launches.emplace_back(std::move(event), device.current_timing);
+    device.timed_launches.push_back({std::move(event), device.current_timing, weight});
   } else {
     enqueue(nullptr);
   }

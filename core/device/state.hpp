@@ -49,12 +49,20 @@ struct Kernel::Compiled {
   std::vector<Kernel::Parameter> parameters;
   std::vector<Layout> layouts;
   std::set<std::size_t> launched_group_sizes;
+  std::size_t timed_launches = 0;
 };
 
 struct Device::State {
   struct Program {
     cl::Program program;
     std::map<std::string, Kernel::Compiled> kernels;
+  };
+
+  struct TimedLaunch {
+    cl::Event event;
+    double* seconds;
+    /// How many launches it stands for.
+    std::size_t weight;
   };
 
   State() = default;
@@ -77,7 +85,10 @@ struct Device::State {
   std::size_t launches = 0;
   std::map<std::string, double> timings;
   double* current_timing = nullptr;
-  std::vector<std::pair<cl::Event, double*>> timed_launches;
+  std::vector<TimedLaunch> timed_launches;
+  /// On a GPU, page-locked memory through which small reads pass, since they arrive sooner there.
+  cl::Buffer staging_buffer;
+  std::span<std::byte> staging;
 };
 
 }  // namespace sphagnum

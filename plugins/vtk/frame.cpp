@@ -10,6 +10,7 @@
 #include <vtkTypeInt32Array.h>
 #include <vtkXMLPolyDataWriter.h>
 
+#include <algorithm>
 #include <cstring>
 #include <numeric>
 
@@ -80,7 +81,11 @@ void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem
   writer.GetExecutive()->AddObserver(vtkCommand::ErrorEvent, silence);
   writer.SetFileName(path.c_str());
   writer.SetInputData(data);
-  writer.SetDataModeToAppended();
+  // Raw appended data is far faster to write, but ParaView 5.11 with expat 2.6 or later cannot
+  // read it. So frames that are small enough for the time not to matter stay plain XML.
+  constexpr unsigned long most_inline_kibibytes = 8192;
+  writer.SetDataMode(data->GetActualMemorySize() > most_inline_kibibytes ? vtkXMLWriter::Appended
+                                                                         : vtkXMLWriter::Binary);
   writer.EncodeAppendedDataOff();
   writer.SetCompressorTypeToNone();
   writer.SetHeaderTypeToUInt64();
@@ -100,21 +105,29 @@ FrameArray::FrameArray(std::string of_name, FieldType of_type, const Array& valu
   values.read_bytes(0, bytes);
 }
 
-FrameArray::FrameArray(const Field& field)
+FrameArray::FrameArray(const Field& field, std::size_t rows)
     : name(field.name()),
       type(field.declaration().type),
       scalar(field.scalar()),
       components(field.components()) {
+  refresh(field, rows);
+}
+
+void FrameArray::refresh(const Field& field, std::size_t rows) {
+  const std::size_t row_bytes = bytes_of(scalar) * static_cast<std::size_t>(components);
+  bytes.resize(rows * row_bytes);
   if (!field.uniform()) {
-    *this = FrameArray(name, type, field.values());
+    field.values().read_bytes(0, bytes);
     return;
   }
   // Not through values(), which would give the field memory on the device.
   visit_scalar(scalar, [&](auto zero) {
-    const std::vector<double> values = field.read();
-    const std::vector<decltype(zero)> converted(values.begin(), values.end());
-    bytes.assign(std::as_bytes(std::span(converted)).begin(), std::as_bytes(std::span(converted)).end());
+    const std::vector<decltype(zero)> row(field.uniform()->begin(), field.uniform()->end());
+    std::copy_n(std::as_bytes(std::span(row)).begin(), std::min(row_bytes, bytes.size()), bytes.begin());
   });
+  for (std::size_t done = row_bytes; done < bytes.size(); done *= 2) {
+    std::copy_n(bytes.begin(), std::min(done, bytes.size() - done), &bytes[done]);
+  }
 }
 
 void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,

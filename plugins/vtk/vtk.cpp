@@ -48,21 +48,25 @@ class VtkStage : public Stage {
   }
 
   void run() override {
-    std::vector<std::function<void()>> jobs;
+    writer_.wait();
     for (Output& output : outputs_) {
-      auto arrays = std::make_shared<std::vector<FrameArray>>();
-      for (const Field* field : output.fields) arrays->emplace_back(*field);
-      const bool is_new = !output.last_arrays || *arrays != *output.last_arrays;
-      if (is_new) output.last_file = output.series.next_file();
-      if (output.group->kind() == GroupKind::wall) output.last_arrays = arrays;
-      jobs.emplace_back([=, &series = output.series, file = output.last_file, time = context_.time,
-                         origin = context_.world.origin] {
-        if (is_new) write_particles(file, *arrays, origin);
-        series.list(time, file);
-      });
+      const bool is_wall = output.group->kind() == GroupKind::wall;
+      if (is_wall) output.arrays.swap(output.earlier_arrays);
+      for (std::size_t k = 0; k < output.fields.size(); ++k) {
+        if (k < output.arrays.size()) {
+          output.arrays[k].refresh(*output.fields[k], output.group->size());
+        } else {
+          output.arrays.emplace_back(*output.fields[k], output.group->size());
+        }
+      }
+      output.is_new = !is_wall || output.arrays != output.earlier_arrays;
+      if (output.is_new) output.file = output.series.next_file();
     }
-    writer_.submit([jobs = std::move(jobs)] {
-      for (const auto& job : jobs) job();
+    writer_.submit([this, time = context_.time] {
+      for (Output& output : outputs_) {
+        if (output.is_new) write_particles(output.file, output.arrays, context_.world.origin);
+        output.series.list(time, output.file);
+      }
     });
   }
 
@@ -73,9 +77,11 @@ class VtkStage : public Stage {
     const Group* group;
     Series series;
     std::vector<const Field*> fields;
-    /// A wall's last frame. If the next is the same, the series lists that file again.
-    std::shared_ptr<const std::vector<FrameArray>> last_arrays;
-    std::filesystem::path last_file;
+    std::vector<FrameArray> arrays;
+    /// A wall's frame before. If they are the same, the series lists that file again.
+    std::vector<FrameArray> earlier_arrays;
+    bool is_new = true;
+    std::filesystem::path file;
   };
 
   Context& context_;
