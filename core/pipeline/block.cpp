@@ -52,6 +52,8 @@ void analyse_native(const Context& context, Block& block) {
     access.reads.emplace(&block.group->field(name.value, name.where), name.where);
   for (const Text& name : pass.writes) {
     Field& field = block.group->field(name.value, name.where);
+    // Unlike a rate, scratch is often finished in place, as when a sum is divided by its weight.
+    if (field.declaration().role == FieldRole::scratch) access.reads.emplace(&field, name.where);
     record_write(block, {field, 0, {}, starts_afresh(field) ? Action::add : Action::assign, name.where});
   }
   if (pass.neighbor_reads.empty()) return;

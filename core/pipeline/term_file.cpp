@@ -118,7 +118,7 @@ void check_identifier(const Text& name, std::string_view what) {
                   name.value, what));
 }
 
-TermFile::TermFile(Source file) {
+TermFile::TermFile(const Setting& root) {
   std::vector<Parameter> keys = pass_keys();
   keys.insert(
       keys.end(),
@@ -133,7 +133,7 @@ TermFile::TermFile(Source file) {
        optional_key("start"),
        optional_key("step"),
        optional_key("time_step")});
-  const Options options(read_yaml(file), keys, {}, "a term file");
+  const Options options(root, keys, {}, "a term file");
   doc = text_or_none(options, "doc").value;
   term = {.name = options.text("name").value,
           .stage = options.text("name").value,
@@ -207,20 +207,23 @@ Term analysis_term(const Context& context, const Options& options, Source file) 
   return TermFile(file).instantiate(context, options);
 }
 
-StageType term_stage(Source file) {
-  const auto term_file = std::make_shared<const TermFile>(file);
-  return {.name = term_file->term.name,
-          .doc = term_file->doc,
-          .parameters = term_file->stage_parameters(),
-          .make = [term_file](Context& context, const Options& options) {
-            Term term = term_file->instantiate(context, options);
-            if (term.groups.empty()) {
+StageType TermFile::stage_type(const std::function<void(Context&, Term&)>& complete) const {
+  return {.name = term.name,
+          .doc = doc,
+          .parameters = stage_parameters(),
+          .make = [file = std::make_shared<const TermFile>(*this), complete](Context& context,
+                                                                             const Options& options) {
+            Term made = file->instantiate(context, options);
+            if (made.groups.empty()) {
               context.log(LogLevel::warning,
-                          fmt::format("{}: '{}' acts on no group", options.where().text(), term.name));
+                          fmt::format("{}: '{}' acts on no group", options.where().text(), made.name));
             }
-            context.add_term(std::move(term));
+            if (complete) complete(context, made);
+            context.add_term(std::move(made));
             return std::make_unique<Stage>();
           }};
 }
+
+StageType term_stage(Source file) { return TermFile(file).stage_type(); }
 
 }  // namespace sphagnum

@@ -1,22 +1,49 @@
 #include <fmt/core.h>
 
+#include "extension/extension.hpp"
+#include "pipeline/term_file.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {
+namespace {
+
+Registry load_plugin(const Text& file) {
+  const std::filesystem::path path = std::filesystem::path(file.where.file).parent_path() / file.value;
+  const std::filesystem::path ending = path.extension();
+  if (ending == ".so" || ending == ".dylib" || path.filename().native().find(".so.") != std::string::npos)
+    return load_library(path, file.where);
+  if (ending == ".cl")
+    throw InputError(file.where, fmt::format("list the kernel's manifest here: a YAML file with 'source: {}'",
+                                             path.filename().string()));
+  if (ending == ".cpp")
+    throw InputError(file.where, "list the shared library here, once this source is built into one");
+  const Setting root = read_yaml({path.native(), read_file(path, file.where)});
+  Registry registry;
+  registry.add(root.find("source") != nullptr ? kernel_stage(root) : TermFile(root).stage_type());
+  return registry;
+}
+
+}  // namespace
 
 void load_plugins(const std::vector<Text>& files, Registry& registry, const Log& log) {
   Registry loaded;
   for (const Text& file : files) {
-    const std::string path = (std::filesystem::path(file.where.file).parent_path() / file.value).string();
-    StageType type = term_stage({path, read_file(path, file.where)});
-    type.where = file.where;
-    loaded.add(std::move(type));
-  }
-  for (auto& [name, type] : loaded.stages) {
-    if (registry.stages.erase(name) > 0 && log) {
-      log(LogLevel::info, fmt::format("{}: this plugin replaces the built-in '{}'", type.where.text(), name));
-    }
-    registry.add(std::move(type));
+    const auto adopt = [&](auto& types, auto& built_in) {
+      for (auto& [name, type] : types) {
+        type.where = file.where;
+        loaded.add(type);
+        if (built_in.contains(name) && log) {
+          log(LogLevel::info,
+              fmt::format("{}: this plugin replaces the built-in '{}'", file.where.text(), name));
+        }
+        built_in[name] = std::move(type);
+      }
+    };
+    Registry plugin = load_plugin(file);
+    adopt(plugin.stages, registry.stages);
+    adopt(plugin.shapes, registry.shapes);
+    if (plugin.make_search) registry.make_search = plugin.make_search;
+    if (plugin.make_default_scheme) registry.make_default_scheme = plugin.make_default_scheme;
   }
 }
 

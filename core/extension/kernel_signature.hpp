@@ -1,0 +1,30 @@
+#pragma once
+#include <sphagnum/context.hpp>
+#include <sphagnum/kernel.hpp>
+
+#include "kernel_source.hpp"
+
+namespace sphagnum {
+
+/// What the arguments of a plugin's kernel stand for.
+struct KernelSignature {
+  struct Binding {
+    Kernel::Parameter parameter;
+    /// The field or the value, at the argument's place.
+    Text name;
+  };
+
+  /// Refuses whatever is wrong regardless of the groups' fields.
+  KernelSignature(const World& world, const Term& term, NativePass::When when, const Kernel& kernel,
+                  std::span<const Text> tokens, const Location& where);
+
+  /// Refuses a field that is missing, or has another type.
+  void check_fields(const World& world, const Term& term) const;
+
+  std::vector<Binding> fields;
+  std::vector<Binding> neighbor_fields;
+  std::vector<Binding> values;
+  bool walks = false;
+};
+
+}  // namespace sphagnum
