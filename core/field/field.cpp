@@ -17,6 +17,12 @@ Scalar scalar_for(FieldType type, Scalar real) {
   return type == FieldType::integer ? Scalar::int32 : real;
 }
 
+std::size_t vector_width(const Field& field) {
+  if (field.declaration().type != FieldType::vector || field.declaration().count != 1)
+    throw Error(fmt::format("the field '{}' is not one vector", field.name()));
+  return static_cast<std::size_t>(field.components());
+}
+
 }  // namespace
 
 std::string name_of(FieldType type) {
@@ -78,6 +84,21 @@ void Field::write(std::span<const double> values) {
   }
   if (!array_) array_.emplace(group_.device(), scalar_, group_.size(), components_);
   edit().write_converted(values);
+}
+
+std::vector<std::array<double, 3>> Field::read_vectors() const {
+  const std::size_t width = vector_width(*this);
+  const std::vector<double> values = read();
+  std::vector<std::array<double, 3>> vectors(group_.size());
+  for (std::size_t k = 0; k < values.size(); ++k) vectors[k / width].at(k % width) = values[k];
+  return vectors;
+}
+
+void Field::write_vectors(std::span<const std::array<double, 3>> vectors) {
+  const std::size_t width = vector_width(*this);
+  std::vector<double> values(vectors.size() * width);
+  for (std::size_t k = 0; k < values.size(); ++k) values[k] = vectors[k / width].at(k % width);
+  write(values);
 }
 
 }  // namespace sphagnum

@@ -48,18 +48,21 @@ void record_write(Block& block, const TermScope::Change& change) {
 void analyse_native(const Context& context, Block& block) {
   const NativePass& pass = *block.native;
   Access& access = block.access;
-  for (const Text& name : pass.reads)
-    access.reads.emplace(&block.group->field(name.value, name.where), name.where);
+  // A C++ stage's names have no place of their own.
+  const auto find = [&](const Group& group, const Text& name) {
+    const Location& where = name.where.file.empty() ? block.term->where : name.where;
+    return std::pair(&group.field(name.value, where), where);
+  };
+  for (const Text& name : pass.reads) access.reads.insert(find(*block.group, name));
   for (const Text& name : pass.writes) {
-    Field& field = block.group->field(name.value, name.where);
+    const auto [field, where] = find(*block.group, name);
     // Unlike a rate, scratch is often finished in place, as when a sum is divided by its weight.
-    if (field.declaration().role == FieldRole::scratch) access.reads.emplace(&field, name.where);
-    record_write(block, {field, 0, {}, starts_afresh(field) ? Action::add : Action::assign, name.where});
+    if (field->declaration().role == FieldRole::scratch) access.reads.emplace(field, where);
+    record_write(block, {*field, 0, {}, starts_afresh(*field) ? Action::add : Action::assign, where});
   }
   if (pass.neighbor_reads.empty()) return;
   for (const Group* source : block.term->from) {
-    for (const Text& name : pass.neighbor_reads)
-      access.neighbor_reads.emplace(&source->field(name.value, name.where), name.where);
+    for (const Text& name : pass.neighbor_reads) access.neighbor_reads.insert(find(*source, name));
   }
   block.radius = radius_of(context, *block.term, *block.group);
 }

@@ -39,6 +39,15 @@ Vector World::up() const {
   return {-gravity[0] / strength, -gravity[1] / strength, -gravity[2] / strength};
 }
 
+Vector World::separation(const Vector& point, const Vector& other) const {
+  Vector result{};
+  for (std::size_t axis = 0; axis < axes(); ++axis) {
+    const double direct = point[axis] - other[axis];
+    result[axis] = period(axis) > 0 ? std::remainder(direct, period(axis)) : direct;
+  }
+  return result;
+}
+
 void declare_fields(const Term& term) {
   for (const Groups* groups : {&term.groups, &term.from}) {
     for (Group* group : *groups) {
@@ -108,6 +117,7 @@ Term Context::read_term(Source file) const {
 }
 
 void Context::add_term(Term term) {
+  if (term.stage.empty()) term.stage = term.name;
   declare_fields(term);
   internals_->terms.push_back(std::move(term));
 }

@@ -8,6 +8,8 @@ set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum)
 sphagnum_sources(sphagnum_command . commands regression)
 sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.yaml
                ${PROJECT_SOURCE_DIR}/scenes/dam_break_2d.yaml)
+file(GLOB templates CONFIGURE_DEPENDS templates/*)
+sphagnum_embed(sphagnum_command ${templates})
 target_include_directories(sphagnum_command PRIVATE .)
 target_link_libraries(sphagnum_command PRIVATE sphagnum::vtk CLI11::CLI11 nlohmann_json::nlohmann_json
                                                spdlog::spdlog VTK::CommonMisc VTK::IOXML VTK::IOXMLParser ZLIB::ZLIB)

@@ -88,6 +88,15 @@ int dispatch(int count, char** arguments) {
   add_device(bench_command, request);
   add_steps(bench_command, request);
 
+  CLI::App& new_command =
+      *app.add_subcommand("new", "Make a folder with a working plugin, a scene and a test");
+  std::string form;
+  std::string place;
+  new_command.add_option("FORM", form, "A term file, an OpenCL C kernel or a C++ library")
+      ->required()
+      ->check(CLI::IsMember({"term", "kernel", "cpp"}));
+  new_command.add_option("NAME", place, "Of the folder and the plugin")->required();
+
   app.add_subcommand("devices", "List the OpenCL devices");
 
   try {
@@ -98,6 +107,7 @@ int dispatch(int count, char** arguments) {
   request.log = make_log(request.quiet);
   if (run_command) return run(request);
   if (check_command) return check(request);
+  if (new_command) return make_plugin(request, form, place, arguments[0]);
   if (test_command) return test(request);
   return bench_command ? bench(request) : devices();
 }

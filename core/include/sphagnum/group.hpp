@@ -1,4 +1,5 @@
 #pragma once
+#include <array>
 #include <functional>
 #include <optional>
 #include <sphagnum/array.hpp>
@@ -59,6 +60,9 @@ class Field {
   /// Host copies, in the group's present order.
   std::vector<double> read() const;
   void write(std::span<const double> values);
+  /// The same for a field of vectors. In 2-D their last component is zero, and is ignored.
+  std::vector<std::array<double, 3>> read_vectors() const;
+  void write_vectors(std::span<const std::array<double, 3>> vectors);
 
  private:
   friend class Group;

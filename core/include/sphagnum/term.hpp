@@ -48,7 +48,7 @@ struct Term {
   };
 
   std::string name;
-  /// The stage under whose name its time is booked.
+  /// The stage under whose name its time is booked; by default its own.
   std::string stage;
   Location where;
   std::map<std::string, Value> parameters;

@@ -28,6 +28,9 @@ struct World {
   std::size_t axes() const { return static_cast<std::size_t>(dimensions); }
   /// Zero for a direction that is not periodic.
   double period(std::size_t axis) const { return periodic.max.at(axis) - periodic.min.at(axis); }
+  Vector periods() const { return {period(0), period(1), period(2)}; }
+  /// From the nearest image of `other` to `point`.
+  Vector separation(const Vector& point, const Vector& other) const;
   /// A unit vector against gravity, or else along the last axis.
   Vector up() const;
 };

@@ -25,6 +25,9 @@ struct Request {
 int run(const Request& request);
 int check(const Request& request);
 int test(const Request& request);
+/// `form` is term, kernel or cpp. `program` is this command, as the user typed it.
+int make_plugin(const Request& request, const std::string& form, const std::string& place,
+                const std::string& program);
 int devices();
 int bench(const Request& request);
 

@@ -1,0 +1,115 @@
+// Makes a folder with a working plugin from the files in templates/.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "embedded/tools/cli/templates/CMakeLists.txt.hpp"
+#include "embedded/tools/cli/templates/kernel.cl.hpp"
+#include "embedded/tools/cli/templates/kernel.yaml.hpp"
+#include "embedded/tools/cli/templates/scene.yaml.hpp"
+#include "embedded/tools/cli/templates/stage.cpp.hpp"
+#include "embedded/tools/cli/templates/term.yaml.hpp"
+#include "regression/verdict.hpp"
+
+namespace sphagnum::cli {
+namespace {
+
+using Blanks = std::map<std::string, std::string>;
+
+std::string fill_in(Source file, const Blanks& blanks) {
+  std::string text;
+  for (std::string_view rest = file.text; !rest.empty();) {
+    const auto blank =
+        std::ranges::find_if(blanks, [&](const auto& entry) { return rest.starts_with(entry.first); });
+    text += blank == blanks.end() ? rest.substr(0, 1) : blank->second;
+    rest.remove_prefix(blank == blanks.end() ? 1 : blank->first.size());
+  }
+  return text;
+}
+
+void save(const std::filesystem::path& path, const std::string& text) {
+  std::ofstream file(path, std::ios::binary);
+  write_checked(file, text, path);
+}
+
+std::string plugin_name(const std::filesystem::path& folder) {
+  std::string name = folder.filename();
+  std::ranges::replace(name, '-', '_');
+  if (!is_identifier(name)) {
+    throw InputError({folder.string()},
+                     "this cannot name a plugin; start with a letter, and go on with letters, digits or '_'");
+  }
+  for (const char* taken : {"scene", "wcsph", "totals", "vtk"}) {
+    if (name == taken)
+      throw InputError({folder.string()},
+                       fmt::format("the example needs the name '{}' itself; choose another", name));
+  }
+  return name;
+}
+
+/// The three forms compute the same, so the term can record for all: a library has yet to be built.
+void record_baseline(const Request& request, const std::filesystem::path& scene, Blanks blanks) {
+  blanks["my_file"] = "";
+  save(scene, fill_in(embedded::scene_yaml, blanks));
+  std::string failure;
+  try {
+    Registry registry = all_plugins();
+    registry.stages[blanks["my_plugin"]] = term_stage({"term.yaml", fill_in(embedded::term_yaml, blanks)});
+    const regression::Verdict verdict = regression::test_scene(
+        registry, scene,
+        {.simulation = options_of(request), .update = true, .is_interrupted = [] { return false; }});
+    if (verdict.status == regression::Verdict::Status::passed) return;
+    failure = verdict.lines.at(0);
+  } catch (const Error& error) {
+    failure = error.what();
+  }
+  request.log(LogLevel::warning,
+              fmt::format("no baseline was recorded, so use 'sphagnum test --update' first: {}", failure));
+}
+
+/// For a shell.
+std::string in_quotes(const std::string& word) {
+  if (word.find_first_of(" '\"$&()*;<>?[\\]`|#~!{}") == std::string::npos) return word;
+  return "'" + fill_in({"", word}, {{"'", "'\\''"}}) + "'";
+}
+
+}  // namespace
+
+int make_plugin(const Request& request, const std::string& form, const std::string& place,
+                const std::string& program) {
+  // Without a closing slash.
+  const std::filesystem::path folder = (std::filesystem::path(place) / "").parent_path();
+  const std::string name = plugin_name(folder);
+  std::error_code error;
+  if (std::filesystem::exists(folder) &&
+      !(std::filesystem::is_directory(folder) && std::filesystem::is_empty(folder)))
+    throw InputError({folder.string()}, "this exists already; choose another name, or remove it");
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError({folder.string()}, "cannot make this folder: " + error.message());
+
+  // Where this link is missing, CMake still finds a copy that is on the PATH.
+  const std::filesystem::path command = std::filesystem::read_symlink("/proc/self/exe", error);
+  const Blanks blanks{{"my_plugin", name},
+                      {"my_file", form == "cpp" ? "build/" + name + ".so" : name + ".yaml"},
+                      {"my_prefix", command.parent_path().parent_path()}};
+  std::map<std::string, Source> files{
+      {name + ".yaml", form == "term" ? embedded::term_yaml : embedded::kernel_yaml}};
+  if (form == "kernel") files[name + ".cl"] = embedded::kernel_cl;
+  if (form == "cpp")
+    files = {{name + ".cpp", embedded::stage_cpp}, {"CMakeLists.txt", embedded::CMakeLists_txt}};
+  files["scene.yaml"] = embedded::scene_yaml;
+  record_baseline(request, folder / "scene.yaml", blanks);
+  std::vector<std::string> names;
+  for (const auto& [file, source] : files) save(folder / names.emplace_back(file), fill_in(source, blanks));
+
+  fmt::print("Made {} in {}. Next:\n", fmt::join(names, ", "), folder.string());
+  if (form == "cpp")
+    fmt::print("  cmake -S {0} -B {1} && cmake --build {1}\n", in_quotes(folder),
+               in_quotes(folder / "build"));
+  fmt::print("  {0} run {1}\n  {0} test {1}\n", in_quotes(program), in_quotes(folder / "scene.yaml"));
+  fmt::print("Once a change of yours gives what you want, record it with 'test --update'.\n");
+  return 0;
+}
+
+}  // namespace sphagnum::cli
