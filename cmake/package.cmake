@@ -13,6 +13,7 @@ file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FUL
 set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 set_property(TARGET ${libraries} APPEND PROPERTY INSTALL_RPATH ${origin})
 set_property(TARGET sphagnum_command APPEND PROPERTY INSTALL_RPATH ${origin}/${to_libraries})
+set_target_properties(${libraries} sphagnum_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS ${libraries} sphagnum_command EXPORT sphagnum INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY core/include/ plugins/include/ TYPE INCLUDE)

@@ -60,10 +60,8 @@ std::string with_source_lines(std::string log, std::string_view text) {
   return log;
 }
 
-Device::State::Program& cached_program(Device::State& device, const std::string& text, Denormals denormals,
-                                       const std::string& name) {
-  const std::string options =
-      std::string(build_options) + (denormals == Denormals::flushed ? " -cl-denorms-are-zero" : "");
+Device::State::Program& cached_program(Device::State& device, const std::string& text,
+                                       const std::string& options, const std::string& name) {
   const std::string key = options + "\n" + text;
   if (const auto found = device.programs.find(key); found != device.programs.end()) return found->second;
   device.queue.finish();
@@ -173,9 +171,12 @@ void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<
 }  // namespace
 
 Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
-               const Defines& defines, Denormals denormals)
+               const Defines& defines, Denormals denormals, std::string_view compiler_options)
     : device_(std::move(device)) {
-  auto& program = cached_program(device_.state(), whole_text(sources, defines), denormals, name);
+  std::string options = build_options;
+  if (denormals == Denormals::flushed) options += " -cl-denorms-are-zero";
+  if (!compiler_options.empty()) (options += ' ') += compiler_options;
+  auto& program = cached_program(device_.state(), whole_text(sources, defines), options, name);
   auto found = program.kernels.find(name);
   if (found == program.kernels.end())
     found = program.kernels.emplace(name, inspect(program.program, name)).first;

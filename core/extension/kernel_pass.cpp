@@ -18,8 +18,11 @@ constexpr std::size_t not_a_source = std::size_t{1} << 31;
 
 Kernel compile_plugin(Context& context, const Term& term, const KernelSource& source, const Text& name) {
   const std::string prelude = kernel_prelude(context, term, source);
+  // Else 0.5 would be a double, which is slow on a GPU, and cannot multiply a vector of floats.
+  const char* options = context.world.real == Scalar::float32 ? "-cl-single-precision-constant" : "";
   try {
-    return {context.device, {{"prelude", prelude}, source.source()}, name.value};
+    return {context.device, {{"prelude", prelude}, source.source()}, name.value, {}, Denormals::kept,
+            options};
   } catch (const Error& error) {
     const std::vector<std::string> names = source.kernel_names();
     const std::string log = error.what();
@@ -75,10 +78,10 @@ class KernelPass {
     }
   }
 
-  NativePass access(NativePass::When when) const {
-    NativePass pass{.when = when};
+  NativePass access() const {
+    NativePass pass{.when = signature_.when};
     for (const auto& [parameter, name] : signature_.fields) {
-      if (parameter.is_const || when != NativePass::When::evaluation) pass.reads.push_back(name);
+      if (parameter.is_const || pass.when != NativePass::When::evaluation) pass.reads.push_back(name);
       if (!parameter.is_const) pass.writes.push_back(name);
     }
     for (const auto& binding : signature_.neighbor_fields) pass.neighbor_reads.push_back(binding.name);
@@ -195,7 +198,7 @@ class KernelPass {
 
 void add_kernel(Context& context, Term& term, Source code, const Text& name, NativePass::When when) {
   const auto kernel = std::make_shared<const KernelPass>(context, term, KernelSource(code), name, when);
-  NativePass& pass = term.native_passes.emplace_back(kernel->access(when));
+  NativePass& pass = term.native_passes.emplace_back(kernel->access());
   pass.check = [kernel] { kernel->check(); };
   pass.run = [kernel](const NativePass::Call& call) { kernel->run(call); };
 }

@@ -72,6 +72,18 @@ void check_field(const Binding& binding, const Group& group, const Term& term) {
   }
 }
 
+/// The likeliest cause is a forgotten `const`, of which the rules for all passes know nothing.
+void check_writable(const Binding& binding, const Group& group) {
+  const Field& field = group.field(binding.name.value);
+  const std::string& rate = field.declaration().rate;
+  if (binding.parameter.is_const || (rate.empty() && &field != &group.position() && &field != &group.id()))
+    return;
+  throw InputError(
+      binding.name.where,
+      fmt::format("a kernel under 'passes' cannot write '{}'; make it 'global const'{}", field.name(),
+                  rate.empty() ? "" : fmt::format(", and to change it, add to its rate '{}'", rate)));
+}
+
 /// `mass[j]` compiles, and even works as long as the only neighbours are the group's own.
 void refuse_mixed_indices(const KernelSignature& signature, std::span<const Text> tokens) {
   const auto refuse = [&](const std::vector<Binding>& bindings, const std::string& index, bool is_own) {
@@ -100,8 +112,9 @@ void refuse_mixed_indices(const KernelSignature& signature, std::span<const Text
 
 }  // namespace
 
-KernelSignature::KernelSignature(const World& world, const Term& term, NativePass::When when,
-                                 const Kernel& kernel, std::span<const Text> tokens, const Location& where) {
+KernelSignature::KernelSignature(const World& world, const Term& term, NativePass::When of_when,
+                                 const Kernel& kernel, std::span<const Text> tokens, const Location& where)
+    : when(of_when) {
   const auto takes = [&](const char* name) {
     return std::ranges::count(kernel.parameters(), name, &Kernel::Parameter::name) > 0;
   };
@@ -149,6 +162,7 @@ void KernelSignature::check_fields(const World& world, const Term& term) const {
         check_value(binding, types.at(binding.name.value), world);
       if (is_field || binding.parameter.is_pointer) {
         check_field(binding, *group, term);
+        if (when == NativePass::When::evaluation) check_writable(binding, *group);
         continue;
       }
       std::vector<std::string> names;

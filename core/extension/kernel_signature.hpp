@@ -15,12 +15,13 @@ struct KernelSignature {
   };
 
   /// Refuses whatever is wrong regardless of the groups' fields.
-  KernelSignature(const World& world, const Term& term, NativePass::When when, const Kernel& kernel,
+  KernelSignature(const World& world, const Term& term, NativePass::When of_when, const Kernel& kernel,
                   std::span<const Text> tokens, const Location& where);
 
   /// Refuses a field that is missing, or has another type.
   void check_fields(const World& world, const Term& term) const;
 
+  NativePass::When when;
   std::vector<Binding> fields;
   std::vector<Binding> neighbor_fields;
   std::vector<Binding> values;

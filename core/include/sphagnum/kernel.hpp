@@ -47,7 +47,8 @@ class Kernel {
 
   /// `sources` are joined in order. Throws with the compiler's log, which names their files and lines.
   Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
-         const Defines& defines = {}, Denormals denormals = Denormals::kept);
+         const Defines& defines = {}, Denormals denormals = Denormals::kept,
+         std::string_view compiler_options = {});
 
   const std::vector<Parameter>& parameters() const;
 

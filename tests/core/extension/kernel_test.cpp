@@ -177,6 +177,25 @@ TEST_CASE("A kernel meets each neighbour of several groups once, across a period
   check_census(3, "double", CodeForm::scalar);
 }
 
+TEST_CASE("A kernel may find no group of neighbours, and writes plain numbers in either precision") {
+  const TemporaryFolder folder;
+  const std::string precision = GENERATE("single", "double");
+  Simulation simulation = load_with_kernel(
+      folder,
+      ring_scene +
+          ("plugins: plugin.yaml\nstages: [plugin, integrate: {time_step: 1}]\nprecision: " + precision),
+      "fields: {tenth: {type: vector}}\nfrom: wall\nradius: 0.13\nstart: work", R"(
+kernel void work(PARTICLES, NEIGHBORS, global const int* j_id, global packed_vector* tenth) {
+  FOR_PARTICLES(i) {
+    store_vector(tenth, i, 0.1 * make_vector(1, 1, 1));
+    FOR_NEIGHBORS(i, j, pair) tenth[i].x += j_id[j];
+  }
+})");
+  simulation.start();
+  CHECK(by_id(simulation.group("slow"), "tenth") ==
+        std::vector<double>(16, precision == "single" ? 0.1F : 0.1));
+}
+
 TEST_CASE("A kernel runs between the terms that it needs and those that need it, wherever it is listed") {
   const TemporaryFolder folder;
   folder.write("first.yaml", R"(

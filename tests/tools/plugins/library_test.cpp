@@ -24,6 +24,8 @@ TEST_CASE("A library that is built against an installed copy adds a shape, a sch
   for (std::size_t step = 0; step < gaps.size(); ++step)
     CHECK(gaps[step] == Approx(2 * std::sin(std::numbers::pi / 12) * std::pow(0.75, step)).epsilon(1e-5));
 
+  CHECK(std::stod(session.expect(0, "build/host")) == Approx(std::pow(0.75, 4)).margin(1e-4));
+
   // It is caught after the simulation is gone.
   CHECK_THAT(run(1, "build/outside.so", ", fail"), says("a failure of the library's own type"));
 

@@ -9,6 +9,9 @@ TEST_CASE("Each new plugin passes its test as it is") {
     CHECK_THAT(session.expect(2, "cd my*/thick-oil && sphagnum run scene.yaml"),
                says("cmake -S . -B build && cmake --build build"));
     session.expect(0, "cd my*/thick-oil && cmake -S . -B build && cmake --build build");
+    // As CMake does from 3.26 on.
+    session.write("my plugins/thick-oil/build/CMakeFiles/CMakeConfigureLog.yaml",
+                  "---\nevents:\n...\n---\nevents:");
   }
   // The scene's `expect` holds the analytic decay.
   session.expect(0, "sphagnum test my*/thick-oil");

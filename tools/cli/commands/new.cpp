@@ -40,10 +40,10 @@ std::string plugin_name(const std::filesystem::path& folder) {
     throw InputError({folder.string()},
                      "this cannot name a plugin; start with a letter, and go on with letters, digits or '_'");
   }
-  for (const char* taken : {"scene", "wcsph", "totals", "vtk"}) {
+  for (const char* taken : {"null", "scene", "wcsph", "totals", "vtk"}) {
     if (name == taken)
       throw InputError({folder.string()},
-                       fmt::format("the example needs the name '{}' itself; choose another", name));
+                       fmt::format("'{}' means something else in the example's scene; choose another", name));
   }
   return name;
 }

@@ -12,12 +12,14 @@ namespace {
 using regression::Verdict;
 using Paths = std::vector<std::filesystem::path>;
 
-/// In the order of their names, and without what is hidden.
+/// In the order of their names, and without what is hidden or a plugin's build folder, where CMake logs in
+/// YAML.
 Paths yaml_files_below(const std::filesystem::path& folder) {
   Paths files;
   for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::filesystem::path& path = entry->path();
-    if (path.filename().string().starts_with('.')) {
+    if (path.filename().string().starts_with('.') ||
+        (entry->is_directory() && std::filesystem::exists(path / "CMakeCache.txt"))) {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory() && is_yaml(path)) {
       files.push_back(path.lexically_normal());
