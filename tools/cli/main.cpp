@@ -96,6 +96,15 @@ int dispatch(int count, char** arguments) {
   add_device(bench_command, request);
   add_steps(bench_command, request);
 
+  CLI::App& new_command =
+      *app.add_subcommand("new", "Make a folder with a working plugin, a scene and a test");
+  std::string form;
+  std::string place;
+  new_command.add_option("FORM", form, "A term file, an OpenCL C kernel or a C++ library")
+      ->required()
+      ->check(CLI::IsMember({"term", "kernel", "cpp"}));
+  new_command.add_option("NAME", place, "Of the folder and the plugin")->required();
+
   CLI::App& stages_command =
       add_describing_command(app, "stages", "List the stages and shapes, or describe one", request);
   stages_command.add_option("NAME", request.topic, "A stage, a shape, or one of: scene, group, test");
@@ -113,6 +122,7 @@ int dispatch(int count, char** arguments) {
   request.log = make_log(request.quiet);
   if (run_command) return run(request);
   if (check_command) return check(request);
+  if (new_command) return make_plugin(request, form, place, arguments[0]);
   if (test_command) return test(request);
   if (stages_command) return stages(request);
   if (schema_command) return schema(request);
