@@ -30,7 +30,8 @@ std::string Dialect::type_of(Kind kind) {
   return kind == Kind::integer ? "integers" : "reals";
 }
 
-// Whole vectors are loaded and then shuffled, which costs far less than a load for each lane.
+// Whole vectors are loaded and then shuffled, which costs far less than a load for each lane. Buffers are
+// aligned for any vector, so there is no need for vload, which PoCL splits in two.
 std::string Dialect::load(const std::string& name, Kind kind, const std::string& array,
                           int components) const {
   std::string code;
@@ -40,8 +41,9 @@ std::string Dialect::load(const std::string& name, Kind kind, const std::string&
   const std::string raw = lanes == 1 || components == 1 ? name : name + "raw";
   for (int k = 0; k < components; ++k) {
     const std::string index = components == 1 ? "row" : fmt::format("row * {} + {}", components, k);
-    declare(raw + std::to_string(k), lanes == 1 ? fmt::format("{}[{}]", array, index)
-                                                : fmt::format("vload{}({}, {})", lanes, index, array));
+    declare(raw + std::to_string(k),
+            lanes == 1 ? fmt::format("{}[{}]", array, index)
+                       : fmt::format("((global const {}*){})[{}]", type_of(kind), array, index));
   }
   for (int k = 0; raw != name && k < components; ++k) {
     std::vector<std::string> parts;
@@ -74,7 +76,7 @@ std::string Dialect::store(const std::vector<std::string>& values, Kind kind,
     }
     const std::string value =
         components == 1 ? values[0] : fmt::format("({})({})", type_of(kind), fmt::join(parts, ", "));
-    code += fmt::format("    vstore{}({}, {}, {});\n", lanes, value, index, array);
+    code += fmt::format("    ((global {}*){})[{}] = {};\n", type_of(kind), array, index, value);
   }
   return code;
 }

@@ -237,14 +237,8 @@ class Fuser {
     std::vector<FusedLoop>& loops = kernel_of(*block.group).loops;
     const auto loop =
         static_cast<std::size_t>(std::ranges::find(loops, pairs, &FusedLoop::pairs) - loops.begin());
-    if (loop == loops.size()) {
-      const Number is_other =
-          &source == block.group
-              ? Number{&graph_, graph_.input(formula::Kind::boolean, formula::varies::with_pair)}
-              : constant(1, formula::Kind::boolean);
-      const Number is_near = scope.squared_distance() < pairs.radius * pairs.radius;
-      loops.push_back({pairs, block.term->where, packing_kernel, is_other.id, (is_near && is_other).id});
-    }
+    if (loop == loops.size())
+      loops.push_back({pairs, block.term->where, packing_kernel, scope.squared_distance().id});
     scope.execute(block.statements, [&](const TermScope::Change& edit) {
       for (std::size_t k = 0; k < edit.parts.size(); ++k) {
         const Gathered next{loop, &edit.field, edit.first + k, edit.action, edit.parts[k]};
@@ -372,7 +366,7 @@ class Fuser {
 }  // namespace
 
 std::vector<NodeId> FusedLoop::roots() const {
-  std::vector<NodeId> ids{is_neighbor};
+  std::vector<NodeId> ids{squared_distance};
   std::ranges::transform(sums, std::back_inserter(ids), &Sum::contribution);
   return ids;
 }

@@ -26,9 +26,7 @@ struct FusedLoop {
   Location where;
   /// The kernel that packs what the loop reads of its neighbours.
   std::size_t packing_kernel;
-  /// An input: the neighbour is not the particle itself.
-  formula::NodeId is_other;
-  formula::NodeId is_neighbor;
+  formula::NodeId squared_distance;
   std::vector<Sum> sums;
   /// Where each of the neighbour's values is packed.
   std::map<formula::NodeId, Component> packed;

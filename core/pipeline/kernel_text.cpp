@@ -125,6 +125,10 @@ class KernelPrinter {
       body_ += fmt::format("    {} sum{} = {}{};\n", formula::Dialect::type_of(kind), sum.result,
                            sum.action == Action::max ? "-" : "", sum.action == Action::add ? "0" : largest);
     }
+    const bool is_own_group = loop.pairs.source == loop.pairs.target;
+    const std::string limit = fmt::format("(real){:#}{}", loop.pairs.radius * loop.pairs.radius,
+                                          dialect_.real == Scalar::float32 ? "f" : "");
+    if (is_own_group) body_ += fmt::format("    DECLARE_LIMITS({}_limits, {});\n", list, limit);
     const auto outer_names = printer_.names;
     body_ += fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list);
     std::set<Field*> records;
@@ -138,9 +142,10 @@ class KernelPrinter {
           fmt::runtime(graph_[id].kind == formula::Kind::real ? "((reals){})" : "UNPACK_INTEGERS({})"),
           value);
     }
-    printer_.names.try_emplace(loop.is_other, "IS_OTHER(row, j)");
-    const std::string is_neighbor = printer_.print({&loop.is_neighbor, 1}, own_leaves(), 6)[0];
-    body_ += fmt::format("      const flags counts = IS_LISTED && {};\n", is_neighbor);
+    const std::string squared = printer_.print({&loop.squared_distance, 1}, own_leaves(), 6)[0];
+    body_ += fmt::format("      const flags counts = IS_LISTED && {};\n",
+                         is_own_group ? fmt::format("IS_NEAR_OTHER({}, {}_limits, row, j)", squared, list)
+                                      : squared + " < " + limit);
     for (const FusedLoop::Sum& sum : loop.sums) print_sum(sum);
     body_ += "    }\n";
     printer_.names = outer_names;

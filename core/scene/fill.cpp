@@ -12,8 +12,10 @@ namespace {
 
 /// Particles nearer than this many spacings would push each other apart at once.
 constexpr double least_gap = 0.75;
-/// No scene steps with fewer bytes for a particle, in single precision.
-constexpr double least_bytes = 40;
+/// What a particle takes in single precision, roughly. The exact need is checked once the stages are known;
+/// this only spares filling a scene that has no chance.
+constexpr double fluid_bytes = 160;
+constexpr double other_bytes = 80;
 
 using Shapes = std::vector<std::unique_ptr<Shape>>;
 
@@ -76,25 +78,30 @@ void wrap_into_periods(const World& world, std::vector<Vector>& points) {
 }
 
 std::vector<Region> make_regions(Context& context, const Scene& scene) {
-  const double bytes = least_bytes * static_cast<double>(bytes_of(context.world.real)) / 4;
-  const auto memory = static_cast<double>(context.device.info().memory_bytes);
-  double total = 0;
+  double count = 0;
+  double bytes = 0;
+  std::pair<double, Location> largest;
   std::vector<Region> regions;
   for (const GroupDescription& group : scene.groups) {
     Region& region = regions.emplace_back();
     for (const auto& entry : group.cut) region.cut.push_back(entry.type->make(context, entry.options));
     for (const auto& entry : group.fill) {
-      total += region.fill.emplace_back(entry.type->make(context, entry.options))->estimated_count();
-      if (total <= std::min<double>(std::numeric_limits<std::int32_t>::max(), memory / bytes)) continue;
-      throw InputError(
-          entry.options.where(),
-          fmt::format("with this shape the scene has about {:.3g} particles, which need more than {:.3g} "
-                      "bytes; the device has {:.3g}, and a scene holds at most 2^31 particles. Check the "
-                      "units, or widen the spacing",
-                      total, total * bytes, memory));
+      const double more =
+          region.fill.emplace_back(entry.type->make(context, entry.options))->estimated_count();
+      if (!(more <= largest.first)) largest = {more, entry.options.where()};
+      count += more;
+      bytes += more * (group.kind == GroupKind::fluid ? fluid_bytes : other_bytes) *
+               static_cast<double>(bytes_of(context.world.real)) / 4;
     }
   }
-  return regions;
+  const auto memory = static_cast<double>(context.device.info().memory_bytes);
+  if (count <= std::numeric_limits<std::int32_t>::max() && bytes <= memory) return regions;
+  throw InputError(
+      largest.second,
+      fmt::format(
+          "with this shape the scene has about {:.3g} particles, which need about {:.3g} bytes; the device "
+          "has {:.3g}, and a scene holds at most 2^31 particles. Check the units, or widen the spacing",
+          count, bytes, memory));
 }
 
 Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region) {

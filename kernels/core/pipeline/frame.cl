@@ -30,7 +30,8 @@
        once && row < count; once = 0)
 
 #define IS_LISTED is_listed
-#define IS_OTHER(row, j) ((row) != (j))
+#define DECLARE_LIMITS(limits, limit) const real limits = limit
+#define IS_NEAR_OTHER(squared, limits, row, j) ((squared) < limits && (row) != (j))
 
 #define RECORD_TYPE_1 real
 #define RECORD_TYPE_2 JOIN(real, 2)
@@ -62,11 +63,21 @@
   for (size_t row = (size_t)(chunk - first_chunk) * chunk_rows, end = row + chunk_rows; \
        chunk >= first_chunk && row < end && row * LANES < count; ++row)
 
-#define IS_LISTED ((flags)-1)
+#define IS_LISTED ((flags) - 1)
 
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define PARTICLE_INDICES(row) (JOIN(vload, LANES)(0, lane_numbers) + (int)((row) * LANES))
-#define IS_OTHER(row, j) to_flags(PARTICLE_INDICES(row) != (int)(j))
+
+// A particle is not its own neighbour. Its lane gets a limit below zero, from a window that slides over a
+// table, so that this costs no arithmetic on vectors.
+#define FOUR(x) x, x, x, x
+#define DECLARE_LIMITS(limits, limit) const real limits[33] = {FOUR(FOUR(limit)), -1, FOUR(FOUR(limit))}
+#define IS_NEAR_OTHER(squared, limits, row, j) \
+  ((squared) < LOAD_UNALIGNED(limits + 16 - min((uint)((j) - (row) * LANES), 16u)))
+
+// PoCL's vload would be two loads and a shuffle.
+typedef reals unaligned_reals __attribute__((aligned(sizeof(real))));
+#define LOAD_UNALIGNED(pointer) (*(const unaligned_reals*)(pointer))
 
 // Each part is loaded by itself, since a load can spread it over the lanes at no cost.
 #define LOAD_RECORD(array, width, j) global const real* j_##array = array + (size_t)(j) * width
