@@ -20,16 +20,16 @@ std::string describe(const FieldDeclaration& field) {
   return text;
 }
 
-/// A unit, a rate, or that the field is another's rate, may be left out of one declaration if the other says
-/// it.
+/// A unit or a rate that one declaration leaves out may be given by the other. A rate may be declared
+/// again as a plain field, but a plain field, such as `mass`, never becomes a rate.
 bool agree(const FieldDeclaration& first, const FieldDeclaration& second) {
   const auto compatible = [](const std::string& a, const std::string& b) {
     return a.empty() || b.empty() || a == b;
   };
-  const bool may_be_rate =
-      std::max(first.role, second.role) == FieldRole::rate && first.rate.empty() && second.rate.empty();
+  const bool restates_rate =
+      first.role == FieldRole::rate && second.role == FieldRole::state && second.rate.empty();
   return first.type == second.type && first.count == second.count &&
-         (first.role == second.role || may_be_rate) && compatible(first.unit, second.unit) &&
+         (first.role == second.role || restates_rate) && compatible(first.unit, second.unit) &&
          compatible(first.rate, second.rate);
 }
 
@@ -60,7 +60,6 @@ Field& Group::declare(const FieldDeclaration& declaration) {
                     first.name, describe(declaration), name_, describe(first),
                     first.where.file.empty() ? "" : " (" + first.where.text() + ")"));
   }
-  first.role = std::max(first.role, declaration.role);
   if (first.unit.empty()) first.unit = declaration.unit;
   if (first.rate.empty()) first.rate = declaration.rate;
   first.output = first.output || declaration.output;

@@ -61,6 +61,7 @@ TEST_CASE("Faulty fields and parameters are refused") {
     check_refusal(tank_scene(stage), {"name: mine\n" + text}, cause);
   };
   refuse("mine", "fields: {§pressure: {type: vector}}", "has it as real in Pa");
+  refuse("mine", "fields: {§age: {rate: mass}}", "has it as real in kg");
   refuse("mine", "fields: {§2nd: {}}", "cannot name a field");
   refuse("mine", "fields: {n: {type: integer, rate: §growth}}", "cannot be integrated");
   refuse("mine", "fields: {n: {scratch: §maybe}}", "true or false");

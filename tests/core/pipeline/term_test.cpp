@@ -164,8 +164,8 @@ TEST_CASE("The plain scheme integrates every field with a rate, in every kind of
   const std::string clock = R"(
 name: clock
 fields:
-  warming: {unit: K/s}
   heat: {rate: warming}
+  warming: {unit: K/s}
   strain: {type: matrix, rate: shear}
   steps: {type: integer}
   elapsed: {}
