@@ -65,6 +65,8 @@ std::vector<formula::Token> formula::tokenize(const Text& text) {
     const auto add = [&](Kind kind) { tokens.push_back({kind, rest.substr(0, length), at}); };
     if (rest[0] == '#') {
       length = std::min(rest.find('\n'), rest.size());
+    } else if (rest.starts_with("//")) {
+      throw InputError(text.at(at), "a comment starts with '#', not '//'");
     } else if (rest[0] == '\n') {
       const bool is_complete =
           !tokens.empty() && (tokens.back().kind < Kind::symbol || tokens.back().text == ")");

@@ -127,6 +127,7 @@ TEST_CASE("A faulty formula is refused at its place, with a remedy") {
       {"2 §depth", "products need '*'"},
       {"0§,5", "with a point"},
       {"5 §% 2", "mod(a, b)"},
+      {"5 §// five", "'#'"},
       {"2 * §(1 + 3", "never closed"},
       {"1 + 3§)", "closes nothing"},
       {"1 +§", "the formula ends"},
