@@ -85,6 +85,10 @@ class Wcsph : public Scheme {
   void step(double step) override {
     // A little more, since the maxima were rounded.
     for (Group* fluid : fluids_) fluid->add_travel(1.0001 * step * (speed_ + step / 2 * acceleration_));
+    // A term may give the position a rate of its own, as XSPH does. The search then measures the moves.
+    for (Group* group : context_.groups) {
+      if (!group->position().declaration().rate.empty()) group->position().edit();
+    }
     const EvaluationResult result = evaluation_->run(context_.time, step);
     speed_ = std::sqrt(result.maxima[0]);
     acceleration_ = std::sqrt(result.maxima[1]);

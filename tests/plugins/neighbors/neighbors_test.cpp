@@ -236,6 +236,30 @@ stages:
   CHECK(momenta[2] == Approx(momenta[0]).epsilon(0.01));
 }
 
+TEST_CASE("Lists stay right when a term moves particles that have no velocity") {
+  const std::string move = GENERATE("fields: {position: {type: vector, rate: drift}}\nbefore: i.drift.x += 5",
+                                    "step: i.position.x += 5 * dt");
+  CAPTURE(move);
+  Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 0.02
+end_time: 0.03
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.2, 0.2]}]}
+  dust: {kind: points, fill: [box: {min: [-0.2, 0], max: [-0.1, 0.1]}]}
+stages: [wcsph: {sound_speed: 10}, move: {groups: dust}, census: {from: [water, dust]}]
+)",
+                                     {census, "name: move\n" + move});
+  const Group& water = simulation.group("water");
+  simulation.start();
+  for (Cloud dust(simulation.group("dust")); simulation.step(); dust = Cloud(simulation.group("dust"))) {
+    // A rate moves them before the passes, and `step` after.
+    if (move.starts_with("fields")) dust = Cloud(simulation.group("dust"));
+    REQUIRE(wrong_sets(simulation.world(), water, {Cloud(water), dust}, 0.06) == 0);
+  }
+  CHECK(by_id(simulation.group("dust"), "position")[0] == Approx(-0.04));
+}
+
 TEST_CASE("A position that is not a number is named") {
   Drift drift(CodeForm::vector, "dimensions: 2");
   Numbers positions = drift.scattered(100, 0, 5);

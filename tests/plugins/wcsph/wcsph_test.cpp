@@ -358,7 +358,7 @@ TEST_CASE("A standing wave has the period of linear theory, and less damping at 
   const double period =
       2 * std::numbers::pi / std::sqrt(gravity * std::numbers::pi * std::tanh(std::numbers::pi));
   Numbers energy_left;
-  for (const double spacing : {1.0 / 14, 1.0 / 17, 1.0 / 20}) {
+  for (const double spacing : {1.0 / 14, 1.0 / 20, 1.0 / 28}) {
     CAPTURE(spacing);
     Simulation simulation = load_scene(fmt::format(R"(
 dimensions: 2
@@ -373,7 +373,7 @@ groups:
     fill: [box: {{min: [0, 0], max: [2, 1]}}]
     initial: {{velocity: [-0.02 * cosh(pi * y) * sin(pi * x), 0.02 * sinh(pi * y) * cos(pi * x)]}}
   floor: {{kind: wall, fill: [tank: {{min: [0, 0], max: [2, 1]}}]}}
-stages: [wcsph: {{sound_speed: 30}}, artificial_viscosity: {{alpha: 0.005}}, density_diffusion]
+stages: [wcsph: {{sound_speed: 30}}, artificial_viscosity, density_diffusion]
 )",
                                                    spacing));
     const Group& water = simulation.group("water");
