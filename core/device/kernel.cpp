@@ -60,10 +60,8 @@ std::string with_source_lines(std::string log, std::string_view text) {
   return log;
 }
 
-Device::State::Program& cached_program(Device::State& device, const std::string& text, Denormals denormals,
-                                       const std::string& name) {
-  const std::string options =
-      std::string(build_options) + (denormals == Denormals::flushed ? " -cl-denorms-are-zero" : "");
+Device::State::Program& cached_program(Device::State& device, const std::string& text,
+                                       const std::string& options, const std::string& name) {
   const std::string key = options + "\n" + text;
   if (const auto found = device.programs.find(key); found != device.programs.end()) return found->second;
   device.queue.finish();
@@ -170,12 +168,25 @@ void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<
   throw Error(fmt::format("the kernel {} was given an argument twice", compiled.name));
 }
 
+/// For how many launches this one is timed; 0 if it is not. Timing a launch costs a GPU's driver 13
+/// microseconds, so a kernel that runs often is sampled there.
+std::size_t timing_weight(const Device::State& device, Kernel::Compiled& compiled) {
+  constexpr std::size_t exact_launches = 60;
+  constexpr std::size_t period = 11;
+  if (device.current_timing == nullptr) return 0;
+  if (device.info.is_cpu || ++compiled.timed_launches <= exact_launches) return 1;
+  return compiled.timed_launches % period == 0 ? period : 0;
+}
+
 }  // namespace
 
 Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
-               const Defines& defines, Denormals denormals)
+               const Defines& defines, Denormals denormals, std::string_view compiler_options)
     : device_(std::move(device)) {
-  auto& program = cached_program(device_.state(), whole_text(sources, defines), denormals, name);
+  std::string options = build_options;
+  if (denormals == Denormals::flushed) options += " -cl-denorms-are-zero";
+  if (!compiler_options.empty()) (options += ' ') += compiler_options;
+  auto& program = cached_program(device_.state(), whole_text(sources, defines), options, name);
   auto found = program.kernels.find(name);
   if (found == program.kernels.end())
     found = program.kernels.emplace(name, inspect(program.program, name)).first;
@@ -206,10 +217,10 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
     const double seconds = seconds_of(event);
     device.compile_seconds -= seconds;
     if (device.current_timing != nullptr) *device.current_timing += seconds;
-  } else if (device.current_timing != nullptr) {
+  } else if (const std::size_t weight = timing_weight(device, *compiled_); weight > 0) {
     cl::Event event;
     enqueue(&event);
-    device.timed_launches.emplace_back(std::move(event), device.current_timing);
+    device.timed_launches.push_back({std::move(event), device.current_timing, weight});
   } else {
     enqueue(nullptr);
   }
