@@ -15,7 +15,8 @@ struct Product {
   Product& include(const Product& other, int sign) {
     coefficient = sign > 0 ? coefficient * other.coefficient : coefficient / other.coefficient;
     for (const auto& [id, power] : other.powers) {
-      if ((powers[id] += sign * power) == 0) powers.erase(id);
+      powers[id] += sign * power;
+      if (powers[id] == 0) powers.erase(id);
     }
     return *this;
   }

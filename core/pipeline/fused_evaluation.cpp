@@ -211,6 +211,7 @@ std::string FusedEvaluation::description() const {
                           100 * search().skin);
     }
     std::vector<std::string> sources;
+    sources.reserve(kernel.loops.size());
     for (const FusedLoop& loop : kernel.loops)
       sources.push_back(fmt::format("{} within {:.4g} m", loop.pairs.source->name(), loop.pairs.radius));
     text += fmt::format("    {}: {}{}{}\n", kernel.group->name(),

@@ -25,7 +25,7 @@ std::string identity_of(const std::string& scene, const fs::path& folder) {
 }  // namespace
 
 void write_checked(std::ofstream& file, std::string_view text, const fs::path& path) {
-  if (file.write(text.data(), std::ssize(text)).flush()) return;
+  if (file << text << std::flush) return;
   throw Error(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(errno)));
 }
 

@@ -69,7 +69,8 @@ class SettingBuilder : public YAML::EventHandler {
     const Location where = locate(offset_of(mark));
     if (!anchors_.contains(anchor))
       throw InputError(where, "this alias stands inside what it names; remove it");
-    if ((aliased_bytes_ += weight_of(anchors_[anchor])) > most_aliased_bytes) {
+    aliased_bytes_ += weight_of(anchors_[anchor]);
+    if (aliased_bytes_ > most_aliased_bytes) {
       throw InputError(where, "aliases expand this file to more than 64 MB; nest fewer of them");
     }
     add(anchors_[anchor], YAML::NullAnchor);
@@ -192,7 +193,8 @@ class SettingBuilder : public YAML::EventHandler {
     std::size_t shift = std::string_view::npos;
     for (std::size_t k = 0; k < value.size(); ++k) {
       if (is_blank(value[k])) continue;
-      if ((at = text_.find(value[k], at)) == std::string_view::npos) break;
+      at = text_.find(value[k], at);
+      if (at == std::string_view::npos) break;
       if (std::exchange(shift, at - k) != at - k || (k > 0 && text_[at - 1] != value[k - 1])) {
         const Location where = locate(at);
         text.runs.push_back({k, where.line, where.column});

@@ -92,7 +92,9 @@ void ListSearch::sort(Member& member, double width) {
 }
 
 void ListSearch::build() {
-  if (lanes_ == 0 && (lanes_ = list_lanes()) != context_.lanes() && !shares_lists) {
+  const bool is_first = lanes_ == 0;
+  if (is_first) lanes_ = list_lanes();
+  if (is_first && lanes_ != context_.lanes() && !shares_lists) {
     context_.log(LogLevel::info,
                  fmt::format("a neighbour list for each particle would need {:.3g} GB in all, which the "
                              "device cannot spare; {} "

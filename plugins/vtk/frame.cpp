@@ -35,7 +35,8 @@ vtkSmartPointer<vtkDataArray> to_vtk(const FrameArray& array) {
   if (rows == 0) return result;
   if (width == components) {
     // VTK only reads it, and is told not to free it.
-    result->SetVoidArray(const_cast<std::byte*>(array.bytes.data()), static_cast<vtkIdType>(rows * width), 1);
+    result->SetVoidArray(const_cast<std::byte*>(array.bytes.data()),
+                         std::ssize(array.bytes) / static_cast<vtkIdType>(size), 1);
     return result;
   }
   result->SetNumberOfTuples(static_cast<vtkIdType>(rows));
