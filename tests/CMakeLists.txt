@@ -22,3 +22,5 @@ foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND ${program})
 endforeach()
 target_link_libraries(test_plugins_vtk PRIVATE VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
+# The longest starts first.
+set_tests_properties(plugins/wcsph PROPERTIES COST 100)

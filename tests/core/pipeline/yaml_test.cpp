@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "support/numbers.hpp"
 #include "support/refusals.hpp"
 
@@ -28,10 +30,7 @@ TEST_CASE("What YAML would misread is refused, with the line as it should be") {
 
 TEST_CASE("YAML that would exhaust the memory or the stack is refused") {
   std::string bomb = "a0: &a0 [x, x]\n";
-  for (int k = 1; k < 40; ++k) {
-    const std::string last = "*a" + std::to_string(k - 1);
-    bomb += "a" + std::to_string(k) + ": &a" + std::to_string(k) + " [" + last + ", " + last + "]\n";
-  }
+  for (int k = 1; k < 40; ++k) bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", k, k - 1);
   CHECK_THROWS_WITH(read_yaml({"file", bomb}), says("aliases expand"));
   CHECK_THROWS_AS(read_yaml({"file", std::string(100'000, '[')}), InputError);
 }

@@ -67,9 +67,9 @@ stages: [wcsph: {{sound_speed: 10, smoothing_ratio: {}}}]
   CHECK(count("", "", 1.6) == 18 * 9 - 50);
   CHECK(count("", "", 1) == 14 * 7 - 50);
   CHECK(count("", ", open: []", 1.5) == 16 * 11 - 50);
-  CHECK(count("", ", open: [-x, +x, -y]", 1.5) == 10 * 3);
+  CHECK(count("", ", open: [-x, +x, -y]", 1.5) == 30);
   CHECK(count("gravity: [9.81, 0]", "", 1.5) == 13 * 11 - 50);
-  CHECK(count("periodic: {x: [0, 1]}", "", 1.5) == 10 * 3);
+  CHECK(count("periodic: {x: [0, 1]}", "", 1.5) == 30);
 }
 
 TEST_CASE("Round shapes, cuts and tanks take the lattice points that lie inside them") {
