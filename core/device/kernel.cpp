@@ -41,9 +41,9 @@ std::string whole_text(const std::vector<Source>& sources, const Defines& define
   return text;
 }
 
-/// NVIDIA's compiler ignores #line in its messages, and counts the lines of the whole text.
+/// NVIDIA's compiler and Oclgrind's ignore #line in their messages, and count the lines of the whole text.
 std::string with_source_lines(std::string log, std::string_view text) {
-  constexpr std::string_view marker = "<kernel>:";
+  const std::string_view marker = log.find("input.cl:") == std::string::npos ? "<kernel>:" : "input.cl:";
   for (std::size_t at = 0; (at = log.find(marker, at)) != std::string::npos; ++at) {
     int wanted = 0;
     const char* end = std::from_chars(&log[at + marker.size()], log.data() + log.size(), wanted).ptr;

@@ -16,7 +16,24 @@ constexpr std::size_t plugin_group_size = 128;
 /// No difference of two indices equals it.
 constexpr std::size_t not_a_source = std::size_t{1} << 31;
 
+/// The compiler would complain of the loop's own names, which mean nothing to the author.
+void check_loop_arguments(const KernelSource& source, const std::string& macro) {
+  std::ptrdiff_t unseen = std::ranges::count(source.tokens(), macro, &Text::value);
+  const Text* lacking = nullptr;
+  for (const std::string& kernel : source.kernel_names()) {
+    const std::span<const Text> tokens = source.tokens_of(kernel);
+    const std::ptrdiff_t uses = std::ranges::count(tokens, macro, &Text::value);
+    const auto loop = std::ranges::find(tokens, "FOR_" + macro, &Text::value);
+    if (uses == 0 && loop != tokens.end()) lacking = &*loop;
+    unseen -= uses;
+  }
+  // If it stands outside the kernels too, a macro of the author's may bring it in.
+  if (lacking != nullptr && unseen == 0)
+    throw InputError(lacking->where, fmt::format("this loop needs {} among its kernel's arguments", macro));
+}
+
 Kernel compile_plugin(Context& context, const Term& term, const KernelSource& source, const Text& name) {
+  for (const char* macro : {"PARTICLES", "NEIGHBORS"}) check_loop_arguments(source, macro);
   const std::string prelude = kernel_prelude(context, term, source);
   // Else 0.5 would be a double, which is slow on a GPU, and cannot multiply a vector of floats.
   const char* options = context.world.real == Scalar::float32 ? "-cl-single-precision-constant" : "";
@@ -24,23 +41,10 @@ Kernel compile_plugin(Context& context, const Term& term, const KernelSource& so
     return {context.device, {{"prelude", prelude}, source.source()}, name.value, {}, Denormals::kept,
             options};
   } catch (const Error& error) {
-    const std::vector<std::string> names = source.kernel_names();
     const std::string log = error.what();
-    if (std::ranges::count(names, name.value) == 0) {
+    if (log.find("has no kernel named") != std::string::npos) {
       throw InputError(name.where, fmt::format("'{}' has no 'kernel void {}'; {}", source.where().file,
-                                               name.value, suggestion(name.value, names)));
-    }
-    // The loops' own names would mean nothing to the author.
-    for (const auto& [hidden, macro] :
-         {std::pair("'sphagnum_count'", "PARTICLES"), {"'sphagnum_points'", "NEIGHBORS"}}) {
-      if (log.find(hidden) == std::string::npos) continue;
-      for (const std::string& kernel : names) {
-        const std::span<const Text> own = source.tokens_of(kernel);
-        const auto loop = std::ranges::find(own, fmt::format("FOR_{}", macro), &Text::value);
-        if (loop == own.end() || std::ranges::count(own, macro, &Text::value) > 0) continue;
-        throw InputError(loop->where,
-                         fmt::format("this loop needs {} among the arguments of '{}'", macro, kernel));
-      }
+                                               name.value, suggestion(name.value, source.kernel_names())));
     }
     throw source.blame(log);
   }
@@ -105,6 +109,7 @@ class KernelPass {
     // Neighbours are seen as they were before the pass, whichever group goes first.
     std::deque<Array> copies;
     std::vector<Argument> shared;
+    shared.reserve(signature_.neighbor_fields.size() + 1);
     for (const auto& [parameter, name] : signature_.neighbor_fields)
       shared.emplace_back(parameter.name, neighbor_array(name.value, parameter.type, copies));
     if (signature_.walks) shared.emplace_back("sphagnum_others", neighbor_array("position", "", copies));

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "session.hpp"
@@ -38,7 +40,7 @@ TEST_CASE("The tutorial's three forms agree with one another, and with Darcy's l
   session.expect_installed_package("cpp/moss/build");
   std::map<std::string, std::vector<double>> momenta;
   for (const std::string form : {"term", "kernel", "cpp"}) {
-    session.expect(0, "sphagnum run " + form + "/moss/scene.yaml --out results/" + form);
+    session.expect(0, fmt::format("sphagnum run {0}/moss/scene.yaml --out results/{0}", form));
     const auto table = read_table(session / "results" / form / "flow.csv");
     momenta[form] = table.at("momentum_x");
     REQUIRE(momenta[form].size() == 11);
