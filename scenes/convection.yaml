@@ -24,11 +24,12 @@ groups:
     initial: {temperature: 300 + warming * sign(depth / 2 - y) / 2}
 
 stages:
-  - wcsph: {sound_speed: 10, background_pressure: 500}
+  - wcsph: {sound_speed: 10, background_pressure: 100}
   - artificial_viscosity: {alpha: 0.03}
   - density_diffusion: {}
   # The plates give and take heat, but are not among its groups, so they keep their temperatures.
   - heat_conduction: {diffusivity: 1e-4, from: [water, plates]}
-  - buoyancy: {expansion: 0.005, reference: 300}
+  # Far more than water expands, so that it takes seconds and not minutes.
+  - buoyancy: {expansion: 0.02, reference: 300}
   - totals: {name: totals, of: water, every: 0.05}
   - vtk: {every: 0.1}
