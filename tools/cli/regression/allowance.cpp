@@ -12,7 +12,7 @@ namespace {
 /// A tenth of the 1 % change that a test must notice.
 constexpr double default_fraction = 1e-3;
 /// Double precision gets no less, since its time steps are chosen in single precision.
-constexpr double rounding = 32 * double{std::numeric_limits<float>::epsilon()};
+constexpr double rounding = 16 * double{std::numeric_limits<float>::epsilon()};
 
 /// `center` for `center_x`, and `stress` for `stress_xy`.
 std::string stem_of(const std::string& column) {

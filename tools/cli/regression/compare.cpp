@@ -60,9 +60,11 @@ class Comparer {
         report(std::min(frame.time, baseline[k].time), name,
                fmt::format("frame {} has the 'time' {:.9g} s, but {:.9g} s in the baseline", k, frame.time,
                            baseline[k].time));
-      } else if (const auto unlike = unlike_fields(frame, baseline[k])) {
-        report(frame.time, name, *unlike);
-      } else if (!frame.fields.contains("id") || (is_group && plan_.uses_hausdorff)) {
+      }
+      if (const auto unlike = unlike_fields(frame, baseline[k])) report(frame.time, name, *unlike);
+      // Even so, since other physics also shifts the time of a given step, and the fields say more.
+      if (!frame.fields.contains("id") || !baseline[k].fields.contains("id") ||
+          (is_group && plan_.uses_hausdorff)) {
         as_point_sets(name, frame, baseline[k]);
       } else {
         by_id(name, is_group ? "particle" : "node", frame, baseline[k]);
@@ -192,8 +194,9 @@ class Comparer {
     std::vector<std::string> failed;
     Worst worst;
     for (const auto& [field, values] : frame.fields) {
-      if (field == "id") continue;
+      if (field == "id" || !baseline.fields.contains(field)) continue;
       const Values& expected = baseline.fields.at(field);
+      if (values.components != expected.components) continue;
       const double allowance = allowances_.of_field(name, field);
       Values& gaps = points.fields[field + "_difference"] = {values.components};
       double greatest = 0;
