@@ -54,6 +54,7 @@ std::string values_of(const Parameter& parameter) {
 std::string spelling_of(const Setting& setting) {
   if (setting.form == Setting::Form::text) return setting.text.value;
   std::vector<std::string> items;
+  items.reserve(setting.items.size());
   for (std::size_t k = 0; k < setting.items.size(); ++k)
     items.push_back((setting.keys.empty() ? "" : setting.keys[k].value + ": ") +
                     spelling_of(setting.items[k]));

@@ -186,9 +186,9 @@ class RowFormula {
     }
     if (table_.empty()) times = {0};
     for (const std::size_t k : time_variables_) variables_[k].numbers = times;
-    std::vector<std::string> names;
+    std::vector<std::string> names(variables_.size());
     std::vector<double> rows;
-    for (std::size_t k = 0; k < variables_.size(); ++k) names.push_back(fmt::format("_{}", k));
+    for (std::size_t k = 0; k < variables_.size(); ++k) names[k] = fmt::format("_{}", k);
     for (std::size_t row = 0; row < times.size(); ++row) {
       for (const Variable& variable : variables_) rows.push_back(variable.at(row));
     }
