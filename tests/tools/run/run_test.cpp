@@ -1,4 +1,6 @@
 // `sphagnum run`, `check` and `devices`, as a user or a batch script meets them.
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "support/scenes.hpp"
@@ -149,10 +151,12 @@ TEST_CASE("A signal ends a run in good order") {
 
 TEST_CASE("Results have the same bits with one thread and two") {
   const Project project;
-  for (const std::string form : {"vector", "scalar"}) {
-    for (const std::string threads : {"1", "2"}) {
-      project.expect(0, "POCL_MAX_PTHREAD_COUNT=" + threads + " sphagnum run dam.yaml --device cpu --form " +
-                            form + " --set width=2 --set duration=0.04 --out " + threads);
+  for (const char* form : {"vector", "scalar"}) {
+    for (const int threads : {1, 2}) {
+      project.expect(0,
+                     fmt::format("POCL_MAX_PTHREAD_COUNT={0} sphagnum run dam.yaml --device cpu --form {1} "
+                                 "--set width=2 --set duration=0.04 --out {0}",
+                                 threads, form));
     }
     CHECK(project.report("1").at("list_builds") > 2);
     project.expect(0, "diff -r --exclude run.json 1 2");
