@@ -5,6 +5,7 @@
 #include <vtkCellArray.h>
 #include <vtkErrorCode.h>
 #include <vtkExecutive.h>
+#include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkTypeInt32Array.h>
@@ -75,6 +76,23 @@ vtkSmartPointer<vtkTypeInt32Array> counting(vtkIdType count) {
   return numbers;
 }
 
+/// After an inline array VTK would write its cached range too, with the separators of the host's locale.
+template <class Writer>
+class LocaleFree : public Writer {
+ public:
+  static LocaleFree* New() {  // NOLINT(readability-identifier-naming): vtkNew calls it.
+    auto* writer = new LocaleFree;
+    writer->InitializeObjectBase();
+    return writer;
+  }
+
+ protected:
+  void WriteInlineData(vtkAbstractArray* array, vtkIndent indent) override {
+    Writer::WriteInlineData(array, indent);
+    array->GetInformation()->Clear();
+  }
+};
+
 void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem::path& path) {
   // With an observer VTK prints nothing, and its error code tells what happened.
   const vtkNew<vtkCallbackCommand> silence;
@@ -139,7 +157,7 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   vertices->SetData(counting(data->GetNumberOfPoints() + 1).Get(), counting(data->GetNumberOfPoints()).Get());
   data->SetVerts(vertices);
   for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
-  const vtkNew<vtkXMLPolyDataWriter> writer;
+  const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
   write_file(*writer, data, path);
 }
 
