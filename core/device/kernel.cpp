@@ -181,10 +181,10 @@ std::size_t timing_weight(const Device::State& device, Kernel::Compiled& compile
 }  // namespace
 
 Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
-               const Defines& defines, Denormals denormals, std::string_view compiler_options)
+               const Defines& defines, std::string_view compiler_options)
     : device_(std::move(device)) {
   std::string options = build_options;
-  if (denormals == Denormals::flushed) options += " -cl-denorms-are-zero";
+
   if (!compiler_options.empty()) (options += ' ') += compiler_options;
   auto& program = cached_program(device_.state(), whole_text(sources, defines), options, name);
   auto found = program.kernels.find(name);

@@ -38,8 +38,7 @@ Kernel compile_plugin(Context& context, const Term& term, const KernelSource& so
   // Else 0.5 would be a double, which is slow on a GPU, and cannot multiply a vector of floats.
   const char* options = context.world.real == Scalar::float32 ? "-cl-single-precision-constant" : "";
   try {
-    return {context.device, {{"prelude", prelude}, source.source()}, name.value, {}, Denormals::kept,
-            options};
+    return {context.device, {{"prelude", prelude}, source.source()}, name.value, {}, options};
   } catch (const Error& error) {
     const std::string log = error.what();
     if (log.find("has no kernel named") != std::string::npos) {

@@ -52,7 +52,8 @@ void Launch::run(const PairSearch& search, const std::map<formula::NodeId, doubl
     const std::string prelude = formula::Dialect{context_->world.real, context_->lanes()}.prelude();
     std::vector<Source> sources{{"prelude", prelude}, embedded::frame_cl, {"generated", text_.code}};
     if (has_loops()) sources.insert(sources.end() - 1, search.code());
-    kernel_.emplace(device, sources, "evaluate", Defines{}, Denormals::flushed);
+    // Numbers below the normal range would make every division and root longer.
+    kernel_.emplace(device, sources, "evaluate", Defines{}, "-cl-denorms-are-zero");
   }
   for (Field* field : edited_) field->edit();
 

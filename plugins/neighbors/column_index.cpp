@@ -171,7 +171,6 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
 }
 
 double column_width(double radius, std::optional<double> spacing, int lanes, int dimensions) {
-  if (const char* w = std::getenv("XW")) return std::atof(w) * radius;  // EXPERIMENT
   // Without a spacing, assume that of SPH.
   const double side = std::pow(lanes == 1 ? 8 : lanes, 1.0 / dimensions) * spacing.value_or(radius / 3);
   return std::clamp(side, radius / 2, 3 * radius);

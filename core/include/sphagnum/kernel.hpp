@@ -28,10 +28,6 @@ struct Argument {
   Value value;
 };
 
-/// Whether reals below the normal range, about 1e-38 in single precision, are kept. Flushing them to zero
-/// makes division and roots cheaper.
-enum class Denormals { kept, flushed };
-
 /// An OpenCL C 1.2 kernel. Its program is compiled once for each distinct text and set of macros, so making a
 /// Kernel where it is needed is cheap.
 class Kernel {
@@ -47,8 +43,7 @@ class Kernel {
 
   /// `sources` are joined in order. Throws with the compiler's log, which names their files and lines.
   Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
-         const Defines& defines = {}, Denormals denormals = Denormals::kept,
-         std::string_view compiler_options = {});
+         const Defines& defines = {}, std::string_view compiler_options = {});
 
   const std::vector<Parameter>& parameters() const;
 
