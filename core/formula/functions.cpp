@@ -135,6 +135,8 @@ std::map<std::string, Function> built_in_functions(const Scope& of_scope, std::s
       {"trace", {"m", trace}},
       {"transpose", {"m", [](const Scope& scope, const Arguments& x) { return transpose(scope, x[0]); }}},
       {"inverse", {"m", [](const Scope& scope, const Arguments& x) { return inverse(scope, x[0]); }}},
+      {"pseudo_inverse",
+       {"m", [](const Scope& scope, const Arguments& x) { return pseudo_inverse(scope, x[0]); }}},
       {"determinant", {"m", [](const Scope&, const Arguments& x) { return determinant(x[0]); }}}};
   for (int k = static_cast<int>(Operation::sqrt); k <= static_cast<int>(Operation::round); ++k) {
     const auto operation = static_cast<Operation>(k);

@@ -73,5 +73,7 @@ Value transpose(const Scope& scope, const Value& matrix);
 Number determinant(const Value& matrix);
 /// The identity where the matrix is singular to within rounding.
 Value inverse(const Scope& scope, const Value& matrix);
+/// Moore and Penrose's. Directions that are weaker than 64 roundings of the greatest entry count as absent.
+Value pseudo_inverse(const Scope& scope, const Value& matrix);
 
 }  // namespace sphagnum::formula
