@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/error.hpp>
@@ -13,26 +12,13 @@
 namespace sphagnum {
 namespace {
 
-void expect_period(const Period& period, const Array& points) {
-  for (int axis = 0; const double length : period) {
-    // The kernels multiply by the inverse, so that must be finite too.
-    const double limit = std::sqrt(point_search::greatest(points.scalar()));
-    if (length != 0 && !(length > 1 / limit && length < limit)) {
-      throw Error(
-          fmt::format("the period along {} must be a length, or 0 for none, not {}", "xyz"[axis], length));
-    }
-    if (length != 0 && axis >= points.components()) throw Error("points in 2-D cannot have a period along z");
-    ++axis;
-  }
-}
-
 void expect_tree_inputs(const Array& points, const KdTreeOptions& options) {
   if (points.components() != 2 && points.components() != 3) {
     throw Error(fmt::format("a KD-tree takes points of 2 or 3 components, not {}: use brute_force_nearest",
                             points.components()));
   }
   point_search::expect_points(points);
-  expect_period(options.period, points);
+  point_search::expect_period(options.period, points);
   if (options.ids != nullptr) {
     point_search::expect_column(*options.ids, "id", Scalar::int32, points.size());
     point_search::expect_between(*options.ids, "the id of point", 0, std::numeric_limits<int>::max());

@@ -6,6 +6,7 @@
 #include <sphagnum/kd_tree.hpp>
 
 #include "../point_search/inputs.hpp"
+#include "../point_search/list_offsets.hpp"
 #include "embedded/kernels/plugins/kd_tree/distance.cl.hpp"
 #include "embedded/kernels/plugins/kd_tree/layout.cl.hpp"
 #include "embedded/kernels/plugins/kd_tree/locate.cl.hpp"
@@ -84,7 +85,6 @@ class KdTree::Search {
                      unsigned registers) const {
     Defines defines = point_search::real_types(real_);
     defines.insert(defines.end(), {{"identifier", identifier},
-
                                    {"NEGATIVE_DISTANCES", "0"},
                                    {"REGISTERS", std::to_string(registers)},
                                    {"PERIODIC", tree_.period_ == Period{} ? "0" : "1"}});
@@ -145,17 +145,7 @@ class KdTree::Search {
     for (const Batch& batch : batches()) {
       launch(within_kernel("count_within"), batch, {{"squared_radius", squared_radius}, {"counts", counts}});
     }
-    Array offsets = exclusive_scan(counts);
-    Array wraps(device_, Scalar::uint32, 1);
-    wraps.zero();
-    within_kernel("count_wraps")
-        .launch(queries_.size(), {{"count", queries_.size()}, {"offsets", offsets}, {"wraps", wraps}});
-    if (const std::uint64_t high = wraps.read<std::uint32_t>()[0]; high != 0) {
-      throw Error(fmt::format(
-          "{} neighbours overflow the 32-bit offsets of the lists: use a smaller radius or fewer queries",
-          (high << 32U) + offsets.read<std::uint32_t>(queries_.size(), 1)[0]));
-    }
-    return offsets;
+    return point_search::list_offsets(counts);
   }
 
   const KdTree& tree_;

@@ -40,6 +40,19 @@ void expect_queries(const Array& queries, Scalar scalar, int dimensions) {
   expect_coordinates(queries, "query");
 }
 
+void expect_period(const Period& period, const Array& points) {
+  for (int axis = 0; const double length : period) {
+    // The kernels multiply by the inverse, so that must be finite too.
+    const double limit = std::sqrt(greatest(points.scalar()));
+    if (length != 0 && !(length > 1 / limit && length < limit)) {
+      throw Error(
+          fmt::format("the period along {} must be a length, or 0 for none, not {}", "xyz"[axis], length));
+    }
+    if (length != 0 && axis >= points.components()) throw Error("points in 2-D cannot have a period along z");
+    ++axis;
+  }
+}
+
 void expect_neighbor_count(int k) {
   if (k < 1) throw Error(fmt::format("k must be at least 1, not {}", k));
 }

@@ -1,7 +1,8 @@
 #pragma once
 #include <sphagnum/kernel.hpp>
+#include <sphagnum/neighbor_lists.hpp>
 
-/// What the KD-tree and the brute-force search ask of their inputs. Each check throws an Error with the
+/// What the searches ask of their inputs. Each check throws an Error with the
 /// cause.
 namespace sphagnum::point_search {
 
@@ -9,6 +10,7 @@ namespace sphagnum::point_search {
 void expect_points(const Array& points);
 /// The same, with the type and the dimensions of the points.
 void expect_queries(const Array& queries, Scalar scalar, int dimensions);
+void expect_period(const Period& period, const Array& points);
 void expect_neighbor_count(int k);
 /// One `scalar` for each of `rows`. `noun` names a value in the message, such as `id`.
 void expect_column(const Array& values, std::string_view noun, Scalar scalar, std::size_t rows);

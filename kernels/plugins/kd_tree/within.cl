@@ -29,12 +29,6 @@ kernel void count_within(WALK_PARAMETERS, real squared_radius, global uint* coun
   counts[id_of(queries[get_global_id(0)])] = found;
 }
 
-// How often the offsets pass 2^32.
-kernel void count_wraps(uint count, global const uint* offsets, global uint* wraps) {
-  const uint query = get_global_id(0);
-  if (query < count && offsets[query + 1] < offsets[query]) atomic_inc(wraps);
-}
-
 // `distances` is room to sort the lists of this batch, which begin at `first_offset`.
 kernel void list_within(WALK_PARAMETERS, real squared_radius, global const uint* offsets, uint first_offset,
                         global uint* ids, global real* distances) {

@@ -1,11 +1,7 @@
 #pragma once
-#include <array>
 #include <sphagnum/neighbor_lists.hpp>
 
 namespace sphagnum {
-
-/// The length after which space repeats along each axis, or 0 where it does not.
-using Period = std::array<double, 3>;
 
 struct KdTreeOptions {
   /// The `int32` by which results name each point; none may be negative. By default, the point's index.
