@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "pipeline/block.hpp"
 #include "population.hpp"
 #include "proximity.hpp"
 
@@ -66,6 +67,41 @@ void append_particles(Shape::Particles& all, Shape::Particles more, const Locati
   all.positions.insert(all.positions.end(), more.positions.begin(), more.positions.end());
 }
 
+/// Files come with their own spelling, and with arrays such as `id` whose fields cannot be set.
+void match_field_names(const Context& context, Group& group, Shape::Particles& particles,
+                       const Location& where) {
+  const auto folded = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+  };
+  for (const Field* field : group.fields()) {
+    auto found = particles.fields.find(field->name());
+    if (found == particles.fields.end()) {
+      found = std::ranges::find_if(particles.fields, [&](const auto& entry) {
+        return !group.find(entry.first) && std::ranges::equal(entry.first, field->name(), {}, folded, folded);
+      });
+    }
+    if (found == particles.fields.end()) continue;
+    auto entry = particles.fields.extract(found);
+    std::string name = field->name();
+    if (field == &group.id() || field == &group.position() || starts_afresh(*field) ||
+        field->declaration().type == FieldType::key) {
+      do {
+        name.insert(0, "file_");
+      } while (particles.fields.contains(name));
+      const auto is_integer = [](double value) {
+        return value == std::floor(value) && std::abs(value) < 0x1p31;
+      };
+      if (field == &group.id() && entry.mapped().size() == particles.positions.size() &&
+          std::ranges::all_of(entry.mapped(), is_integer))
+        group.declare({.name = name, .type = FieldType::integer, .where = where});
+      context.log(LogLevel::info, fmt::format("{}: the group sets its own '{}', so this one becomes '{}'",
+                                              where.text(), field->name(), name));
+    }
+    entry.key() = name;
+    particles.fields.insert(std::move(entry));
+  }
+}
+
 void wrap_into_periods(const World& world, std::vector<Vector>& points) {
   for (std::size_t axis = 0; axis < world.axes(); ++axis) {
     const double period = world.period(axis);
@@ -82,7 +118,12 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
   std::vector<Region> regions;
   for (const GroupDescription& group : scene.groups) {
     Region& region = regions.emplace_back();
-    for (const auto& entry : group.cut) region.cut.push_back(entry.type->make(context, entry.options));
+    for (const auto& entry : group.cut) {
+      if (!region.cut.emplace_back(entry.type->make(context, entry.options))->is_given()) continue;
+      throw InputError(
+          entry.options.where(),
+          fmt::format("'{}' has no inside, so it cannot cut; use a shape such as 'box'", entry.type->name));
+    }
     for (const auto& entry : group.fill) {
       total += region.fill.emplace_back(entry.type->make(context, entry.options))->estimated_count();
       if (total <= std::min<double>(std::numeric_limits<std::int32_t>::max(), memory / bytes)) continue;
@@ -107,6 +148,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
       context.log(LogLevel::warning,
                   fmt::format("{}: this shape is too small to hold a particle", where.text()));
     }
+    match_field_names(context, context.group(group.name), particles, where);
     remove_particles(particles, [&](const Vector& point) { return Region::any_contains(region.cut, point); });
     wrap_into_periods(context.world, particles.positions);
     if (k > 0 && !region.fill[k]->is_given()) {

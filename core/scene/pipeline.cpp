@@ -28,6 +28,7 @@ Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
 }
 
 void Pipeline::prepare() {
+  for (const Slot& slot : slots_) slot.stage->declare();
   auto& evaluations = context_.internals().evaluations;
   start_evaluation_ = evaluations
                           .emplace_back(std::make_unique<FusedEvaluation>(context_, Purpose::start,

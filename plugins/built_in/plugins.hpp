@@ -4,8 +4,11 @@
 
 namespace sphagnum {
 
+void add_gradient(Registry& registry);
 void add_integrate(Registry& registry);
+void add_nearest(Registry& registry);
 void add_neighbors(Registry& registry);
+void add_points(Registry& registry);
 void add_shapes(Registry& registry);
 void add_terms(Registry& registry);
 void add_totals(Registry& registry);

@@ -5,9 +5,11 @@
 #include <vtkCellArray.h>
 #include <vtkErrorCode.h>
 #include <vtkExecutive.h>
+#include <vtkImageData.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkTypeInt32Array.h>
+#include <vtkXMLImageDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
 
 #include <cstring>
@@ -126,6 +128,17 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   data->SetVerts(vertices);
   for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
   const vtkNew<vtkXMLPolyDataWriter> writer;
+  write_file(*writer, data, path);
+}
+
+void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
+                const GridShape& shape) {
+  const vtkNew<vtkImageData> data;
+  data->SetDimensions(shape.nodes.data());
+  data->SetOrigin(shape.corner.data());
+  data->SetSpacing(shape.spacing, shape.spacing, shape.spacing);
+  for (const FrameArray& array : arrays) data->GetPointData()->AddArray(to_vtk(array));
+  const vtkNew<vtkXMLImageDataWriter> writer;
   write_file(*writer, data, path);
 }
 

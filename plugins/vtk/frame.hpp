@@ -22,4 +22,15 @@ struct FrameArray {
 void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
                      const Vector& origin);
 
+/// Nodes in rows along x, in the scene's coordinates.
+struct GridShape {
+  Vector corner{};
+  double spacing = 1;
+  std::array<int, 3> nodes{1, 1, 1};
+};
+
+/// Writes a .vti with a row of each array at each node, padded in the same way.
+void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
+                const GridShape& shape);
+
 }  // namespace sphagnum

@@ -6,6 +6,7 @@
 
 #include "background_writer.hpp"
 #include "frame.hpp"
+#include "plugins.hpp"
 #include "series.hpp"
 
 namespace sphagnum {
@@ -88,6 +89,8 @@ class VtkStage : public Stage {
 }  // namespace
 
 void add_vtk_plugins(Registry& registry) {
+  add_grid(registry);
+  registry.shapes.insert_or_assign("points", points_shape(read_vtk_points));
   registry.add(StageType{.name = "vtk",
                          .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView. Steps are "
                                 "shortened to land on its times.",

@@ -20,6 +20,9 @@ class Stage {
  public:
   virtual ~Stage() = default;
 
+  /// The fields of `initial`, of shapes and of earlier stages exist: declare those whose type depends on
+  /// them.
+  virtual void declare() {}
   /// All fields are declared, and the groups are still empty: look fields up, and claim output files.
   virtual void prepare() {}
   /// The groups are filled, and the output folder is open.
