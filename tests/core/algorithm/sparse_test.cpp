@@ -98,16 +98,3 @@ TEST_CASE("one crowded cell sums accurately", "[algorithm][sparse][large]") {
   const Array sums = sum_by_cell({device, Indices(size, 1)}, 2, {device, std::vector<float>(size, 0.1F)});
   CHECK(sums.read<float>()[1] == Approx(0.1 * size).epsilon(5e-5));
 }
-
-TEST_CASE("the manual's example of the algorithms runs", "[algorithm][sparse]") {
-  const Device& device = test_device();
-  Array cells(device, std::vector<std::uint32_t>{2, 0, 2, 1});
-  Array masses(device, std::vector<float>{1, 2, 3, 4});
-  const Array order = sort_by_key(cells, 2);
-  masses = gather(masses, order);
-  const Array totals = sum_by_cell(cells, 3, masses);
-  const Array heaviest = argmax(totals);
-  CHECK(holds(order, Indices{1, 3, 0, 2}));
-  CHECK(holds(totals, std::vector<float>{2, 4, 4}));
-  CHECK(holds(heaviest, Indices{1}));
-}

@@ -1,6 +1,6 @@
 #include <sphagnum/brute_force.hpp>
 
-#include "../kd_tree/oracle.hpp"
+#include "support/oracle.hpp"
 
 using namespace sphagnum;
 using namespace oracle;

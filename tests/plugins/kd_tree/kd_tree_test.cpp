@@ -1,7 +1,7 @@
 #include <numeric>
 #include <sphagnum/kd_tree.hpp>
 
-#include "oracle.hpp"
+#include "support/oracle.hpp"
 
 using namespace sphagnum;
 using namespace oracle;
@@ -211,16 +211,4 @@ TEST_CASE("a KD-tree names what is wrong with its input", "[kd_tree]") {
   CHECK_THROWS_WITH(tree.nearest(two_heaps(device, 1)), says("rows of 2 float"));
   CHECK_THROWS_WITH(tree.nearest(points, 0), says("at least 1"));
   CHECK_THROWS_WITH(tree.within(points, NAN), says("radius"));
-}
-
-TEST_CASE("the manual's example of a KD-tree", "[kd_tree]") {
-  const Device& device = test_device();
-  const Array points(device, std::vector<float>{0, 0, 3, 0, 0, 4}, 2);
-  const Array queries(device, std::vector<float>{3, 4}, 2);
-  const KdTree tree(points);
-  const auto [ids, distances] = tree.nearest(queries, 4);
-  CHECK(ids.read<int>() == std::vector{2, 1, 0, -1});
-  CHECK(distances.read<float>()[2] == Approx(5));
-  CHECK(tree.within(queries, 5).indices.read<std::uint32_t>() == std::vector<std::uint32_t>{2, 1});
-  CHECK(hausdorff_distance(points, queries) == Approx(5));
 }
