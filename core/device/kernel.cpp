@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <sphagnum/error.hpp>
+#include <sstream>
 
 #include "state.hpp"
 
@@ -39,19 +41,40 @@ std::string whole_text(const std::vector<Source>& sources, const Defines& define
   return text;
 }
 
+/// NVIDIA's compiler ignores #line in its messages, and counts the lines of the whole text.
+std::string with_source_lines(std::string log, std::string_view text) {
+  constexpr std::string_view marker = "<kernel>:";
+  for (std::size_t at = 0; (at = log.find(marker, at)) != std::string::npos; ++at) {
+    int wanted = 0;
+    const char* end = std::from_chars(&log[at + marker.size()], log.data() + log.size(), wanted).ptr;
+    Location place{"<kernel>", 1};
+    std::istringstream lines{std::string(text)};
+    for (std::string line; --wanted > 0 && std::getline(lines, line); ++place.line) {
+      if (!line.starts_with("#line ")) continue;
+      place.line = std::atoi(&line[6]) - 1;
+      const std::size_t quote = line.find('"');
+      if (quote != std::string::npos) place.file = line.substr(quote + 1, line.rfind('"') - quote - 1);
+    }
+    log.replace(at, static_cast<std::size_t>(end - &log[at]), fmt::format("{}:{}", place.file, place.line));
+  }
+  return log;
+}
+
 Device::State::Program& cached_program(Device::State& device, const std::string& text,
-                                       const std::string& name) {
-  if (const auto found = device.programs.find(text); found != device.programs.end()) return found->second;
+                                       const std::string& options, const std::string& name) {
+  const std::string key = options + "\n" + text;
+  if (const auto found = device.programs.find(key); found != device.programs.end()) return found->second;
   device.queue.finish();
   const CompileClock clock(device);
   cl_int status = CL_SUCCESS;
   const cl::Program program(device.context, text, false, &status);
   check_status(status, "loading the kernel " + name);
-  if (program.build({device.device}, build_options) != CL_SUCCESS) {
-    throw Error(fmt::format("the kernel {} does not compile:\n{}", name,
-                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device)));
+  if (program.build({device.device}, options.c_str()) != CL_SUCCESS) {
+    throw Error(
+        fmt::format("the kernel {} does not compile:\n{}", name,
+                    with_source_lines(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device), text)));
   }
-  return device.programs[text] = {.program = program};
+  return device.programs[key] = {.program = program};
 }
 
 Kernel::Compiled::Layout layout_of(const std::string& type) {
@@ -145,12 +168,25 @@ void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<
   throw Error(fmt::format("the kernel {} was given an argument twice", compiled.name));
 }
 
+/// For how many launches this one is timed; 0 if it is not. Timing a launch costs a GPU's driver 13
+/// microseconds, so a kernel that runs often is sampled there.
+std::size_t timing_weight(const Device::State& device, Kernel::Compiled& compiled) {
+  constexpr std::size_t exact_launches = 60;
+  constexpr std::size_t period = 11;
+  if (device.current_timing == nullptr) return 0;
+  if (device.info.is_cpu || ++compiled.timed_launches <= exact_launches) return 1;
+  return compiled.timed_launches % period == 0 ? period : 0;
+}
+
 }  // namespace
 
 Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
-               const Defines& defines)
+               const Defines& defines, Denormals denormals, std::string_view compiler_options)
     : device_(std::move(device)) {
-  auto& program = cached_program(device_.state(), whole_text(sources, defines), name);
+  std::string options = build_options;
+  if (denormals == Denormals::flushed) options += " -cl-denorms-are-zero";
+  if (!compiler_options.empty()) (options += ' ') += compiler_options;
+  auto& program = cached_program(device_.state(), whole_text(sources, defines), options, name);
   auto found = program.kernels.find(name);
   if (found == program.kernels.end())
     found = program.kernels.emplace(name, inspect(program.program, name)).first;
@@ -181,10 +217,10 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
     const double seconds = seconds_of(event);
     device.compile_seconds -= seconds;
     if (device.current_timing != nullptr) *device.current_timing += seconds;
-  } else if (device.current_timing != nullptr) {
+  } else if (const std::size_t weight = timing_weight(device, *compiled_); weight > 0) {
     cl::Event event;
     enqueue(&event);
-    device.timed_launches.emplace_back(std::move(event), device.current_timing);
+    device.timed_launches.push_back({std::move(event), device.current_timing, weight});
   } else {
     enqueue(nullptr);
   }

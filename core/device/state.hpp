@@ -49,12 +49,20 @@ struct Kernel::Compiled {
   std::vector<Kernel::Parameter> parameters;
   std::vector<Layout> layouts;
   std::set<std::size_t> launched_group_sizes;
+  std::size_t timed_launches = 0;
 };
 
 struct Device::State {
   struct Program {
     cl::Program program;
     std::map<std::string, Kernel::Compiled> kernels;
+  };
+
+  struct TimedLaunch {
+    cl::Event event;
+    double* seconds;
+    /// How many launches it stands for.
+    std::size_t weight;
   };
 
   State() = default;
@@ -71,13 +79,16 @@ struct Device::State {
   cl::Context context;
   cl::CommandQueue queue;
   MemoryPool pool;
-  /// By the whole source, macros included. Drivers keep their own caches on disk.
+  /// By the options and the whole source, macros included. Drivers keep their own caches on disk.
   std::unordered_map<std::string, Program> programs;
   double compile_seconds = 0;
   std::size_t launches = 0;
   std::map<std::string, double> timings;
   double* current_timing = nullptr;
-  std::vector<std::pair<cl::Event, double*>> timed_launches;
+  std::vector<TimedLaunch> timed_launches;
+  /// On a GPU, page-locked memory through which small reads pass, since they arrive sooner there.
+  cl::Buffer staging_buffer;
+  std::span<std::byte> staging;
 };
 
 }  // namespace sphagnum

@@ -39,6 +39,15 @@ Vector World::up() const {
   return {-gravity[0] / strength, -gravity[1] / strength, -gravity[2] / strength};
 }
 
+Vector World::separation(const Vector& point, const Vector& other) const {
+  Vector result{};
+  for (std::size_t axis = 0; axis < axes(); ++axis) {
+    const double direct = point[axis] - other[axis];
+    result[axis] = period(axis) > 0 ? std::remainder(direct, period(axis)) : direct;
+  }
+  return result;
+}
+
 void declare_fields(const Term& term) {
   for (const Groups* groups : {&term.groups, &term.from}) {
     for (Group* group : *groups) {
@@ -108,6 +117,7 @@ Term Context::read_term(Source file) const {
 }
 
 void Context::add_term(Term term) {
+  if (term.stage.empty()) term.stage = term.name;
   declare_fields(term);
   internals_->terms.push_back(std::move(term));
 }
@@ -132,6 +142,22 @@ int Context::lanes() const {
   if (!device.uses_vectors()) return 1;
   const int width = device.info().vector_width / (world.real == Scalar::float64 ? 2 : 1);
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(width, 4, 16))));
+}
+
+std::size_t Context::field_bytes() const {
+  std::set<const Field*> written;
+  for (const auto& evaluation : internals_->evaluations) {
+    for (const Field* field : evaluation->fields_written()) written.insert(field);
+  }
+  std::size_t bytes = 0;
+  for (const Group* group : groups) {
+    for (const Field* field : group->fields()) {
+      if (field->uniform() && !written.contains(field) && field->declaration().role != FieldRole::internal)
+        continue;
+      bytes += group->size() * static_cast<std::size_t>(field->components()) * bytes_of(field->scalar());
+    }
+  }
+  return bytes;
 }
 
 std::string Context::describe_particle(const Group& group, std::size_t index) const {
