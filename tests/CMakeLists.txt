@@ -24,3 +24,10 @@ endforeach()
 add_dependencies(test_plugins_toolkit smooth_cloud toolkit_tour)
 target_link_libraries(test_plugins_cloud_scenes PRIVATE VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
 target_link_libraries(test_plugins_vtk PRIVATE VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
+
+# The scenes of regression/ go through the command, with the kernels of a GPU and with those of a CPU.
+foreach(form scalar vector)
+  add_test(NAME regression/${form}
+           COMMAND sh -c "exec \"$@\" --device \"$SPHAGNUM_TEST_DEVICE\"" - $<TARGET_FILE:sphagnum_command> test
+                   ${CMAKE_CURRENT_SOURCE_DIR}/regression --form ${form} --out regression/${form})
+endforeach()
