@@ -62,29 +62,48 @@ INLINE void take_word(uint begin, masks hits, Sink* sink) {
 
 #else
 
+// shuffle() is not compiled to the one instruction that does it.
+#ifdef __AVX2__
+#define PICK(values, places) as_uint8(__builtin_ia32_permvarsi256(as_int8(values), as_int8(places)))
+#else
+#define PICK(values, places) shuffle(values, places)
+#endif
+
 // A loop over the bits of each mask would end on a mispredicted branch every few neighbours. Here a table
-// gives the places of a byte's set bits; all eight are stored, and the next byte overwrites the spare ones.
+// gives the places of a byte's set bits; eight indices are stored, and the next byte overwrites the spare
+// ones.
 INLINE void flush(Sink* sink) {
   for (uint lane = 0; lane < LANES; ++lane) {
-    uint places[HELD_WORDS * 32 + 8], size = 0;
-    for (uint word = 0; word < sink->words; ++word) {
+    uint found[HELD_WORDS * 32 + 8];
+    size_t size = 0;
+    for (size_t word = 0; word < sink->words; ++word) {
       const uint hits = sink->hits[word * LANES + lane];
+      global const uint* sources = sink->order + sink->begins[word];
 #pragma unroll
       for (uint part = 0; part < 4; ++part) {
         const uint byte = (hits >> (24 - 8 * part)) & 255;
-        vstore8(sink->begins[word] + 8 * part + convert_uint8(sink->set_bits[byte]), 0, places + size);
+        vstore8(PICK(vload8(part, sources), convert_uint8(sink->set_bits[byte])), 0, found + size);
         size += popcount(byte);
       }
     }
     global uint* restrict list = sink->indices + sink->next[lane];
-    global const uint* restrict order = sink->order;
-    for (uint k = 0; k < size; ++k) list[k] = order[places[k]];
+    if (size < 8) {
+      for (size_t k = 0; k < size; ++k) list[k] = found[k];
+    } else {
+      for (size_t k = 0; k + 8 < size; k += 8) vstore8(vload8(0, found + k), 0, list + k);
+      vstore8(vload8(0, found + size - 8), 0, list + size - 8);
+    }
     sink->next[lane] += size;
   }
   sink->words = 0;
 }
 
 INLINE void take_word(uint begin, masks hits, Sink* sink) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  // The lanes' lists lie far apart in memory, so their starts are fetched while the search goes on.
+  global const uint* start = sink->indices + sink->next[sink->words % LANES] + sink->words / LANES * 64;
+  for (uint line = 0; line < 4; ++line) __builtin_prefetch((const void*)(size_t)(start + 16 * line), 1);
+#endif
   sink->begins[sink->words] = begin;
   STORE_LANES(hits, sink->hits + sink->words * LANES);
   if (++sink->words == HELD_WORDS) flush(sink);
