@@ -6,6 +6,7 @@
 #include <vtkErrorCode.h>
 #include <vtkExecutive.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkTypeInt32Array.h>
@@ -13,6 +14,7 @@
 #include <vtkXMLPolyDataWriter.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -50,6 +52,18 @@ vtkSmartPointer<vtkDataArray> to_vtk(const FrameArray& array) {
                 &array.bytes[2 * pair * size], 2 * size);
   }
   return result;
+}
+
+void add_array(vtkDataSet& data, const FrameArray& array) {
+  const vtkSmartPointer<vtkDataArray> values = to_vtk(array);
+  data.GetPointData()->AddArray(values);
+  if (values->GetNumberOfComponents() == 1) return;
+  // The writer stores the range of the rows' lengths, and the reader cannot parse one that is not finite.
+  std::array<double, 2> range{};
+  values->GetRange(range.data(), -1);
+  if (std::isfinite(range[0] + range[1])) return;
+  range = {0, 0};
+  values->GetInformation()->Set(vtkDataArray::L2_NORM_RANGE(), range.data(), 2);
 }
 
 vtkSmartPointer<vtkPoints> to_points(const FrameArray& positions, const Vector& origin) {
@@ -140,7 +154,7 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   const vtkNew<vtkCellArray> vertices;
   vertices->SetData(counting(data->GetNumberOfPoints() + 1).Get(), counting(data->GetNumberOfPoints()).Get());
   data->SetVerts(vertices);
-  for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
+  for (const FrameArray& array : std::span(arrays).subspan(1)) add_array(*data, array);
   const vtkNew<vtkXMLPolyDataWriter> writer;
   write_file(*writer, data, path);
 }
@@ -151,7 +165,7 @@ void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>
   data->SetDimensions(shape.nodes.data());
   data->SetOrigin(shape.corner.data());
   data->SetSpacing(shape.spacing, shape.spacing, shape.spacing);
-  for (const FrameArray& array : arrays) data->GetPointData()->AddArray(to_vtk(array));
+  for (const FrameArray& array : arrays) add_array(*data, array);
   const vtkNew<vtkXMLImageDataWriter> writer;
   write_file(*writer, data, path);
 }

@@ -97,8 +97,13 @@ stages:
   - z_index: {}
   - nearest: {in: few, k: 2, id: nearest_id, distance: nearest_distance}
   - nearest: {groups: few, in: none, k: 2, id: no_id, distance: no_distance}
+  - vtk: {}
 )");
   simulation.run();
+  // VTK's own reader takes the frame, infinities and all.
+  const std::string frame = (scene.folder / "out/few/few_000000.vtp").string();
+  CHECK_NOTHROW(LoggedScene().load(
+      "dimensions: 2\ngroups: {g: {kind: points, fill: [points: {file: " + frame + ", fields: no_id}]}}"));
   check_nearest_fields(simulation, "few", "few");
   check_nearest_fields(simulation, "many", "few");
   CHECK(simulation.group("few").field("no_id").read() == std::vector<double>(8, -1));

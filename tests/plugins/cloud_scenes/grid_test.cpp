@@ -1,3 +1,4 @@
+#include <vtkCallbackCommand.h>
 #include <vtkDataArray.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
@@ -16,7 +17,15 @@ class GridFrame {
  public:
   explicit GridFrame(const std::filesystem::path& path) {
     reader_->SetFileName(path.c_str());
+    bool has_failed = false;
+    const vtkNew<vtkCallbackCommand> observer;
+    observer->SetClientData(&has_failed);
+    observer->SetCallback(
+        [](vtkObject*, unsigned long, void* flag, void*) { *static_cast<bool*>(flag) = true; });
+    reader_->AddObserver(vtkCommand::ErrorEvent, observer);
     reader_->Update();
+    reader_->RemoveObserver(observer);
+    CHECK(!has_failed);
   }
 
   vtkIdType size() const { return reader_->GetOutput()->GetNumberOfPoints(); }
