@@ -14,7 +14,6 @@
 #include <vtkXMLPolyDataWriter.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -54,18 +53,6 @@ vtkSmartPointer<vtkDataArray> to_vtk(const FrameArray& array) {
   return result;
 }
 
-void add_array(vtkDataSet& data, const FrameArray& array) {
-  const vtkSmartPointer<vtkDataArray> values = to_vtk(array);
-  data.GetPointData()->AddArray(values);
-  if (values->GetNumberOfComponents() == 1) return;
-  // The writer stores the range of the rows' lengths, and the reader cannot parse one that is not finite.
-  std::array<double, 2> range{};
-  values->GetRange(range.data(), -1);
-  if (std::isfinite(range[0] + range[1])) return;
-  range = {0, 0};
-  values->GetInformation()->Set(vtkDataArray::L2_NORM_RANGE(), range.data(), 2);
-}
-
 vtkSmartPointer<vtkPoints> to_points(const FrameArray& positions, const Vector& origin) {
   const vtkSmartPointer<vtkDataArray> relative = to_vtk(positions);
   auto points = vtkSmartPointer<vtkPoints>::New();
@@ -90,6 +77,24 @@ vtkSmartPointer<vtkTypeInt32Array> counting(vtkIdType count) {
   std::iota(numbers->Begin(), numbers->End(), 0);
   return numbers;
 }
+
+/// After an inline array VTK would write its cached range too, with the separators of the host's locale.
+/// Its reader also fails on a range that is not finite.
+template <class Writer>
+class LocaleFree : public Writer {
+ public:
+  static LocaleFree* New() {  // NOLINT(readability-identifier-naming): vtkNew calls it.
+    auto* writer = new LocaleFree;
+    writer->InitializeObjectBase();
+    return writer;
+  }
+
+ protected:
+  void WriteInlineData(vtkAbstractArray* array, vtkIndent indent) override {
+    Writer::WriteInlineData(array, indent);
+    array->GetInformation()->Clear();
+  }
+};
 
 void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem::path& path) {
   // With an observer VTK prints nothing, and its error code tells what happened.
@@ -154,8 +159,8 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   const vtkNew<vtkCellArray> vertices;
   vertices->SetData(counting(data->GetNumberOfPoints() + 1).Get(), counting(data->GetNumberOfPoints()).Get());
   data->SetVerts(vertices);
-  for (const FrameArray& array : std::span(arrays).subspan(1)) add_array(*data, array);
-  const vtkNew<vtkXMLPolyDataWriter> writer;
+  for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
+  const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
   write_file(*writer, data, path);
 }
 
@@ -165,8 +170,8 @@ void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>
   data->SetDimensions(shape.nodes.data());
   data->SetOrigin(shape.corner.data());
   data->SetSpacing(shape.spacing, shape.spacing, shape.spacing);
-  for (const FrameArray& array : arrays) add_array(*data, array);
-  const vtkNew<vtkXMLImageDataWriter> writer;
+  for (const FrameArray& array : arrays) data->GetPointData()->AddArray(to_vtk(array));
+  const vtkNew<LocaleFree<vtkXMLImageDataWriter>> writer;
   write_file(*writer, data, path);
 }
 
