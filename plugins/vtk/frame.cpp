@@ -5,10 +5,12 @@
 #include <vtkCellArray.h>
 #include <vtkErrorCode.h>
 #include <vtkExecutive.h>
+#include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkTypeInt32Array.h>
+#include <vtkXMLImageDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
 
 #include <algorithm>
@@ -77,6 +79,7 @@ vtkSmartPointer<vtkTypeInt32Array> counting(vtkIdType count) {
 }
 
 /// After an inline array VTK would write its cached range too, with the separators of the host's locale.
+/// Its reader also fails on a range that is not finite.
 template <class Writer>
 class LocaleFree : public Writer {
  public:
@@ -158,6 +161,17 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   data->SetVerts(vertices);
   for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
   const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
+  write_file(*writer, data, path);
+}
+
+void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
+                const GridShape& shape) {
+  const vtkNew<vtkImageData> data;
+  data->SetDimensions(shape.nodes.data());
+  data->SetOrigin(shape.corner.data());
+  data->SetSpacing(shape.spacing, shape.spacing, shape.spacing);
+  for (const FrameArray& array : arrays) data->GetPointData()->AddArray(to_vtk(array));
+  const vtkNew<LocaleFree<vtkXMLImageDataWriter>> writer;
   write_file(*writer, data, path);
 }
 
