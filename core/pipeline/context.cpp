@@ -10,25 +10,31 @@
 namespace sphagnum {
 namespace {
 
-bool mentions(const Term& term, const std::string& field) {
-  bool is_found = false;
+/// The names of the fields that a term reads, and of those that it writes.
+std::pair<std::set<std::string>, std::set<std::string>> fields_named(const Term& term) {
+  std::set<std::string> reads;
+  std::set<std::string> writes;
+  const auto actual = [&](const std::string& name) {
+    return term.aliases.contains(name) ? term.aliases.at(name) : name;
+  };
   const auto look = [&](const formula::Expression& expression) {
-    const auto alias = term.aliases.find(expression.word);
-    is_found = is_found || (expression.form == formula::Expression::Form::member &&
-                            (alias == term.aliases.end() ? expression.word : alias->second) == field);
+    if (expression.form == formula::Expression::Form::member) reads.insert(actual(expression.word));
   };
   std::vector<const Text*> blocks{&term.start, &term.step};
   for (const Pass& pass : term.passes) blocks.insert(blocks.end(), {&pass.before, &pass.pair, &pass.after});
   for (const Text* block : blocks) {
-    for (const formula::Statement& statement : formula::parse_statements(*block))
+    for (const formula::Statement& statement : formula::parse_statements(*block)) {
       formula::walk(statement.value, look);
+      if (statement.action != Action::let) writes.insert(actual(statement.target));
+    }
   }
   if (!term.time_step.empty()) formula::walk(formula::parse_expression(term.time_step), look);
   for (const NativePass& pass : term.native_passes) {
-    for (const auto* names : {&pass.reads, &pass.neighbor_reads})
-      is_found = is_found || std::ranges::count(*names, field, &Text::value) > 0;
+    for (const Text& name : pass.reads) reads.insert(name.value);
+    for (const Text& name : pass.neighbor_reads) reads.insert(name.value);
+    for (const Text& name : pass.writes) writes.insert(name.value);
   }
-  return is_found;
+  return {reads, writes};
 }
 
 }  // namespace
@@ -123,7 +129,16 @@ void Context::add_term(Term term) {
 }
 
 bool Context::terms_mention(const std::string& field) const {
-  return std::ranges::any_of(internals_->terms, [&](const Term& term) { return mentions(term, field); });
+  return std::ranges::any_of(internals_->terms,
+                             [&](const Term& term) { return fields_named(term).first.contains(field); });
+}
+
+std::set<std::string> Context::stages_writing(const std::string& field) const {
+  std::set<std::string> stages;
+  for (const Term& term : internals_->terms) {
+    if (fields_named(term).second.contains(field)) stages.insert(term.stage);
+  }
+  return stages;
 }
 
 bool Context::is_initialised(const Field& field) const { return internals_->initialised.contains(&field); }

@@ -173,7 +173,10 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
   for (const Work::Measure& measure : work_.measures) {
     if (!measure.is_limit || 1 / results[measure.result] >= result.time_step_limit) continue;
     result.time_step_limit = 1 / results[measure.result];
-    result.limiting_term = measure.term->name;
+    if (context_.time + result.time_step_limit > context_.time) continue;
+    throw Error(fmt::format(
+        "the time step has collapsed: the 'time_step' of '{}' ({}) allows {:g} s, but must be above zero",
+        measure.term->name, measure.term->time_step.where.text(), result.time_step_limit));
   }
   return result;
 }

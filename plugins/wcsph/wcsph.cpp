@@ -44,7 +44,8 @@ class Wcsph : public Scheme {
     const bool is_dynamic = options.text("walls").value == "dynamic";
     add(is_dynamic ? embedded::dynamic_walls_yaml : embedded::extrapolated_walls_yaml, solids_,
         is_dynamic ? Groups{} : fluids_);
-    add(embedded::equation_of_state_yaml, is_dynamic ? joined(fluids_, solids_) : fluids_, {});
+    compressible_ = is_dynamic ? joined(fluids_, solids_) : fluids_;
+    add(embedded::equation_of_state_yaml, compressible_, {});
     add(embedded::continuity_yaml, fluids_, joined(fluids_, solids_));
     if (is_dynamic) add(embedded::continuity_yaml, solids_, fluids_);
     add(embedded::momentum_yaml, fluids_, joined(fluids_, solids_));
@@ -57,6 +58,13 @@ class Wcsph : public Scheme {
                          .stage = "wcsph",
                          .groups = fluids_,
                          .passes = {{.before = {"i.no_slip_velocity = i.velocity"}}}});
+    }
+    // Once more for the corrected density, so that the two agree in the output; unless a plugin has its own
+    // pressure.
+    if (context_.stages_writing("pressure").size() == 1) {
+      const Term state = context_.read_term(embedded::equation_of_state_yaml);
+      context_.add_term(
+          {.name = state.name, .stage = "wcsph", .groups = compressible_, .step = state.passes[0].before});
     }
     EvaluationPlan plan{.stage = "wcsph",
                         .maxima = {{fluids_, "dot(i.velocity, i.velocity)"},
@@ -175,6 +183,8 @@ class Wcsph : public Scheme {
   double smoothing_length_ = 0;
   Groups fluids_;
   Groups solids_;
+  /// Those whose pressure follows from their density.
+  Groups compressible_;
   Evaluation* evaluation_ = nullptr;
   /// The greatest of the last evaluation.
   double speed_ = 0;

@@ -29,9 +29,8 @@ struct EvaluationPlan {
 struct EvaluationResult {
   /// In single precision, in the order of the plan.
   std::vector<double> maxima;
-  /// The least of the terms' limits, and the term that sets it.
+  /// The least of the terms' limits.
   double time_step_limit = 0;
-  std::string limiting_term;
 };
 
 /// Fused kernels for all the terms of a scene. They are compiled at the first run.

@@ -6,9 +6,11 @@
 #define NEIGHBOR_PARAMETERS(list) \
   global const uint* restrict list##_starts, global const uint2* restrict list##_words
 
-// Takes the next neighbour, and tells whether there was one; if not, `j` is 1, which every array has room for. The
-// next word is loaded as soon as a mask is used up, so that it arrives while this neighbour is worked on.
-static inline bool next_neighbor(global const uint2* words, uint* at, uint stride, uint* last, uint* mask, uint* j) {
+// Takes the next neighbour, and tells whether there was one; if not, `j` is 1, which every array has room
+// for. The next word is loaded as soon as a mask is used up, so that it arrives while this neighbour is
+// worked on.
+static inline bool next_neighbor(global const uint2* words, uint* at, uint stride, uint* last, uint* mask,
+                                 uint* j) {
   const bool is_listed = *mask != 0;
   const uint bit = 31 - clz(*mask), flag = 1u << bit;
   *j = *last - bit;
@@ -30,18 +32,21 @@ static inline bool next_neighbor(global const uint2* words, uint* at, uint strid
 #define FIRST_WORD(starts, row) starts[1 + (row)]
 #endif
 
-#define BEGIN_WALK(list, row) \
-  uint walk_at = FIRST_WORD(list##_starts, row), walk_stride = WORD_STRIDE(list##_starts), walk_last = list##_words[walk_at].x, walk_mask = list##_words[walk_at].y
+#define BEGIN_WALK(list, row)                                                              \
+  uint walk_at = FIRST_WORD(list##_starts, row), walk_stride = WORD_STRIDE(list##_starts), \
+       walk_last = list##_words[walk_at].x, walk_mask = list##_words[walk_at].y
 #define NEXT_NEIGHBOR(list, j) next_neighbor(list##_words, &walk_at, walk_stride, &walk_last, &walk_mask, &j)
 
 // One flat loop, so that the work-items of a GPU do not wait for one another at the end of each word.
-#define FOR_EACH_NEIGHBOR(list, row, j) for (BEGIN_WALK(list, row), j = 0; walk_mask != 0 && NEXT_NEIGHBOR(list, j);)
+#define FOR_EACH_NEIGHBOR(list, row, j) \
+  for (BEGIN_WALK(list, row), j = 0; walk_mask != 0 && NEXT_NEIGHBOR(list, j);)
 
 #if LANES == 1
 // Several neighbours between two tests for the end, so that their loads wait for memory together.
-#define FOR_EACH_CANDIDATE(list, row, j, is_listed) \
-  for (BEGIN_WALK(list, row); walk_mask != 0;) \
-  _Pragma("unroll") for (uint walk_turn = 0, j = 0, is_listed = 0; walk_turn < 2 && (is_listed = NEXT_NEIGHBOR(list, j), true); ++walk_turn)
+#define FOR_EACH_CANDIDATE(list, row, j, is_listed)                \
+  for (BEGIN_WALK(list, row); walk_mask != 0;)                     \
+  _Pragma("unroll") for (uint walk_turn = 0, j = 0, is_listed = 0; \
+                         walk_turn < 2 && (is_listed = NEXT_NEIGHBOR(list, j), true); ++walk_turn)
 #else
 #define FOR_EACH_CANDIDATE(list, row, j, is_listed) FOR_EACH_NEIGHBOR(list, row, j)
 #endif

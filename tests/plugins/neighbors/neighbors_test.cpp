@@ -71,16 +71,16 @@ std::size_t wrong_sets(const World& world, const Group& group, const std::vector
 /// Points of `near` look for those of `near` and `other` within a radius of 1.
 class Drift {
  public:
-  Drift(CodeForm form, const std::string& keys, double skin = 0.1)
+  Drift(CodeForm form, const std::string& keys, double skin = 0.1, const char* lists = "individual")
       : simulation(load_scene(keys + fmt::format(R"(
 end_time: 1000
 groups: {{near: {{kind: points}}, other: {{kind: points}}}}
 stages:
   - integrate: {{time_step: 1}}
-  - neighbors: {{skin: {}, radius: 1}}
+  - neighbors: {{skin: {}, radius: 1, lists: {}}}
   - census: {{groups: near, from: [near, other], radius: 1}}
 )",
-                                                 skin),
+                                                 skin, lists),
                               {census}, form)) {}
 
   Numbers scattered(std::size_t count, double low, double high) {
@@ -173,6 +173,25 @@ TEST_CASE("Neighbour sets in a periodic box equal brute force, also with few cel
   const Numbers x = component_of(by_id(drift.simulation.group("near"), "position"), 0, axes);
   CHECK(std::ranges::min(x) >= 0);
   CHECK(std::ranges::max(x) <= 2.2 + 1e-6);
+}
+
+TEST_CASE("Lists that a GPU's particles share to save memory are right too") {
+  Drift drift(CodeForm::scalar, "dimensions: 3", 0.1, "shared");
+  for (const std::size_t count : {1, 17, 2049}) {
+    CAPTURE(count);
+    drift.place("near", drift.scattered(count, -3, 3), 0.01);
+    drift.place("other", drift.scattered(300, -3, 3), 0.01);
+    for (int step = 0; step < 5; ++step) REQUIRE(drift.wrong_sets_in_a_step() == 0);
+  }
+}
+
+TEST_CASE("A scene that cannot fit is refused with the bytes that it needs") {
+  check_refusal(R"(
+dimensions: 3
+spacing: 1e-4
+groups: {sea: {kind: fluid, density: 1000, fill: [§box: {min: [0, 0, 0], max: [1, 1, 1]}]}}
+)",
+                {}, "1e+12 particles, which need about 1.6e+14 bytes");
 }
 
 TEST_CASE("A period shorter than two radii is refused") {

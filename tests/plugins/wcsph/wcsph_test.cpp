@@ -353,6 +353,20 @@ stages: [wcsph: {{sound_speed: 10}}]
   CHECK(simulation.statistics().rate_evaluations == static_cast<std::size_t>(simulation.steps()) + 1);
 }
 
+TEST_CASE("A plugin's own pressure is kept, and its impossible time step is named") {
+  Simulation simulation =
+      load_scene(R"(
+dimensions: 2
+spacing: 0.1
+end_time: 1
+groups: {drop: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.1, 0.1]}]}}
+stages: [wcsph: {sound_speed: 10}, gas: {}]
+)",
+                 {"{name: gas, before: i.pressure = 2 * i.density, time_step: 0.004 - 1000 * t^2}"});
+  CHECK_THROWS_WITH(simulation.step(), says("'time_step' of 'gas' (term0.yaml:1:"));
+  CHECK(simulation.group("drop").field("pressure").read() == Numbers{2000});
+}
+
 TEST_CASE("A standing wave has the period of linear theory, and less damping at finer spacing") {
   // Length 2 m in 1 m of water: omega^2 = g k tanh(k depth).
   const double period =
