@@ -4,6 +4,7 @@
 #include <sphagnum/elementwise.hpp>
 #include <sphagnum/neighbor_lists.hpp>
 #include <sphagnum/random.hpp>
+#include <sphagnum/z_index.hpp>
 
 #include "timing.hpp"
 
@@ -26,8 +27,14 @@ struct ListJob {
   double radius;
 };
 
+/// With a second argument of 1, the points are in Z-order beforehand, as the peer's are in the order of
+/// cells.
 void csr_lists(benchmark::State& state) {
-  const ListJob job(state);
+  ListJob job(state);
+  if (state.range(1) == 1) {
+    Array codes = z_index(job.points, job.radius);
+    job.points = gather(job.points, sort_by_key(codes));
+  }
   std::size_t entries = 0;
   time_on_device(state, job.device, [&] { entries = neighbor_lists(job.points, job.radius).indices.size(); });
   state.counters["each"] = static_cast<double>(entries) / static_cast<double>(job.points.size());
@@ -87,5 +94,5 @@ void csr_lists_plain(benchmark::State& state) {
 
 }  // namespace
 
-DEVICE_BENCHMARK(csr_lists)->Arg(100'000)->Arg(1'000'000);
+DEVICE_BENCHMARK(csr_lists)->ArgsProduct({{100'000, 1'000'000}, {0, 1}});
 DEVICE_BENCHMARK(csr_lists_plain)->Arg(1'000'000);
