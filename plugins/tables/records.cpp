@@ -40,13 +40,13 @@ void Records::skip_blanks() {
 void Records::read_row() {
   line_ = next_line_;
   skip_blanks();
-  const char* start = rest_.data();
+  const std::string_view start = rest_;
   while (!rest_.empty() && rest_[0] != '\n' && rest_[0] != '\r') {
     cells_.push_back(read_cell());
     if (rest_.starts_with(separator_)) rest_.remove_prefix(1);
     skip_blanks();
   }
-  row_ = {start, rest_.data()};
+  row_ = start.substr(0, start.size() - rest_.size());
   next_line_ += 1 + static_cast<int>(std::ranges::count(row_, '\n'));
   if (rest_.starts_with('\r')) rest_.remove_prefix(1);
   if (rest_.starts_with('\n')) rest_.remove_prefix(1);
