@@ -50,6 +50,18 @@ void store_best(const Best* best, Heap row) {
 }
 #endif
 
+__attribute__((always_inline)) void search_leaf(const Walk* walk, global const real4* points, int own_id,
+                                                Heap row, Best* best, Candidate* worst) {
+  const uint2 run = run_of(walk);
+  for (uint hits = hits_in(walk, points, run, *worst); hits; hits &= hits - 1) {
+    const Candidate candidate = candidate_at(&walk->query, points[run.x + lowest_bit(hits)]);
+    if (precedes(candidate, *worst) & (candidate.id != own_id)) {
+      replace_worst(best, row, candidate);
+      *worst = worst_of(best, row);
+    }
+  }
+}
+
 kernel void find_nearest(WALK_PARAMETERS, uint k, uint has_own_ids, global const int* own_ids,
                          global int* ids, global real* distances) {
   if (get_global_id(0) >= count) return;
@@ -60,17 +72,9 @@ kernel void find_nearest(WALK_PARAMETERS, uint k, uint has_own_ids, global const
   clear_best(&best, row);
   Candidate worst = no_candidate();
   Walk walk = START_WALK();
-  const uint home = walk.node;
-  do {
-    const uint2 run = run_of(&walk);
-    for (uint hits = hits_in(&walk, points, run, worst); hits; hits &= hits - 1) {
-      const Candidate candidate = candidate_at(&walk.query, points[run.x + lowest_bit(hits)]);
-      if (precedes(candidate, worst) & (candidate.id != own_id)) {
-        replace_worst(&best, row, candidate);
-        worst = worst_of(&best, row);
-      }
-    }
-    if (walk.node == home) survey(&walk, worst);
-  } while (next_leaf(&walk, worst));
+  // The home leaf stands outside the loop, so that a GPU's work-items survey in step.
+  search_leaf(&walk, points, own_id, row, &best, &worst);
+  survey(&walk, worst);
+  while (next_leaf(&walk, worst)) search_leaf(&walk, points, own_id, row, &best, &worst);
   store_best(&best, row);
 }
