@@ -19,11 +19,16 @@ std::unique_ptr<Array::Memory> MemoryPool::acquire(const Device::State& device, 
     idle_bytes_ -= memory->bytes;
     return memory;
   }
-  // Sizes that are no longer asked for must not pile up, nor stand in the way of one that is.
-  const std::size_t allowance = std::max<std::size_t>(held_bytes_ / 3, std::size_t{16} << 20U);
+  // A growing array will not come back for the buffers that it has outgrown.
+  std::erase_if(idle_, [&](const auto& memory) {
+    const bool is_outgrown = memory->bytes < bytes && memory->bytes > bytes - bytes / 5;
+    if (is_outgrown) forget(*memory);
+    return is_outgrown;
+  });
+  // Other sizes that are no longer asked for must not pile up, nor stand in the way of one that is.
+  const std::size_t allowance = std::max<std::size_t>(held_bytes_ / 3, std::size_t{4} << 20U);
   while (!idle_.empty() && (idle_bytes_ > allowance || held_bytes_ + bytes > device.info.memory_bytes)) {
-    idle_bytes_ -= idle_.front()->bytes;
-    held_bytes_ -= idle_.front()->bytes;
+    forget(*idle_.front());
     idle_.erase(idle_.begin());
   }
   if (held_bytes_ + bytes > device.info.memory_bytes) {
@@ -39,6 +44,11 @@ std::unique_ptr<Array::Memory> MemoryPool::acquire(const Device::State& device, 
   held_bytes_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, held_bytes_);
   return memory;
+}
+
+void MemoryPool::forget(const Array::Memory& idle) {
+  idle_bytes_ -= idle.bytes;
+  held_bytes_ -= idle.bytes;
 }
 
 void MemoryPool::release(std::unique_ptr<Array::Memory> memory) {

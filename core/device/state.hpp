@@ -31,6 +31,8 @@ class MemoryPool {
   std::size_t peak_bytes() const { return peak_bytes_; }
 
  private:
+  void forget(const Array::Memory& idle);
+
   /// Oldest first.
   std::vector<std::unique_ptr<Array::Memory>> idle_;
   std::size_t idle_bytes_ = 0;

@@ -142,6 +142,8 @@ void ListSearch::build() {
                         "stage neighbors 'lists: shared'",
                         list.pairs.target->name()));
       }
+      // The old words go first, so that both are never held at once.
+      list.words = Array(context_.device, Scalar::uint32);
       list.words = Array(context_.device, Scalar::uint32, size, 2 * static_cast<int>(tile_rows(lanes)));
     }
   }
