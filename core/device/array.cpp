@@ -35,7 +35,7 @@ Array::Array(Device device, Scalar scalar, std::size_t size, int components)
 
 // The device is copied, not moved, so that a moved-from array can still be assigned to and destroyed.
 Array::Array(Array&& other) noexcept
-    : device_(other.device()),
+    : device_(other.device_),  // NOLINT(performance-move-constructor-init)
       scalar_(other.scalar_),
       components_(other.components_),
       size_(std::exchange(other.size_, 0)),

@@ -21,15 +21,20 @@ std::string describe(const FieldDeclaration& field) {
 }
 
 /// A unit or a rate that one declaration leaves out may be given by the other. A rate may be declared
-/// again as a plain field, but a plain field, such as `mass`, never becomes a rate.
+/// again as a plain or scratch field, but a plain field, such as `mass`, never becomes a rate.
 bool agree(const FieldDeclaration& first, const FieldDeclaration& second) {
   const auto compatible = [](const std::string& a, const std::string& b) {
     return a.empty() || b.empty() || a == b;
   };
   const bool restates_rate =
-      first.role == FieldRole::rate && second.role == FieldRole::state && second.rate.empty();
+      first.role == FieldRole::rate && second.role != FieldRole::internal && second.rate.empty();
+  // kg/m^3 is kg/m3.
+  const auto plain = [](std::string unit) {
+    std::erase_if(unit, [](char sign) { return sign == '^' || sign == ' '; });
+    return unit;
+  };
   return first.type == second.type && first.count == second.count &&
-         (first.role == second.role || restates_rate) && compatible(first.unit, second.unit) &&
+         (first.role == second.role || restates_rate) && compatible(plain(first.unit), plain(second.unit)) &&
          compatible(first.rate, second.rate);
 }
 

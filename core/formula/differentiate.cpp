@@ -29,6 +29,11 @@ std::pair<Number, Number> slope(Operation operation, Number result, Number a) {
     case sinh: return {a.apply(cosh), one};
     case cosh: return {a.apply(sinh), one};
     case tanh: return {1 - result * result, one};
+    case asinh: return {one, (a * a + 1).apply(sqrt)};
+    case acosh: return {one, (a * a - 1).apply(sqrt)};
+    case atanh: return {one, 1 - a * a};
+    case expm1: return {result + 1, one};
+    case log1p: return {one, a + 1};
     case erf: return {2 * std::numbers::inv_sqrtpi * (-a * a).apply(exp), one};
     default: return {a.constant(0), one};
   }

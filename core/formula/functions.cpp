@@ -58,6 +58,14 @@ Number modulo(Number a, Number b) {
   return is_short.choose(a + b, is_over.choose(a - b, a));
 }
 
+/// Rises from 0 at x[0] to 1 at x[1], with no slope at either.
+Number smoothstep(const Numbers& x) {
+  const Number part = ((x[2] - x[0]) / (x[1] - x[0]))
+                          .apply(Operation::max, x[0].constant(0))
+                          .apply(Operation::min, x[0].constant(1));
+  return part * part * (3 - 2 * part);
+}
+
 Value cross(const Scope& scope, const Arguments& arguments) {
   const auto minor = [&](std::size_t first, std::size_t second) {
     const Number forward = arguments[0].parts[first] * arguments[1].parts[second];
@@ -122,6 +130,15 @@ std::map<std::string, Function> built_in_functions(const Scope& of_scope, std::s
        partwise(
            3, [](const Numbers& x) { return x[0].apply(Operation::max, x[1]).apply(Operation::min, x[2]); })},
       {"mod", partwise(2, [](const Numbers& x) { return modulo(x[0], x[1]); })},
+      {"trunc",
+       partwise(1,
+                [](const Numbers& x) {
+                  return (x[0] < 0.0).choose(x[0].apply(Operation::ceil), x[0].apply(Operation::floor));
+                })},
+      {"step",
+       partwise(2, [=](const Numbers& x) { return (x[1] < x[0]).choose(whole(x[0], 0), whole(x[0], 1)); })},
+      {"mix", partwise(3, [](const Numbers& x) { return x[0] + (x[1] - x[0]) * x[2]; })},
+      {"smoothstep", partwise(3, smoothstep)},
       {"hypot", partwise(2, [](const Numbers& x) { return dot(x, x).apply(Operation::sqrt); })},
       {"pow", partwise(2, [](const Numbers& x) { return x[0].with(x[0].graph->power(x[0].id, x[1].id)); })},
       {"atan2", partwise(2, [](const Numbers& x) { return x[0].apply(Operation::atan2, x[1]); })},

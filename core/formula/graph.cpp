@@ -25,9 +25,9 @@ bool keeps_whole(Operation operation) {
 }  // namespace
 
 std::string_view function_name(Operation operation) {
-  constexpr std::array names{"fabs", "sqrt",  "cbrt", "exp",   "log",  "log2", "log10", "sin",
-                             "cos",  "tan",   "asin", "acos",  "atan", "sinh", "cosh",  "tanh",
-                             "erf",  "floor", "ceil", "round", "pow",  "atan2"};
+  constexpr std::array names{"fabs",  "sqrt",  "cbrt",  "exp",   "log",   "log2", "log10", "sin", "cos",
+                             "tan",   "asin",  "acos",  "atan",  "sinh",  "cosh", "tanh",  "erf", "asinh",
+                             "acosh", "atanh", "expm1", "log1p", "floor", "ceil", "round", "pow", "atan2"};
   return names.at(static_cast<std::size_t>(operation) - static_cast<std::size_t>(Operation::abs));
 }
 
@@ -66,6 +66,11 @@ double compute(Operation operation, double a, double b, double c) {
     case cosh: return std::cosh(a);
     case tanh: return std::tanh(a);
     case erf: return std::erf(a);
+    case asinh: return std::asinh(a);
+    case acosh: return std::acosh(a);
+    case atanh: return std::atanh(a);
+    case expm1: return std::expm1(a);
+    case log1p: return std::log1p(a);
     case floor: return std::floor(a);
     case ceil: return std::ceil(a);
     case round: return std::round(a);

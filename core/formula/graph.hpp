@@ -24,6 +24,7 @@ enum class Operation : std::uint8_t {
   less, less_equal, equal, logical_not, logical_and, logical_or, select, to_real, to_integer,
   // From here on, functions of reals that OpenCL C has under the names in function_name().
   abs, sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, erf,
+  asinh, acosh, atanh, expm1, log1p,
   floor, ceil, round, pow, atan2
 };
 // clang-format on

@@ -154,6 +154,17 @@ Value Scope::lower_operation(const Expression& operation) {
   if (operation.word == "!") return !lower_number(operands[0]);
   if (operation.word == "?") {
     const Number condition = lower_number(operands[0]);
+    // A branch that is never taken need not make sense here, as in `dimensions == 3 ? r.z : r.y`.
+    if (const std::optional<double> known = graph.constant_of(condition.id)) {
+      const Value taken = lower(operands[*known != 0 ? 1 : 2]);
+      std::optional<Value> other;
+      try {
+        other = lower(operands[*known != 0 ? 2 : 1]);
+      } catch (const InputError&) {
+        return taken;
+      }
+      return conditional(operation, constant(1, Kind::boolean), taken, *other);
+    }
     Value if_true = lower(operands[1]);
     return conditional(operation, condition, std::move(if_true), lower(operands[2]));
   }

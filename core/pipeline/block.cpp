@@ -16,8 +16,7 @@ void check_write(const Block& block, const TermScope::Change& change) {
   if (block.part == Part::pair && change.action == Action::assign) {
     refuse(
         "'=' cannot stand in 'pair', where each neighbour would undo the last; use +=, -=, min= or max=, or "
-        "move "
-        "it to 'after'");
+        "move it to 'after'");
   }
   if (&change.field == &block.group->position())
     refuse("a pass cannot move particles; set 'position' in 'step'");
@@ -82,10 +81,10 @@ void analyse(const Context& context, Block& block) {
   if (block.native != nullptr) return analyse_native(context, block);
   formula::Graph graph;
   Access& access = block.access;
+  // The components that this block has set so far.
+  std::map<const Field*, std::set<std::size_t>> assigned;
   const TermScope::Reader read_own = [&](Field& field, const Location& where) {
-    const auto write = access.writes.find(&field);
-    if (write == access.writes.end() || write->second.action != Action::assign)
-      access.reads.emplace(&field, where);
+    if (std::ssize(assigned[&field]) < field.components()) access.reads.emplace(&field, where);
     return unknown_value(graph, field, formula::varies::with_self);
   };
   const TermScope::Reader read_neighbor = [&](Field& field, const Location& where) {
@@ -100,7 +99,14 @@ void analyse(const Context& context, Block& block) {
     TermScope scope(graph, context, *block.term, block.part, {block.group, read_own}, {source, read_neighbor},
                     time, time);
     if (has_sources) scope.radius();
-    scope.execute(block.statements, [&](const TermScope::Change& change) { record_write(block, change); });
+    scope.execute(block.statements, [&](const TermScope::Change& change) {
+      record_write(block, change);
+      std::set<std::size_t>& components = assigned[&change.field];
+      for (std::size_t k = change.first; k < change.first + change.parts.size(); ++k) {
+        if (change.action == Action::assign) components.insert(k);
+        if (!components.empty() && !components.contains(k)) access.reads.emplace(&change.field, change.where);
+      }
+    });
   }
   if (!has_sources) access.neighbor_reads.clear();
   if (block.part != Part::pair) return;

@@ -133,10 +133,11 @@ bool Context::terms_mention(const std::string& field) const {
                              [&](const Term& term) { return fields_named(term).first.contains(field); });
 }
 
-std::set<std::string> Context::stages_writing(const std::string& field) const {
+std::set<std::string> Context::stages_writing(const Group& group, const std::string& field) const {
   std::set<std::string> stages;
   for (const Term& term : internals_->terms) {
-    if (fields_named(term).second.contains(field)) stages.insert(term.stage);
+    if (std::ranges::count(term.groups, &group) > 0 && fields_named(term).second.contains(field))
+      stages.insert(term.stage);
   }
   return stages;
 }

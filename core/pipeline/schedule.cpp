@@ -87,18 +87,29 @@ class Dependencies {
     }
   }
 
-  /// Where nothing else decides, writes follow the order before, pair, after, and then the scene's.
+  bool term_assigns(const Term* term, Field* field) const {
+    return std::ranges::any_of(blocks_, [&](const Block& block) {
+      const auto write = block.access.writes.find(field);
+      return block.term == term && write != block.access.writes.end() &&
+             write->second.action == Action::assign;
+    });
+  }
+
+  /// Where nothing else decides, sums follow the order before, pair, after, and then the scene's. A derived
+  /// field passes through one whole term after another, so that a later term can replace an earlier one's
+  /// value.
   void order_writers(std::size_t first, std::size_t second, Field* field) {
     const auto other = blocks_[second].access.writes.find(field);
     if (first == second || other == blocks_[second].access.writes.end()) return;
     const Access::Write& write = blocks_[first].access.writes.at(field);
     if (write.commutes && other->second.commutes && write.action == other->second.action) return;
     const bool is_one_term = blocks_[first].term == blocks_[second].term;
-    const auto rank = [&](std::size_t k, const Access::Write& its_write) {
-      const bool needs_a_value = !starts_afresh(*field) && its_write.action != Action::assign;
-      return std::tuple(is_one_term ? blocks_[k].pass : std::size_t{needs_a_value}, blocks_[k].part, k);
+    const auto rank = [&](std::size_t k) {
+      if (is_one_term || starts_afresh(*field))
+        return std::pair(is_one_term ? 0 : static_cast<int>(blocks_[k].part), k);
+      return std::pair(term_assigns(blocks_[k].term, field) ? 0 : 1, k);
     };
-    if (rank(first, write) < rank(second, other->second) && path(second, first).empty()) {
+    if (rank(first) < rank(second) && path(second, first).empty()) {
       edges_[first].push_back({second, field, false});
     }
   }

@@ -15,10 +15,7 @@ TermAnalysis::TermAnalysis(Context& context, Term term) : context_(context), ter
 
 void TermAnalysis::prepare() {
   const auto is_read = [&](const FieldDeclaration& field) { return context_.terms_mention(field.name); };
-  if (std::ranges::any_of(term_.fields, is_read)) {
-    context_.internals().terms.push_back(term_);
-    return;
-  }
+  if (std::ranges::any_of(term_.fields, is_read)) context_.internals().terms.push_back(term_);
   auto evaluation = std::make_unique<FusedEvaluation>(context_, Purpose::analysis,
                                                       EvaluationPlan{.stage = term_.stage}, term_);
   evaluation->check();
@@ -28,7 +25,6 @@ void TermAnalysis::prepare() {
 }
 
 void TermAnalysis::run() {
-  if (evaluation_ == nullptr) return;
   std::function<void()> work = [&] { evaluation_->run(context_.time, 0); };
   for (Group* group : context_.groups) {
     if (std::ranges::count(term_.groups, group) + std::ranges::count(term_.from, group) == 0) continue;

@@ -313,7 +313,12 @@ void TermScope::execute(const std::vector<formula::Statement>& statements,
                         const std::function<void(const Change&)>& apply) {
   for (const formula::Statement& statement : statements) {
     if (statement.action != Action::let) {
-      apply(lower_change(statement));
+      const Change change = lower_change(statement);
+      // A wall is held, so whatever force a pass puts on it is taken up.
+      const bool is_force_on_wall = self_.group->kind() == GroupKind::wall && part_ >= Part::before &&
+                                    part_ <= Part::after && change.field.name() == "acceleration" &&
+                                    change.action == Action::add;
+      if (!is_force_on_wall) apply(change);
     } else if (statement.target == "i" || statement.target == "j") {
       throw InputError(statement.where, "'i' and 'j' are the particles; to set a field, leave out 'let'");
     } else {

@@ -113,6 +113,22 @@ void wrap_into_periods(const World& world, std::vector<Vector>& points) {
   }
 }
 
+void warn_if_longer_than_period(const Context& context, const std::vector<Vector>& points,
+                                const Location& where) {
+  const World& world = context.world;
+  for (std::size_t axis = 0; axis < world.axes() && !points.empty(); ++axis) {
+    if (world.period(axis) == 0) continue;
+    const auto [low, high] =
+        std::ranges::minmax(points, {}, [&](const Vector& point) { return point.at(axis); });
+    if (high.at(axis) - low.at(axis) <= world.period(axis) - least_gap * world.spacing.value_or(0)) continue;
+    context.log(
+        LogLevel::warning,
+        fmt::format(
+            "{}: this shape is longer than the periodic range along {}, so its ends overlap; shorten it",
+            where.text(), axis_names(3)[axis]));
+  }
+}
+
 std::vector<Region> make_regions(Context& context, const Scene& scene) {
   double count = 0;
   double bytes = 0;
@@ -157,6 +173,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     }
     match_field_names(context, context.group(group.name), particles, where);
     remove_particles(particles, [&](const Vector& point) { return Region::any_contains(region.cut, point); });
+    if (!region.fill[k]->is_given()) warn_if_longer_than_period(context, particles.positions, where);
     wrap_into_periods(context.world, particles.positions);
     if (k > 0 && !region.fill[k]->is_given()) {
       const std::size_t doubled = remove_particles(particles, [&](const Vector& point) {

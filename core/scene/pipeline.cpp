@@ -47,6 +47,11 @@ void Pipeline::prepare() {
     evaluation->check();
     for (const Field* field : evaluation->fields_read()) read_by_terms_.insert(field);
   }
+  needed_each_step_ = read_by_terms_;
+  for (const auto& evaluation : evaluations) {
+    if (evaluation->purpose() != Purpose::rates) continue;
+    for (const Field* field : evaluation->fields_written()) needed_each_step_.erase(field);
+  }
   for (auto slot = slots_.begin(); slot != slots_.end(); ++slot) {
     for (auto later = slot + 1; slot->phase >= Phase::analysis && later != slots_.end(); ++later) {
       const auto field = std::ranges::find_first_of(slot->stage->reads, later->stage->writes);
@@ -61,7 +66,8 @@ void Pipeline::prepare() {
 }
 
 bool Pipeline::is_read(const Field& field) const {
-  return read_by_terms_.contains(&field) || std::ranges::any_of(slots_, [&](const Slot& slot) {
+  return read_by_terms_.contains(&field) || context_.requested_fields.contains(field.name()) ||
+         std::ranges::any_of(slots_, [&](const Slot& slot) {
            return slot.phase != Phase::output && std::ranges::count(slot.stage->reads, &field) > 0;
          });
 }
@@ -134,7 +140,7 @@ void Pipeline::step() {
         return slot.phase == Phase::physics || every == 0.0 ||
                (every && time + time_slack(time) >= slot.next_time) || time == end;
       },
-      read_by_terms_);
+      needed_each_step_);
 }
 
 void Pipeline::write_last_output() {

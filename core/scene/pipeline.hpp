@@ -51,6 +51,8 @@ class Pipeline {
   Scheme* scheme_ = nullptr;
   FusedEvaluation* start_evaluation_ = nullptr;
   std::set<const Field*> read_by_terms_;
+  /// Those of them that the evaluation does not derive itself.
+  std::set<const Field*> needed_each_step_;
 };
 
 }  // namespace sphagnum

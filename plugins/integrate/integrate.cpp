@@ -5,10 +5,23 @@
 
 #include "built_in/plugins.hpp"
 #include "compensated.hpp"
+#include "held_fluids.hpp"
+#include "wcsph/hydrostatic.hpp"
 #include "wendland.hpp"
 
 namespace sphagnum {
 namespace {
+
+/// With no equation of state, only the pressure shows the depth.
+void start_hydrostatic(const Context& context) {
+  const Groups fluids = context.of_kind(GroupKind::fluid);
+  const std::vector<std::vector<double>> pressures = hydrostatic_pressures(context.world, fluids);
+  for (std::size_t k = 0; k < fluids.size(); ++k) {
+    Field& pressure = fluids[k]->field("pressure");
+    if (!context.is_initialised(pressure) && !context.is_initialised(fluids[k]->field("density")))
+      pressure.write(pressures[k]);
+  }
+}
 
 /// Stands in where a scene has no scheme: its terms are evaluated once.
 class EvaluateOnce : public Scheme {
@@ -16,7 +29,9 @@ class EvaluateOnce : public Scheme {
   explicit EvaluateOnce(Context& context)
       : context_(context), evaluation_(context.evaluation({.stage = "terms"})) {
     define_wendland(context, "radius / 2");
+    hold_other_fluids(context, {});
   }
+  void start() override { start_hydrostatic(context_); }
   double time_step() const override { return std::numeric_limits<double>::infinity(); }
   void step(double step) override { evaluation_.run(context_.time, step); }
 
@@ -34,6 +49,7 @@ class Integrate : public Scheme {
     for (Group* group : context.select(options)) {
       if (group->kind() != GroupKind::wall) add_motion(*group, options.where());
     }
+    hold_other_fluids(context, moving_);
     context.add_term({.name = "gravity",
                       .stage = "integrate",
                       .groups = moving_,
@@ -44,7 +60,7 @@ class Integrate : public Scheme {
     EvaluationPlan plan{.stage = "integrate"};
     for (Group* group : context_.groups) {
       const bool moves = std::ranges::count(moving_, group) > 0;
-      if (!moves && group->kind() == GroupKind::fluid) continue;
+
       std::string statements;
       for (const Field* field : group->fields()) {
         const std::string& rate = field->declaration().rate;
@@ -56,6 +72,7 @@ class Integrate : public Scheme {
     evaluation_ = &context_.evaluation(std::move(plan));
   }
 
+  void start() override { start_hydrostatic(context_); }
   double time_step() const override { return std::min(longest_step_, terms_limit_); }
 
   void step(double step) override {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <sphagnum/kernel.hpp>
@@ -20,16 +22,19 @@ struct Sums {
   std::array<double, 4> high{};
 };
 
+Group& only_group(const Context& context, const Options& options) {
+  const Groups groups = options.has("of") ? context.select(options.names("of")) : context.select(options);
+  if (groups.size() == 1) return *groups[0];
+  throw InputError(
+      options.where("of"),
+      fmt::format("'totals' is of one group, not of {}; name it with the key 'of'", groups.size()));
+}
+
 class Totals : public Stage {
  public:
   Totals(Context& context, const Options& options)
-      : context_(context),
-        group_(options.has("of") ? context.group(options.text("of")) : *context.select(options).at(0)),
-        file_(options.text("name").value + ".csv") {
-    if (!options.has("of") && context.select(options).size() > 1) {
-      throw InputError(options.where(),
-                       "'totals' needs the key 'of', since there are several groups to choose from");
-    }
+      : context_(context), group_(only_group(context, options)), file_(options.text("name").value + ".csv") {
+    context.requested_fields.insert({"mass", "velocity"});
     context.output.claim(file_, options.where("name"));
   }
 
@@ -132,6 +137,7 @@ void add_totals(Registry& registry) {
                                          .type = ParameterType::text,
                                          .doc = "The group. Default: the only fluid, or else the only group.",
                                          .optional = true},
+                                        groups_parameter("see `of`, for which it may stand"),
                                         every_parameter()},
                          .make = construct<Totals>,
                          .phase = Phase::output});

@@ -12,6 +12,7 @@
 #include "embedded/plugins/wcsph/momentum.yaml.hpp"
 #include "embedded/plugins/wcsph/no_slip.yaml.hpp"
 #include "hydrostatic.hpp"
+#include "integrate/held_fluids.hpp"
 #include "integrate/wendland.hpp"
 #include "verlet.hpp"
 
@@ -35,6 +36,7 @@ class Wcsph : public Scheme {
         solids_(context.select({{"wall"}, {"body"}})) {
     std::erase_if(fluids_, [](const Group* group) { return group->kind() != GroupKind::fluid; });
     if (fluids_.empty()) throw InputError(where_, "wcsph needs a group of the kind 'fluid'");
+    hold_other_fluids(context, fluids_);
     smoothing_length_ = options.real("smoothing_ratio") * *context.world.spacing;
     context.support = 2 * smoothing_length_;
     define_wendland(context, fmt::format("{}", smoothing_length_));
@@ -53,26 +55,24 @@ class Wcsph : public Scheme {
 
   void prepare() override {
     if (context_.is_wanted("no_slip_velocity")) {
-      add(embedded::no_slip_yaml, solids_, fluids_);
+      add(embedded::no_slip_yaml, left_to_us(solids_, "no_slip_velocity"), fluids_);
       context_.add_term({.name = "no_slip",
                          .stage = "wcsph",
-                         .groups = fluids_,
+                         .groups = left_to_us(fluids_, "no_slip_velocity"),
                          .passes = {{.before = {"i.no_slip_velocity = i.velocity"}}}});
     }
-    // Once more for the corrected density, so that the two agree in the output; unless a plugin has its own
-    // pressure.
-    if (context_.stages_writing("pressure").size() == 1) {
-      const Term state = context_.read_term(embedded::equation_of_state_yaml);
-      context_.add_term(
-          {.name = state.name, .stage = "wcsph", .groups = compressible_, .step = state.passes[0].before});
-    }
+    // Once more for the corrected density, so that the two agree in the output.
+    const Term state = context_.read_term(embedded::equation_of_state_yaml);
+    context_.add_term({.name = state.name,
+                       .stage = "wcsph",
+                       .groups = left_to_us(compressible_, "pressure"),
+                       .step = state.passes[0].before});
     EvaluationPlan plan{.stage = "wcsph",
                         .maxima = {{fluids_, "dot(i.velocity, i.velocity)"},
                                    {fluids_, "dot(i.acceleration, i.acceleration)"},
                                    {fluids_, "i.density <= 0"}}};
     for (Group* group : context_.groups) {
-      const bool is_ours = std::ranges::count(fluids_, group) > 0;
-      if (is_ours || group->kind() != GroupKind::fluid) add_verlet(plan, *group, is_ours);
+      add_verlet(plan, *group, std::ranges::count(fluids_, group) > 0);
     }
     evaluation_ = &context_.evaluation(std::move(plan));
   }
@@ -82,6 +82,10 @@ class Wcsph : public Scheme {
     for (std::size_t k = 0; k < fluids_.size(); ++k) {
       for (double& pressure : pressures[k]) pressure += background_pressure_;
       start_state(*fluids_[k], std::move(pressures[k]));
+    }
+    for (const Group* group : compressible_) {
+      if (group->kind() != GroupKind::fluid && context_.is_initialised(group->field("pressure")))
+        start_state(*group, group->field("pressure").read());
     }
   }
 
@@ -112,6 +116,15 @@ class Wcsph : public Scheme {
   }
 
  private:
+  /// Those of the groups in which no plugin derives that field itself.
+  Groups left_to_us(Groups groups, const std::string& field) const {
+    std::erase_if(groups, [&](const Group* group) {
+      return std::ranges::any_of(context_.stages_writing(*group, field),
+                                 [](const std::string& stage) { return stage != "wcsph"; });
+    });
+    return groups;
+  }
+
   void add(Source file, Groups groups, Groups from) {
     Term term = context_.read_term(file);
     term.stage = "wcsph";
@@ -121,7 +134,8 @@ class Wcsph : public Scheme {
     context_.add_term(std::move(term));
   }
 
-  /// Gives a fluid a density and a pressure that agree: from `initial`, or else from `pressures`.
+  /// Gives a fluid, or a dynamic wall, a density and a pressure that agree: from `initial`, or else from
+  /// `pressures`.
   void start_state(const Group& fluid, std::vector<double> pressures) const {
     Field& density = fluid.field("density");
     Field& pressure = fluid.field("pressure");

@@ -31,7 +31,7 @@ void add_steps(CLI::App& command, Request& request) {
   command
       .add_option_function<std::int64_t>(
           "--steps", [&](std::int64_t steps) { request.steps = steps; }, "Stop after this step")
-      ->check(CLI::NonNegativeNumber.description(""));
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1'000'000'000'000'000}).description(""));
 }
 
 CLI::App& add_scene_command(CLI::App& app, const char* name, const char* description, Request& request) {

@@ -53,8 +53,8 @@ class Context {
   void add_term(Term term);
   /// Whether a term reads a field of that name.
   bool terms_mention(const std::string& field) const;
-  /// The stages whose terms write a field of that name.
-  std::set<std::string> stages_writing(const std::string& field) const;
+  /// The stages whose terms write that field of that group.
+  std::set<std::string> stages_writing(const Group& group, const std::string& field) const;
   /// Whether a term reads it, or a stage has requested it.
   bool is_wanted(const std::string& field) const {
     return requested_fields.contains(field) || terms_mention(field);

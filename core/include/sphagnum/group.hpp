@@ -47,6 +47,9 @@ class Field {
   /// Scalars for each particle. Matrices are stored row by row.
   int components() const { return components_; }
 
+  /// For a scheme that does not integrate this field after all, so that passes may derive it.
+  void drop_rate() { declaration_.rate.clear(); }
+
   /// The array, to read. The reference lasts until the group next changes.
   const Array& values() const;
   /// The array, to write. Ask again for each write: this is how the group learns of it.

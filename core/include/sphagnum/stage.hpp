@@ -50,7 +50,7 @@ class Scheme : public Stage {
 };
 
 /// An analysis stage that is written as a term. It leaves the particles' order as it was. If other terms read
-/// its results, it joins their evaluation instead.
+/// its results, it also joins their evaluation.
 class TermAnalysis : public Stage {
  public:
   TermAnalysis(Context& context, Term term);

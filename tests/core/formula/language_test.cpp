@@ -84,6 +84,11 @@ TEST_CASE("Functions of numbers have their textbook values") {
                 {"mod(5.5, -2)", {-0.5}},
                 {"mod(7, 2.5)", {2}},
                 {"hypot(3, 4)", {5}},
+                {"asinh(0.75) + acosh(1.25) + atanh(0.6)", {2.0794415416798357}},
+                {"expm1(1e-20) * 1e20 + log1p(1e-20) * 1e20", {2}},
+                {"trunc(-2.7) + 10 * trunc(2.7)", {18}},
+                {"step(1, 0.9) + 2 * step(1, 1) + mix(10, 20, 0.25)", {14.5}},
+                {"smoothstep(1, 5, 2) + smoothstep(1, 5, 9)", {1.15625}},
                 {"pow(4, 1.5)", {8}}});
 }
 

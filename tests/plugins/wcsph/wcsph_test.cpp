@@ -367,6 +367,55 @@ stages: [wcsph: {sound_speed: 10}, gas: {}]
   CHECK(simulation.group("drop").field("pressure").read() == Numbers{2000});
 }
 
+TEST_CASE("A plugin can derive a wall's fields in place of the scheme, and read analysis at the start") {
+  Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 0.1
+gravity: [0, -10]
+groups:
+  drop: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.2, 0.1]}], initial: {velocity: [3, 0]}}
+  floor: {kind: wall, fill: [box: {min: [0, -0.1], max: [0.1, 0]}]}
+stages: [wcsph: {sound_speed: 10}, own_wall: {}, neighbors: {count: near}, reader: {}]
+)",
+                                     {R"(
+name: own_wall
+groups: wall
+from: fluid
+before: i.pressure = 777
+pair: |
+  i.pressure += 1
+  i.no_slip_velocity -= j.velocity / 2
+  i.acceleration += r
+)",
+                                      R"(
+name: reader
+fields: {at_start: {}, slip: {scratch: true}, density: {unit: kg/m^3}}
+from: wall
+start: i.at_start = i.near
+pair: "i.slip += dimensions == 3 ? j.no_slip_velocity.z : j.no_slip_velocity.x"
+)"});
+  simulation.run();
+  CHECK(simulation.group("floor").field("pressure").read() == Numbers{779});
+  CHECK(simulation.group("floor").field("acceleration").read() == Numbers{0, 0});
+  CHECK(simulation.group("drop").field("slip").read() == Numbers{-3, -3});
+  CHECK(simulation.group("drop").field("at_start").read() == Numbers{1, 1});
+}
+
+TEST_CASE("With no scheme a fluid is hydrostatic too, and a pass may derive its density") {
+  const std::string scene = R"(
+dimensions: 2
+spacing: 0.1
+gravity: [0, -10]
+groups: {column: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.1, 0.2]}]}}
+stages: [derive: {}]
+)";
+  Simulation simulation = load_scene(scene, {"{name: derive, before: i.density = i.pressure / 2}"});
+  simulation.run();
+  CHECK(largest_difference(by_id(simulation.group("column"), "density"), {750, 250}) < 1e-3);
+  CHECK_THROWS_WITH(load_scene(scene, {"name: derive\nbefore: |\n  i.velocity.x = 1\n  i.velocity.y += 1"}),
+                    says("an earlier evaluation"));
+}
+
 TEST_CASE("A standing wave has the period of linear theory, and less damping at finer spacing") {
   // Length 2 m in 1 m of water: omega^2 = g k tanh(k depth).
   const double period =
