@@ -4,10 +4,10 @@
 #include <limits>
 
 #include "built_in/plugins.hpp"
-#include "compensated.hpp"
-#include "held_fluids.hpp"
-#include "wcsph/hydrostatic.hpp"
-#include "wendland.hpp"
+#include "scheme_parts/compensated.hpp"
+#include "scheme_parts/held_fluids.hpp"
+#include "scheme_parts/hydrostatic.hpp"
+#include "scheme_parts/wendland.hpp"
 
 namespace sphagnum {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "integrate/compensated.hpp"
+#include "scheme_parts/compensated.hpp"
 
 namespace sphagnum {
 

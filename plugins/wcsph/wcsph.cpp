@@ -11,9 +11,9 @@
 #include "embedded/plugins/wcsph/extrapolated_walls.yaml.hpp"
 #include "embedded/plugins/wcsph/momentum.yaml.hpp"
 #include "embedded/plugins/wcsph/no_slip.yaml.hpp"
-#include "hydrostatic.hpp"
-#include "integrate/held_fluids.hpp"
-#include "integrate/wendland.hpp"
+#include "scheme_parts/held_fluids.hpp"
+#include "scheme_parts/hydrostatic.hpp"
+#include "scheme_parts/wendland.hpp"
 #include "verlet.hpp"
 
 namespace sphagnum {
