@@ -156,7 +156,7 @@ Value Scope::lower_operation(const Expression& operation) {
     const Number condition = lower_number(operands[0]);
     // A branch that is never taken need not make sense here, as in `dimensions == 3 ? r.z : r.y`.
     if (const std::optional<double> known = graph.constant_of(condition.id)) {
-      const Value taken = lower(operands[*known != 0 ? 1 : 2]);
+      Value taken = lower(operands[*known != 0 ? 1 : 2]);
       std::optional<Value> other;
       try {
         other = lower(operands[*known != 0 ? 2 : 1]);
