@@ -11,9 +11,7 @@
 
 namespace sphagnum {
 
-ListSearch::ListSearch(const Context& context) : context_(context) {
-  for (std::size_t axis = 0; axis < 3; ++axis) period_.at(axis) = context.world.period(axis);
-}
+ListSearch::ListSearch(const Context& context) : context_(context), period_(context.world.periods()) {}
 
 std::size_t ListSearch::member_of(Group* group) {
   const auto index =

@@ -53,7 +53,7 @@ class ListSearch : public PairSearch {
   void build();
 
   const Context& context_;
-  Vector period_{};
+  Vector period_;
   std::vector<Member> members_;
   std::vector<List> lists_;
   std::size_t builds_ = 0;
