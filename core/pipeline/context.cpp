@@ -116,6 +116,10 @@ Groups Context::of_kind(GroupKind kind) const {
   return chosen;
 }
 
+const Region& Context::region(const Group& group) const {
+  return internals_->regions.at(static_cast<std::size_t>(std::ranges::find(groups, &group) - groups.begin()));
+}
+
 Term Context::read_term(Source file) const {
   const TermFile term_file(file);
   return term_file.instantiate(
@@ -153,6 +157,8 @@ PairSearch& Context::search() {
   if (!internals_->search) internals_->search = internals_->registry.make_search(*this);
   return *internals_->search;
 }
+
+Solids& Context::solids() const { return *internals_->solids; }
 
 int Context::lanes() const {
   if (!device.uses_vectors()) return 1;

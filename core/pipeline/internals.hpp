@@ -1,6 +1,7 @@
 #pragma once
 #include <deque>
 #include <set>
+#include <sphagnum/stage.hpp>
 
 #include "fused_evaluation.hpp"
 
@@ -10,10 +11,13 @@ namespace sphagnum {
 struct Context::Internals {
   const Registry& registry;
   std::vector<std::unique_ptr<Group>> groups;
+  /// One for each group.
+  std::vector<Region> regions;
   std::set<const Field*> initialised;
   /// Those of the scheme's evaluations, in the scene's order.
   std::deque<Term> terms;
   std::unique_ptr<PairSearch> search;
+  std::unique_ptr<Solids> solids;
   std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
   std::size_t rate_evaluations = 0;
 };

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "pipeline/block.hpp"
+#include "pipeline/internals.hpp"
 #include "population.hpp"
 #include "proximity.hpp"
 
@@ -18,17 +19,9 @@ constexpr double least_gap = 0.75;
 constexpr double fluid_bytes = 160;
 constexpr double other_bytes = 80;
 
-using Shapes = std::vector<std::unique_ptr<Shape>>;
-
-struct Region {
-  Shapes fill;
-  Shapes cut;
-
-  static bool any_contains(std::span<const std::unique_ptr<Shape>> shapes, const Vector& point) {
-    return std::ranges::any_of(shapes, [&](const auto& shape) { return shape->contains(point); });
-  }
-  bool contains(const Vector& point) const { return any_contains(fill, point) && !any_contains(cut, point); }
-};
+bool any_contains(std::span<const std::unique_ptr<Shape>> shapes, const Vector& point) {
+  return std::ranges::any_of(shapes, [&](const auto& shape) { return shape->contains(point); });
+}
 
 /// Returns how many particles it removed.
 template <class Predicate>
@@ -172,12 +165,12 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
                   fmt::format("{}: this shape is too small to hold a particle", where.text()));
     }
     match_field_names(context, context.group(group.name), particles, where);
-    remove_particles(particles, [&](const Vector& point) { return Region::any_contains(region.cut, point); });
+    remove_particles(particles, [&](const Vector& point) { return any_contains(region.cut, point); });
     if (!region.fill[k]->is_given()) warn_if_longer_than_period(context, particles.positions, where);
     wrap_into_periods(context.world, particles.positions);
     if (k > 0 && !region.fill[k]->is_given()) {
       const std::size_t doubled = remove_particles(particles, [&](const Vector& point) {
-        return Region::any_contains(std::span(region.fill).first(k), point) || earlier.is_near(point);
+        return any_contains(std::span(region.fill).first(k), point) || earlier.is_near(point);
       });
       if (doubled > 0)
         context.log(LogLevel::info,
@@ -238,8 +231,12 @@ void warn_of_overlaps(const Context& context, const Scene& scene, const std::vec
 
 }  // namespace
 
+bool Region::contains(const Vector& point) const {
+  return any_contains(fill, point) && !any_contains(cut, point);
+}
+
 Population fill_shapes(Context& context, const Scene& scene) {
-  const std::vector<Region> regions = make_regions(context, scene);
+  const std::vector<Region>& regions = context.internals().regions = make_regions(context, scene);
   Population population;
   for (std::size_t k = 0; k < regions.size(); ++k)
     population.push_back(fill_group(context, scene.groups[k], regions[k]));

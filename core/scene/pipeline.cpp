@@ -65,6 +65,10 @@ void Pipeline::prepare() {
   }
 }
 
+void Pipeline::review() {
+  for (const Slot& slot : slots_) slot.stage->review();
+}
+
 bool Pipeline::is_read(const Field& field) const {
   return read_by_terms_.contains(&field) || context_.requested_fields.contains(field.name()) ||
          std::ranges::any_of(slots_, [&](const Slot& slot) {

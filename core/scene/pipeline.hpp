@@ -12,6 +12,7 @@ class Pipeline {
 
   /// Checks all stages and terms, once every field is declared.
   void prepare();
+  void review();
   /// Whether a term or a stage reads a field, other than to write it to a file with all the rest.
   bool is_read(const Field& field) const;
 

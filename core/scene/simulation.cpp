@@ -33,6 +33,7 @@ class Simulation::Run {
     for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
     refuse_if_too_large();
     for (const Group* group : context.groups) warn_of_unread_fields(*group, new_fields);
+    pipeline_->review();
   }
 
   void start() {

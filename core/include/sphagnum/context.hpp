@@ -3,6 +3,7 @@
 #include <sphagnum/evaluation.hpp>
 #include <sphagnum/output_folder.hpp>
 #include <sphagnum/pair_search.hpp>
+#include <sphagnum/solids.hpp>
 #include <sphagnum/world.hpp>
 
 namespace sphagnum {
@@ -11,6 +12,7 @@ enum class LogLevel { info, warning };
 using Log = std::function<void(LogLevel, const std::string&)>;
 
 class Registry;
+struct Region;
 
 /// What a stage sees of its simulation. It outlives every stage.
 class Context {
@@ -46,6 +48,8 @@ class Context {
   /// Those that the parameter `groups` names; without it the fluids, or else all.
   Groups select(const Options& options) const;
   Groups of_kind(GroupKind kind) const;
+  /// The shapes that a group was filled from. They are known from Stage::declare on.
+  const Region& region(const Group& group) const;
 
   /// Reads a term file that has no parameters. The caller may then change its groups and aliases.
   Term read_term(Source file) const;
@@ -65,6 +69,7 @@ class Context {
   Evaluation& evaluation(EvaluationPlan plan);
   /// The search that evaluations share.
   PairSearch& search();
+  Solids& solids() const;
   /// The particles in one row of a generated kernel: 1 on a GPU, and a register's width on a CPU.
   int lanes() const;
 

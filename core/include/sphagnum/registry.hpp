@@ -49,6 +49,8 @@ class Registry {
   std::map<std::string, ShapeType> shapes;
   /// Makes the search for pair passes.
   std::function<std::unique_ptr<PairSearch>(Context&)> make_search;
+  /// Makes what moves walls and bodies.
+  std::function<std::unique_ptr<Solids>(Context&)> make_solids;
   /// Makes what stands in for the scheme where a scene has none, and evaluates its terms once.
   std::function<std::unique_ptr<Scheme>(Context&)> make_default_scheme;
 };

@@ -25,11 +25,16 @@ class Stage {
   virtual void declare() {}
   /// All fields are declared, and the groups are still empty: look fields up, and claim output files.
   virtual void prepare() {}
+  /// The groups are filled, and nothing has run: warn of what will probably go wrong, with the remedy.
+  virtual void review() {}
   /// The groups are filled, and the output folder is open.
   virtual void start() {}
   virtual void run() {}
   /// The run is over, for whatever reason.
   virtual void finish() {}
+
+  /// About how much one `run` writes to disk, once the groups are filled.
+  virtual double output_bytes() const { return 0; }
 
   /// The fields that `run` uses. They decide when analysis stages are needed.
   std::vector<const Field*> reads;
@@ -72,6 +77,11 @@ class Shape {
     std::map<std::string, std::vector<double>> fields;
   };
 
+  struct Surface {
+    std::vector<Vector> vertices;
+    std::vector<std::array<std::uint32_t, 3>> triangles;
+  };
+
   virtual ~Shape() = default;
   /// About how many particles it holds, so that too many are refused before any is made.
   virtual double estimated_count() const = 0;
@@ -79,6 +89,16 @@ class Shape {
   virtual bool contains(const Vector& point) const = 0;
   /// Whether its particles are given, not made: then none is left out for being near another.
   virtual bool is_given() const { return false; }
+  /// Its own triangles, if it has any, for pictures.
+  virtual const Surface* surface() const { return nullptr; }
+};
+
+/// A group's shapes, where the scene gives them.
+struct Region {
+  std::vector<std::unique_ptr<Shape>> fill;
+  std::vector<std::unique_ptr<Shape>> cut;
+
+  bool contains(const Vector& point) const;
 };
 
 }  // namespace sphagnum
