@@ -1,11 +1,13 @@
 name: extrapolated_walls
 doc: A wall particle takes the pressure of the fluid near it, continued hydrostatically (Adami et al. 2012).
 fields:
+  body_acceleration: {type: vector, unit: m/s2, scratch: true}
   wall_weight: {type: real, scratch: true}
   wall_load: {type: real, scratch: true}
 pair: |
   i.wall_weight += w
-  i.wall_load += (j.pressure - background_pressure + j.density * dot(gravity - i.acceleration, r)) * w
+  let pull = gravity + j.body_acceleration - i.acceleration
+  i.wall_load += (j.pressure - background_pressure + j.density * dot(pull, r)) * w
 after: |
   # The pressure fades in at the edge of the support. It would otherwise jump, and on a lattice rounding would decide.
   let excess = i.wall_load / max(i.wall_weight, 1e-5 * kernel(0))

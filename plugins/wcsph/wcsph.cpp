@@ -11,10 +11,11 @@
 #include "embedded/plugins/wcsph/extrapolated_walls.yaml.hpp"
 #include "embedded/plugins/wcsph/momentum.yaml.hpp"
 #include "embedded/plugins/wcsph/no_slip.yaml.hpp"
+#include "embedded/plugins/wcsph/summation.yaml.hpp"
+#include "integrators.hpp"
+#include "kernels.hpp"
 #include "scheme_parts/held_fluids.hpp"
 #include "scheme_parts/hydrostatic.hpp"
-#include "scheme_parts/wendland.hpp"
-#include "verlet.hpp"
 
 namespace sphagnum {
 namespace {
@@ -32,14 +33,14 @@ class Wcsph : public Scheme {
         sound_speed_(options.real("sound_speed")),
         background_pressure_(options.real("background_pressure")),
         cfl_(options.real("cfl")),
+        is_symplectic_(options.text("integrator").value == "symplectic"),
         fluids_(context.select(options)),
         solids_(context.select({{"wall"}, {"body"}})) {
     std::erase_if(fluids_, [](const Group* group) { return group->kind() != GroupKind::fluid; });
     if (fluids_.empty()) throw InputError(where_, "wcsph needs a group of the kind 'fluid'");
     hold_other_fluids(context, fluids_);
     smoothing_length_ = options.real("smoothing_ratio") * *context.world.spacing;
-    context.support = 2 * smoothing_length_;
-    define_wendland(context, fmt::format("{}", smoothing_length_));
+    define_kernel(context, options.text("kernel").value, smoothing_length_);
     context.definitions["sound_speed"] = fmt::format("{}", sound_speed_);
     context.definitions["background_pressure"] = fmt::format("{}", background_pressure_);
 
@@ -48,7 +49,11 @@ class Wcsph : public Scheme {
         is_dynamic ? Groups{} : fluids_);
     compressible_ = is_dynamic ? joined(fluids_, solids_) : fluids_;
     add(embedded::equation_of_state_yaml, compressible_, {});
-    add(embedded::continuity_yaml, fluids_, joined(fluids_, solids_));
+    const bool is_summed = options.text("density").value == "summation";
+    if (is_summed) {
+      for (const Group* fluid : fluids_) fluid->field("density").drop_rate();
+    }
+    add(is_summed ? embedded::summation_yaml : embedded::continuity_yaml, fluids_, joined(fluids_, solids_));
     if (is_dynamic) add(embedded::continuity_yaml, solids_, fluids_);
     add(embedded::momentum_yaml, fluids_, joined(fluids_, solids_));
   }
@@ -71,9 +76,18 @@ class Wcsph : public Scheme {
                         .maxima = {{fluids_, "dot(i.velocity, i.velocity)"},
                                    {fluids_, "dot(i.acceleration, i.acceleration)"},
                                    {fluids_, "i.density <= 0"}}};
+    EvaluationPlan midpoint{.stage = "wcsph", .ends_step = false};
     for (Group* group : context_.groups) {
-      add_verlet(plan, *group, std::ranges::count(fluids_, group) > 0);
+      const bool moves = std::ranges::count(fluids_, group) > 0;
+      is_symplectic_ ? add_symplectic(midpoint, plan, *group, moves) : add_verlet(plan, *group, moves);
+      // A term may give the position a rate of its own, as shifting and XSPH do.
+      const std::string& rate = group->position().declaration().rate;
+      if (rate.empty()) continue;
+      drifts_.push_back({group, plan.maxima.size()});
+      plan.maxima.push_back({{group}, fmt::format("dot(i.{0}, i.{0})", rate)});
     }
+    midpoint.maxima = plan.maxima;
+    if (is_symplectic_) midpoint_ = &context_.evaluation(std::move(midpoint));
     evaluation_ = &context_.evaluation(std::move(plan));
   }
 
@@ -95,13 +109,7 @@ class Wcsph : public Scheme {
   }
 
   void step(double step) override {
-    // A little more, since the maxima were rounded.
-    for (Group* fluid : fluids_) fluid->add_travel(1.0001 * step * (speed_ + step / 2 * acceleration_));
-    // A term may give the position a rate of its own, as XSPH does. The search then measures the moves.
-    for (Group* group : context_.groups) {
-      if (!group->position().declaration().rate.empty()) group->position().edit();
-    }
-    const EvaluationResult result = evaluation_->run(context_.time, step);
+    const EvaluationResult result = is_symplectic_ ? symplectic_step(step) : verlet_step(step);
     speed_ = std::sqrt(result.maxima[0]);
     acceleration_ = std::sqrt(result.maxima[1]);
     terms_limit_ = result.time_step_limit;
@@ -116,6 +124,44 @@ class Wcsph : public Scheme {
   }
 
  private:
+  struct Drift {
+    Group* group;
+    /// Where its greatest square is among the maxima.
+    std::size_t maximum;
+    double speed = 0;
+  };
+
+  /// Tells the search how far an update can move the fluids, and for how long it follows the position's own
+  /// rates. A little is added, since the maxima were rounded.
+  void add_travel(double distance, double drift_time) {
+    for (Group* fluid : fluids_) fluid->add_travel(1.0001 * distance);
+    for (const Drift& drift : drifts_) drift.group->add_travel(1.0001 * drift_time * drift.speed);
+  }
+
+  EvaluationResult evaluate(Evaluation& evaluation, double time, double step) {
+    EvaluationResult result = evaluation.run(time, step);
+    for (Drift& drift : drifts_) drift.speed = std::sqrt(result.maxima[drift.maximum]);
+    return result;
+  }
+
+  EvaluationResult verlet_step(double step) {
+    // A drift goes a whole step, and is then corrected by half a step back and half a step at its new rate.
+    add_travel(step * (speed_ + step / 2 * acceleration_), 1.5 * step);
+    EvaluationResult result = evaluate(*evaluation_, context_.time, step);
+    add_travel(0, step / 2);
+    return result;
+  }
+
+  EvaluationResult symplectic_step(double step) {
+    if (step > 0) {
+      // A drift goes half a step, and then back and a whole step at its new rate.
+      add_travel(step / 2 * speed_, step);
+      const double acceleration = std::sqrt(evaluate(*midpoint_, context_.time - step / 2, step).maxima[1]);
+      add_travel(step / 2 * (speed_ + step * acceleration), step);
+    }
+    return evaluate(*evaluation_, context_.time, step);
+  }
+
   /// Those of the groups in which no plugin derives that field itself.
   Groups left_to_us(Groups groups, const std::string& field) const {
     std::erase_if(groups, [&](const Group* group) {
@@ -194,12 +240,16 @@ class Wcsph : public Scheme {
   double sound_speed_;
   double background_pressure_;
   double cfl_;
+  bool is_symplectic_;
   double smoothing_length_ = 0;
   Groups fluids_;
   Groups solids_;
   /// Those whose pressure follows from their density.
   Groups compressible_;
+  std::vector<Drift> drifts_;
+  /// At the end of a step and, for the symplectic integrator, in its middle.
   Evaluation* evaluation_ = nullptr;
+  Evaluation* midpoint_ = nullptr;
   /// The greatest of the last evaluation.
   double speed_ = 0;
   double acceleration_ = 0;
@@ -229,17 +279,23 @@ void add_wcsph(Registry& registry) {
                       .doc = "The smoothing length h over the spacing.",
                       .default_value = yaml("1.5"),
                       .min = 0.5},
-                     choice("kernel", "The smoothing kernel. Its support is 2h.", {"wendland"}),
+                     choice("kernel", "Wendland's C2 or a spline. The support is 2h, or 3h for the quintic.",
+                            {"wendland", "cubic", "quintic"}),
                      {.name = "cfl",
                       .doc = "The step is at most cfl h / (c + max|v|).",
                       .default_value = yaml("0.2"),
                       .positive = true},
-                     choice("integrator", "Verlet evaluates the rates once a step.", {"verlet"}),
+                     choice("integrator",
+                            "Verlet evaluates the rates once a step; the other in its middle too.",
+                            {"verlet", "symplectic"}),
                      choice(
                          "walls",
                          "Their pressure is extrapolated from the fluid, or follows from their own density.",
                          {"extrapolated", "dynamic"}),
-                     choice("density", "How the density is found.", {"continuity"}),
+                     choice("density",
+                            "Integrated, or summed over the neighbours. A sum falls short at a free surface, "
+                            "so it is kept from going below the density at which the pressure is zero.",
+                            {"continuity", "summation"}),
                      {.name = "background_pressure",
                       .doc = "The pressure at rest density.",
                       .unit = "Pa",

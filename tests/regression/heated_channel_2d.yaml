@@ -20,8 +20,7 @@ groups:
     kind: wall
     fill:
       - tank: {min: [0, 0], max: [depth, depth], open: []}
-    # To the pressure in a wall, a lifted fluid is the same as a falling wall.
-    initial: {temperature: "y < 0 ? 310 : 300", acceleration: [0, -lift]}
+    initial: {temperature: "y < 0 ? 310 : 300"}
 
 stages:
   - wcsph: {sound_speed: 10, background_pressure: 500}
