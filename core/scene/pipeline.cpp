@@ -27,7 +27,21 @@ Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
     throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots_[0].name));
 }
 
+void Pipeline::add_suppliers() {
+  const auto is_missing = [&](const std::string& field) {
+    return context_.is_wanted(field) &&
+           std::ranges::none_of(context_.groups, [&](const Group* group) { return group->find(field); });
+  };
+  for (const auto& [name, type] : context_.internals().registry.stages) {
+    if (std::ranges::none_of(type.supplies, is_missing) || std::ranges::count(slots_, name, &Slot::name) > 0)
+      continue;
+    const Options defaults({}, type.parameters, context_.world.constants, name);
+    slots_.insert(slots_.begin() + 1, {name, type.phase, {}, type.make(context_, defaults)});
+  }
+}
+
 void Pipeline::prepare() {
+  add_suppliers();
   for (const Slot& slot : slots_) slot.stage->declare();
   auto& evaluations = context_.internals().evaluations;
   start_evaluation_ = evaluations

@@ -42,6 +42,8 @@ class Pipeline {
     double seconds = 0;
   };
 
+  /// Adds the stages that supply the fields which others want, and which nothing declares.
+  void add_suppliers();
   /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend
   /// on.
   void run_stages(const std::function<bool(const Slot&)>& is_chosen, std::set<const Field*> needed);

@@ -1,4 +1,5 @@
 // Plugins that are a term file, and next to nothing else.
+#include "terms.hpp"
 #include "built_in/plugins.hpp"
 #include "embedded/plugins/terms/artificial_viscosity.yaml.hpp"
 #include "embedded/plugins/terms/body_force.yaml.hpp"
@@ -26,7 +27,12 @@ std::unique_ptr<Stage> make_body_force(Context& context, const Options& options)
     if (term.groups.empty())
       throw InputError(options.where(), "no group here can be accelerated; add a scheme such as integrate");
   }
+  // Only a scheme that needs the force apart from the others has a field for it.
+  Term apart = term;
+  apart.aliases["acceleration"] = "body_acceleration";
+  std::erase_if(apart.groups, [](const Group* group) { return group->find("body_acceleration") == nullptr; });
   context.add_term(std::move(term));
+  if (!apart.groups.empty()) context.add_term(std::move(apart));
   return std::make_unique<Stage>();
 }
 
@@ -40,6 +46,7 @@ void add_terms(Registry& registry) {
                 [](const Parameter& key) { return key.name == "from" || key.name == "radius"; });
   body_force.make = make_body_force;
   registry.add(std::move(body_force));
+  for (const auto add : {add_flow_fields, add_shifting, add_viscosity}) add(registry);
 }
 
 }  // namespace sphagnum

@@ -12,6 +12,9 @@ struct Declaration {
   std::function<std::unique_ptr<Product>(Context&, const Options&)> make;
   /// Of a stage.
   Phase phase = Phase::physics;
+  /// Fields that a scene may simply ask for: if nothing else declares one, this stage is added, with its
+  /// defaults.
+  std::vector<std::string> supplies;
   /// Of a plugin that a scene loads; built-in ones have none.
   Location where;
 };
