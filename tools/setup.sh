@@ -10,6 +10,7 @@ command_packages=(
 )
 test_packages=(catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind)
 lint_packages=(clang-format-19 clang-tidy-19 git)
+validation_packages=(python3 python3-matplotlib)
 
 # install_missing PACKAGE...
 # Where it cannot install, it only lists: the libraries may be there under other names, and CMake will tell.

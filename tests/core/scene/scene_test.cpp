@@ -156,3 +156,16 @@ TEST_CASE("Every scene that comes with the project loads and steps") {
   }
   CHECK(scenes >= 4);
 }
+
+TEST_CASE("Every validation scene loads, and takes a spacing") {
+  std::size_t scenes = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(project_file("scenes/validation"))) {
+    if (entry.path().extension() != ".yaml") continue;
+    if (read_yaml({"file", read_file(entry.path())}).find("dimensions") == nullptr) continue;
+    CAPTURE(entry.path());
+    const Simulation simulation(test_plugins(), entry.path(), {.device = test_device()});
+    CHECK(simulation.world().constants.values.contains("dp"));
+    ++scenes;
+  }
+  CHECK(scenes > 0);
+}

@@ -1,0 +1,31 @@
+# Half of a standing wave 2 m long, in 1 m of water, for ten periods. It starts level, with the velocity of linear theory.
+version: 1
+parameters:
+  dp: 0.04
+  amplitude: 0.05
+  k: pi
+  omega: sqrt(9.81 * k * tanh(k))
+  speed: amplitude * omega / sinh(k)
+dimensions: 2
+spacing: dp
+gravity: [0, -9.81]
+end_time: 10.25 * 2 * pi / omega
+
+groups:
+  water:
+    kind: fluid
+    density: 1000
+    fill:
+      - box: {min: [0, 0], max: [1, 1]}
+    initial:
+      velocity: [-speed * cosh(k * y) * sin(k * x), speed * sinh(k * y) * cos(k * x)]
+  tank:
+    kind: wall
+    fill:
+      - tank: {min: [0, 0], max: [1, 1.2]}
+
+stages:
+  - wcsph: {sound_speed: 20 * sqrt(9.81)}
+  - artificial_viscosity: {alpha: 0.01}
+  - density_diffusion: {delta: 0.1}
+  - totals: {name: water, every: 0.01}

@@ -1,0 +1,35 @@
+"""A small standing wave against linear theory."""
+
+import math
+from itertools import pairwise
+from statistics import linear_regression
+
+from model import Case, Figure, Panel, Run, percent_error
+from series import Curve, rms
+
+WAVE_NUMBER = math.pi
+DEPTH = 1.0
+FREQUENCY = math.sqrt(9.81 * WAVE_NUMBER * math.tanh(WAVE_NUMBER * DEPTH))
+
+
+def compare(run: Run) -> list[Figure | Panel]:
+    # The water's centre follows this mode alone: harmonics and sound do not shift it.
+    sway = run.curve("water", "center_x").map(lambda x: 1000 * (0.5 - x))
+    crossings = sway.rises_through(0)
+    periods = [sway.between(first, last) for first, last in pairwise(crossings)]
+    period = (crossings[-1] - crossings[0]) / len(periods)
+    sizes = [math.log(rms(one.y)) for one in periods]
+    decrement = -linear_regression(range(len(sizes)), sizes).slope
+    # The first moment of the elevation a cos(k x), over the area.
+    reach = 1000 * 2 * run.report()["parameters"]["amplitude"] / WAVE_NUMBER**2 / DEPTH
+    theory = Curve.of(lambda t: reach * math.sin(FREQUENCY * t), sway.x)
+    return [
+        percent_error("Period", period, 2 * math.pi / FREQUENCY, limit=2),
+        Figure("Height lost a period", 100 * -math.expm1(-decrement), "%", falls=True),
+        Panel("Centre of the water", "t (s)", "mm", sway, {"Linear theory": theory}),
+    ]
+
+
+CASES = [
+    Case("standing_wave", "validation/standing_wave.yaml", (0.04, 0.02, 0.01), compare)
+]

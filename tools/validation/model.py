@@ -1,0 +1,99 @@
+"""What a module of cases/ is written with."""
+
+import csv
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from series import Curve
+
+Table = dict[str, list[float]]
+
+
+def read_table(path: Path) -> Table:
+    """A CSV file's columns of numbers, by name. Columns of words are left out."""
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        columns = list(zip(*(row for row in csv.reader(file) if row)))
+    table = {}
+    for name, *cells in columns:
+        try:
+            table[name] = [float(cell) for cell in cells]
+        except ValueError:
+            continue
+    return table
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One number of the table, such as an error."""
+
+    name: str
+    value: float
+    unit: str = ""
+    # Its size may not be greater. Without a limit it is only reported.
+    limit: float | None = None
+    # Its size must be less than at the last, coarser spacing.
+    falls: bool = False
+
+
+def percent_error(
+    name: str, value: float, exact: float, limit: float | None = None
+) -> Figure:
+    return Figure(name, 100 * (value / exact - 1), "%", limit)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One graph. The computed curves of all spacings are drawn over each other."""
+
+    title: str
+    x_label: str
+    y_label: str
+    computed: Curve
+    # What it is compared with, by label: drawn as lines, and as points.
+    lines: Mapping[str, Curve] = field(default_factory=dict)
+    points: Mapping[str, Curve] = field(default_factory=dict)
+    y_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """The output of a case at one spacing."""
+
+    spacing: float
+    folder: Path
+    data_folder: Path
+
+    def table(self, name: str) -> Table:
+        return read_table(self.folder / f"{name}.csv")
+
+    def curve(self, name: str, column: str) -> Curve:
+        """A column of a table, against time."""
+        table = self.table(name)
+        return Curve(table["time"], table[column])
+
+    def data(self, file: str) -> Table:
+        """One of the files that the case lists in `data`."""
+        return read_table(self.data_folder / file)
+
+    def report(self) -> Any:
+        """The contents of run.json, such as its `parameters`."""
+        return json.loads((self.folder / "run.json").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    # Below scenes/. It has the parameter `dp`.
+    scene: str
+    # From coarse to fine.
+    spacings: Sequence[float]
+    # It reads only tables, and needs only the standard library.
+    compare: Callable[[Run], Sequence[Figure | Panel]]
+    parameters: Mapping[str, float] = field(default_factory=dict)
+    # The files of measured data that it needs.
+    data: Sequence[str] = ()
+    # The limits hold at this spacing and finer. Coarser runs show the convergence.
+    limits_from: float = float("inf")
