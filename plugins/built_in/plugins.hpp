@@ -4,11 +4,13 @@
 
 namespace sphagnum {
 
+void add_gauge(Registry& registry);
 void add_gradient(Registry& registry);
 void add_integrate(Registry& registry);
 void add_nearest(Registry& registry);
 void add_neighbors(Registry& registry);
 void add_points(Registry& registry);
+void add_probe(Registry& registry);
 void add_shapes(Registry& registry);
 void add_terms(Registry& registry);
 void add_totals(Registry& registry);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "built_in/plugins.hpp"
 #include "embedded/plugins/gradient/gradient.yaml.hpp"
 #include "fields.hpp"
@@ -72,6 +74,19 @@ const FieldDeclaration& shared_field(const Groups& groups, const Text& name) {
                                  name.value, group->name(), groups[0]->name()));
   }
   return first;
+}
+
+std::vector<Text> usual_fields(const Groups& groups, const Location& where) {
+  std::vector<Text> names;
+  for (const Field* field : groups.at(0)->fields()) {
+    const FieldDeclaration& declaration = field->declaration();
+    if (is_real(field->scalar()) && field != &groups[0]->position() && declaration.count == 1 &&
+        (declaration.role < FieldRole::scratch || declaration.output) &&
+        std::ranges::all_of(groups,
+                            [&](const Group* group) { return group->find(field->name()) != nullptr; }))
+      names.push_back({field->name(), where});
+  }
+  return names;
 }
 
 FieldType gradient_type(const FieldDeclaration& field, const Location& where) {

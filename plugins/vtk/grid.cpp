@@ -74,7 +74,8 @@ class GridStage : public Stage {
   }
 
   void prepare() override {
-    std::vector<Text> fields = options_.has("fields") ? listed("fields") : usual_fields();
+    std::vector<Text> fields =
+        options_.has("fields") ? listed("fields") : usual_fields(groups_, options_.where());
     std::vector<Text> gradients = listed("gradients");
     const std::string switched = gradients.size() == 1 ? gradients[0].value : "";
     if (switched == "true" || switched == "false")
@@ -144,20 +145,6 @@ class GridStage : public Stage {
 
   std::vector<Text> listed(const char* key) const {
     return options_.has(key) ? options_.names(key) : std::vector<Text>{};
-  }
-
-  /// The real fields that all the groups have, other than their positions and scratch.
-  std::vector<Text> usual_fields() const {
-    std::vector<Text> names;
-    for (const Field* field : groups_[0]->fields()) {
-      const FieldDeclaration& declaration = field->declaration();
-      if (is_real(field->scalar()) && field != &groups_[0]->position() && declaration.count == 1 &&
-          (declaration.role < FieldRole::scratch || declaration.output) &&
-          std::ranges::all_of(groups_,
-                              [&](const Group* group) { return group->find(field->name()) != nullptr; }))
-        names.push_back({field->name(), options_.where()});
-    }
-    return names;
   }
 
   void lay_out_nodes() {

@@ -1,0 +1,60 @@
+#pragma once
+#include <sphagnum/context.hpp>
+
+namespace sphagnum {
+
+/// Where a sensor reads, in the scene's coordinates: points, or with a length the starts of parallel rays.
+struct Sites {
+  std::vector<Vector> points;
+  /// A unit vector.
+  Vector direction{};
+  double length = 0;
+
+  bool operator==(const Sites&) const = default;
+};
+
+/// Brings to the host those particles of a group that are within a radius of some sites. It takes one pass
+/// over the positions and one small read, and leaves the group as it is.
+class Nearby {
+ public:
+  struct Particle {
+    /// From the site to its nearest image.
+    Vector offset;
+    /// Its mass over its density in a fluid, and otherwise a cube of the spacing.
+    double volume;
+    /// The components of the fields, one field after another.
+    std::span<const double> values;
+  };
+
+  Nearby(const World& world, const Group& group, double radius, std::vector<const Field*> fields = {});
+
+  /// Waits for the device, unless what it found the last time still holds.
+  void update(const Sites& sites);
+  /// In an order that depends only on their values. Some may lie a little beyond the radius.
+  const std::vector<Particle>& of_site(std::size_t site) const { return particles_[site]; }
+
+ private:
+  void upload_sites();
+  /// Rows of the site and all the fields, in the order of the sites.
+  std::vector<double> read_records();
+
+  const World& world_;
+  const Group& group_;
+  double radius_;
+  /// The position, a fluid's mass and density, and then those asked for.
+  std::vector<const Field*> fields_;
+  std::size_t width_ = 1;
+  Sites sites_;
+  Array bundles_;
+  Group::Mark mark_;
+  std::size_t size_ = 0;
+  /// For the pairs of a site and a particle. It follows their number.
+  std::size_t room_ = 256;
+  std::vector<double> records_;
+  std::vector<std::vector<Particle>> particles_;
+};
+
+/// Whether a ray in that direction moves along a periodic axis.
+bool crosses_periods(const World& world, const Vector& direction);
+
+}  // namespace sphagnum

@@ -1,0 +1,68 @@
+#pragma once
+// What `probe` and `gauge` share.
+#include <sphagnum/registry.hpp>
+
+#include "nearby.hpp"
+
+namespace sphagnum {
+
+/// How much of the space around a place is filled by the measured groups, and by solids: sums of volume times
+/// kernel.
+struct Shares {
+  double fluid = 0;
+  double solid = 0;
+
+  /// Beyond this share a place is in a solid, however the faces lie. A tank's inner corner has 7/8.
+  static constexpr double buried = 0.9;
+
+  /// 1 in the fluid and at a wall that it touches, 1/2 on its surface, and 0 outside.
+  double wet() const;
+};
+
+/// An output stage that writes a row of readings, taken at one site or at several.
+class Sensor : public Stage {
+ public:
+  void review() override;
+  void start() override;
+  void run() override;
+
+ protected:
+  Sensor(Context& context, const Options& options);
+
+  /// Names what `measure` gives, and the fields that the particles must bring along.
+  void prepare_readings(const std::vector<std::string>& columns, const std::vector<Text>& fields);
+  /// Appends the readings at one site.
+  virtual void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const = 0;
+  /// Why that site will probably read nothing, if it will, with the remedy.
+  virtual std::string doubt(std::size_t /*site*/) const { return {}; }
+
+  /// Wendland's C2 function, whose integral over the radius is 1.
+  double kernel(double squared_distance) const;
+
+  Context& context_;
+  Groups groups_;
+  double radius_ = 0;
+  /// As the scene gives them.
+  Sites sites_;
+  std::vector<Nearby> measured_;
+  std::vector<Nearby> solids_;
+
+ private:
+  void read_sites(const Options& options);
+  /// Finds the particles at the sites' present places, and returns those.
+  Sites look();
+
+  Location where_;
+  std::string name_;
+  const Group* followed_ = nullptr;
+  double kernel_scale_ = 0;
+  /// For each site, the ending of its columns' names.
+  std::vector<std::string> endings_;
+  std::vector<std::string> columns_;
+  std::optional<Table> table_;
+};
+
+/// The keys of a sensor: `own` among those that all have.
+std::vector<Parameter> sensor_parameters(const std::string& stage, const std::vector<Parameter>& own);
+
+}  // namespace sphagnum
