@@ -1,7 +1,8 @@
 # Every folder here is a built-in plugin. Those that need VTK are a library of their own, so that a host program
 # can embed the solver without it.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders CMakeLists.txt include vtk)
+set(vtk_folders mesh vtk)
+list(REMOVE_ITEM folders CMakeLists.txt include ${vtk_folders})
 
 add_library(sphagnum SHARED)
 add_library(sphagnum::sphagnum ALIAS sphagnum)
@@ -11,9 +12,12 @@ sphagnum_embed(sphagnum ${texts})
 target_include_directories(sphagnum PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_link_libraries(sphagnum PUBLIC sphagnum::core)
 
-find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel IOLegacy IOXML IOXMLParser GLOBAL)
+find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel FiltersGeometry IOGeometry IOLegacy
+                                     IOPLY IOXML IOXMLParser GLOBAL)
+find_package(tinyobjloader REQUIRED)
 add_library(sphagnum_vtk SHARED)
 add_library(sphagnum::vtk ALIAS sphagnum_vtk)
-sphagnum_sources(sphagnum_vtk vtk)
+sphagnum_sources(sphagnum_vtk ${vtk_folders})
 target_include_directories(sphagnum_vtk PRIVATE .)
-target_link_libraries(sphagnum_vtk PUBLIC sphagnum::sphagnum PRIVATE ${VTK_LIBRARIES} Threads::Threads)
+target_link_libraries(sphagnum_vtk PUBLIC sphagnum::sphagnum
+                      PRIVATE ${VTK_LIBRARIES} tinyobjloader::tinyobjloader_double Threads::Threads)

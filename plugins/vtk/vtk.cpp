@@ -96,6 +96,7 @@ class VtkStage : public Stage {
 
 void add_vtk_plugins(Registry& registry) {
   add_grid(registry);
+  add_mesh(registry);
   registry.shapes.insert_or_assign("points", points_shape(read_vtk_points));
   registry.add(StageType{.name = "vtk",
                          .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView. Steps are "

@@ -1,5 +1,5 @@
 #pragma once
-#include "support/scenes.hpp"
+#include "scenes.hpp"
 
 /// A scene in a folder of its own, with all that it logs.
 struct LoggedScene {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "logged_scene.hpp"
+#include "support/logged_scene.hpp"
 
 using namespace sphagnum;
 

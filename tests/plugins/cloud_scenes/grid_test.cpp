@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "logged_scene.hpp"
+#include "support/logged_scene.hpp"
 
 using namespace sphagnum;
 

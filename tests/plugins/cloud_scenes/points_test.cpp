@@ -8,7 +8,7 @@
 
 #include <sphagnum/built_in.hpp>
 
-#include "logged_scene.hpp"
+#include "support/logged_scene.hpp"
 
 using namespace sphagnum;
 
