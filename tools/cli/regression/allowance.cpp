@@ -14,8 +14,13 @@ constexpr double default_fraction = 1e-3;
 /// Double precision gets no less, since its time steps are chosen in single precision.
 constexpr double rounding = 16 * double{std::numeric_limits<float>::epsilon()};
 
-/// `center` for `center_x`, and `stress` for `stress_xy`.
-std::string stem_of(const std::string& column) {
+/// `center` for `center_x`, `stress` for `stress_xy`, and `velocity` for a probe's `velocity_x_P1`.
+std::string stem_of(const Columns& table, std::string column) {
+  // The labels of a probe's or a gauge's points show in its own columns.
+  for (std::size_t bar = 0; (bar = column.find('_', bar + 1)) != std::string::npos;) {
+    if (table.contains("wet" + column.substr(bar)) || table.contains("height" + column.substr(bar)))
+      column.erase(bar);
+  }
   const std::size_t bar = column.find_last_not_of("xyz");
   return bar != std::string::npos && column[bar] == '_' && bar + 1 < column.size() ? column.substr(0, bar)
                                                                                    : column;
@@ -176,12 +181,13 @@ double Allowances::of_field(const std::string& series, const std::string& field)
 }
 
 double Allowances::of_column(const std::string& table, const std::string& column) const {
-  const std::string stem = stem_of(column);
+  const Columns& columns = baseline_.tables.at(table);
+  const std::string stem = stem_of(columns, column);
   // The parts of a vector share one scale, since one that should be zero has none of its own.
   Spread spread;
   double range = 0;
-  for (const auto& [name, numbers] : baseline_.tables.at(table)) {
-    if (stem_of(name) != stem) continue;
+  for (const auto& [name, numbers] : columns) {
+    if (stem_of(columns, name) != stem) continue;
     Spread own;
     own.add(numbers, 1);
     range = std::max(range, own.range());
@@ -210,7 +216,7 @@ void check_tolerances(const Plan& plan, const Record& record) {
   for (const auto& [name, columns] : record.tables) {
     for (const auto& column : columns) {
       add(name, column.first);
-      add(name, stem_of(column.first));
+      add(name, stem_of(columns, column.first));
     }
   }
   for (const Tolerance& tolerance : plan.tolerances) {
