@@ -1,6 +1,7 @@
 // Gives shifting.yaml the rate of the position, which it may have to share with other terms.
 #include <algorithm>
 
+#include "embedded/plugins/terms/shifted_past_walls.yaml.hpp"
 #include "embedded/plugins/terms/shifting.yaml.hpp"
 #include "terms.hpp"
 
@@ -17,8 +18,13 @@ class Shifting : public Stage {
                             [](const Group* group) { return group->kind() != GroupKind::fluid; }))
       throw InputError(options.where("groups"),
                        "only fluids can be shifted; leave the others out of 'groups'");
-    term_.rename_field("exposure", {"_exposure"});
-    std::ranges::find(term_.fields, "_exposure", &FieldDeclaration::name)->role = FieldRole::internal;
+    // What lasts from step to step is of no use in files.
+    for (FieldDeclaration& field : term_.fields) {
+      if (field.role != FieldRole::state) continue;
+      const std::string name = field.name;
+      term_.rename_field(name, {"_shifting_" + name});
+      field.role = FieldRole::internal;
+    }
   }
 
   void declare() override {
@@ -33,6 +39,15 @@ class Shifting : public Stage {
           {.name = rate, .type = FieldType::vector, .role = FieldRole::rate, .where = term_.where});
     }
     context_.add_term(term_);
+
+    Term walls = context_.read_term(embedded::shifted_past_walls_yaml);
+    walls.stage = term_.stage;
+    walls.aliases = term_.aliases;
+    walls.groups = context_.select({{"wall"}, {"body"}});
+    walls.from = term_.groups;
+    std::erase_if(walls.groups,
+                  [](const Group* solid) { return solid->field("density").declaration().rate.empty(); });
+    if (!walls.groups.empty()) context_.add_term(std::move(walls));
   }
 
  private:
@@ -44,7 +59,8 @@ class Shifting : public Stage {
 
 void add_shifting(Registry& registry) {
   StageType type = term_stage(embedded::shifting_yaml);
-  std::erase_if(type.parameters, [](const Parameter& key) { return key.name == "radius"; });
+  std::erase_if(type.parameters,
+                [](const Parameter& key) { return key.name == "from" || key.name == "radius"; });
   type.make = construct<Shifting>;
   registry.add(std::move(type));
 }

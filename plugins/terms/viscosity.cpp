@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "embedded/plugins/terms/transposed_stress.yaml.hpp"
 #include "embedded/plugins/terms/viscosity.yaml.hpp"
 #include "terms.hpp"
 
@@ -40,9 +41,12 @@ std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) 
   if (options.text("walls").value == "free_slip") std::erase_if(term.from, is_solid);
   // The mirrored velocity and the shear rate each take a pass of their own, if a term so much as names them.
   if (std::ranges::none_of(term.from, is_solid)) term.aliases["no_slip_velocity"] = "velocity";
-  if (options.real("flow_index") == 1 && options.real("yield_stress") == 0 &&
-      options.real("smagorinsky") == 0)
+  const bool is_newtonian = options.real("flow_index") == 1 && options.real("yield_stress") == 0;
+  if (is_newtonian && options.real("smagorinsky") == 0)
     term.passes[0].before = {"i.apparent_viscosity += kinematic"};
+  if (options.has("stress") ? options.text("stress").value == "full" : !is_newtonian)
+    term.passes[0].pair.value +=
+        "\n" + context.read_term(embedded::transposed_stress_yaml).passes[0].pair.value;
   context.add_term(std::move(term));
   return std::make_unique<Stage>();
 }
@@ -58,6 +62,16 @@ void add_viscosity(Registry& registry) {
        .doc = "Whether the fluid sticks to walls and bodies, or feels no friction from them.",
        .default_value = yaml("no_slip"),
        .choices = {"no_slip", "free_slip"}});
+  type.parameters.insert(type.parameters.begin() + 2,
+                         {.name = "stress",
+                          .type = ParameterType::text,
+                          .doc = "`laplacian` is right where the viscosity is even, but also brakes rigid "
+                                 "rotation at a free surface or "
+                                 "on a spinning solid. `full` does not, and takes a second pass. Default: "
+                                 "`full` if the fluid has a "
+                                 "`flow_index` or a `yield_stress`, and otherwise `laplacian`.",
+                          .optional = true,
+                          .choices = {"laplacian", "full"}});
   type.make = make_viscosity;
   registry.add(std::move(type));
 }
