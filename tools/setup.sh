@@ -6,7 +6,7 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 command_packages=(
   g++ cmake ninja-build
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
-  libcli11-dev libfmt-dev libspdlog-dev libvtk9-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+  libcli11-dev libeigen3-dev libfmt-dev libspdlog-dev libvtk9-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind)
 lint_packages=(clang-format-19 clang-tidy-19 git)

@@ -7,11 +7,18 @@
 namespace sphagnum {
 namespace {
 
-void check_write(const Block& block, const TermScope::Change& change) {
+void check_write(const Context& context, const Block& block, const TermScope::Change& change) {
   const FieldDeclaration& field = change.field.declaration();
   const auto refuse = [&](const std::string& why) { throw InputError(change.where, why); };
   if (&change.field == &block.group->id())
     refuse("'id' is permanent; keep your number in a field of your own");
+  if (context.solids().moves(*block.group) && block.part != Part::lead && block.part != Part::trail &&
+      (field.name == "position" || field.name == "velocity" || field.name == "acceleration")) {
+    refuse(
+        fmt::format("the '{}' of '{}' follows from its motion as a whole, and cannot be set; leave it out of "
+                    "the 'groups' of '{}'",
+                    field.name, block.group->name(), block.term->name));
+  }
   if (!block.is_pass()) return;
   if (block.part == Part::pair && change.action == Action::assign) {
     refuse(
@@ -28,8 +35,8 @@ void check_write(const Block& block, const TermScope::Change& change) {
   }
 }
 
-void record_write(Block& block, const TermScope::Change& change) {
-  check_write(block, change);
+void record_write(const Context& context, Block& block, const TermScope::Change& change) {
+  check_write(context, block, change);
   Access::Write& write =
       block.access.writes
           .try_emplace(&change.field, change.action, change.where, change.action != Action::assign)
@@ -57,7 +64,8 @@ void analyse_native(const Context& context, Block& block) {
     const auto [field, where] = find(*block.group, name);
     // Unlike a rate, scratch is often finished in place, as when a sum is divided by its weight.
     if (field->declaration().role == FieldRole::scratch) access.reads.emplace(field, where);
-    record_write(block, {*field, 0, {}, starts_afresh(*field) ? Action::add : Action::assign, where});
+    record_write(context, block,
+                 {*field, 0, {}, starts_afresh(*field) ? Action::add : Action::assign, where});
   }
   if (pass.neighbor_reads.empty()) return;
   for (const Group* source : block.term->from) {
@@ -100,7 +108,7 @@ void analyse(const Context& context, Block& block) {
                     time, time);
     if (has_sources) scope.radius();
     scope.execute(block.statements, [&](const TermScope::Change& change) {
-      record_write(block, change);
+      record_write(context, block, change);
       std::set<std::size_t>& components = assigned[&change.field];
       for (std::size_t k = change.first; k < change.first + change.parts.size(); ++k) {
         if (change.action == Action::assign) components.insert(k);

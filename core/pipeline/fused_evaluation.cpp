@@ -107,6 +107,9 @@ void FusedEvaluation::check() {
   }
   work_.broken_result = work_.results++;
   if (context_.world.domain) work_.outside_result = work_.results++;
+  first_bound_ = work_.results;
+  work_.results += context_.internals().solids->bound_count();
+  warn_of_lost_reactions(context_, work_);
 }
 
 void FusedEvaluation::fuse_kernels() {
@@ -155,6 +158,8 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
       {fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step}};
   const std::size_t first_result = result_row_ * static_cast<std::size_t>(results_->components());
   std::size_t counter = first_result + work_.results;
+  SolidMover& solids = *context_.internals().solids;
+  if (purpose_ == Purpose::rates) solids.place(time);
   bool has_searched = false;
   for (Launch& launch : launches_) {
     if (launch.is_native()) {
@@ -164,9 +169,11 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
     if (launch.has_loops() && !std::exchange(has_searched, true)) search().update();
     launch.run(search(), inputs, *results_, first_result, counter++);
   }
+  if (first_bound_) solids.end_step(step, *results_, first_result + *first_bound_);
   const std::vector<double> results = read_results(inputs);
   if (work_.broken_result && results[*work_.broken_result] > 0)
     throw Error(describe_breakdown(context_, work_));
+  if (first_bound_) solids.take_bounds(std::span(results).subspan(*first_bound_, solids.bound_count()));
   if (work_.outside_result && results[*work_.outside_result] > 0) remove_outsiders();
   EvaluationResult result{{results.begin(), results.begin() + std::ssize(plan_.maxima)},
                           std::numeric_limits<double>::infinity()};

@@ -53,6 +53,8 @@ class FusedEvaluation : public Evaluation {
   /// A row for each of many runs, so that clearing them is rare: the results, then a counter for each launch.
   std::optional<Array> results_;
   std::size_t result_row_ = 0;
+  /// Where the solids' results begin, if it ends a step.
+  std::optional<std::size_t> first_bound_;
 };
 
 /// Finds the particle whose state is no longer finite, and says which terms wrote those fields.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <sphagnum/solid_mover.hpp>
 #include <utility>
 
 #include "term_scope.hpp"
@@ -17,6 +18,34 @@ using formula::Value;
 formula::Operation operation_of(Action action) {
   if (action == Action::add) return formula::Operation::add;
   return action == Action::min ? formula::Operation::min : formula::Operation::max;
+}
+
+double identity_of(Action action, formula::Kind kind) {
+  const double largest =
+      kind == formula::Kind::real ? std::numeric_limits<double>::infinity() : std::numeric_limits<int>::max();
+  return action == Action::min ? largest : action == Action::max ? -largest : 0;
+}
+
+/// What `value` would lack if a kernel's loops over `source` found no neighbours. So a force that a term
+/// gathers in scratch, and applies in `after`, counts too.
+Number share_of(const FusedKernel& kernel, const Group& source, Number value) {
+  formula::Graph& graph = *value.graph;
+  const std::vector<NodeId> needs = graph.needed({&value.id, 1});
+  std::map<NodeId, NodeId> identities;
+  Number is_untouched = value.with(graph.constant(1, formula::Kind::boolean));
+  for (const FusedLoop& loop : kernel.loops) {
+    for (const FusedLoop::Sum& sum : loop.sums) {
+      if (loop.pairs.source != &source || !std::ranges::binary_search(needs, sum.result)) continue;
+      const formula::Kind kind = graph[sum.result].kind;
+      const NodeId identity = identities[sum.result] = graph.constant(identity_of(sum.action, kind), kind);
+      is_untouched = is_untouched && value.with(graph(formula::Operation::equal, sum.result, identity));
+    }
+  }
+  const Number share = value - value.with(graph.substitute(value.id, identities));
+  // Exactly zero far from the source, however the two are rounded; and where a term would divide 0 by 0
+  // alone.
+  const Number zero = value.constant(0);
+  return (is_untouched || !share.apply(formula::Operation::equal, share)).choose(zero, share);
 }
 
 void add_name(std::vector<std::string>& names, const std::string& name) {
@@ -106,10 +135,30 @@ class Fuser {
     return {&group, [this, &group](Field& field, const Location&) { return read(group, field); }};
   }
 
+  /// The field for the force of a group's particles on a solid, if anyone wants that.
+  static Field* reaction_field(const Group& group, const Group& solid) {
+    return group.find(reaction_field_name(solid));
+  }
+
+  void add_reactions(Group& group, const FusedKernel& kernel) {
+    Field* acceleration = group.find("acceleration");
+    if (kernel.loops.empty() || !states_[&group].changed.contains(acceleration)) return;
+    for (const Group* solid : context_.groups) {
+      Field* reaction = reaction_field(group, *solid);
+      if (reaction == nullptr) continue;
+      const Number mass = read(group, group.field("mass")).parts[0];
+      Value& force = change(group, *reaction);
+      for (std::size_t k = 0; k < force.parts.size(); ++k)
+        force.parts[k] =
+            force.parts[k] - mass * share_of(kernel, *solid, read(group, *acceleration).parts[k]);
+    }
+  }
+
   /// Ends a group's kernel. Constants, such as a rate's zero, wait for a later kernel rather than pass
   /// through memory.
   void close(Group& group, bool is_last) {
     State& state = states_[&group];
+    if (state.kernel) add_reactions(group, fusion_.kernels[*state.kernel]);
     for (Field* field : group.fields()) {
       if (state.changed.contains(field)) {
         std::vector<NodeId> ids;
@@ -130,16 +179,22 @@ class Fuser {
     for (const Block& block : work_.blocks) {
       for (const auto& [field, write] : block.access.writes) {
         if (block.part <= Part::lead || !starts_afresh(*field) || !done.insert(field).second) continue;
-        const double largest = kind_of(*field) == formula::Kind::real
-                                   ? std::numeric_limits<double>::infinity()
-                                   : std::numeric_limits<int>::max();
-        const double identity = write.action == Action::min   ? largest
-                                : write.action == Action::max ? -largest
-                                                              : 0;
+        const double identity = identity_of(write.action, kind_of(*field));
+
         const auto components = static_cast<std::size_t>(field->components());
         states_[block.group].values[field] = {rank_of(*field),
                                               std::vector(components, constant(identity, kind_of(*field)))};
         states_[block.group].changed.insert(field);
+      }
+    }
+    for (Group* group : context_.groups) {
+      for (const Group* solid : context_.groups) {
+        Field* reaction = reaction_field(*group, *solid);
+        if (reaction == nullptr || !done.contains(group->find("acceleration"))) continue;
+        states_[group].values[reaction] = {formula::Rank::vector,
+                                           std::vector(context_.world.axes(), constant(0))};
+        states_[group].changed.insert(reaction);
+        written_.insert(reaction);
       }
     }
   }

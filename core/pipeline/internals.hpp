@@ -1,6 +1,7 @@
 #pragma once
 #include <deque>
 #include <set>
+#include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
 #include "fused_evaluation.hpp"
@@ -17,7 +18,7 @@ struct Context::Internals {
   /// Those of the scheme's evaluations, in the scene's order.
   std::deque<Term> terms;
   std::unique_ptr<PairSearch> search;
-  std::unique_ptr<Solids> solids;
+  std::unique_ptr<SolidMover> solids;
   std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
   std::size_t rate_evaluations = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sphagnum/solid_mover.hpp>
+
 namespace sphagnum {
 namespace {
 
@@ -61,6 +63,19 @@ void call_native(const Context& context, PairSearch& search, const Work& work, c
   for (const Block* block : kernel.native_blocks) call.groups.push_back(block->group);
   const Device::Timer timer(context.device, first.term->stage);
   first.native->run(call);
+}
+
+void warn_of_lost_reactions(const Context& context, const Work& work) {
+  for (const Block& block : work.blocks) {
+    if (block.native == nullptr || !block.access.writes.contains(block.group->find("acceleration"))) continue;
+    for (const Group* source : sources_of(block)) {
+      if (block.group->find(reaction_field_name(*source)) == nullptr) continue;
+      context.log(LogLevel::warning, fmt::format("{}: '{}' accelerates '{}' in its own code, so the force on "
+                                                 "'{}' lacks the reaction; write that part as a term",
+                                                 block.term->where.text(), block.term->name,
+                                                 block.group->name(), source->name()));
+    }
+  }
 }
 
 std::string describe_native(const FusedKernel& kernel) {

@@ -17,4 +17,7 @@ void call_native(const Context& context, PairSearch& search, const Work& work, c
 /// A line for each group.
 std::string describe_native(const FusedKernel& kernel);
 
+/// Reactions come from the sums of fused loops, so a solid does not feel a native pass that pushes off it.
+void warn_of_lost_reactions(const Context& context, const Work& work);
+
 }  // namespace sphagnum

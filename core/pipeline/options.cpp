@@ -95,6 +95,18 @@ std::vector<double> check_value(const Parameter& parameter, const Setting& setti
       for (const Text& each : texts) check_text(parameter, each);
       return {};
     }
+    case numbers: {
+      std::vector<Text> texts;
+      flatten(setting, parameter.name, texts);
+      std::vector<double> values;
+      for (const Text& each : texts) {
+        for (const double number : Formula(each, constants).evaluate()) {
+          check_range(parameter, number, each.where);
+          values.push_back(number);
+        }
+      }
+      return values;
+    }
     case list:
     case map:
       setting.expect(parameter.type == list ? Setting::Form::list : Setting::Form::map, parameter.name);

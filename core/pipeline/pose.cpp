@@ -16,4 +16,13 @@ Vector Pose::moved(const Vector& point) const {
   return {center[0] + arm[0], center[1] + arm[1], center[2] + arm[2]};
 }
 
+Vector Pose::unmoved(const Vector& point) const {
+  Vector result = pivot;
+  for (std::size_t row = 0; row < 3; ++row) {
+    for (std::size_t column = 0; column < 3; ++column)
+      result[column] += rotation[row][column] * (point[row] - center[row]);
+  }
+  return result;
+}
+
 }  // namespace sphagnum

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sphagnum/solid_mover.hpp>
 
 namespace sphagnum {
 namespace {
@@ -309,16 +310,37 @@ TermScope::Change TermScope::lower_change(const formula::Statement& statement) {
   return change;
 }
 
+std::optional<TermScope::Change> TermScope::push_on_body(const Change& change) const {
+  Group& body = *self_.group;
+  Field* applied = body.find(applied_acceleration_name);
+  if (applied == nullptr) return {};
+  Change push{*applied, change.first, change.parts, change.action, change.where};
+  if (part_ != Part::pair) return push;
+  // Where the term pushes both particles of a pair, the body has its part already, as the reaction.
+  if (neighbor_.group->find(reaction_field_name(body)) != nullptr &&
+      std::ranges::count(term_.groups, neighbor_.group) > 0 && std::ranges::count(term_.from, &body) > 0)
+    return {};
+  // Between two particles it is a force on the mass that terms see.
+  const Number mass = self_.read(body.field("mass"), change.where).parts[0];
+  const double share = static_cast<double>(body.size()) / context_.solids().inertia(body).mass;
+  for (Number& part : push.parts) part = share * mass * part;
+  return push;
+}
+
 void TermScope::execute(const std::vector<formula::Statement>& statements,
                         const std::function<void(const Change&)>& apply) {
   for (const formula::Statement& statement : statements) {
     if (statement.action != Action::let) {
       const Change change = lower_change(statement);
+      const bool is_force = part_ >= Part::before && part_ <= Part::after && change.action == Action::add &&
+                            change.field.name() == "acceleration";
       // A wall is held, so whatever force a pass puts on it is taken up.
-      const bool is_force_on_wall = self_.group->kind() == GroupKind::wall && part_ >= Part::before &&
-                                    part_ <= Part::after && change.field.name() == "acceleration" &&
-                                    change.action == Action::add;
-      if (!is_force_on_wall) apply(change);
+      if (is_force && self_.group->kind() == GroupKind::wall) continue;
+      if (is_force && self_.group->kind() == GroupKind::body) {
+        if (const std::optional<Change> push = push_on_body(change)) apply(*push);
+      } else {
+        apply(change);
+      }
     } else if (statement.target == "i" || statement.target == "j") {
       throw InputError(statement.where, "'i' and 'j' are the particles; to set a field, leave out 'let'");
     } else {

@@ -52,6 +52,8 @@ class TermScope : public formula::Scope {
   Number definition(const std::string& name, const Location& where, std::optional<Number> distance = {});
   Number kernel(const std::string& name, Number distance, const Location& where);
   Change lower_change(const formula::Statement& statement);
+  /// What an addition to a body particle's `acceleration` comes to.
+  std::optional<Change> push_on_body(const Change& change) const;
 
   const Context& context_;
   const Term& term_;

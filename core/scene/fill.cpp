@@ -191,17 +191,18 @@ bool is_solid(const GroupDescription& group) {
 void displace_fluid(const Context& context, const Scene& scene, const std::vector<Region>& regions,
                     Population& population) {
   Proximity solids(context.world, least_gap * context.world.spacing.value_or(0));
-  std::vector<const Region*> solid_regions;
+  std::vector<std::pair<const Region*, Pose>> solid_regions;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (!is_solid(scene.groups[k])) continue;
-    solid_regions.push_back(&regions[k]);
+    solid_regions.emplace_back(&regions[k], context.solids().pose(*context.groups[k]));
     solids.add(population[k].positions);
   }
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (scene.groups[k].kind != GroupKind::fluid) continue;
     const std::size_t displaced = remove_particles(population[k], [&](const Vector& point) {
-      return std::ranges::any_of(solid_regions,
-                                 [&](const Region* region) { return region->contains(point); }) ||
+      return std::ranges::any_of(
+                 solid_regions,
+                 [&](const auto& solid) { return solid.first->contains(solid.second.unmoved(point)); }) ||
              solids.is_near(point);
     });
     if (displaced == 0) continue;
@@ -238,8 +239,12 @@ bool Region::contains(const Vector& point) const {
 Population fill_shapes(Context& context, const Scene& scene) {
   const std::vector<Region>& regions = context.internals().regions = make_regions(context, scene);
   Population population;
-  for (std::size_t k = 0; k < regions.size(); ++k)
-    population.push_back(fill_group(context, scene.groups[k], regions[k]));
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    std::vector<Vector>& positions =
+        population.emplace_back(fill_group(context, scene.groups[k], regions[k])).positions;
+    context.internals().solids->adopt(*context.groups[k], positions);
+    if (context.solids().moves(*context.groups[k])) wrap_into_periods(context.world, positions);
+  }
   if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, regions, population);
   warn_of_overlaps(context, scene, regions, population);
   return population;

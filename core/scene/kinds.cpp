@@ -31,12 +31,14 @@ void declare_matter(Group& group) {
 
 void create_groups(Context& context, const Scene& scene) {
   const World& world = context.world;
+  context.internals().solids = scene.registry.make_solids(context);
   const auto first_fluid = std::ranges::find(scene.groups, GroupKind::fluid, &GroupDescription::kind);
   for (const GroupDescription& description : scene.groups) {
     Group& group = *context.internals().groups.emplace_back(std::make_unique<Group>(
         context.device, description.name.value, description.kind, world.dimensions, world.real));
     context.groups.push_back(&group);
     group.rest_density = description.density;
+    context.internals().solids->describe(group, description.keys);
     if (group.kind() == GroupKind::points) continue;
     if (!world.spacing) {
       throw InputError(
@@ -44,7 +46,9 @@ void create_groups(Context& context, const Scene& scene) {
           fmt::format("the {} '{}' needs the scene's 'spacing', which gives its particles their volume",
                       name_of(group.kind()), group.name()));
     }
-    if (!group.rest_density && first_fluid != scene.groups.end()) group.rest_density = first_fluid->density;
+    // Terms see a body as the fluid that it displaces.
+    if ((!group.rest_density || group.kind() == GroupKind::body) && first_fluid != scene.groups.end())
+      group.rest_density = first_fluid->density;
     declare_matter(group);
     group.field("mass").fill({group.rest_density.value_or(0) * std::pow(*world.spacing, world.dimensions)});
   }

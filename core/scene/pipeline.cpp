@@ -42,6 +42,7 @@ void Pipeline::prepare() {
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::analysis) slot.stage->prepare();
   }
+  context_.internals().solids->declare();
   for (const auto& evaluation : evaluations) {
     if (evaluation->purpose() == Purpose::analysis) continue;
     evaluation->check();
@@ -113,6 +114,7 @@ void Pipeline::run_stages(const std::function<bool(const Slot&)>& is_chosen, std
 }
 
 void Pipeline::start() {
+  context_.internals().solids->place(context_.time);
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::output || context_.output.is_open()) slot.stage->start();
   }
@@ -129,7 +131,7 @@ void Pipeline::step() {
     if (slot.stage->lands_on_time && slot.stage->every > 0.0) target = std::min(target, slot.next_time);
   }
   if (target + time_slack(target) >= end) target = end;
-  double step = scheme_->time_step();
+  double step = context_.internals().solids->limit_step(scheme_->time_step());
   // Rather a step longer by a millionth than a further one of next to nothing.
   const bool lands = target - context_.time <= step * (1 + 1e-6) + time_slack(target);
   const double time = lands ? target : context_.time + step;

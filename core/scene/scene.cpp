@@ -53,13 +53,20 @@ GroupDescription read_group(const Text& name, Setting setting, const Registry& r
                          .kind = GroupKind::fluid,
                          .fill = read_entries(options.setting("fill"), registry.shapes, constants, "shape"),
                          .cut = read_entries(options.setting("cut"), registry.shapes, constants, "shape"),
-                         .initial = options.setting("initial")};
+                         .initial = options.setting("initial"),
+                         .keys = options};
   while (name_of(group.kind) != options.text("kind").value)
     group.kind = static_cast<GroupKind>(static_cast<int>(group.kind) + 1);
   if (options.has("density")) group.density = options.real("density");
   if (group.kind == GroupKind::fluid && !group.density) {
     throw InputError(name.where, fmt::format("the fluid '{}' needs the key 'density', such as 1000 for water",
                                              name.value));
+  }
+  // It is the body's as a whole, and no field.
+  const auto spin = std::ranges::find(group.initial.keys, "angular_velocity", &Text::value);
+  if (group.kind == GroupKind::body && spin != group.initial.keys.end()) {
+    group.initial.items.erase(group.initial.items.begin() + (spin - group.initial.keys.begin()));
+    group.initial.keys.erase(spin);
   }
   return group;
 }
@@ -128,77 +135,6 @@ World read_world(const Options& options, const Constants& constants) {
 }
 
 }  // namespace
-
-std::vector<Parameter> scene_parameters() {
-  using enum ParameterType;
-  return {
-      {.name = "version",
-       .type = text,
-       .doc = "The version of the scene format: 1.",
-       .default_value = yaml("1"),
-       .choices = {"1"}},
-      {.name = "parameters",
-       .type = map,
-       .doc = "Named numbers, which any formula in the scene may use.",
-       .default_value = Setting{}},
-      {.name = "dimensions", .type = integer, .doc = "2 or 3.", .min = 2, .max = 3},
-      {.name = "spacing",
-       .doc = "The distance between particles.",
-       .unit = "m",
-       .optional = true,
-       .positive = true},
-      {.name = "gravity", .type = vector, .doc = "Default: none.", .unit = "m/s2", .optional = true},
-      {.name = "start_time", .doc = "The time at the start.", .unit = "s", .default_value = yaml("0")},
-      {.name = "end_time",
-       .doc = "Default: the start, so that every stage runs once.",
-       .unit = "s",
-       .optional = true},
-      {.name = "precision",
-       .type = text,
-       .doc = "Of reals on the device.",
-       .default_value = yaml("single"),
-       .choices = {"single", "double"}},
-      {.name = "periodic",
-       .type = map,
-       .doc = "Ranges by axis, such as `{x: [0, 1]}`.",
-       .default_value = Setting{}},
-      {.name = "domain",
-       .type = map,
-       .doc = "`{min, max}`: particles that leave it are removed and counted.",
-       .optional = true},
-      {.name = "plugins",
-       .type = names,
-       .doc = "Plugin files, relative to the scene.",
-       .default_value = yaml("[]")},
-      {.name = "groups", .type = map, .doc = "The groups of particles, by name."},
-      {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}},
-      {.name = "test",
-       .type = map,
-       .doc = "How `sphagnum test` runs and judges the scene.",
-       .optional = true}};
-}
-
-std::vector<Parameter> group_parameters() {
-  using enum ParameterType;
-  return {{.name = "kind",
-           .type = text,
-           .doc = "It is fluid, wall or points.",
-           .choices = {"fluid", "wall", "points"}},
-          {.name = "density",
-           .doc = "At rest. A wall's default is that of the first fluid.",
-           .unit = "kg/m3",
-           .optional = true,
-           .positive = true},
-          {.name = "fill",
-           .type = list,
-           .doc = "The shapes that hold its particles.",
-           .default_value = Setting{}},
-          {.name = "cut", .type = list, .doc = "Shapes to leave empty.", .default_value = Setting{}},
-          {.name = "initial",
-           .type = map,
-           .doc = "Fields at the start, as formulas of `x`, `y` and `z`.",
-           .default_value = Setting{}}};
-}
 
 Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides,
              const Log& log)

@@ -18,6 +18,7 @@ struct GroupDescription {
   std::vector<Entry<ShapeType>> fill;
   std::vector<Entry<ShapeType>> cut;
   Setting initial;
+  Options keys;
 };
 
 struct Scene {

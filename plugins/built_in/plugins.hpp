@@ -10,6 +10,7 @@ void add_nearest(Registry& registry);
 void add_neighbors(Registry& registry);
 void add_points(Registry& registry);
 void add_shapes(Registry& registry);
+void add_solids(Registry& registry);
 void add_terms(Registry& registry);
 void add_totals(Registry& registry);
 void add_wcsph(Registry& registry);

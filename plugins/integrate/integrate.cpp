@@ -47,7 +47,8 @@ class Integrate : public Scheme {
       : context_(context), longest_step_(options.real("time_step")) {
     define_wendland(context, "radius / 2");
     for (Group* group : context.select(options)) {
-      if (group->kind() != GroupKind::wall) add_motion(*group, options.where());
+      if (group->kind() != GroupKind::wall && !context.solids().moves(*group))
+        add_motion(*group, options.where());
     }
     hold_other_fluids(context, moving_);
     context.add_term({.name = "gravity",

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <sphagnum/kernel.hpp>
 
@@ -21,6 +22,39 @@ struct Sums {
   std::array<double, 4> low{};
   std::array<double, 4> high{};
 };
+
+/// A body's particles have the mass of the fluid that they displace, so its own sums come from its state.
+void take_from_body(const World& world, const Pose& pose, const Inertia& inertia, Sums& sums) {
+  const Vector spin = Pose{.rotation = pose.rotation}.unmoved(pose.angular_velocity);
+  double energy = 0;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    sums.moment_and_mass.at(axis) = inertia.mass * (pose.center.at(axis) - world.origin.at(axis));
+    sums.momentum_and_energy.at(axis) = inertia.mass * pose.velocity.at(axis);
+    energy += inertia.mass * pose.velocity.at(axis) * pose.velocity.at(axis) / 2;
+    for (std::size_t other = 0; other < 3; ++other)
+      energy += spin.at(axis) * inertia.tensor.at(axis).at(other) * spin.at(other) / 2;
+  }
+  sums.moment_and_mass[3] = inertia.mass;
+  sums.momentum_and_energy[3] = energy;
+}
+
+std::vector<std::string> body_columns(int dimensions) {
+  if (dimensions == 2) return {"angle", "angular_velocity"};
+  return {"roll", "pitch", "yaw", "angular_velocity_x", "angular_velocity_y", "angular_velocity_z"};
+}
+
+/// The angles are those of a motion table: about x, then y, then z.
+std::vector<double> body_row(int dimensions, const Pose& pose) {
+  const auto& [x, y, z] = pose.rotation;
+  const Vector& spin = pose.angular_velocity;
+  if (dimensions == 2) return {std::atan2(y[0], x[0]), spin[2]};
+  return {std::atan2(z[1], z[2]),
+          std::atan2(-z[0], std::hypot(z[1], z[2])),
+          std::atan2(y[0], x[0]),
+          spin[0],
+          spin[1],
+          spin[2]};
+}
 
 Group& only_group(const Context& context, const Options& options) {
   const Groups groups = options.has("of") ? context.select(options.names("of")) : context.select(options);
@@ -44,12 +78,21 @@ class Totals : public Stage {
       for (const std::string& axis : axis_names(context_.world.dimensions)) columns.push_back(vector + axis);
     }
     columns.insert(columns.end(), {"kinetic_energy", "potential_energy"});
+    if (group_.kind() == GroupKind::body) {
+      for (const std::string& name : body_columns(context_.world.dimensions)) columns.push_back(name);
+    }
     table_.emplace(context_.output.add(file_), columns);
   }
 
   void run() override {
     const World& world = context_.world;
-    const Sums sums = sum_on_device();
+    Sums sums = sum_on_device();
+    std::vector<double> turning;
+    if (group_.kind() == GroupKind::body) {
+      const Pose pose = context_.solids().pose(group_);
+      take_from_body(world, pose, context_.solids().inertia(group_), sums);
+      turning = body_row(world.dimensions, pose);
+    }
     const auto count = static_cast<double>(group_.size());
     const double mass = sums.moment_and_mass[3];
     std::vector<double> row{count, mass};
@@ -70,6 +113,7 @@ class Totals : public Stage {
     for (std::size_t axis = 0; axis < world.axes(); ++axis)
       potential -= world.gravity.at(axis) * (sums.moment_and_mass.at(axis) + mass * world.origin.at(axis));
     row.insert(row.end(), {sums.momentum_and_energy[3], potential});
+    row.insert(row.end(), turning.begin(), turning.end());
     table_->add_row(context_.time, row);
   }
 
@@ -128,7 +172,8 @@ class Totals : public Stage {
 void add_totals(Registry& registry) {
   registry.add(StageType{.name = "totals",
                          .doc = "Writes NAME.csv with a group's `count`, `mass`, `center`, `momentum`, "
-                                "`min`, `max`, `kinetic_energy` and `potential_energy`.",
+                                "`min`, `max`, `kinetic_energy` and `potential_energy`. For a body they are "
+                                "its own, with its angles and `angular_velocity`.",
                          .parameters = {{.name = "name",
                                          .type = ParameterType::text,
                                          .doc = "The table's name.",

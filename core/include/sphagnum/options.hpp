@@ -51,7 +51,9 @@ enum class ParameterType {
   interval,
   /// A list or a map that its owner reads itself.
   list,
-  map
+  map,
+  /// One number, a list of them or a list of rows, which its owner counts.
+  numbers
 };
 
 /// One key that a stage, a shape or a file accepts. Checks, documentation and the schema all come from these.

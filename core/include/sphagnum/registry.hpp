@@ -3,6 +3,8 @@
 
 namespace sphagnum {
 
+class SolidMover;
+
 /// What a scene can name, with its documentation and its factory.
 template <class Product>
 struct Declaration {
@@ -50,7 +52,7 @@ class Registry {
   /// Makes the search for pair passes.
   std::function<std::unique_ptr<PairSearch>(Context&)> make_search;
   /// Makes what moves walls and bodies.
-  std::function<std::unique_ptr<Solids>(Context&)> make_solids;
+  std::function<std::unique_ptr<SolidMover>(Context&)> make_solids;
   /// Makes what stands in for the scheme where a scene has none, and evaluates its terms once.
   std::function<std::unique_ptr<Scheme>(Context&)> make_default_scheme;
 };

@@ -4,9 +4,11 @@
 
 namespace sphagnum {
 
-/// The keys of a scene, and of one of its groups.
+/// The keys of a scene, of one of its groups, of a group's `motion`, and of that motion's `rotation`.
 std::vector<Parameter> scene_parameters();
 std::vector<Parameter> group_parameters();
+std::vector<Parameter> motion_parameters();
+std::vector<Parameter> rotation_parameters();
 
 /// Adds the files that a scene's `plugins` names to a registry.
 void load_plugins(const std::vector<Text>& files, Registry& registry, const Log& log);

@@ -20,6 +20,9 @@ struct Pose {
   /// Where a direction, or a point, of the group's shapes is now.
   Vector turned(const Vector& direction) const;
   Vector moved(const Vector& point) const;
+  /// Where a point was in the group's shapes.
+  Vector unmoved(const Vector& point) const;
+  bool operator==(const Pose&) const = default;
 };
 
 /// A pose for each time.
@@ -31,10 +34,11 @@ struct Inertia {
   std::array<Vector, 3> tensor{};
 };
 
-/// What the particles do to a wall or a body. The torque is about the group's centre of mass.
+/// What the particles do to a wall or a body. The torque is about `center`, its centre of mass.
 struct Load {
   Vector force{};
   Vector torque{};
+  Vector center{};
 };
 
 /// Moves walls and bodies, whatever the scheme: each evaluation finds them where they are at its time.
@@ -56,28 +60,6 @@ class Solids {
   virtual void watch_load(Group& solid) = 0;
   /// In the last evaluation. This waits for the device.
   virtual Load load(const Group& solid) const = 0;
-
-  // The rest is for the core.
-
-  /// Reads a group's keys, before any stage is made.
-  virtual void describe(Group& group, const Options& keys) = 0;
-  /// All stages are made, and the groups are still empty.
-  virtual void prepare() = 0;
-  /// The groups are filled.
-  virtual void start() = 0;
-  /// Puts the particles where they are at that time.
-  virtual void place(double time) = 0;
-  /// The last evaluation of a step is queued: queues the bodies' step, and has it write `bound_count` floats
-  /// into `results` from `first` on. They come back through `take_bounds`, with the step's one read.
-  virtual void end_step(double step, const Array& results, std::size_t first) = 0;
-  virtual std::size_t bound_count() const = 0;
-  virtual void take_bounds(std::span<const double> bounds) = 0;
-  /// The longest next step in which no solid can pass a particle or another solid unnoticed.
-  virtual double time_step() const = 0;
 };
-
-/// Has evaluations keep, for each particle of `group`, the part of its acceleration that comes from its
-/// neighbours in `solid`. Returns the field for that.
-Field& reaction_field(Group& group, const Group& solid);
 
 }  // namespace sphagnum

@@ -30,6 +30,8 @@ std::vector<Chapter> chapters_of(const Registry& registry) {
   chapters.push_back({"The scene file",
                       {{"scene", "The keys at the top of a scene.", scene_parameters()},
                        {"group", "The keys of each entry of `groups`.", group_parameters()},
+                       {"motion", "The keys under a group's `motion`.", motion_parameters()},
+                       {"rotation", "The keys under a motion's `rotation`.", rotation_parameters()},
                        {"test", "The keys under a scene's `test`.", regression::test_parameters()}}});
   return chapters;
 }
@@ -37,8 +39,8 @@ std::vector<Chapter> chapters_of(const Registry& registry) {
 /// Such as "number in m, above 0".
 std::string values_of(const Parameter& parameter) {
   // In the order of ParameterType.
-  constexpr std::array types{"number", "integer", "true or false", "vector", "matrix", "text",
-                             "name",   "list",    "file",          "time",   "list",   "map"};
+  constexpr std::array types{"number", "integer", "true or false", "vector", "matrix", "text",   "name",
+                             "list",   "file",    "time",          "list",   "map",    "numbers"};
   std::string text = types.at(static_cast<std::size_t>(parameter.type));
   if (!parameter.choices.empty()) {
     text = fmt::format("{}`{}`", parameter.type == ParameterType::names ? "list of " : "",

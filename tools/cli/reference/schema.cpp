@@ -62,6 +62,7 @@ Json value_schema(const Parameter& parameter) {
       return any_of({word_schema(parameter), {{"type", "array"}, {"items", word_schema(parameter)}}});
     case list: return list_of(true);
     case map: return map_of(true);
+    case numbers: return of_types({"number", "string", "array"});
     default: break;
   }
   Json schema = parameter.type == integer ? of_types({"integer", "string"}) : number_schema();
@@ -121,10 +122,12 @@ Json periodic_schema() {
 }  // namespace
 
 std::string json_schema(const Registry& registry) {
-  const Json group =
-      keys_schema(group_parameters(), {{"fill", entries_of("shape")},
-                                       {"cut", entries_of("shape")},
-                                       {"initial", map_of(of_types({"number", "string", "array"}))}});
+  const Json group = keys_schema(
+      group_parameters(),
+      {{"fill", entries_of("shape")},
+       {"cut", entries_of("shape")},
+       {"motion", keys_schema(motion_parameters(), {{"rotation", keys_schema(rotation_parameters())}})},
+       {"initial", map_of(of_types({"number", "string", "array"}))}});
   const Json tolerance = any_of({number_schema(), keys_schema(regression::tolerance_parameters())});
   const Json test = keys_schema(regression::test_parameters(),
                                 {{"set", map_of(number_schema())}, {"tolerance", map_of(tolerance)}});

@@ -1,0 +1,37 @@
+#pragma once
+#include <sphagnum/solids.hpp>
+
+namespace sphagnum {
+
+/// What the core asks of the plugin that moves walls and bodies, in the order of the calls.
+class SolidMover : public Solids {
+ public:
+  /// Reads a group's keys, before any stage is made.
+  virtual void describe(Group& group, const Options& keys) = 0;
+  /// Takes the particles that a group's shapes gave, and moves them to where the group is at the start.
+  virtual void adopt(Group& group, std::vector<Vector>& positions) = 0;
+  /// Declares its fields, once the stages have declared theirs.
+  virtual void declare() = 0;
+  /// The groups have their particles and initial values.
+  virtual void prepare() = 0;
+
+  /// Shortens the scheme's next step, if a solid could pass a particle or another solid unnoticed.
+  virtual double limit_step(double longest) = 0;
+  /// Puts the particles where they are at that time.
+  virtual void place(double time) = 0;
+  /// Queues the bodies' step, after the last evaluation of the scheme's. It writes the bits of `bound_count`
+  /// floats to `results` from `first` on, which return through `take_bounds` with the step's one read.
+  virtual void end_step(double step, const Array& results, std::size_t first) = 0;
+  virtual std::size_t bound_count() const = 0;
+  virtual void take_bounds(std::span<const double> bounds) = 0;
+};
+
+/// If a group has a vector field of this name, evaluations put in it the force of each particle on that
+/// solid: its mass times the acceleration that it would lack without its neighbours there, turned about.
+inline std::string reaction_field_name(const Group& solid) { return "_reaction_" + solid.name(); }
+
+/// A scratch field of bodies. What passes add to a body's `acceleration` goes there, and acts on the
+/// particle's share of the body's own mass.
+inline constexpr const char* applied_acceleration_name = "_applied_acceleration";
+
+}  // namespace sphagnum

@@ -1,0 +1,143 @@
+#include <sphagnum/scene_format.hpp>
+
+namespace sphagnum {
+
+std::vector<Parameter> scene_parameters() {
+  using enum ParameterType;
+  return {
+      {.name = "version",
+       .type = text,
+       .doc = "The version of the scene format: 1.",
+       .default_value = yaml("1"),
+       .choices = {"1"}},
+      {.name = "parameters",
+       .type = map,
+       .doc = "Named numbers, which any formula in the scene may use.",
+       .default_value = Setting{}},
+      {.name = "dimensions", .type = integer, .doc = "2 or 3.", .min = 2, .max = 3},
+      {.name = "spacing",
+       .doc = "The distance between particles.",
+       .unit = "m",
+       .optional = true,
+       .positive = true},
+      {.name = "gravity", .type = vector, .doc = "Default: none.", .unit = "m/s2", .optional = true},
+      {.name = "start_time", .doc = "The time at the start.", .unit = "s", .default_value = yaml("0")},
+      {.name = "end_time",
+       .doc = "Default: the start, so that every stage runs once.",
+       .unit = "s",
+       .optional = true},
+      {.name = "precision",
+       .type = text,
+       .doc = "Of reals on the device.",
+       .default_value = yaml("single"),
+       .choices = {"single", "double"}},
+      {.name = "periodic",
+       .type = map,
+       .doc = "Ranges by axis, such as `{x: [0, 1]}`.",
+       .default_value = Setting{}},
+      {.name = "domain",
+       .type = map,
+       .doc = "`{min, max}`: particles that leave it are removed and counted.",
+       .optional = true},
+      {.name = "plugins",
+       .type = names,
+       .doc = "Plugin files, relative to the scene.",
+       .default_value = yaml("[]")},
+      {.name = "groups", .type = map, .doc = "The groups of particles, by name."},
+      {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}},
+      {.name = "test",
+       .type = map,
+       .doc = "How `sphagnum test` runs and judges the scene.",
+       .optional = true}};
+}
+
+std::vector<Parameter> group_parameters() {
+  using enum ParameterType;
+  return {
+      {.name = "kind",
+       .type = text,
+       .doc = "It is fluid, wall, body or points.",
+       .choices = {"fluid", "wall", "body", "points"}},
+      {.name = "density",
+       .doc = "A fluid's at rest, or a body's own. A wall's default is that of the first fluid.",
+       .unit = "kg/m3",
+       .optional = true,
+       .positive = true},
+      {.name = "fill",
+       .type = list,
+       .doc = "The shapes that hold its particles.",
+       .default_value = Setting{}},
+      {.name = "cut", .type = list, .doc = "Shapes to leave empty.", .default_value = Setting{}},
+      {.name = "initial",
+       .type = map,
+       .doc = "Fields at the start, as formulas of `x`, `y` and `z`. A body also takes `angular_velocity`.",
+       .default_value = Setting{}},
+      {.name = "motion", .type = map, .doc = "How a wall, or a group of points, moves.", .optional = true},
+      {.name = "mass",
+       .doc = "A body's, in place of its `density`.",
+       .unit = "kg",
+       .optional = true,
+       .positive = true},
+      {.name = "center",
+       .type = vector,
+       .doc = "A body's centre of mass. Default: that of its particles.",
+       .unit = "m",
+       .optional = true},
+      {.name = "inertia",
+       .type = numbers,
+       .doc = "A body's, about its centre: one moment in 2-D; three, or the tensor's rows, in 3-D. Default: "
+              "that of its shapes, evenly filled.",
+       .unit = "kg m2",
+       .optional = true},
+      {.name = "lock",
+       .type = names,
+       .doc = "The ways in which a body cannot move. In 2-D it turns by `angle`; in 3-D by `roll`, `pitch` "
+              "and `yaw`, about the scene's x, y and z.",
+       .optional = true,
+       .choices = {"x", "y", "z", "angle", "roll", "pitch", "yaw"}},
+      {.name = "friction",
+       .doc = "Coulomb's coefficient where a body touches another solid; of two bodies', the less. Default: "
+              "0.3.",
+       .optional = true,
+       .min = 0}};
+}
+
+std::vector<Parameter> motion_parameters() {
+  using enum ParameterType;
+  return {
+      {.name = "translation",
+       .type = vector,
+       .doc = "From where the shapes are, as formulas of `t`.",
+       .unit = "m",
+       .optional = true,
+       .varies = true},
+      {.name = "rotation",
+       .type = map,
+       .doc = "`{center, axis, angle}`. The centre follows the translation.",
+       .optional = true},
+      {.name = "file",
+       .type = path,
+       .doc =
+           "A table with the column `time`, and any of `x`, `y`, `z`, and `angle` or `roll`, `pitch`, `yaw`.",
+       .optional = true},
+      {.name = "from_first_row",
+       .type = boolean,
+       .doc = "Whether the table's values count from its first row, not from zero.",
+       .default_value = yaml("false")}};
+}
+
+std::vector<Parameter> rotation_parameters() {
+  using enum ParameterType;
+  return {{.name = "center", .type = vector, .doc = "It is a point on the axis.", .unit = "m"},
+          {.name = "axis",
+           .type = numbers,
+           .doc = "A direction of three numbers. Not needed in 2-D, or with `roll`, `pitch` and `yaw`.",
+           .optional = true},
+          {.name = "angle",
+           .doc = "Anticlockwise, as a formula of `t`. Not needed with a table.",
+           .unit = "rad",
+           .optional = true,
+           .varies = true}};
+}
+
+}  // namespace sphagnum

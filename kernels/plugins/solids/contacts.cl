@@ -1,0 +1,111 @@
+// A body's outer particles are balls, one spacing across, and the particles of the solid that it meets are
+// cubes, so that flat faces are smooth. Each touching ball finds the force that would stop the two solids if
+// it touched alone. The contact takes the mean of those, weighted by depth, so it is as stiff on one corner
+// as on a whole face, and for any masses. All lengths in a solid's table are in spacings.
+
+// The host has the same.
+uint bucket_of(int4 cell, uint buckets) {
+  return ((uint)cell.x * 73856093u + (uint)cell.y * 19349663u + (uint)cell.z * 83492791u) & (buckets - 1);
+}
+
+typedef struct {
+  global const uint* starts;
+  global const real* cubes;
+  uint buckets;
+} Table;
+
+// From the nearest cube to `point`, with the distance in w; that is 1/2 if no cube is nearer. `within`
+// receives the point as seen from that cube's centre.
+real4 gap_to_cubes(Table table, real4 point, real4* within) {
+  // Cells are 2 wide, so two along each axis hold all centres within 1.
+  const int4 corner = convert_int4(floor((point - 1) / 2));
+  real4 nearest = (real4)(0, 0, 0, 0.25f);
+  for (int k = 0; k < 1 << DIMENSIONS; ++k) {
+    const int4 cell =
+        (int4)(corner.x + k % 2, corner.y + k / 2 % 2, DIMENSIONS == 3 ? corner.z + k / 4 : 0, 0);
+    const uint bucket = bucket_of(cell, table.buckets);
+    for (uint cube = table.starts[bucket]; cube < table.starts[bucket + 1]; ++cube) {
+      const real4 offset = point - load_point(table.cubes, cube),
+                  gap = offset - clamp(offset, (real)-0.5f, (real)0.5f);
+      if (dot(gap, gap) < nearest.w) nearest = WITH_W(gap, dot(gap, gap)), *within = offset;
+    }
+  }
+  return WITH_W(nearest, sqrt(nearest.w));
+}
+
+// The direction in which a ball at `point` is pushed out, with its depth in w.
+real4 penetration(Table table, real4 point) {
+  real4 within = 0, unused;
+  const real4 gap = gap_to_cubes(table, point, &within);
+  // Nearer than this, rounding would decide the direction.
+  const real touching = 0.01f;
+  if (gap.w > touching) return WITH_W(gap / gap.w, 0.5f - gap.w);
+  // Its centre is in a cube, and leaves by the nearest face that no other cube covers.
+  real4 exit = 0;
+  for (int face = 0; face < 2 * DIMENSIONS; ++face) {
+    const real4 normal = (real4)(face / 2 == 0, face / 2 == 1, face / 2 == 2, 0) * (face % 2 == 0 ? 1 : -1);
+    const real depth = 1 - dot(within, normal);
+    if ((exit.w == 0 || depth < exit.w) && gap_to_cubes(table, point - within + normal, &unused).w > touching)
+      exit = WITH_W(normal, depth);
+  }
+  return exit;
+}
+
+// The acceleration along `direction` that a unit force there gives to the end of a body's arm.
+real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 direction) {
+  const Body body = *stored;
+  const real4 lever = cross(arm, direction);
+  return dot(direction * direction, body.moves) / body.moves.w +
+         dot(lever, over_inertia(&body, frame, lever));
+}
+
+// A work-group takes one job: a pair, and a range of its body's balls. A pair is a body and another solid,
+// and has the depth that it started with and its friction. Bodies come first among the solids. The row's
+// force has the sum of the depths in w, and its torque the greatest.
+kernel void find_contacts(global const uint4* jobs, global const uint4* pairs,
+                          global const real2* pair_values, global const real* balls,
+                          global const uint2* tables, global const uint* starts, global const real* cubes,
+                          global const real4* frames, global const real4* bodies, uint body_count,
+                          real spacing, real4 period, real frequency, global real4* rows) {
+  local Load shared[GROUP_SIZE];
+  const uint4 job = jobs[get_group_id(0)];
+  const uint2 pair = pairs[job.x].xy;
+  const real allowed = pair_values[job.x].x, friction = pair_values[job.x].y;
+  const Frame own = ((global const Frame*)frames)[pair.x], other = ((global const Frame*)frames)[pair.y];
+  const Table table = {starts + tables[pair.y].x, cubes, tables[pair.y].y};
+  const real4 apart = SPATIAL(own.center - other.center);
+  const bool is_near = length(nearest_image(apart, period)) < own.center.w + other.center.w + 2 * spacing;
+  Load load = {(real4)0, (real4)0};
+  for (uint ball = job.y + get_local_id(0); is_near && ball < job.z; ball += GROUP_SIZE) {
+    const real4 center = product(own.rotation, load_point(balls, ball)),
+                seen = nearest_image(apart + center, period);
+    const real4 push = penetration(table, transposed_product(other.rotation, seen) / spacing);
+    load.torque.w = fmax(load.torque.w, push.w);
+    const real depth = push.w - allowed;
+    if (!(depth > 0)) continue;
+    const real4 normal = product(other.rotation, SPATIAL(push));
+    const real4 arm = center - spacing / 2 * normal, other_arm = seen - spacing / 2 * normal;
+    const real4 velocity =
+        own.velocity + cross(own.spin, arm) - other.velocity - cross(other.spin, other_arm);
+    const real4 slip = velocity - dot(velocity, normal) * normal;
+    const real4 directions[2] = {normal, dot(slip, slip) > 0 ? normalize(slip) : (real4)0};
+    real masses[2];
+    for (int k = 0; k < 2; ++k) {
+      real sum = mobility((global const Body*)bodies + pair.x, &own, arm, directions[k]);
+      if (pair.y < body_count)
+        sum += mobility((global const Body*)bodies + pair.y, &other, other_arm, directions[k]);
+      // Where a lock takes the force, the contact has nothing to do.
+      masses[k] = sum * ((global const Body*)bodies)[pair.x].moves.w > 1e-6f ? 1 / sum : 0;
+    }
+    if (masses[0] == 0) continue;
+    // A critically damped spring that never pulls, and Coulomb's friction, which is viscous at a slow slip.
+    const real pressing =
+        masses[0] * frequency * fmax(frequency * depth * spacing - 2 * dot(velocity, normal), (real)0);
+    const real4 force = pressing * normal -
+                        fmin(friction * pressing, masses[1] * 2 * frequency * length(slip)) * directions[1];
+    load.force += depth * WITH_W(force, 1);
+    load.torque += depth * cross(arm, force);
+  }
+  load = sum_over_group(load, shared);
+  if (get_local_id(0) == 0) ((global Load*)rows)[get_group_id(0)] = load;
+}

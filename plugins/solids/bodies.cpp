@@ -1,0 +1,113 @@
+#include "bodies.hpp"
+
+#include <sphagnum/solid_mover.hpp>
+
+#include "body_keys.hpp"
+#include "loads.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// The rows of four in rigid.cl's Body. Each of the first four is followed by its remainder.
+enum BodyRow : std::size_t {
+  center_row = 0,
+  orientation_row = 2,
+  velocity_row = 4,
+  spin_row = 6,
+  acceleration_row = 8,
+  spin_rate_row = 9,
+  inertia_row = 12,
+  moves_row = 15,
+  turns_row = 16,
+  body_rows = 17
+};
+
+}  // namespace
+
+Bodies::Bodies(const Context& context, std::vector<const Solid*> solids)
+    : context_(context),
+      solids_(std::move(solids)),
+      states_(context.device, context.world.real, 0, 4 * body_rows),
+      loads_(context.device, context.world.real, 0, 8),
+      load_starts_(context.device, Scalar::uint32) {
+  std::vector<std::vector<Vector>> outer;
+  std::vector<double> states;
+  for (const Solid* body : solids_) {
+    if (!body->is_body()) continue;
+    outer.push_back(outer_arms(context.world, *body));
+    const std::size_t first = states.size();
+    states.resize(first + 4 * body_rows);
+    const auto set = [&](std::size_t row, const Vector3& vector, double fourth = 0) {
+      Eigen::Map<Eigen::Vector4d>(&states[first + 4 * row]) << vector, fourth;
+    };
+    const auto [velocity, spin] = initial_motion(context, *body);
+    const auto [moves, turns] = freedom_of(*body);
+    set(center_row, body->center - to_eigen(context.world.origin), body->longest_arm);
+    set(orientation_row, Vector3::Zero(), 1);
+    set(velocity_row, velocity);
+    set(spin_row, spin);
+    for (std::size_t row = 0; row < 3; ++row) set(inertia_row + row, to_eigen(body->inertia.tensor.at(row)));
+    set(moves_row, moves, body->inertia.mass);
+    set(turns_row, turns, smoothing_steps(context, *body, outer.back()));
+    bounds.push_back({.speed = velocity.norm() + spin.norm() * body->longest_arm});
+  }
+  states_.resize(outer.size());
+  states_.write_converted(states);
+  contacts_.emplace(context, solids_, outer);
+}
+
+Pose Bodies::pose(std::size_t body) const {
+  const std::vector<double> states = states_.read_converted();
+  const auto at = [&](std::size_t row) { return &states[4 * (body * body_rows + row)]; };
+  const auto vector = [&](std::size_t row) { return Vector3(at(row)); };
+  const auto sum = [&](std::size_t row) { return Vector3(vector(row) + vector(row + 1)); };
+  const Eigen::Quaterniond orientation(Eigen::Vector4d(at(orientation_row)) +
+                                       Eigen::Vector4d(at(orientation_row + 1)));
+  return {.pivot = to_vector(solids_[body]->center),
+          .center = to_vector(to_eigen(context_.world.origin) + sum(center_row)),
+          .rotation = to_rows(orientation.normalized().toRotationMatrix()),
+          .velocity = to_vector(sum(velocity_row)),
+          .acceleration = to_vector(vector(acceleration_row)),
+          .angular_velocity = to_vector(sum(spin_row)),
+          .angular_acceleration = to_vector(vector(spin_rate_row))};
+}
+
+void Bodies::advance(const RigidKernels& kernels, const Array& frames, double step, double longest_step,
+                     bool loads_are_from_end, const Array& results, std::size_t first_result) {
+  std::vector<std::vector<LoadSource>> sources;
+  std::vector<std::uint32_t> starts{0};
+  for (std::size_t body = 0; body < bounds.size(); ++body) {
+    const Solid& solid = *solids_[body];
+    sources.push_back(reactions_on(context_, solid));
+    if (const Field* applied = solid.group->find(applied_acceleration_name))
+      sources.back().push_back(
+          {solid.group, applied, solid.inertia.mass / static_cast<double>(solid.group->size())});
+    starts.push_back(starts.back() + static_cast<std::uint32_t>(load_rows(sources.back())));
+  }
+  if (starts != known_starts_) {
+    load_starts_.write(known_starts_ = starts);
+    loads_.resize(starts.back());
+  }
+  for (std::size_t body = 0; body < bounds.size(); ++body)
+    queue_loads(kernels, sources[body], frames, body, loads_, starts[body]);
+  contacts_->find(kernels, frames, states_, longest_step);
+  const Vector& gravity = context_.world.gravity;
+  kernels.advance.launch(bounds.size() * kernels.group_size, kernels.group_size,
+                         {{"bodies", states_},
+                          {"frames", frames},
+                          {"load_starts", load_starts_},
+                          {"loads", loads_},
+                          {"pairs", contacts_->pairs},
+                          {"pair_count", contacts_->pairs.size()},
+                          {"pair_values", contacts_->pair_values},
+                          {"contacts", contacts_->rows},
+                          {"step", step},
+                          {"loads_are_from_end", loads_are_from_end ? 1 : 0},
+                          {"gravity", std::vector(gravity.begin(), gravity.end())},
+                          {"low", kernels.low},
+                          {"period", kernels.period},
+                          {"results", results},
+                          {"first_result", first_result}});
+}
+
+}  // namespace sphagnum

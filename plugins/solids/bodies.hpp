@@ -1,0 +1,41 @@
+#pragma once
+#include "contacts.hpp"
+
+namespace sphagnum {
+
+/// The state of all free bodies, which lives and is stepped on the device.
+class Bodies {
+ public:
+  /// What the host knows of a body: bounds for its particles.
+  struct Bounds {
+    double speed = 0;
+    double acceleration = 0;
+    /// The acceleration that its contacts must withstand.
+    double pressing = 0;
+  };
+
+  /// `solids` are the bodies and then the walls, in the order of their frames.
+  Bodies(const Context& context, std::vector<const Solid*> solids);
+
+  const Array& states() const { return states_; }
+  /// Waits for the device.
+  Pose pose(std::size_t body) const;
+  /// Queues a step, with the loads of the last evaluation, which was at its end or at its start.
+  void advance(const RigidKernels& kernels, const Array& frames, double step, double longest_step,
+               bool loads_are_from_end, const Array& results, std::size_t first_result);
+
+  /// One for each body.
+  std::vector<Bounds> bounds;
+
+ private:
+  const Context& context_;
+  std::vector<const Solid*> solids_;
+  Array states_;
+  std::optional<Contacts> contacts_;
+  Array loads_;
+  /// Where each body's rows of loads begin, and the host's copy.
+  Array load_starts_;
+  std::vector<std::uint32_t> known_starts_;
+};
+
+}  // namespace sphagnum

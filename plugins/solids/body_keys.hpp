@@ -1,0 +1,29 @@
+#pragma once
+// What a scene says of a body, and what follows from its shapes.
+#include "solid.hpp"
+
+namespace sphagnum {
+
+/// Refuses a body's keys in other groups, and keys that do not go together.
+void check_solid_keys(const Group& group, const Options& keys);
+
+/// Finds a body's inertia, and moves its centre and arms to where the scene puts its centre of mass.
+void weigh_body(const Context& context, Solid& body);
+
+/// 1 for each axis along which a body can move, and about which it can turn.
+struct Freedom {
+  Vector3 moves;
+  Vector3 turns;
+};
+Freedom freedom_of(const Solid& body);
+
+/// The velocity of its centre and its angular velocity at the start, from `initial`.
+std::pair<Vector3, Vector3> initial_motion(const Context& context, const Solid& body);
+
+/// The arms of the particles that lack a neighbour on some side.
+std::vector<Vector> outer_arms(const World& world, const Solid& body);
+
+/// The number of steps that a body's loads are smoothed over; zero for all but light or thin bodies.
+double smoothing_steps(const Context& context, const Solid& body, const std::vector<Vector>& outer);
+
+}  // namespace sphagnum

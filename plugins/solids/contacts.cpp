@@ -1,0 +1,130 @@
+#include "contacts.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace sphagnum {
+namespace {
+
+/// The balls that one work-group takes.
+constexpr std::size_t job_size = 512;
+
+/// As in contacts.cl, for a cube's centre in spacings.
+std::uint32_t bucket_of(const Vector& cube, std::uint32_t buckets) {
+  const auto cell = [&](std::size_t axis) {
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(std::floor(cube.at(axis) / 2)));
+  };
+  return (cell(0) * 73856093U + cell(1) * 19349663U + cell(2) * 83492791U) & (buckets - 1);
+}
+
+/// A solid's particles in spacings, with the images that a ball within half a period of its centre can touch.
+std::vector<Vector> cubes_of(const World& world, const Solid& solid) {
+  std::vector<Vector> cubes = solid.arms;
+  for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+    const double period = world.period(axis);
+    for (std::size_t k = 0, count = cubes.size(); period > 0 && k < count; ++k) {
+      Vector image = cubes[k];
+      image.at(axis) -= std::copysign(period, image.at(axis));
+      if (std::abs(image.at(axis)) < period / 2 + 2 * *world.spacing) cubes.push_back(image);
+    }
+  }
+  for (Vector& cube : cubes) cube = to_vector(to_eigen(cube) / *world.spacing);
+  return cubes;
+}
+
+Array reals(const Context& context, const std::vector<double>& values, int components) {
+  Array array(context.device, context.world.real, values.size() / static_cast<std::size_t>(components),
+              components);
+  array.write_converted(values);
+  return array;
+}
+
+double friction_of(const Solid& body) { return body.keys.has("friction") ? body.keys.real("friction") : 0.3; }
+
+}  // namespace
+
+Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
+                   const std::vector<std::vector<Vector>>& outer)
+    : pairs(context.device, Scalar::uint32, 0, 4),
+      pair_values(context.device, context.world.real),
+      rows(context.device, context.world.real, 0, 8),
+      spacing_(*context.world.spacing),
+      body_count_(outer.size()),
+      jobs_(context.device, Scalar::uint32, 0, 4),
+      balls_(context.device, context.world.real),
+      tables_(context.device, Scalar::uint32, 0, 2),
+      starts_(context.device, Scalar::uint32),
+      cubes_(context.device, context.world.real) {
+  const World& world = context.world;
+  const auto append = [](std::vector<std::uint32_t>& list, std::initializer_list<std::size_t> numbers) {
+    for (const std::size_t number : numbers) list.push_back(static_cast<std::uint32_t>(number));
+  };
+  std::vector<std::uint32_t> pair_list;
+  std::vector<std::uint32_t> jobs;
+  std::vector<double> values;
+  std::vector<double> balls;
+  for (std::size_t body = 0; body < body_count_; ++body) {
+    const std::size_t first = balls.size() / world.axes();
+    const std::size_t end = first + outer[body].size();
+    for (const Vector& arm : outer[body])
+      balls.insert(balls.end(), arm.begin(), arm.begin() + world.dimensions);
+    for (std::size_t other = body + 1; other < solids.size(); ++other) {
+      const std::size_t first_job = jobs.size() / 4;
+      for (std::size_t ball = first; ball < end; ball += job_size)
+        append(jobs, {pair_list.size() / 4, ball, std::min(ball + job_size, end), 0});
+      append(pair_list, {body, other, first_job, jobs.size() / 4});
+      // The first search lowers the allowed depth to what it finds.
+      values.insert(values.end(), {2, std::min(friction_of(*solids[body]),
+                                               friction_of(*solids[other < body_count_ ? other : body]))});
+    }
+  }
+  std::vector<std::uint32_t> tables{0, 0};
+  std::vector<std::uint32_t> starts;
+  std::vector<double> all_cubes;
+  // The first body is never the other solid of a pair.
+  for (const Solid* solid : solids.subspan(1)) {
+    const std::vector<Vector> cubes = cubes_of(world, *solid);
+    const auto buckets = static_cast<std::uint32_t>(std::bit_ceil(cubes.size()));
+    append(tables, {starts.size(), buckets});
+    std::vector<std::uint32_t> ends(buckets + 1);
+    for (const Vector& cube : cubes) ++ends[bucket_of(cube, buckets)];
+    std::inclusive_scan(ends.begin(), ends.end(), ends.begin(), std::plus(),
+                        static_cast<std::uint32_t>(all_cubes.size() / world.axes()));
+    all_cubes.resize(all_cubes.size() + cubes.size() * world.axes());
+    for (const Vector& cube : cubes)
+      std::copy_n(cube.begin(), world.axes(), &all_cubes[--ends[bucket_of(cube, buckets)] * world.axes()]);
+    starts.insert(starts.end(), ends.begin(), ends.end());
+  }
+  pairs.write(pair_list);
+  pair_values = reals(context, values, 2);
+  rows.resize(jobs.size() / 4);
+  jobs_.write(jobs);
+  balls_ = reals(context, balls, world.dimensions);
+  tables_.write(tables);
+  starts_.write(starts);
+  cubes_ = reals(context, all_cubes, world.dimensions);
+}
+
+void Contacts::find(const RigidKernels& kernels, const Array& frames, const Array& bodies,
+                    double longest_step) const {
+  // A tenth of a radian a step is stable for a body that touches four solids at once.
+  kernels.find_contacts.launch(jobs_.size() * kernels.group_size, kernels.group_size,
+                               {{"jobs", jobs_},
+                                {"pairs", pairs},
+                                {"pair_values", pair_values},
+                                {"balls", balls_},
+                                {"tables", tables_},
+                                {"starts", starts_},
+                                {"cubes", cubes_},
+                                {"frames", frames},
+                                {"bodies", bodies},
+                                {"body_count", body_count_},
+                                {"spacing", spacing_},
+                                {"period", kernels.period},
+                                {"frequency", 0.1 / longest_step},
+                                {"rows", rows}});
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,96 @@
+#include "force.hpp"
+
+#include <fmt/core.h>
+
+#include "algebra.hpp"
+
+namespace sphagnum {
+namespace {
+
+class Force : public Stage {
+ public:
+  Force(Context& context, const Options& options)
+      : context_(context),
+        solid_(context.group(options.text("of"))),
+        file_(options.text("name").value + ".csv") {
+    if (solid_.kind() != GroupKind::wall && solid_.kind() != GroupKind::body) {
+      throw InputError(
+          options.where("of"),
+          fmt::format("'force' is that of the fluid on a wall or a body, but '{}' is of the kind '{}'",
+                      solid_.name(), name_of(solid_.kind())));
+    }
+    if (options.has("about")) about_ = options.vector("about");
+    if (options.has("follow")) followed_ = &context.group(options.text("follow"));
+    if (followed_ != nullptr) follow_where_ = options.where("follow");
+    context.solids().watch_load(solid_);
+    context.output.claim(file_, options.where("name"));
+  }
+
+  void prepare() override {
+    if (followed_ != nullptr && !context_.solids().moves(*followed_))
+      throw InputError(follow_where_,
+                       fmt::format("'{}' cannot be followed; name a body, or a group that has a motion",
+                                   followed_->name()));
+  }
+
+  void start() override {
+    std::vector<std::string> columns{"force_x", "force_y", "torque"};
+    if (context_.world.dimensions == 3)
+      columns = {"force_x", "force_y", "force_z", "torque_x", "torque_y", "torque_z"};
+    table_.emplace(context_.output.add(file_), columns);
+  }
+
+  void run() override {
+    const Load load = context_.solids().load(solid_);
+    const Pose pose = followed_ != nullptr ? context_.solids().pose(*followed_) : Pose{};
+    Vector3 force = to_eigen(load.force);
+    Vector3 torque = to_eigen(load.torque);
+    if (about_) torque += to_eigen(context_.world.separation(load.center, pose.moved(*about_))).cross(force);
+    force = to_eigen(pose.rotation).transpose() * force;
+    torque = to_eigen(pose.rotation).transpose() * torque;
+    table_->add_row(context_.time,
+                    context_.world.dimensions == 2
+                        ? std::vector{force.x(), force.y(), torque.z()}
+                        : std::vector{force.x(), force.y(), force.z(), torque.x(), torque.y(), torque.z()});
+  }
+
+  double output_bytes() const override { return 20 * (3 * context_.world.dimensions - 2); }
+
+ private:
+  Context& context_;
+  Group& solid_;
+  std::string file_;
+  std::optional<Vector> about_;
+  const Group* followed_ = nullptr;
+  Location follow_where_;
+  std::optional<Table> table_;
+};
+
+}  // namespace
+
+StageType force_stage() {
+  return {.name = "force",
+          .doc =
+              "Writes NAME.csv with the `force` and `torque` of the fluid on a wall or a body: the reaction "
+              "of all that terms do to the fluid near it.",
+          .parameters = {{.name = "name",
+                          .type = ParameterType::text,
+                          .doc = "The table's name.",
+                          .default_value = yaml("force")},
+                         {.name = "of", .type = ParameterType::text, .doc = "It is the wall or body."},
+                         {.name = "about",
+                          .type = ParameterType::vector,
+                          .doc = "The point for the torque, such as a hinge. Default: the group's centre, "
+                                 "wherever that moves.",
+                          .unit = "m",
+                          .optional = true},
+                         {.name = "follow",
+                          .type = ParameterType::text,
+                          .doc = "A moving group, which carries `about` and the axes of the result along.",
+                          .optional = true},
+                         every_parameter()},
+          .make = construct<Force>,
+          .phase = Phase::output};
+}
+
+}  // namespace sphagnum

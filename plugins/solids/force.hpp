@@ -1,0 +1,8 @@
+#pragma once
+#include <sphagnum/registry.hpp>
+
+namespace sphagnum {
+
+StageType force_stage();
+
+}  // namespace sphagnum

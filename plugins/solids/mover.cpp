@@ -1,0 +1,346 @@
+// Keeps the particles of walls and bodies where their motions put them.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sphagnum/solid_mover.hpp>
+
+#include "bodies.hpp"
+#include "body_keys.hpp"
+#include "built_in/plugins.hpp"
+#include "force.hpp"
+#include "loads.hpp"
+#include "motion.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// The reals in rigid.cl's Frame.
+constexpr int frame_size = 32;
+
+/// Filling has wrapped a point into the periodic ranges; this is the image that its shapes hold.
+Vector unwrapped(const World& world, const Region& region, const Vector& point) {
+  if (world.periods() == Vector{} || region.contains(point)) return point;
+  for (int image = 0; image < 27; ++image) {
+    const std::array turns{image % 3 - 1, image / 3 % 3 - 1, image / 9 - 1};
+    Vector moved = point;
+    for (std::size_t axis = 0; axis < 3; ++axis) moved.at(axis) += turns.at(axis) * world.period(axis);
+    if (region.contains(moved)) return moved;
+  }
+  return point;
+}
+
+/// The same motion, told of another point of the shapes.
+Pose about(const Vector3& point, Pose pose) {
+  const Vector3 arm = to_eigen(pose.turned(to_vector(point - to_eigen(pose.pivot))));
+  const Vector3 spin = to_eigen(pose.angular_velocity);
+  pose.pivot = to_vector(point);
+  pose.center = to_vector(to_eigen(pose.center) + arm);
+  pose.velocity = to_vector(to_eigen(pose.velocity) + spin.cross(arm));
+  pose.acceleration = to_vector(to_eigen(pose.acceleration) + to_eigen(pose.angular_acceleration).cross(arm) +
+                                spin.cross(spin.cross(arm)));
+  return pose;
+}
+
+class Mover : public SolidMover {
+ public:
+  explicit Mover(Context& context)
+      : context_(context), body_time_(context.time), placed_time_(context.time) {}
+
+  void describe(Group& group, const Options& keys) override {
+    check_solid_keys(group, keys);
+    // Bodies come first, and then walls, as the kernels take them.
+    const auto rank = [](const Group* of) {
+      return of->kind() == GroupKind::body ? 0 : of->kind() == GroupKind::wall ? 1 : 2;
+    };
+    solids_.insert(std::ranges::upper_bound(solids_, rank(&group), {},
+                                            [&](const Solid& solid) { return rank(solid.group); }),
+                   {&group, keys});
+    if (keys.has("motion"))
+      set_motion(group, read_motion(context_, keys.setting("motion")), keys.where("motion"));
+  }
+
+  void set_motion(Group& group, Motion motion, const Location& where) override {
+    Solid& solid = solids_[index_of(group)];
+    const auto refuse = [&](const std::string& why) {
+      throw InputError(where, fmt::format("'{}' cannot be given a motion: {}", group.name(), why));
+    };
+    if (group.kind() == GroupKind::fluid || solid.is_body())
+      refuse(fmt::format("a {} moves by itself. Make it a wall, or give it a velocity under 'initial'",
+                         name_of(group.kind())));
+    if (solid.keys.setting("initial").find("velocity") != nullptr)
+      refuse("it has an initial 'velocity', which makes a wall slide in place. Keep one of the two");
+    if (frames_ && !solid.motion) refuse("it had none when the scene was loaded");
+    if (!frames_ && solid.motion)
+      refuse(fmt::format("it has one from {} already", solid.motion_where.text()));
+    solid.motion = std::move(motion);
+    solid.motion_where = where;
+  }
+
+  bool moves(const Group& group) const override { return solids_[index_of(group)].moves(); }
+
+  Pose pose(const Group& group) const override {
+    const std::size_t index = index_of(group);
+    const Solid& solid = solids_[index];
+    if (solid.is_body() && bodies_) return bodies_->pose(index);
+    return solid.motion ? solid.motion(context_.time) : about(solid.center, {});
+  }
+
+  Inertia inertia(const Group& body) const override { return solids_[index_of(body)].inertia; }
+  void watch_load(Group& solid) override { solids_[index_of(solid)].is_watched = true; }
+
+  Load load(const Group& group) const override {
+    const Solid& solid = solids_[index_of(group)];
+    if (!solid.is_watched && !solid.is_body())
+      throw Error(fmt::format("no stage has asked for the load on '{}'", group.name()));
+    const std::vector<LoadSource> sources = reactions_on(context_, solid);
+    const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
+    queue_loads(kernels(), sources, *frames_, index_of(group), rows, 0);
+    Load load{.center = pose(group).moved(to_vector(solid.center))};
+    const std::vector<double> values = rows.read_converted();
+    for (std::size_t first = 0; first < values.size(); first += 8) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        load.force.at(axis) += values[first + axis];
+        load.torque.at(axis) += values[first + 4 + axis];
+      }
+    }
+    return load;
+  }
+
+  void adopt(Group& group, std::vector<Vector>& positions) override {
+    Solid& solid = solids_[index_of(group)];
+    if (!solid.moves() && !solid.is_watched && (group.kind() != GroupKind::wall || !has_bodies())) return;
+    for (const Vector& point : positions)
+      solid.arms.push_back(unwrapped(context_.world, context_.region(group), point));
+    // From the first point, so that a scene far from zero keeps its digits.
+    Vector3 sum = Vector3::Zero();
+    for (const Vector& point : solid.arms) sum += to_eigen(point) - to_eigen(solid.arms[0]);
+    if (!positions.empty())
+      solid.center = to_eigen(solid.arms[0]) + sum / static_cast<double>(positions.size());
+    if (solid.motion) {
+      const Pose start = solid.motion(context_.time);
+      std::ranges::transform(solid.arms, positions.begin(),
+                             [&](const Vector& point) { return start.moved(point); });
+    }
+    for (Vector& point : solid.arms) point = to_vector(to_eigen(point) - solid.center);
+    if (solid.is_body()) weigh_body(context_, solid);
+    for (const Vector& arm : solid.arms)
+      solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
+  }
+
+  void declare() override {
+    for (const Solid& solid : solids_) {
+      if (solid.moves()) arm_field(*solid.group);
+      if (solid.is_body() && !context_.stages_writing(*solid.group, "acceleration").empty())
+        solid.group->declare(
+            {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
+      if (!solid.is_body() && !solid.is_watched) continue;
+      for (Group* group : context_.groups) {
+        const Field* acceleration = group->find("acceleration");
+        if (acceleration == nullptr || acceleration->declaration().role != FieldRole::rate ||
+            group->find("mass") == nullptr)
+          continue;
+        group->declare({.name = reaction_field_name(*solid.group),
+                        .type = FieldType::vector,
+                        .role = FieldRole::internal});
+      }
+    }
+  }
+
+  void prepare() override {
+    std::vector<const Solid*> touching;
+    std::vector<double> frames;
+    for (const Solid& solid : solids_) {
+      if (solid.is_body() || solid.group->kind() == GroupKind::wall) touching.push_back(&solid);
+      for (const std::vector<double>& row : frame_rows(solid, about(solid.center, {})))
+        frames.insert(frames.end(), row.begin(), row.end());
+    }
+    frames_.emplace(context_.device, context_.world.real, solids_.size(), frame_size);
+    frames_->write_converted(frames);
+    if (has_bodies()) {
+      refuse_overlaps(touching);
+      bodies_.emplace(context_, touching);
+    }
+    placed_.resize(solids_.size());
+    for (Solid& solid : solids_) {
+      if (solid.moves()) arm_field(*solid.group).write_vectors(solid.arms);
+      // Kernels must not take them for constants.
+      if (solid.moves() && solid.group->kind() != GroupKind::points) {
+        solid.group->field("velocity").edit();
+        solid.group->field("acceleration").edit();
+      }
+      solid.arms = {};
+    }
+  }
+
+  double limit_step(double longest) override {
+    const double spacing = context_.world.spacing.value_or(0);
+    // A contact stops a solid within four steps' travel, and sinks by 100 dt^2 times what presses it. Both
+    // stay under a fifth of a spacing.
+    const bool can_touch = has_bodies() && solids_.size() > 1 &&
+                           solids_[1].group->kind() != GroupKind::fluid &&
+                           solids_[1].group->kind() != GroupKind::points;
+    const double stride = (can_touch ? 0.05 : 0.25) * spacing;
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      const Solid& solid = solids_[index];
+      if (solid.is_body()) {
+        longest = std::min(longest, stride / bodies_->bounds[index].speed);
+        if (can_touch)
+          longest = std::min(longest, std::sqrt(0.001 * spacing / bodies_->bounds[index].pressing));
+      } else if (placed_[index] && solid.group->kind() == GroupKind::wall) {
+        const Pose& pose = *placed_[index];
+        longest = std::min(longest, stride / (to_eigen(pose.velocity).norm() +
+                                              to_eigen(pose.angular_velocity).norm() * solid.longest_arm));
+      }
+    }
+    return longest_step_ = longest;
+  }
+
+  void place(double time) override {
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      if (solids_[index].moves())
+        solids_[index].is_body() ? place_body(index, time) : place_driven(index, time);
+    }
+    placed_time_ = time;
+  }
+
+  void end_step(double step, const Array& results, std::size_t first) override {
+    if (!bodies_) return;
+    const Device::Timer timer(context_.device, "solids");
+    bodies_->advance(kernels(), *frames_, step, longest_step_, placed_time_ == context_.time, results, first);
+    body_time_ = context_.time;
+  }
+
+  std::size_t bound_count() const override {
+    return 3 * static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::is_body));
+  }
+
+  void take_bounds(std::span<const double> bounds) override {
+    for (std::size_t body = 0; 3 * body < bounds.size(); ++body) {
+      if (!std::isfinite(bounds[3 * body] + bounds[3 * body + 1]))
+        throw Error(fmt::format("the run has blown up: the motion of the body '{}' is no longer finite",
+                                solids_[body].group->name()));
+      bodies_->bounds[body] = {bounds[3 * body], bounds[3 * body + 1], bounds[3 * body + 2]};
+    }
+    // The scheme has taken its rates at the step's start.
+    if (placed_time_ != context_.time) place(context_.time);
+  }
+
+ private:
+  bool has_bodies() const { return solids_[0].is_body(); }
+
+  std::size_t index_of(const Group& group) const {
+    return static_cast<std::size_t>(std::ranges::find(solids_, &group, &Solid::group) - solids_.begin());
+  }
+
+  const RigidKernels& kernels() const {
+    if (!kernels_) kernels_.emplace(context_);
+    return *kernels_;
+  }
+
+  /// A body that starts inside another solid has no way out.
+  void refuse_overlaps(const std::vector<const Solid*>& solids) const {
+    for (const Solid* body : solids) {
+      for (const Solid* other : solids) {
+        if (!body->is_body() || other == body) continue;
+        const Pose other_pose = pose(*other->group);
+        const auto inside = std::ranges::count_if(body->arms, [&](const Vector& arm) {
+          return context_.region(*other->group)
+              .contains(other_pose.unmoved(to_vector(body->center + to_eigen(arm))));
+        });
+        if (inside == 0) continue;
+        throw InputError(body->keys.where(), fmt::format("{} particles of the body '{}' lie inside '{}'; "
+                                                         "move it, or take one out of the other with 'cut'",
+                                                         inside, body->group->name(), other->group->name()));
+      }
+    }
+  }
+
+  /// rigid.cl's Frame, for a pose about the solid's centre.
+  std::vector<std::vector<double>> frame_rows(const Solid& solid, const Pose& pose) const {
+    const World& world = context_.world;
+    std::vector<std::vector<double>> rows;
+    for (const Vector& row :
+         {world.separation(pose.center, world.origin), pose.rotation[0], pose.rotation[1], pose.rotation[2],
+          pose.velocity, pose.angular_velocity, pose.acceleration, pose.angular_acceleration})
+      rows.push_back({row[0], row[1], row[2], 0});
+    rows[0][3] = solid.longest_arm;
+    return rows;
+  }
+
+  void launch_placing(const Kernel& kernel, std::size_t index, std::vector<Argument> arguments) {
+    Group& group = *solids_[index].group;
+    // A move is announced with its length, so the positions are not marked as edited.
+    const Array& positions = group.position().values();
+    const bool has_rates = group.kind() != GroupKind::points;
+    arguments.insert(arguments.end(),
+                     {{"solid", index},
+                      {"frames", *frames_},
+                      {"count", group.size()},
+                      {"arms", arm_field(group).values()},
+                      {"low", kernels().low},
+                      {"period", kernels().period},
+                      {"positions", positions},
+                      {"has_rates", has_rates ? 1 : 0},
+                      {"velocities", has_rates ? group.field("velocity").edit() : positions},
+                      {"accelerations", has_rates ? group.field("acceleration").edit() : positions}});
+    const Device::Timer timer(context_.device, "solids");
+    kernel.launch(group.size() / kernels().run + 1, kernels().group_size, arguments);
+  }
+
+  void place_driven(std::size_t index, double time) {
+    const Solid& solid = solids_[index];
+    const Pose pose = about(solid.center, solid.motion(time));
+    std::optional<Pose>& last = placed_[index];
+    if (last == pose) return;
+    if (last) {
+      // The difference of two rotations stretches no arm by more than its norm over the root of 2.
+      const double turn = (to_eigen(pose.rotation) - to_eigen(last->rotation)).norm() * std::sqrt(0.5);
+      solid.group->add_travel(
+          1.0001 * ((to_eigen(pose.center) - to_eigen(last->center)).norm() + turn * solid.longest_arm));
+    }
+    last = pose;
+    const auto rows = frame_rows(solid, pose);
+    launch_placing(kernels().place_driven, index,
+                   {{"center", rows[0]},
+                    {"row_x", rows[1]},
+                    {"row_y", rows[2]},
+                    {"row_z", rows[3]},
+                    {"velocity", rows[4]},
+                    {"spin", rows[5]},
+                    {"acceleration", rows[6]},
+                    {"spin_rate", rows[7]}});
+  }
+
+  void place_body(std::size_t index, double time) {
+    const Bodies::Bounds& bounds = bodies_->bounds[index];
+    const double ahead = time - body_time_;
+    solids_[index].group->add_travel(
+        1.0001 * std::abs(time - placed_time_) *
+        (bounds.speed + std::max(ahead, placed_time_ - body_time_) * bounds.acceleration));
+    launch_placing(kernels().place_body, index, {{"bodies", bodies_->states()}, {"ahead", ahead}});
+  }
+
+  Context& context_;
+  /// One for each group.
+  std::vector<Solid> solids_;
+  mutable std::optional<RigidKernels> kernels_;
+  std::optional<Array> frames_;
+  std::optional<Bodies> bodies_;
+  /// Where each solid with a motion was last put.
+  std::vector<std::optional<Pose>> placed_;
+  /// The time of the bodies' states, and that of the solids' particles.
+  double body_time_;
+  double placed_time_;
+  /// Before the first step, contacts only measure their depth.
+  double longest_step_ = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace
+
+void add_solids(Registry& registry) {
+  registry.make_solids = [](Context& context) { return std::make_unique<Mover>(context); };
+  registry.add(force_stage());
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,28 @@
+#pragma once
+#include <sphagnum/context.hpp>
+#include <sphagnum/kernel.hpp>
+
+namespace sphagnum {
+
+/// The kernels of kernels/plugins/solids, which are one program.
+struct RigidKernels {
+  explicit RigidKernels(const Context& context);
+
+  /// The work-items that share a sum: one on a CPU.
+  std::size_t group_size;
+  /// The particles that one work-item places.
+  std::size_t run;
+  /// The periodic ranges, as kernels take them.
+  std::vector<double> low;
+  std::vector<double> period;
+  Kernel place_driven;
+  Kernel place_body;
+  Kernel sum_loads;
+  Kernel find_contacts;
+  Kernel advance;
+
+ private:
+  Kernel make(const Context& context, const char* name) const;
+};
+
+}  // namespace sphagnum

@@ -1,0 +1,35 @@
+#pragma once
+#include <sphagnum/context.hpp>
+
+#include "algebra.hpp"
+
+namespace sphagnum {
+
+/// A wall, a body, or a group of points with a motion.
+struct Solid {
+  Group* group;
+  Options keys;
+  /// Empty for a body, and for a wall that stands still.
+  Motion motion;
+  Location motion_where;
+  bool is_watched = false;
+
+  /// Its centre of mass in its shapes, and the way from there to each particle. The arms are kept only until
+  /// the device has them.
+  Vector3 center = Vector3::Zero();
+  std::vector<Vector> arms;
+  double longest_arm = 0;
+
+  /// Of a body. It is 1 kg until the group is filled.
+  Inertia inertia{.mass = 1};
+
+  bool is_body() const { return group->kind() == GroupKind::body; }
+  bool moves() const { return is_body() || motion; }
+};
+
+/// The internal field that holds a moving solid's arms.
+inline Field& arm_field(Group& group) {
+  return group.declare({.name = "_arm", .type = FieldType::vector, .role = FieldRole::internal});
+}
+
+}  // namespace sphagnum
