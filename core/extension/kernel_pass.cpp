@@ -8,6 +8,7 @@
 #include "embedded/kernels/core/extension/join.cl.hpp"
 #include "kernel_prelude.hpp"
 #include "kernel_signature.hpp"
+#include "pipeline/internals.hpp"
 
 namespace sphagnum {
 namespace {
@@ -201,10 +202,22 @@ class KernelPass {
 }  // namespace
 
 void add_kernel(Context& context, Term& term, Source code, const Text& name, NativePass::When when) {
-  const auto kernel = std::make_shared<const KernelPass>(context, term, KernelSource(code), name, when);
-  NativePass& pass = term.native_passes.emplace_back(kernel->access());
-  pass.check = [kernel] { kernel->check(); };
-  pass.run = [kernel](const NativePass::Call& call) { kernel->run(call); };
+  const auto source = std::make_shared<const KernelSource>(code);
+  const auto kernel = std::make_shared<std::optional<KernelPass>>(std::in_place, context, term, *source, name, when);
+  NativePass pass = (*kernel)->access();
+  pass.check = [&context, source, kernel, name, when, wider = term, has_buffers = false]() mutable {
+    // Its loops must also go through the buffers of open boundaries, which are known only now.
+    if (!context.internals().buffers.empty() && !std::exchange(has_buffers, true)) {
+      join_buffers(context, wider);
+      for (const auto& entry : context.internals().buffers) {
+        if (std::ranges::count(wider.groups, &entry.second.buffer.fluid) > 0) wider.groups.push_back(&entry.second.newcomers);
+      }
+      kernel->emplace(context, wider, *source, name, when);
+    }
+    (*kernel)->check();
+  };
+  pass.run = [kernel](const NativePass::Call& call) { (*kernel)->run(call); };
+  term.native_passes.push_back(std::move(pass));
 }
 
 }  // namespace sphagnum

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/registry.hpp>
@@ -60,6 +61,7 @@ void FusedEvaluation::add_updates(const std::vector<EvaluationPlan::Update>& upd
 
 void FusedEvaluation::add_measure(const Term& term, const Text& formula, bool is_limit) {
   for (Group* group : term.groups) {
+    if (is_limit && is_buffer(context_, *group)) continue;
     work_.measures.push_back({&term, group, formula::parse_expression(formula), work_.results, is_limit});
     // Only to check its types.
     formula::Graph graph;
@@ -73,6 +75,34 @@ void FusedEvaluation::add_measure(const Term& term, const Text& formula, bool is
   ++work_.results;
 }
 
+void FusedEvaluation::add_buffer_updates() {
+  for (const auto& [name, state] : context_.internals().buffers) {
+    for (const Term& term : state.buffer.updates) add_blocks(work_.blocks, term, Part::lead, 0, term.step);
+  }
+}
+
+double FusedEvaluation::advance_buffers(double time) {
+  double elapsed = 0;
+  for (auto& [name, state] : context_.internals().buffers) {
+    elapsed = time - std::exchange(state.time, time).value_or(time);
+    // A little more, since the speed was rounded.
+    state.buffer.particles.add_travel(1.0001 * std::abs(elapsed) * state.speed);
+  }
+  return elapsed;
+}
+
+void FusedEvaluation::check_newcomers(const Group& fluid, Group& newcomers) {
+  for (const Term& original : context_.internals().terms) {
+    if (std::ranges::count(original.groups, &fluid) == 0) continue;
+    Term& term = own_terms_.emplace_back(original);
+    term.groups = {&newcomers};
+    // They have no neighbours yet.
+    std::erase_if(term.native_passes, [](const NativePass& pass) { return !pass.neighbor_reads.empty(); });
+    add_blocks(work_.blocks, term, Part::start, 0, term.start);
+    add_native_blocks(context_, work_.blocks, term, NativePass::When::start);
+  }
+}
+
 void FusedEvaluation::check() {
   const std::deque<Term>& terms = purpose_ == Purpose::analysis ? own_terms_ : context_.internals().terms;
   if (purpose_ == Purpose::start) {
@@ -80,9 +110,11 @@ void FusedEvaluation::check() {
       add_blocks(work_.blocks, term, Part::start, 0, term.start);
       add_native_blocks(context_, work_.blocks, term, NativePass::When::start);
     }
+    std::erase_if(work_.blocks, [&](const Block& block) { return is_buffer(context_, *block.group); });
     return;
   }
   std::vector<Block> passes;
+  std::vector<Block> steps;
   for (const Term& term : terms) {
     for (std::size_t k = 0; k < term.passes.size(); ++k) {
       add_blocks(passes, term, Part::before, k, term.passes[k].before);
@@ -90,7 +122,12 @@ void FusedEvaluation::check() {
       add_blocks(passes, term, Part::after, k, term.passes[k].after);
     }
     add_native_blocks(context_, passes, term, NativePass::When::evaluation);
+    if (purpose_ == Purpose::analysis || !plan_.ends_step) continue;
+    add_blocks(steps, term, Part::step, 0, term.step);
+    add_native_blocks(context_, steps, term, NativePass::When::step);
   }
+  if (purpose_ == Purpose::rates) add_buffer_updates();
+  drop_idle_buffer_blocks(context_, work_.blocks, passes, steps);
   schedule(passes);
   add_updates(plan_.before, Part::lead);
   std::ranges::move(passes, std::back_inserter(work_.blocks));
@@ -99,10 +136,15 @@ void FusedEvaluation::check() {
     add_measure(own_terms_.emplace_back(Term{.name = plan_.stage, .groups = maximum.groups}),
                 {maximum.formula}, false);
   }
-  if (purpose_ == Purpose::analysis || !plan_.ends_step) return;
+  if (purpose_ == Purpose::analysis) return;
+  first_buffer_speed_ = work_.results;
+  for (const auto& [name, state] : context_.internals().buffers) {
+    add_measure(own_terms_.emplace_back(Term{.name = plan_.stage, .groups = {&state.buffer.particles}}),
+                {"dot(i.velocity, i.velocity)"}, false);
+  }
+  if (!plan_.ends_step) return;
+  std::ranges::move(steps, std::back_inserter(work_.blocks));
   for (const Term& term : terms) {
-    add_blocks(work_.blocks, term, Part::step, 0, term.step);
-    add_native_blocks(context_, work_.blocks, term, NativePass::When::step);
     if (!term.time_step.empty()) add_measure(term, term.time_step, true);
   }
   work_.broken_result = work_.results++;
@@ -152,7 +194,8 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
   if (result_row_ == 0) results_->zero();
   if (purpose_ == Purpose::rates) ++context_.internals().rate_evaluations;
   const std::map<formula::NodeId, double> inputs{
-      {fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step}};
+      {fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step},
+ {fusion_->elapsed, purpose_ == Purpose::rates ? advance_buffers(time) : 0}};
   const std::size_t first_result = result_row_ * static_cast<std::size_t>(results_->components());
   std::size_t counter = first_result + work_.results;
   bool has_searched = false;
@@ -168,6 +211,10 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
   if (work_.broken_result && results[*work_.broken_result] > 0)
     throw Error(describe_breakdown(context_, work_));
   if (work_.outside_result && results[*work_.outside_result] > 0) remove_outsiders();
+  if (purpose_ == Purpose::rates) {
+    std::size_t speed = first_buffer_speed_;
+    for (auto& [name, state] : context_.internals().buffers) state.speed = std::sqrt(results[speed++]);
+  }
   EvaluationResult result{{results.begin(), results.begin() + std::ssize(plan_.maxima)},
                           std::numeric_limits<double>::infinity()};
   for (const Work::Measure& measure : work_.measures) {

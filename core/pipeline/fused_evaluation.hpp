@@ -19,6 +19,8 @@ class FusedEvaluation : public Evaluation {
 
   /// Type-checks and orders the work, once every term is known.
   void check();
+  /// In its place: takes the `start` of a fluid's terms, for particles that are to join it.
+  void check_newcomers(const Group& fluid, Group& newcomers);
   /// Fuses it for the groups as they are now. Running does so whenever it has to.
   void fuse_kernels();
   EvaluationResult run(double time, double step) override;
@@ -37,6 +39,9 @@ class FusedEvaluation : public Evaluation {
                   const Text& text) const;
   void add_updates(const std::vector<EvaluationPlan::Update>& updates, Part part);
   void add_measure(const Term& term, const Text& formula, bool is_limit);
+  void add_buffer_updates();
+  /// Tells the search how far the buffers will move, and returns the time since they last did.
+  double advance_buffers(double time);
   PairSearch& search() const;
   std::vector<double> read_results(const std::map<formula::NodeId, double>& inputs);
   void remove_outsiders();
@@ -53,6 +58,8 @@ class FusedEvaluation : public Evaluation {
   /// A row for each of many runs, so that clearing them is rare: the results, then a counter for each launch.
   std::optional<Array> results_;
   std::size_t result_row_ = 0;
+  /// Where the squares of the buffers' greatest speeds begin among the results.
+  std::size_t first_buffer_speed_ = 0;
 };
 
 /// Finds the particle whose state is no longer finite, and says which terms wrote those fields.

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "internals.hpp"
 #include "term_scope.hpp"
 
 namespace sphagnum {
@@ -27,6 +28,9 @@ class Fuser {
  public:
   Fuser(const Context& context, const Work& work, Fusion& fusion)
       : context_(context), work_(work), fusion_(fusion), graph_(fusion.graph) {
+    for (const auto& entry : context.internals().buffers) {
+      groups_.insert(groups_.end(), {&entry.second.buffer.particles, &entry.second.newcomers});
+    }
     for (const Block& block : work.blocks) {
       for (const auto& write : block.access.writes) written_.insert(write.first);
     }
@@ -49,8 +53,8 @@ class Fuser {
       block.part == Part::pair ? run_pairs(blocks.subspan(first, last - first)) : run_particles(block);
     }
     for (const Work::Measure& measure : work_.measures) take(measure);
-    for (Group* group : context_.groups) {
-      if (work_.broken_result) watch(*group);
+    for (Group* group : groups_) {
+      if (work_.broken_result && !is_buffer(context_, *group)) watch(*group);
       close(*group, true);
     }
   }
@@ -160,7 +164,8 @@ class Fuser {
     credit(block);
     std::map<Field*, Value> before;
     TermScope scope(graph_, context_, *block.term, block.part, particle(group), {},
-                    block.part == Part::step ? fusion_.end_time : fusion_.time, fusion_.step);
+                    block.part == Part::step ? fusion_.end_time : fusion_.time,
+ block.part == Part::lead && is_buffer(context_, group) ? fusion_.elapsed : fusion_.step);
     scope.execute(block.statements, [&](const TermScope::Change& edit) {
       Value& value = change(group, edit.field);
       before.try_emplace(&edit.field, value);
@@ -183,7 +188,7 @@ class Fuser {
   }
 
   void run_native(std::span<const Block> blocks) {
-    for (Group* group : context_.groups) close(*group, true);
+    for (Group* group : groups_) close(*group, true);
     const Term& term = *blocks[0].term;
     fusion_.kernels.push_back(
         {.group = blocks[0].group, .wave = ++wave_, .stages = {term.stage}, .terms = {term.name}});
@@ -276,7 +281,7 @@ class Fuser {
       }
     }
     Groups targets;
-    std::ranges::copy_if(context_.groups, std::back_inserter(targets), [&](const Group* group) {
+    std::ranges::copy_if(groups_, std::back_inserter(targets), [&](const Group* group) {
       return std::ranges::any_of(
           blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
     });
@@ -357,6 +362,8 @@ class Fuser {
   const Work& work_;
   Fusion& fusion_;
   formula::Graph& graph_;
+  /// With those of open boundaries.
+  Groups groups_ = context_.groups;
   std::set<const Field*> written_;
   std::map<Group*, State> states_;
   std::map<NodeId, NodeId> neighbor_inputs_;

@@ -84,6 +84,8 @@ struct Fusion {
   formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
   formula::NodeId end_time = graph.input(formula::Kind::real, formula::varies::in_time);
   formula::NodeId step = graph.input(formula::Kind::real, formula::varies::in_time);
+  /// The time since the last evaluation.
+  formula::NodeId elapsed = graph.input(formula::Kind::real, formula::varies::in_time);
   /// In the order of their launches.
   std::deque<FusedKernel> kernels;
   /// Measures that are the same for all particles, and are left to the host.

@@ -3,6 +3,7 @@
 #include <set>
 #include <sphagnum/stage.hpp>
 
+#include "buffers.hpp"
 #include "fused_evaluation.hpp"
 
 namespace sphagnum {
@@ -10,9 +11,11 @@ namespace sphagnum {
 /// The part of a Context that only the core uses.
 struct Context::Internals {
   const Registry& registry;
+  /// The scene's, and then those of open boundaries.
   std::vector<std::unique_ptr<Group>> groups;
-  /// One for each group.
+  /// One for each of the scene's groups.
   std::vector<Region> regions;
+  std::map<const Group*, Setting> initial;
   std::set<const Field*> initialised;
   /// Those of the scheme's evaluations, in the scene's order.
   std::deque<Term> terms;
@@ -20,6 +23,9 @@ struct Context::Internals {
   std::unique_ptr<Solids> solids;
   std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
   std::size_t rate_evaluations = 0;
+  /// By name, so that the order of stages does not matter.
+  std::map<std::string, OpenBoundary*> open_boundaries;
+  std::map<std::string, BufferState> buffers;
 };
 
 /// Declares a term's fields in its `groups`, and in its `from`, where they are not integrated.

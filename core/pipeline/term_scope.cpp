@@ -117,7 +117,7 @@ formula::Value TermScope::parameter(const Term::Value& value, const Location& wh
   Scope scene(graph, context_.world.dimensions, epsilon);
   scene.add(context_.world.constants);
   scene.values["t"] = time_;
-  const Value position = read(self_, self_.group->position(), where);
+  const Value position = from_zero(self_.read(self_.group->position(), where));
   for (std::size_t axis = 0; axis < dimensions; ++axis)
     scene.values[axis_names(3)[axis]] = position.parts[axis];
   Value result{rank, {}};
@@ -228,10 +228,13 @@ Field& TermScope::find_field(const Group& group, const std::string& name, const 
 
 formula::Value TermScope::read(const Particle& particle, Field& field, const Location& where) const {
   Value value = particle.read(field, where);
-  if (&field != &particle.group->position() || is_update()) return value;
+  return &field != &particle.group->position() || is_update() ? value : from_zero(value);
+}
+
+formula::Value TermScope::from_zero(Value position) const {
   for (std::size_t axis = 0; axis < dimensions; ++axis)
-    value.parts[axis].id = graph.shift(value.parts[axis].id, context_.world.origin.at(axis));
-  return value;
+    position.parts[axis].id = graph.shift(position.parts[axis].id, context_.world.origin.at(axis));
+  return position;
 }
 
 std::optional<formula::Value> TermScope::particle_member(const Expression& member) {

@@ -46,6 +46,8 @@ class TermScope : public formula::Scope {
   bool is_update() const { return part_ == Part::lead || part_ == Part::trail; }
   Field& find_field(const Group& group, const std::string& name, const Location& where) const;
   Value read(const Particle& particle, Field& field, const Location& where) const;
+  /// A stored position in the scene's coordinates.
+  Value from_zero(Value position) const;
   Value parameter(const Term::Value& value, const Location& where);
   Value pair_value(const formula::Expression& name);
   Value separation();

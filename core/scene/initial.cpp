@@ -72,7 +72,14 @@ void set_initial(const World& world, Field& field, const Setting& setting,
   is_uniform ? field.fill(values) : field.write(values);
 }
 
-/// Gives a new group its particles, and keeps what its fields were filled with.
+}  // namespace
+
+void set_initial_fields(const World& world, Group& group, const Setting& initial,
+                        std::span<const double> positions) {
+  for (std::size_t k = 0; k < initial.keys.size(); ++k)
+    set_initial(world, group.field(initial.keys[k].value), initial.items[k], positions);
+}
+
 void resize_keeping_fills(Group& group, std::size_t size) {
   std::map<Field*, std::vector<double>> fills;
   for (Field* field : group.fields()) {
@@ -83,8 +90,6 @@ void resize_keeping_fills(Group& group, std::size_t size) {
   group.resize(size);
   for (auto& [field, row] : fills) field->fill(std::move(row));
 }
-
-}  // namespace
 
 std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene,
                                                         const Population& population) {
@@ -155,9 +160,7 @@ void populate(Context& context, const Scene& scene, Population population) {
       check_initial(group.field(name), values, scene.groups[index].name.where);
       group.field(name).write(values);
     }
-    const Setting& initial = scene.groups[index].initial;
-    for (std::size_t k = 0; k < initial.keys.size(); ++k)
-      set_initial(world, group.field(initial.keys[k].value), initial.items[k], positions);
+    set_initial_fields(world, group, context.internals().initial[&group] = scene.groups[index].initial, positions);
     for (std::size_t k = 0; k < positions.size(); ++k) positions[k] -= world.origin.at(k % world.axes());
     check_initial(group.position(), positions, scene.groups[index].name.where);
     group.position().write(positions);

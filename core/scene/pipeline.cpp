@@ -42,6 +42,7 @@ void Pipeline::prepare() {
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::analysis) slot.stage->prepare();
   }
+  attach_buffers(context_);
   for (const auto& evaluation : evaluations) {
     if (evaluation->purpose() == Purpose::analysis) continue;
     evaluation->check();
@@ -112,17 +113,25 @@ void Pipeline::run_stages(const std::function<bool(const Slot&)>& is_chosen, std
   }
 }
 
+void Pipeline::exchange_particles() {
+  for (const auto& [name, boundary] : context_.internals().open_boundaries) boundary->exchange();
+}
+
 void Pipeline::start() {
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::output || context_.output.is_open()) slot.stage->start();
   }
   run_stages([](const Slot&) { return false; }, read_by_terms_);
   start_evaluation_->run(context_.time, 0);
+  exchange_particles();
+  // Buffers follow what they sampled of the fluid in the evaluation before.
+  if (!context_.internals().buffers.empty()) scheme_->step(0);
   scheme_->step(0);
   run_stages([](const Slot& slot) { return slot.phase != Phase::physics; }, {});
 }
 
 void Pipeline::step() {
+  exchange_particles();
   const double end = context_.world.end_time;
   double target = end;
   for (const Slot& slot : slots_) {

@@ -46,6 +46,7 @@ class Pipeline {
   /// on.
   void run_stages(const std::function<bool(const Slot&)>& is_chosen, std::set<const Field*> needed);
   void run_stage(Slot& slot);
+  void exchange_particles();
 
   Context& context_;
   std::vector<Slot> slots_;

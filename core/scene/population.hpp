@@ -17,6 +17,13 @@ Population fill_shapes(Context& context, const Scene& scene);
 std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene,
                                                         const Population& population);
 
+/// Sets the fields that `initial` names. `positions` are in the scene's coordinates, row after row.
+void set_initial_fields(const World& world, Group& group, const Setting& initial,
+                        std::span<const double> positions);
+
+/// Resizes a group. New particles get what the fields were filled with.
+void resize_keeping_fills(Group& group, std::size_t size);
+
 /// Chooses the origin, and gives the groups their particles and initial values.
 void populate(Context& context, const Scene& scene, Population population);
 

@@ -30,6 +30,7 @@ class Simulation::Run {
     const auto new_fields = declare_initial_fields(context, scene_, population);
     pipeline_->prepare();
     populate(context, scene_, std::move(population));
+    for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
     for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
     refuse_if_too_large();
     for (const Group* group : context.groups) warn_of_unread_fields(*group, new_fields);

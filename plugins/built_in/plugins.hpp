@@ -8,6 +8,7 @@ void add_gradient(Registry& registry);
 void add_integrate(Registry& registry);
 void add_nearest(Registry& registry);
 void add_neighbors(Registry& registry);
+void add_openings(Registry& registry);
 void add_points(Registry& registry);
 void add_shapes(Registry& registry);
 void add_terms(Registry& registry);

@@ -1,0 +1,46 @@
+#pragma once
+#include <sphagnum/stage.hpp>
+
+namespace sphagnum {
+
+/// Particles that continue a fluid beyond an open boundary. They have all its fields, and count as neighbours
+/// in every term in which the fluid does. A term's statements act on them only as far as its neighbours need
+/// the results, and never where they set `position`, `velocity`, `density` or `pressure`. They are not among
+/// the context's groups, so no scheme integrates them, and no analysis or output sees them.
+struct Buffer {
+  Group& fluid;
+  Group& particles;
+  /// The `step` of each runs before every evaluation, as a scheme's update does, with `dt` the time since the
+  /// last one. They may move a particle no farther than `dt` times the `velocity` that they find.
+  std::vector<Term> updates;
+};
+
+/// A stage through which particles enter and leave. Whatever their order in the scene, open boundaries act
+/// in the order of their names.
+class OpenBoundary : public Stage {
+ public:
+  /// The groups are filled, and may still be changed.
+  virtual void place() = 0;
+  /// Adds and removes particles: once before the first evaluation, and then before each step.
+  virtual void exchange() = 0;
+
+ protected:
+  OpenBoundary(Context& context, std::string name);
+
+  /// It must come from the constructor.
+  Buffer& add_buffer(Group& fluid);
+  /// Makes particles of a buffer's fluid at positions that count from the origin, with the fields that
+  /// `initial` and the terms' `start` give them. They wait to be copied, in a group that lasts until the next
+  /// call.
+  Group& make_newcomers(const Buffer& buffer, std::span<const Vector> positions);
+
+ private:
+  Context& context_;
+  std::string name_;
+};
+
+/// Appends copies of the particles at `indices` to `target`, with new ids. Rates, scratch and fields that
+/// `source` lacks are zero. The two may be one group.
+void copy_particles(const Group& source, const Array& indices, Group& target);
+
+}  // namespace sphagnum

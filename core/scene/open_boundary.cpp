@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <sphagnum/kernel.hpp>
+#include <sphagnum/open_boundary.hpp>
+
+#include "embedded/kernels/core/scene/copy_rows.cl.hpp"
+#include "pipeline/internals.hpp"
+#include "population.hpp"
+
+namespace sphagnum {
+
+OpenBoundary::OpenBoundary(Context& context, std::string name) : context_(context), name_(std::move(name)) {
+  context.internals().open_boundaries[name_] = this;
+}
+
+Buffer& OpenBoundary::add_buffer(Group& fluid) {
+  Context::Internals& internals = context_.internals();
+  const std::string name = fmt::format("{} beyond {}", fluid.name(), name_);
+  const auto add_group = [&]() -> Group& {
+    Group& group = *internals.groups.emplace_back(
+        std::make_unique<Group>(fluid.device(), name, fluid.kind(), fluid.dimensions(), fluid.real()));
+    group.rest_density = fluid.rest_density;
+    return group;
+  };
+  return internals.buffers.try_emplace(name, BufferState{{fluid, add_group()}, add_group()})
+      .first->second.buffer;
+}
+
+Group& OpenBoundary::make_newcomers(const Buffer& buffer, std::span<const Vector> positions) {
+  const World& world = context_.world;
+  BufferState& state = context_.internals().buffers.at(buffer.particles.name());
+  Group& group = state.newcomers;
+  group.resize(0);
+  for (const auto& [field, row] : state.defaults) field->fill(row);
+  resize_keeping_fills(group, positions.size());
+  group.position().write_vectors(positions);
+  std::vector<double> places;
+  for (const Vector& position : positions) {
+    for (std::size_t axis = 0; axis < world.axes(); ++axis)
+      places.push_back(position[axis] + world.origin.at(axis));
+  }
+  set_initial_fields(world, group, context_.internals().initial.at(&buffer.fluid), places);
+  if (!state.start) {
+    state.start = std::make_unique<FusedEvaluation>(context_, Purpose::start, EvaluationPlan{.stage = "start"});
+    state.start->check_newcomers(buffer.fluid, group);
+  }
+  state.start->run(context_.time, 0);
+  return group;
+}
+
+void copy_particles(const Group& source, const Array& indices, Group& target) {
+  if (indices.empty()) return;
+  const std::size_t first = target.size();
+  std::vector<std::pair<const Field*, Field*>> copies;
+  for (Field* field : target.fields()) {
+    const Field* original = source.find(field->name());
+    if (original == nullptr || field == &target.id() || starts_afresh(*field) ||
+        field->name().starts_with("_record"))
+      continue;
+    // A field that is the same for all stays a constant in kernels for as long as it can.
+    if (first == 0 && field->uniform() && original->uniform()) field->fill(*original->uniform());
+    if (field->uniform() && field->uniform() == original->uniform()) continue;
+    field->edit();
+    copies.emplace_back(original, field);
+  }
+  resize_keeping_fills(target, first + indices.size());
+  for (const auto& [original, field] : copies) {
+    Kernel(target.device(), {embedded::copy_rows_cl}, "copy_rows", {{"SCALAR", name_of(field->scalar())}})
+        .launch(indices.size(), {{"size", indices.size()},
+                                 {"width", field->components()},
+                                 {"source", original->values()},
+                                 {"indices", indices},
+                                 {"first", first},
+                                 {"target", field->edit()}});
+  }
+}
+
+}  // namespace sphagnum

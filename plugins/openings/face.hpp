@@ -1,0 +1,55 @@
+#pragma once
+#include <functional>
+#include <sphagnum/context.hpp>
+
+namespace sphagnum {
+
+/// The flat rectangle or disc of an opening, and the columns, one spacing wide, that stand on it and around
+/// it. Points count from the scene's origin. Local coordinates are in spacings: the first goes into the
+/// fluid, and the others along the face.
+class Face {
+ public:
+  /// `sense` is 1 if the key `direction` points into the fluid, and -1 if it points out.
+  Face(const Context& context, const Options& options, double sense);
+
+  const Vector& inward() const { return axes_[0]; }
+  /// How far the particles beyond it reach, in spacings.
+  double depth() const { return depth_; }
+
+  Vector local(const Vector& point) const;
+  /// The point on a column's axis that is `ahead` spacings into the fluid.
+  Vector point(std::size_t column, double ahead) const;
+
+  std::size_t columns() const { return counts_[0] * counts_[1]; }
+  /// Whether a column stands on the face, and not on the rim around it.
+  bool holds(std::size_t column) const;
+  /// The column that a local point lies in, if any.
+  std::optional<std::size_t> column_of(const Vector& local) const;
+  /// Visits the columns that have no room for a particle beside this one.
+  void for_columns_near(const Vector& local, const std::function<void(std::size_t)>& visit) const;
+
+  /// For each particle, whether it is beyond the face and within the depth.
+  Array is_beyond(const Group& group) const;
+
+ private:
+  void set_rectangle(const Options& options);
+  void set_disc(const Options& options);
+  void refuse_periodic_conflicts(const Options& options) const;
+  std::array<double, 2> axis_of(std::size_t column) const;
+
+  const World& world_;
+  double spacing_;
+  double depth_;
+  /// The columns on each side of the face, whose walls the particles on it can feel.
+  double rim_;
+  std::array<Vector, 3> axes_{};
+  /// In the scene's coordinates.
+  Vector corner_{};
+  /// The rest is in spacings.
+  std::array<double, 2> middle_{};
+  std::array<double, 2> half_widths_{};
+  double radius_ = 1e9;
+  std::array<std::size_t, 2> counts_{1, 1};
+};
+
+}  // namespace sphagnum

@@ -1,0 +1,21 @@
+name: given_pressure
+doc: The velocity beyond the opening is the fluid's, and what flows in does so at right angles (Zhang et al. 2025).
+parameters:
+  inward: {type: vector, default: 0}
+  pressure: {unit: Pa, default: 0, varies: true}
+  depth: {unit: m, default: 0, varies: true, doc: Below the level.}
+  has_level: {type: boolean, default: false}
+  reservoir: {type: boolean, default: false}
+step: |
+  let still = pressure + i.rest_density * length(gravity) * max(depth, 0)
+  # Onto a dry bed it gushes at Torricelli's speed.
+  let gush = sqrt(2 * max(still - background_pressure, 0) / i.rest_density)
+  let alone = gush > 0 ? gush * inward : i.velocity
+  let least = 1e-7 * kernel(0)
+  let flow = i.opening_is_sampled ? (i.opening_velocity + least * alone) / (i.opening_weight + least) : i.velocity
+  let inflow = max(dot(flow, inward), 0)
+  i.velocity = inflow > 0 ? inflow * inward : flow
+  # Bernoulli's equation, from rest.
+  let moving = still - reservoir * i.rest_density * inflow^2 / 2
+  i.pressure = has_level ? max(moving, background_pressure) : moving
+  i.opening_is_settled = 1
