@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <deque>
 #include <sphagnum/plugin.hpp>
+#include <utility>
 
 #include "embedded/kernels/core/extension/join.cl.hpp"
 #include "kernel_prelude.hpp"
@@ -203,14 +204,16 @@ class KernelPass {
 
 void add_kernel(Context& context, Term& term, Source code, const Text& name, NativePass::When when) {
   const auto source = std::make_shared<const KernelSource>(code);
-  const auto kernel = std::make_shared<std::optional<KernelPass>>(std::in_place, context, term, *source, name, when);
+  const auto kernel =
+      std::make_shared<std::optional<KernelPass>>(std::in_place, context, term, *source, name, when);
   NativePass pass = (*kernel)->access();
   pass.check = [&context, source, kernel, name, when, wider = term, has_buffers = false]() mutable {
     // Its loops must also go through the buffers of open boundaries, which are known only now.
     if (!context.internals().buffers.empty() && !std::exchange(has_buffers, true)) {
       join_buffers(context, wider);
       for (const auto& entry : context.internals().buffers) {
-        if (std::ranges::count(wider.groups, &entry.second.buffer.fluid) > 0) wider.groups.push_back(&entry.second.newcomers);
+        if (std::ranges::count(wider.groups, &entry.second.buffer.fluid) > 0)
+          wider.groups.push_back(&entry.second.newcomers);
       }
       kernel->emplace(context, wider, *source, name, when);
     }

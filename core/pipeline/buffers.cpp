@@ -22,7 +22,8 @@ bool is_buffer(const Context& context, const Group& group) {
 }
 
 void join_buffers(const Context& context, Term& term) {
-  if (std::ranges::any_of(term.groups, [&](const Group* group) { return is_buffer(context, *group); })) return;
+  if (std::ranges::any_of(term.groups, [&](const Group* group) { return is_buffer(context, *group); }))
+    return;
   for (const auto& [name, state] : context.internals().buffers) {
     for (Groups* groups : {&term.groups, &term.from}) {
       if (std::ranges::count(*groups, &state.buffer.fluid) > 0) groups->push_back(&state.buffer.particles);

@@ -194,8 +194,10 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
   if (result_row_ == 0) results_->zero();
   if (purpose_ == Purpose::rates) ++context_.internals().rate_evaluations;
   const std::map<formula::NodeId, double> inputs{
-      {fusion_->time, time}, {fusion_->end_time, context_.time}, {fusion_->step, step},
- {fusion_->elapsed, purpose_ == Purpose::rates ? advance_buffers(time) : 0}};
+      {fusion_->time, time},
+      {fusion_->end_time, context_.time},
+      {fusion_->step, step},
+      {fusion_->elapsed, purpose_ == Purpose::rates ? advance_buffers(time) : 0}};
   const std::size_t first_result = result_row_ * static_cast<std::size_t>(results_->components());
   std::size_t counter = first_result + work_.results;
   bool has_searched = false;

@@ -165,7 +165,7 @@ class Fuser {
     std::map<Field*, Value> before;
     TermScope scope(graph_, context_, *block.term, block.part, particle(group), {},
                     block.part == Part::step ? fusion_.end_time : fusion_.time,
- block.part == Part::lead && is_buffer(context_, group) ? fusion_.elapsed : fusion_.step);
+                    block.part == Part::lead && is_buffer(context_, group) ? fusion_.elapsed : fusion_.step);
     scope.execute(block.statements, [&](const TermScope::Change& edit) {
       Value& value = change(group, edit.field);
       before.try_emplace(&edit.field, value);

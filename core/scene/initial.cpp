@@ -160,7 +160,8 @@ void populate(Context& context, const Scene& scene, Population population) {
       check_initial(group.field(name), values, scene.groups[index].name.where);
       group.field(name).write(values);
     }
-    set_initial_fields(world, group, context.internals().initial[&group] = scene.groups[index].initial, positions);
+    set_initial_fields(world, group, context.internals().initial[&group] = scene.groups[index].initial,
+                       positions);
     for (std::size_t k = 0; k < positions.size(); ++k) positions[k] -= world.origin.at(k % world.axes());
     check_initial(group.position(), positions, scene.groups[index].name.where);
     group.position().write(positions);

@@ -41,7 +41,8 @@ Group& OpenBoundary::make_newcomers(const Buffer& buffer, std::span<const Vector
   }
   set_initial_fields(world, group, context_.internals().initial.at(&buffer.fluid), places);
   if (!state.start) {
-    state.start = std::make_unique<FusedEvaluation>(context_, Purpose::start, EvaluationPlan{.stage = "start"});
+    state.start =
+        std::make_unique<FusedEvaluation>(context_, Purpose::start, EvaluationPlan{.stage = "start"});
     state.start->check_newcomers(buffer.fluid, group);
   }
   state.start->run(context_.time, 0);

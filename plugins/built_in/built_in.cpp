@@ -6,8 +6,8 @@ namespace sphagnum {
 
 Registry built_in_plugins() {
   Registry registry;
-  for (const auto add : {add_gradient, add_integrate, add_nearest, add_neighbors, add_openings, add_points, add_shapes,
-                         add_terms, add_totals, add_wcsph, add_z_index})
+  for (const auto add : {add_gradient, add_integrate, add_nearest, add_neighbors, add_openings, add_points,
+                         add_shapes, add_terms, add_totals, add_wcsph, add_z_index})
     add(registry);
   return registry;
 }

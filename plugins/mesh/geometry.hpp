@@ -5,6 +5,8 @@
 #include <limits>
 #include <sphagnum/stage.hpp>
 
+#include "scheme_parts/vectors.hpp"
+
 namespace sphagnum::mesh {
 
 using Surface = Shape::Surface;
@@ -13,17 +15,6 @@ using Corners = std::array<Vector, 3>;
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr Box empty_box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
-
-inline Vector operator+(const Vector& a, const Vector& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
-inline Vector operator-(const Vector& a, const Vector& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
-inline Vector operator*(double factor, const Vector& a) {
-  return {factor * a[0], factor * a[1], factor * a[2]};
-}
-inline double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-inline double length(const Vector& a) { return std::sqrt(dot(a, a)); }
-inline Vector cross(const Vector& a, const Vector& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
 
 inline Corners corners_of(const Surface& surface, std::size_t triangle) {
   const auto& [a, b, c] = surface.triangles[triangle];

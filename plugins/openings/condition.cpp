@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "embedded/plugins/openings/given_pressure.yaml.hpp"
 #include "embedded/plugins/openings/given_velocity.yaml.hpp"
@@ -36,8 +37,11 @@ void refuse_unless_carried(const Field& field, const Location& where) {
   if (field.declaration().role == FieldRole::state && name != "id" && name != "position" &&
       name != "velocity" && name != "density" && name != "pressure")
     return;
-  throw InputError(where, fmt::format("'{}' is not a field that the fluid merely carries, such as a dye; take it out of 'fields'{}", name,
-      name == "velocity" || name == "pressure" ? ", and give it to the stage itself" : ""));
+  throw InputError(
+      where,
+      fmt::format(
+          "'{}' is not a field that the fluid merely carries, such as a dye; take it out of 'fields'{}", name,
+          name == "velocity" || name == "pressure" ? ", and give it to the stage itself" : ""));
 }
 
 }  // namespace
@@ -46,12 +50,15 @@ Condition::Condition(Context& context, const Options& options, std::string stage
     : context_(context), options_(options), stage_(std::move(stage)), inward_(inward) {
   const bool has_velocity = options.has("velocity");
   if (options.has("pressure") && (has_velocity || options.has("level"))) {
-    throw InputError(options.where("pressure"), fmt::format("'pressure' cannot stand beside '{}', from which it follows; leave one out", has_velocity ? "velocity" : "level"));
+    throw InputError(options.where("pressure"),
+                     fmt::format("'pressure' cannot stand beside '{}', from which it follows; leave one out",
+                                 has_velocity ? "velocity" : "level"));
   }
   if (stage_ == "inlet" && !has_velocity && !options.has("pressure") && !options.has("level"))
     throw InputError(options.where(), "an inlet needs a 'velocity', a 'pressure' or a 'level'");
   if (options.has("level") && length(context.world.gravity) == 0)
-    throw InputError(options.where("level"), "a 'level' needs the scene's 'gravity'; without it, give a 'pressure'");
+    throw InputError(options.where("level"),
+                     "a 'level' needs the scene's 'gravity'; without it, give a 'pressure'");
   if (options.has("reservoir") && has_velocity)
     throw InputError(options.where("reservoir"), "'reservoir' has no effect beside 'velocity'; leave it out");
 }
@@ -73,7 +80,8 @@ Term Condition::term_for(Source file, Buffer& buffer) const {
   term.groups = {&buffer.particles};
   // The fluid has no use for them.
   for (const FieldDeclaration& field : std::exchange(term.fields, {})) buffer.particles.declare(field);
-  term.parameters["inward"] = {ParameterType::vector, {inward_.begin(), inward_.begin() + context_.world.dimensions}};
+  term.parameters["inward"] = {ParameterType::vector,
+                               {inward_.begin(), inward_.begin() + context_.world.dimensions}};
   return term;
 }
 
@@ -92,16 +100,22 @@ void Condition::impose(std::span<Buffer* const> buffers) const {
       samples.parameters["is_passed_on"] = truth(is_passed_on);
       context_.add_term(std::move(samples));
     }
-    Term given = term_for(has_velocity ? embedded::given_velocity_yaml : embedded::given_pressure_yaml, *buffer);
+    Term given =
+        term_for(has_velocity ? embedded::given_velocity_yaml : embedded::given_pressure_yaml, *buffer);
     if (has_velocity) given.parameters["velocity"] = value_of("velocity", ParameterType::vector);
-    given.parameters["pressure"] = options_.has("pressure") ? value_of("pressure", ParameterType::real) : Term::Value{.numbers = {definition("background_pressure")}};
-    if (options_.has("level")) given.parameters["depth"] = {.formulas = {depth_below(context_.world, options_.text("level"))}};
+    given.parameters["pressure"] = options_.has("pressure")
+                                       ? value_of("pressure", ParameterType::real)
+                                       : Term::Value{.numbers = {definition("background_pressure")}};
+    if (options_.has("level"))
+      given.parameters["depth"] = {.formulas = {depth_below(context_.world, options_.text("level"))}};
     given.parameters["has_level"] = truth(options_.has("level"));
-    given.parameters["reservoir"] = truth(options_.has("reservoir") ? options_.boolean("reservoir") : !options_.has("pressure"));
+    given.parameters["reservoir"] =
+        truth(options_.has("reservoir") ? options_.boolean("reservoir") : !options_.has("pressure"));
     // The particles keep to their columns, whatever velocity they show.
     Term move = given;
     move.name = stage_;
-    move.step = {compensated_addition(buffer->particles, buffer->particles.position(), "dt * dot(i.velocity, inward) * inward")};
+    move.step = {compensated_addition(buffer->particles, buffer->particles.position(),
+                                      "dt * dot(i.velocity, inward) * inward")};
     buffer->updates = {move, given, term_for(embedded::opening_density_yaml, *buffer)};
   }
 }
@@ -119,10 +133,16 @@ void Condition::impose_fields(std::span<Buffer* const> buffers) const {
       Term term = buffer->updates[0];
       term.aliases["carried"] = name.value;
       term.parameters["given"] = {
-          .type = type == FieldType::vector ? ParameterType::vector : type == FieldType::matrix ? ParameterType::matrix : ParameterType::real,
-          .formulas = component_formulas(given.items[k], static_cast<std::size_t>(field->components()), world.constants, place_and_time(world), name.value)};
+          .type = type == FieldType::vector   ? ParameterType::vector
+                  : type == FieldType::matrix ? ParameterType::matrix
+                                              : ParameterType::real,
+          .formulas = component_formulas(given.items[k], static_cast<std::size_t>(field->components()),
+                                         world.constants, place_and_time(world), name.value)};
       // What flows out keeps its own values. So does what rests at an outlet.
-      term.step = {fmt::format("i.carried = dot(i.velocity, inward) {} 0 ? {} : i.carried", stage_ == "inlet" ? ">=" : ">", type == FieldType::integer ? "round(given)" : "given"), name.where};
+      term.step = {
+          fmt::format("i.carried = dot(i.velocity, inward) {} 0 ? {} : i.carried",
+                      stage_ == "inlet" ? ">=" : ">", type == FieldType::integer ? "round(given)" : "given"),
+          name.where};
       buffer->updates.push_back(std::move(term));
     }
   }
@@ -130,14 +150,17 @@ void Condition::impose_fields(std::span<Buffer* const> buffers) const {
 
 void Condition::set_length(Buffer& buffer, double length) const {
   // With the time that sound takes for it, the slowest echo dies within about one period (Selle et al. 2004).
-  if (Field* memory = buffer.particles.find("opening_memory")) memory->fill({length / definition("sound_speed")});
+  if (Field* memory = buffer.particles.find("opening_memory"))
+    memory->fill({length / definition("sound_speed")});
 }
 
-std::vector<double> Condition::evaluate(const Text& formula, std::span<const Vector> points, double time) const {
+std::vector<double> Condition::evaluate(const Text& formula, std::span<const Vector> points,
+                                        double time) const {
   const World& world = context_.world;
   std::vector<double> variables;
   for (const Vector& point : points) {
-    for (std::size_t axis = 0; axis < world.axes(); ++axis) variables.push_back(point[axis] + world.origin.at(axis));
+    for (std::size_t axis = 0; axis < world.axes(); ++axis)
+      variables.push_back(point[axis] + world.origin.at(axis));
     variables.push_back(time);
   }
   return Formula(formula, world.constants, place_and_time(world)).evaluate(variables);
@@ -154,20 +177,27 @@ void Condition::review(std::span<const Vector> points) const {
         for (const double value : evaluate(formula, points, time)) {
           if (key == "velocity") speed = std::max(speed, std::abs(value));
           if (std::isfinite(value)) continue;
-          throw InputError(formula.where, fmt::format("'{}' must be finite in the opening and just beyond it, but at t = {:g} s it is not; guard the formula with max() or abs()", key, time));
+          throw InputError(formula.where,
+                           fmt::format("'{}' must be finite in the opening and just beyond it, but at t = "
+                                       "{:g} s it is not; guard the formula with max() or abs()",
+                                       key, time));
         }
       }
     }
   }
   if (speed <= 0.2 * definition("sound_speed")) return;
-  context_.log(LogLevel::warning, fmt::format("{}: at {:.3g} m/s the fluid is noticeably compressed; raise 'sound_speed' to {:.3g}", options_.where("velocity").text(), speed, 10 * speed));
+  context_.log(
+      LogLevel::warning,
+      fmt::format("{}: at {:.3g} m/s the fluid is noticeably compressed; raise 'sound_speed' to {:.3g}",
+                  options_.where("velocity").text(), speed, 10 * speed));
 }
 
 std::vector<Condition::Supply> Condition::supply(std::span<const Vector> points) const {
   std::vector<Supply> supplies(points.size(), Supply::always);
   if (options_.has("level")) {
-    std::ranges::transform(evaluate(depth_below(context_.world, options_.text("level")), points, context_.time), supplies.begin(),
-                           [](double depth) { return depth > 0 ? Supply::always : Supply::none; });
+    std::ranges::transform(
+        evaluate(depth_below(context_.world, options_.text("level")), points, context_.time),
+        supplies.begin(), [](double depth) { return depth > 0 ? Supply::always : Supply::none; });
   } else if (stage_ == "outlet") {
     // Under gravity, an outlet with no pressure behind it has air there.
     const bool is_outfall = !options_.has("velocity") && length(context_.world.gravity) > 0;

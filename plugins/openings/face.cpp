@@ -47,15 +47,20 @@ Face::Face(const Context& context, const Options& options, double sense)
     return static_cast<int>(options.has(first)) + static_cast<int>(options.has(second));
   };
   if (given("from", "to") + given("center", "radius") != 2 || given("from", "to") == 1) {
-    throw InputError(options.where(), "an opening needs either 'from' and 'to', or else 'center' and 'radius'");
+    throw InputError(options.where(),
+                     "an opening needs either 'from' and 'to', or else 'center' and 'radius'");
   }
   options.has("from") ? set_rectangle(options) : set_disc(options);
   const double area = 4 * half_widths_[0] * std::max(half_widths_[1], 0.5);
   if (area > 1e8) {
-    throw InputError(options.where(), fmt::format("this opening would be {:.3g} particles across; check the units, or widen the spacing", area));
+    throw InputError(
+        options.where(),
+        fmt::format("this opening would be {:.3g} particles across; check the units, or widen the spacing",
+                    area));
   }
   for (std::size_t side = 0; side + 1 < world_.axes(); ++side)
-    counts_.at(side) = static_cast<std::size_t>(std::ceil(middle_.at(side) + half_widths_.at(side)) + 2 * rim_);
+    counts_.at(side) =
+        static_cast<std::size_t>(std::ceil(middle_.at(side) + half_widths_.at(side)) + 2 * rim_);
   refuse_periodic_conflicts(options);
 }
 
@@ -65,14 +70,17 @@ void Face::set_rectangle(const Options& options) {
   if (const double offset = std::abs(dot(diagonal, inward())); offset > spacing_ / 4) {
     throw InputError(options.where("to"),
                      fmt::format("an opening is flat and at right angles to its 'direction', but along that "
-                                 "'from' and 'to' lie {:g} m apart; move one of them, or turn 'direction'", offset));
+                                 "'from' and 'to' lie {:g} m apart; move one of them, or turn 'direction'",
+                                 offset));
   }
   for (std::size_t side = 0; side + 1 < world_.axes(); ++side) {
     const double width = dot(diagonal, axes_.at(side + 1));
     corner_ = corner_ + std::min(width, 0.0) * axes_.at(side + 1);
     middle_.at(side) = half_widths_.at(side) = std::floor(std::abs(width) / spacing_ + 0.500001) / 2;
     if (middle_.at(side) > 0) continue;
-    throw InputError(options.where("to"), "this opening is too narrow for a particle; let 'from' and 'to' be opposite corners, at least a spacing apart on each side");
+    throw InputError(options.where("to"),
+                     "this opening is too narrow for a particle; let 'from' and 'to' be opposite corners, at "
+                     "least a spacing apart on each side");
   }
 }
 
@@ -92,19 +100,26 @@ void Face::refuse_periodic_conflicts(const Options& options) const {
   for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
     if (world_.period(axis) == 0) continue;
     if (inward().at(axis) != 0) {
-      throw InputError(options.where("direction"), fmt::format("an opening cannot face along {}, which is periodic; take that out of 'periodic'", axis_names(3)[axis]));
+      throw InputError(
+          options.where("direction"),
+          fmt::format("an opening cannot face along {}, which is periodic; take that out of 'periodic'",
+                      axis_names(3)[axis]));
     }
     for (std::size_t column = 0; column < columns(); ++column) {
       const double place = point(column, 0).at(axis) + world_.origin.at(axis);
-      if (!holds(column) || (place > world_.periodic.min.at(axis) && place < world_.periodic.max.at(axis))) continue;
-      throw InputError(options.where(), fmt::format("this opening reaches outside the periodic range along {}; keep it inside", axis_names(3)[axis]));
+      if (!holds(column) || (place > world_.periodic.min.at(axis) && place < world_.periodic.max.at(axis)))
+        continue;
+      throw InputError(options.where(),
+                       fmt::format("this opening reaches outside the periodic range along {}; keep it inside",
+                                   axis_names(3)[axis]));
     }
   }
 }
 
 std::array<double, 2> Face::axis_of(std::size_t column) const {
   const std::size_t row = column / counts_[0];
-  return {static_cast<double>(column % counts_[0]) - rim_ + 0.5, world_.dimensions == 2 ? 0 : static_cast<double>(row) - rim_ + 0.5};
+  return {static_cast<double>(column % counts_[0]) - rim_ + 0.5,
+          world_.dimensions == 2 ? 0 : static_cast<double>(row) - rim_ + 0.5};
 }
 
 Vector Face::local(const Vector& point) const {
@@ -126,7 +141,8 @@ bool Face::holds(std::size_t column) const {
 std::optional<std::size_t> Face::column_of(const Vector& local) const {
   const double first = local[1] + rim_;
   const double second = world_.dimensions == 2 ? 0 : local[2] + rim_;
-  if (!(first >= 0 && first < static_cast<double>(counts_[0]) && second >= 0 && second < static_cast<double>(counts_[1])))
+  if (!(first >= 0 && first < static_cast<double>(counts_[0]) && second >= 0 &&
+        second < static_cast<double>(counts_[1])))
     return {};
   return static_cast<std::size_t>(first) + counts_[0] * static_cast<std::size_t>(second);
 }
@@ -137,13 +153,16 @@ void Face::for_columns_near(const Vector& local, const std::function<void(std::s
       const std::optional<std::size_t> column = column_of(local + Vector{0, first, second});
       if (!column) continue;
       const auto [axis_first, axis_second] = axis_of(*column);
-      if (std::pow(axis_first - local[1], 2) + std::pow(axis_second - local[2], 2) < 0.72 * 0.72) visit(*column);
+      if (std::pow(axis_first - local[1], 2) + std::pow(axis_second - local[2], 2) < 0.72 * 0.72)
+        visit(*column);
     }
   }
 }
 
 Array Face::is_beyond(const Group& group) const {
-  const auto numbers = [&](const Vector& vector) { return std::vector(vector.begin(), vector.begin() + world_.dimensions); };
+  const auto numbers = [&](const Vector& vector) {
+    return std::vector(vector.begin(), vector.begin() + world_.dimensions);
+  };
   const Vector middle = corner_ - world_.origin + spacing_ * (middle_[0] * axes_[1] + middle_[1] * axes_[2]);
   // A little way beyond, so that rounding cannot send a particle to and fro.
   return elementwise(

@@ -17,7 +17,8 @@ struct FixedWall {
   std::vector<Vector> repeats;
 };
 
-std::vector<bool> open_columns(const Context& context, const Face& face, const std::vector<FixedWall>& walls) {
+std::vector<bool> open_columns(const Context& context, const Face& face,
+                               const std::vector<FixedWall>& walls) {
   std::vector<bool> is_open(face.columns());
   for (std::size_t column = 0; column < face.columns(); ++column) {
     const Vector front = face.point(column, 0.5) + context.world.origin;
@@ -28,7 +29,8 @@ std::vector<bool> open_columns(const Context& context, const Face& face, const s
   for (const FixedWall& wall : walls) {
     for (const Vector& position : wall.positions) {
       const Vector local = face.local(position);
-      if (local[0] > 0.25 && local[0] < 1.25) face.for_columns_near(local, [&](std::size_t column) { is_open[column] = false; });
+      if (local[0] > 0.25 && local[0] < 1.25)
+        face.for_columns_near(local, [&](std::size_t column) { is_open[column] = false; });
     }
   }
   return is_open;
@@ -40,7 +42,8 @@ void rebuild(FixedWall& wall) {
     copy_particles(group, Array(group.device(), wall.originals), group);
     wall.positions.insert(wall.positions.end(), wall.repeats.begin(), wall.repeats.end());
     group.position().write_vectors(wall.positions);
-    for (std::size_t k = group.size() - wall.repeats.size(); k < group.size(); ++k) wall.kept.push_back(static_cast<std::uint32_t>(k));
+    for (std::size_t k = group.size() - wall.repeats.size(); k < group.size(); ++k)
+      wall.kept.push_back(static_cast<std::uint32_t>(k));
   }
   if (wall.kept.size() < group.size()) group.select(Array(group.device(), wall.kept));
 }
@@ -66,7 +69,8 @@ std::vector<std::size_t> fit_walls(const Context& context, const Face& face) {
       const bool is_near = column && local[0] > -face.depth();
       if (is_near && is_open[*column] && local[0] <= 0.25) continue;
       wall.kept.push_back(k);
-      if (is_near && !is_open[*column] && local[0] < lasts[*column].ahead) lasts[*column] = {&wall, k, local[0]};
+      if (is_near && !is_open[*column] && local[0] < lasts[*column].ahead)
+        lasts[*column] = {&wall, k, local[0]};
     }
   }
   std::vector<std::size_t> columns;

@@ -22,7 +22,8 @@ constexpr std::int64_t exchange_steps = 100;
 /// All fluids, with the one that comes in first.
 Groups fluids_for(const Context& context, const Options& options, const std::string& stage) {
   if (!context.support || !context.definitions.contains("sound_speed"))
-    throw InputError(options.where(), fmt::format("an {} needs a scheme for fluids; add the stage wcsph", stage));
+    throw InputError(options.where(),
+                     fmt::format("an {} needs a scheme for fluids; add the stage wcsph", stage));
   Groups fluids = context.of_kind(GroupKind::fluid);
   if (options.has("group")) {
     const auto chosen = std::ranges::find(fluids, &context.group(options.text("group")));
@@ -30,7 +31,8 @@ Groups fluids_for(const Context& context, const Options& options, const std::str
       throw InputError(options.where("group"), "only a fluid can flow in; name a group of the kind 'fluid'");
     std::rotate(fluids.begin(), chosen, chosen + 1);
   } else if (stage == "inlet" && fluids.size() > 1) {
-    throw InputError(options.where(), "the scene has several fluids; name the one that flows in with the key 'group'");
+    throw InputError(options.where(),
+                     "the scene has several fluids; name the one that flows in with the key 'group'");
   }
   return fluids;
 }
@@ -60,8 +62,13 @@ void Opening::refuse_tight_domain() const {
   for (std::size_t k = 0; world.domain && k < columns_.size(); ++k) {
     const Vector behind = face_.point(columns_[k], -1) + world.origin;
     for (std::size_t axis = 0; axis < world.axes(); ++axis) {
-      if (world.period(axis) > 0 || (behind.at(axis) >= world.domain->min.at(axis) && behind.at(axis) <= world.domain->max.at(axis))) continue;
-      throw InputError(options_.where(), fmt::format("particles would be lost from the 'domain' before they had passed this opening; let it reach {:g} m or more beyond", 2 * *world.spacing));
+      if (world.period(axis) > 0 ||
+          (behind.at(axis) >= world.domain->min.at(axis) && behind.at(axis) <= world.domain->max.at(axis)))
+        continue;
+      throw InputError(options_.where(),
+                       fmt::format("particles would be lost from the 'domain' before they had passed this "
+                                   "opening; let it reach {:g} m or more beyond",
+                                   2 * *world.spacing));
     }
   }
 }
@@ -75,14 +82,18 @@ void Opening::place() {
       const Vector local = face_.local(position);
       reach = std::max(reach, local[0]);
       if (group->kind() != GroupKind::fluid || std::abs(local[0]) > 2) continue;
-      if (const auto column = face_.column_of(local); column && face_.holds(*column)) ++near.at(local[0] > 0 ? 1 : 0);
+      if (const auto column = face_.column_of(local); column && face_.holds(*column))
+        ++near.at(local[0] > 0 ? 1 : 0);
     }
   }
   columns_ = fit_walls(context_, face_);
   if (columns_.empty() || (near[0] > 0 && near[1] == 0)) {
-    throw InputError(options_.where("direction"),
-                     fmt::format("{}; put it where the fluid ends, and let 'direction' point into the fluid at an inlet, and out of it at an outlet",
-                                 near[0] > 0 ? "the fluid lies on the wrong side of this opening" : "this opening is blocked by a wall, or too small for a particle"));
+    throw InputError(
+        options_.where("direction"),
+        fmt::format("{}; put it where the fluid ends, and let 'direction' point into the fluid at an inlet, "
+                    "and out of it at an outlet",
+                    near[0] > 0 ? "the fluid lies on the wrong side of this opening"
+                                : "this opening is blocked by a wall, or too small for a particle"));
   }
   refuse_tight_domain();
   std::vector<Vector> points;
@@ -95,7 +106,10 @@ void Opening::place() {
     condition_.set_length(*buffer, reach * *context_.world.spacing);
     const Array kept = compact(elementwise("!beyond", {{"beyond", face_.is_beyond(buffer->fluid)}}));
     if (kept.size() == buffer->fluid.size()) continue;
-    context_.log(LogLevel::info, fmt::format("{}: {} particles of '{}' lie beyond this opening, and are left out", options_.where().text(), buffer->fluid.size() - kept.size(), buffer->fluid.name()));
+    context_.log(
+        LogLevel::info,
+        fmt::format("{}: {} particles of '{}' lie beyond this opening, and are left out",
+                    options_.where().text(), buffer->fluid.size() - kept.size(), buffer->fluid.name()));
     buffer->fluid.select(kept);
   }
 }
@@ -133,7 +147,8 @@ void Opening::absorb(Buffer& buffer) {
   buffer.fluid.select(compact(elementwise("!beyond", {{"beyond", is_beyond}})));
 }
 
-void Opening::note_hindmost(std::size_t buffer, const Vector& local, const Vector& velocity, std::vector<Hindmost>& hindmost) const {
+void Opening::note_hindmost(std::size_t buffer, const Vector& local, const Vector& velocity,
+                            std::vector<Hindmost>& hindmost) const {
   face_.for_columns_near(local, [&](std::size_t column) {
     if (local[0] < hindmost[column].ahead.value_or(1.25)) hindmost[column] = {buffer, local[0], velocity};
   });
@@ -209,9 +224,12 @@ void Opening::exchange() {
 }
 
 void Opening::start() {
-  table_.emplace(context_.output.add(file_), std::vector<std::string>{"mass_in", "mass_out", "count_in", "count_out"});
+  table_.emplace(context_.output.add(file_),
+                 std::vector<std::string>{"mass_in", "mass_out", "count_in", "count_out"});
 }
 
-void Opening::run() { table_->add_row(context_.time, std::array{in_.mass, out_.mass, in_.count, out_.count}); }
+void Opening::run() {
+  table_->add_row(context_.time, std::array{in_.mass, out_.mass, in_.count, out_.count});
+}
 
 }  // namespace sphagnum

@@ -37,7 +37,8 @@ class Opening : public OpenBoundary {
   void absorb(Buffer& buffer);
   /// Hands the fluid what has entered, drops what is too far out, and notes the hindmost of the rest.
   void release(std::size_t buffer, std::vector<Hindmost>& hindmost);
-  void note_hindmost(std::size_t buffer, const Vector& local, const Vector& velocity, std::vector<Hindmost>& hindmost) const;
+  void note_hindmost(std::size_t buffer, const Vector& local, const Vector& velocity,
+                     std::vector<Hindmost>& hindmost) const;
   void fill_up(const std::vector<Hindmost>& hindmost);
 
   Context& context_;
