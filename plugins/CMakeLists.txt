@@ -10,7 +10,8 @@ sphagnum_sources(sphagnum ${folders})
 file(GLOB_RECURSE texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/plugins/*.cl *.yaml)
 sphagnum_embed(sphagnum ${texts})
 target_include_directories(sphagnum PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(sphagnum PUBLIC sphagnum::core)
+find_package(Eigen3 REQUIRED NO_MODULE)
+target_link_libraries(sphagnum PUBLIC sphagnum::core PRIVATE Eigen3::Eigen)
 
 find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel FiltersGeometry IOGeometry IOLegacy
                                      IOPLY IOXML IOXMLParser GLOBAL)
