@@ -166,9 +166,11 @@ void Opening::release(std::size_t buffer, std::vector<Hindmost>& hindmost) {
     if (local[0] > -face_.depth()) (local[0] > 0 ? entering : kept).push_back(k);
   }
   if (!entering.empty()) {
-    // New ids then do not depend on how the buffer happens to be sorted.
-    const std::vector<double> ids = particles.id().read();
-    std::ranges::sort(entering, {}, [&](std::uint32_t k) { return ids[k]; });
+    // New ids then do not depend on how the device has sorted the buffer.
+    std::ranges::sort(entering, {}, [&](std::uint32_t k) {
+      const Vector local = face_.local(positions[k]);
+      return std::tuple(face_.column_of(local), -local[0], k);
+    });
     const Array indices(context_.device, entering);
     in_.add(particles, indices);
     copy_particles(particles, indices, buffers_[buffer]->fluid);
