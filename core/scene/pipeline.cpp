@@ -56,6 +56,7 @@ void Pipeline::prepare() {
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::analysis) slot.stage->prepare();
   }
+  attach_buffers(context_);
   context_.internals().solids->declare();
   for (const auto& evaluation : evaluations) {
     if (evaluation->purpose() == Purpose::analysis) continue;
@@ -127,6 +128,10 @@ void Pipeline::run_stages(const std::function<bool(const Slot&)>& is_chosen, std
   }
 }
 
+void Pipeline::exchange_particles() {
+  for (const auto& [name, boundary] : context_.internals().open_boundaries) boundary->exchange();
+}
+
 void Pipeline::start() {
   context_.internals().solids->place(context_.time);
   for (const Slot& slot : slots_) {
@@ -134,11 +139,15 @@ void Pipeline::start() {
   }
   run_stages([](const Slot&) { return false; }, read_by_terms_);
   start_evaluation_->run(context_.time, 0);
+  exchange_particles();
+  // Buffers follow what they sampled of the fluid in the evaluation before.
+  if (!context_.internals().buffers.empty()) scheme_->step(0);
   scheme_->step(0);
   run_stages([](const Slot& slot) { return slot.phase != Phase::physics; }, {});
 }
 
 void Pipeline::step() {
+  exchange_particles();
   const double end = context_.world.end_time;
   double target = end;
   for (const Slot& slot : slots_) {

@@ -30,6 +30,7 @@ class Simulation::Run {
     const auto new_fields = declare_initial_fields(context, scene_, population);
     pipeline_->prepare();
     populate(context, scene_, std::move(population));
+    for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
     context.internals().solids->prepare();
     for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
     refuse_if_too_large();

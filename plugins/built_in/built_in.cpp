@@ -11,6 +11,7 @@ Registry built_in_plugins() {
   add_integrate(registry);
   add_nearest(registry);
   add_neighbors(registry);
+  add_openings(registry);
   add_points(registry);
   add_probe(registry);
   add_shapes(registry);

@@ -77,7 +77,10 @@ class Mover : public SolidMover {
     solid.motion_where = where;
   }
 
-  bool moves(const Group& group) const override { return solids_[index_of(group)].moves(); }
+  bool moves(const Group& group) const override {
+    // The buffers of open boundaries are not among them.
+    return index_of(group) < solids_.size() && solids_[index_of(group)].moves();
+  }
 
   Pose pose(const Group& group) const override {
     const std::size_t index = index_of(group);
