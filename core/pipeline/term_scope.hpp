@@ -46,12 +46,16 @@ class TermScope : public formula::Scope {
   bool is_update() const { return part_ == Part::lead || part_ == Part::trail; }
   Field& find_field(const Group& group, const std::string& name, const Location& where) const;
   Value read(const Particle& particle, Field& field, const Location& where) const;
+  /// A stored position in the scene's coordinates.
+  Value from_zero(Value position) const;
   Value parameter(const Term::Value& value, const Location& where);
   Value pair_value(const formula::Expression& name);
   Value separation();
   Number definition(const std::string& name, const Location& where, std::optional<Number> distance = {});
   Number kernel(const std::string& name, Number distance, const Location& where);
   Change lower_change(const formula::Statement& statement);
+  /// What an addition to a body particle's `acceleration` comes to.
+  std::optional<Change> push_on_body(const Change& change) const;
 
   const Context& context_;
   const Term& term_;
