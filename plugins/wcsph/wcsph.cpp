@@ -11,6 +11,7 @@
 #include "embedded/plugins/wcsph/extrapolated_walls.yaml.hpp"
 #include "embedded/plugins/wcsph/momentum.yaml.hpp"
 #include "embedded/plugins/wcsph/no_slip.yaml.hpp"
+#include "embedded/plugins/wcsph/sliding_walls.yaml.hpp"
 #include "embedded/plugins/wcsph/summation.yaml.hpp"
 #include "integrators.hpp"
 #include "kernels.hpp"
@@ -59,6 +60,11 @@ class Wcsph : public Scheme {
   }
 
   void prepare() override {
+    Groups fixed = compressible_;
+    std::erase_if(fixed, [&](const Group* group) {
+      return group->kind() == GroupKind::fluid || context_.solids().moves(*group);
+    });
+    add(embedded::sliding_walls_yaml, fixed, fluids_);
     if (context_.is_wanted("no_slip_velocity")) {
       add(embedded::no_slip_yaml, left_to_us(solids_, "no_slip_velocity"), fluids_);
       context_.add_term({.name = "no_slip",
