@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <compare>
+#include <cstring>
 #include <limits>
 #include <sphagnum/kernel.hpp>
 
@@ -53,8 +53,7 @@ void Nearby::update(const Sites& sites) {
   if (sites != sites_) {
     sites_ = sites;
     upload_sites();
-  } else if (fields_.size() == 1 && size_ == group_.size() && !group_.reordered_since(mark_) &&
-             group_.travel_since(mark_) == 0) {
+  } else if (fields_.size() == 1 && size_ == group_.size() && group_.travel_since(mark_) == 0) {
     return;
   }
   mark_ = group_.mark();
@@ -152,10 +151,10 @@ std::vector<double> Nearby::read_records() {
   room_ = std::max<std::size_t>(256, rows.size() + rows.size() / 2);
   // Sums over them must not depend on which thread came first.
   std::ranges::sort(rows, [](std::span<double> one, std::span<double> other) {
-    return std::lexicographical_compare_three_way(one.begin(), one.end(), other.begin(), other.end(),
-                                                  std::strong_order) < 0;
+    return std::memcmp(std::as_bytes(one).data(), std::as_bytes(other).data(), one.size_bytes()) < 0;
   });
   std::vector<double> sorted;
+  sorted.reserve(rows.size() * width_);
   for (const std::span<double> row : rows) sorted.insert(sorted.end(), row.begin(), row.end());
   return sorted;
 }

@@ -35,7 +35,7 @@ class Nearby {
 
  private:
   void upload_sites();
-  /// Rows of the site and all the fields, in the order of the sites.
+  /// Rows of the site and all the fields.
   std::vector<double> read_records();
 
   const World& world_;

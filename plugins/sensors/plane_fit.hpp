@@ -3,9 +3,16 @@
 
 namespace sphagnum {
 
-/// Weights under which values at `offsets` sum to their least-squares plane's value at zero. Along a
-/// direction in which the points cannot bear that, as across a thin sheet, the plane is level. Offsets are in
-/// radii, and `weights` sum to 1.
-std::vector<double> plane_weights(std::span<const Vector> offsets, std::vector<double> weights);
+struct Sample {
+  /// In radii.
+  Vector offset;
+  double weight;
+  std::span<const double> values;
+};
+
+/// For each of the samples' values, its least-squares plane at the offset zero. The slope counts times
+/// `trust`, and only as far as the samples bear it: not across a thin sheet, nor where they are mostly noise.
+/// What is left is the weighted mean.
+std::vector<double> fit_planes(std::span<const Sample> samples, double trust);
 
 }  // namespace sphagnum

@@ -57,29 +57,23 @@ class Probe : public Sensor {
 
  private:
   void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
-    std::vector<Vector> offsets;
-    std::vector<double> weights;
-    std::vector<std::span<const double>> values;
+    std::vector<Sample> samples;
     Shares shares{.solid = solid_share(site)};
     for (const Nearby& nearby : measured_) {
-      for (const auto& [offset, volume, own] : nearby.of_site(site)) {
-        offsets.push_back({offset[0] / radius_, offset[1] / radius_, offset[2] / radius_});
-        shares.fluid += weights.emplace_back(volume * kernel(squared_length(offset)));
-        values.push_back(own);
+      for (const auto& [offset, volume, values] : nearby.of_site(site)) {
+        const double weight = volume * kernel(squared_length(offset));
+        if (weight == 0) continue;
+        samples.push_back({{offset[0] / radius_, offset[1] / radius_, offset[2] / radius_}, weight, values});
+        shares.fluid += weight;
       }
     }
-    const double wet = is_cloud() ? static_cast<double>(is_among(offsets)) : shares.wet();
-    std::vector<double> reading(width_);
-    if (wet > 0) {
-      for (double& weight : weights) weight /= shares.fluid;
-      weights = plane_weights(offsets, std::move(weights));
-      for (std::size_t k = 0; k < weights.size(); ++k) {
-        for (std::size_t part = 0; part < width_; ++part) reading[part] += weights[k] * values[k][part];
-      }
-    }
+    const double wet = is_cloud() ? static_cast<double>(is_among(samples)) : shares.wet();
+    const std::size_t first = row.size();
+    row.resize(first + width_);
+    // A slope holds up to the surface, and fades beyond it.
+    if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2 * wet, 1.0)), row.data() + first);
     for (std::size_t axis = 0; position_column_ && axis < context_.world.axes(); ++axis)
-      reading[*position_column_ + axis] = sites.points[site][axis];
-    row.insert(row.end(), reading.begin(), reading.end());
+      row[first + *position_column_ + axis] = sites.points[site][axis];
     row.push_back(wet);
   }
 
@@ -101,15 +95,14 @@ class Probe : public Sensor {
   bool is_cloud() const { return std::ranges::count(groups_, GroupKind::points, &Group::kind) > 0; }
 
   /// As for a grid's node: a point, or the centre of those in reach, is within half of the radius.
-  static bool is_among(const std::vector<Vector>& offsets) {
+  static bool is_among(const std::vector<Sample>& samples) {
     Vector center{};
-    for (const Vector& offset : offsets) {
-      if (squared_length(offset) < 0.25) return true;
+    for (const Sample& sample : samples) {
+      if (squared_length(sample.offset) < 0.25) return true;
       for (std::size_t axis = 0; axis < 3; ++axis)
-        center[axis] += offset[axis] / static_cast<double>(offsets.size());
+        center[axis] += sample.offset[axis] / static_cast<double>(samples.size());
     }
-    return squared_length(center) < 0.25 &&
-           std::ranges::any_of(offsets, [](const Vector& offset) { return squared_length(offset) < 1; });
+    return !samples.empty() && squared_length(center) < 0.25;
   }
 
   Options options_;

@@ -215,11 +215,6 @@ void Sensor::run() {
   table_->add_row(context_.time, row);
 }
 
-double Sensor::kernel(double squared_distance) const {
-  const double rest = std::max(1 - std::sqrt(squared_distance) / radius_, 0.0);
-  return kernel_scale_ * (rest * rest) * (rest * rest) * (5 - 4 * rest);
-}
-
 std::vector<Parameter> sensor_parameters(const std::string& stage, const std::vector<Parameter>& own) {
   using enum ParameterType;
   std::vector<Parameter> parameters{

@@ -1,5 +1,6 @@
 #pragma once
 // What `probe` and `gauge` share.
+#include <cmath>
 #include <sphagnum/registry.hpp>
 
 #include "nearby.hpp"
@@ -37,7 +38,11 @@ class Sensor : public Stage {
   virtual std::string doubt(std::size_t /*site*/) const { return {}; }
 
   /// Wendland's C2 function, whose integral over the radius is 1.
-  double kernel(double squared_distance) const;
+  double kernel(double squared_distance) const {
+    if (squared_distance >= radius_ * radius_) return 0;
+    const double rest = 1 - std::sqrt(squared_distance) / radius_;
+    return kernel_scale_ * (rest * rest) * (rest * rest) * (5 - 4 * rest);
+  }
 
   Context& context_;
   Groups groups_;

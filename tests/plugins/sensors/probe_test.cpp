@@ -170,3 +170,50 @@ TEST_CASE("Bad sensors are refused at their place") {
   }));
   check_refusal(pool("  - " + stage), {}, cause);
 }
+
+TEST_CASE("Probes and gauges move and turn with the group that they follow") {
+  // Half a radian about the middle of the surface, and 0.1 m to the right, by the end.
+  LoggedScene scene;
+  scene
+      .load(R"(
+dimensions: 2
+spacing: 0.02
+end_time: 1
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [1, 0.5]}], initial: {dye: x + 10 * y}}
+  arm:
+    kind: wall
+    fill: [box: {min: [0.5, 0.7], max: [0.56, 0.76]}]
+    motion: {translation: [0.1 * t, 0], rotation: {center: [0.5, 0.5], angle: 0.5 * t}}
+stages:
+  - integrate: {time_step: 0.25}
+  - probe: {at: [0.5, 0.2], follow: arm, fields: [dye, position], every: step}
+  - gauge: {at: [0.5, 0.2], follow: arm, length: 0.45, every: step}
+)")
+      .run();
+  CHECK(scene.warnings.empty());
+  auto probe = read_table(scene.folder / "out/probe.csv");
+  auto gauge = read_table(scene.folder / "out/gauge.csv");
+  REQUIRE(probe["time"].size() == 5);
+  for (std::size_t row = 0; row < 5; ++row) {
+    const double time = probe["time"][row];
+    const double x = 0.5 + 0.1 * time + 0.3 * std::sin(time / 2);
+    CHECK(probe["position_x"][row] == Approx(x));
+    CHECK(probe["dye"][row] == Approx(x + 10 * (0.5 - 0.3 * std::cos(time / 2))));
+    CHECK(gauge["height"][row] == Approx(0.3).margin(0.001));
+  }
+}
+
+TEST_CASE("A probe that stays in place sees a wall arrive") {
+  auto table = table_of(R"(
+dimensions: 2
+spacing: 0.02
+end_time: 1
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [1, 0.5]}]}
+  lid: {kind: wall, fill: [box: {min: [0, 0.8], max: [1, 0.86]}], motion: {translation: [0, -0.3 * t]}}
+stages: [integrate: {time_step: 0.5}, probe: {at: [0.5, 0.5], every: step}]
+)",
+                        "probe");
+  CHECK(largest_difference(table["wet"], {0.5, 0.5, 1}) < 0.01);
+}
