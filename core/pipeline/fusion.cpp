@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <sphagnum/solid_mover.hpp>
 #include <utility>
 
+#include "internals.hpp"
 #include "term_scope.hpp"
 
 namespace sphagnum {
@@ -19,6 +21,34 @@ formula::Operation operation_of(Action action) {
   return action == Action::min ? formula::Operation::min : formula::Operation::max;
 }
 
+double identity_of(Action action, formula::Kind kind) {
+  const double largest =
+      kind == formula::Kind::real ? std::numeric_limits<double>::infinity() : std::numeric_limits<int>::max();
+  return action == Action::min ? largest : action == Action::max ? -largest : 0;
+}
+
+/// What `value` would lack if a kernel's loops over `source` found no neighbours. So a force that a term
+/// gathers in scratch, and applies in `after`, counts too.
+Number share_of(const FusedKernel& kernel, const Group& source, Number value) {
+  formula::Graph& graph = *value.graph;
+  const std::vector<NodeId> needs = graph.needed({&value.id, 1});
+  std::map<NodeId, NodeId> identities;
+  Number is_untouched = value.with(graph.constant(1, formula::Kind::boolean));
+  for (const FusedLoop& loop : kernel.loops) {
+    for (const FusedLoop::Sum& sum : loop.sums) {
+      if (loop.pairs.source != &source || !std::ranges::binary_search(needs, sum.result)) continue;
+      const formula::Kind kind = graph[sum.result].kind;
+      const NodeId identity = identities[sum.result] = graph.constant(identity_of(sum.action, kind), kind);
+      is_untouched = is_untouched && value.with(graph(formula::Operation::equal, sum.result, identity));
+    }
+  }
+  const Number share = value - value.with(graph.substitute(value.id, identities));
+  // Exactly zero far from the source, however the two are rounded; and where a term would divide 0 by 0
+  // alone.
+  const Number zero = value.constant(0);
+  return (is_untouched || !share.apply(formula::Operation::equal, share)).choose(zero, share);
+}
+
 void add_name(std::vector<std::string>& names, const std::string& name) {
   if (std::ranges::count(names, name) == 0) names.push_back(name);
 }
@@ -27,6 +57,9 @@ class Fuser {
  public:
   Fuser(const Context& context, const Work& work, Fusion& fusion)
       : context_(context), work_(work), fusion_(fusion), graph_(fusion.graph) {
+    for (const auto& entry : context.internals().buffers) {
+      groups_.insert(groups_.end(), {&entry.second.buffer.particles, &entry.second.newcomers});
+    }
     for (const Block& block : work.blocks) {
       for (const auto& write : block.access.writes) written_.insert(write.first);
     }
@@ -49,8 +82,8 @@ class Fuser {
       block.part == Part::pair ? run_pairs(blocks.subspan(first, last - first)) : run_particles(block);
     }
     for (const Work::Measure& measure : work_.measures) take(measure);
-    for (Group* group : context_.groups) {
-      if (work_.broken_result) watch(*group);
+    for (Group* group : groups_) {
+      if (work_.broken_result && !is_buffer(context_, *group)) watch(*group);
       close(*group, true);
     }
   }
@@ -106,10 +139,30 @@ class Fuser {
     return {&group, [this, &group](Field& field, const Location&) { return read(group, field); }};
   }
 
+  /// The field for the force of a group's particles on a solid, if anyone wants that.
+  static Field* reaction_field(const Group& group, const Group& solid) {
+    return group.find(reaction_field_name(solid));
+  }
+
+  void add_reactions(Group& group, const FusedKernel& kernel) {
+    Field* acceleration = group.find("acceleration");
+    if (kernel.loops.empty() || !states_[&group].changed.contains(acceleration)) return;
+    for (const Group* solid : context_.groups) {
+      Field* reaction = reaction_field(group, *solid);
+      if (reaction == nullptr) continue;
+      const Number mass = read(group, group.field("mass")).parts[0];
+      Value& force = change(group, *reaction);
+      for (std::size_t k = 0; k < force.parts.size(); ++k)
+        force.parts[k] =
+            force.parts[k] - mass * share_of(kernel, *solid, read(group, *acceleration).parts[k]);
+    }
+  }
+
   /// Ends a group's kernel. Constants, such as a rate's zero, wait for a later kernel rather than pass
   /// through memory.
   void close(Group& group, bool is_last) {
     State& state = states_[&group];
+    if (state.kernel) add_reactions(group, fusion_.kernels[*state.kernel]);
     for (Field* field : group.fields()) {
       if (state.changed.contains(field)) {
         std::vector<NodeId> ids;
@@ -130,16 +183,22 @@ class Fuser {
     for (const Block& block : work_.blocks) {
       for (const auto& [field, write] : block.access.writes) {
         if (block.part <= Part::lead || !starts_afresh(*field) || !done.insert(field).second) continue;
-        const double largest = kind_of(*field) == formula::Kind::real
-                                   ? std::numeric_limits<double>::infinity()
-                                   : std::numeric_limits<int>::max();
-        const double identity = write.action == Action::min   ? largest
-                                : write.action == Action::max ? -largest
-                                                              : 0;
+        const double identity = identity_of(write.action, kind_of(*field));
+
         const auto components = static_cast<std::size_t>(field->components());
         states_[block.group].values[field] = {rank_of(*field),
                                               std::vector(components, constant(identity, kind_of(*field)))};
         states_[block.group].changed.insert(field);
+      }
+    }
+    for (Group* group : context_.groups) {
+      for (const Group* solid : context_.groups) {
+        Field* reaction = reaction_field(*group, *solid);
+        if (reaction == nullptr || !done.contains(group->find("acceleration"))) continue;
+        states_[group].values[reaction] = {formula::Rank::vector,
+                                           std::vector(context_.world.axes(), constant(0))};
+        states_[group].changed.insert(reaction);
+        written_.insert(reaction);
       }
     }
   }
@@ -160,7 +219,8 @@ class Fuser {
     credit(block);
     std::map<Field*, Value> before;
     TermScope scope(graph_, context_, *block.term, block.part, particle(group), {},
-                    block.part == Part::step ? fusion_.end_time : fusion_.time, fusion_.step);
+                    block.part == Part::step ? fusion_.end_time : fusion_.time,
+                    block.part == Part::lead && is_buffer(context_, group) ? fusion_.elapsed : fusion_.step);
     scope.execute(block.statements, [&](const TermScope::Change& edit) {
       Value& value = change(group, edit.field);
       before.try_emplace(&edit.field, value);
@@ -183,7 +243,7 @@ class Fuser {
   }
 
   void run_native(std::span<const Block> blocks) {
-    for (Group* group : context_.groups) close(*group, true);
+    for (Group* group : groups_) close(*group, true);
     const Term& term = *blocks[0].term;
     fusion_.kernels.push_back(
         {.group = blocks[0].group, .wave = ++wave_, .stages = {term.stage}, .terms = {term.name}});
@@ -276,7 +336,7 @@ class Fuser {
       }
     }
     Groups targets;
-    std::ranges::copy_if(context_.groups, std::back_inserter(targets), [&](const Group* group) {
+    std::ranges::copy_if(groups_, std::back_inserter(targets), [&](const Group* group) {
       return std::ranges::any_of(
           blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
     });
@@ -357,6 +417,8 @@ class Fuser {
   const Work& work_;
   Fusion& fusion_;
   formula::Graph& graph_;
+  /// With those of open boundaries.
+  Groups groups_ = context_.groups;
   std::set<const Field*> written_;
   std::map<Group*, State> states_;
   std::map<NodeId, NodeId> neighbor_inputs_;

@@ -1,8 +1,10 @@
 #pragma once
 #include <deque>
 #include <set>
+#include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
+#include "buffers.hpp"
 #include "fused_evaluation.hpp"
 
 namespace sphagnum {
@@ -10,16 +12,21 @@ namespace sphagnum {
 /// The part of a Context that only the core uses.
 struct Context::Internals {
   const Registry& registry;
+  /// The scene's, and then those of open boundaries.
   std::vector<std::unique_ptr<Group>> groups;
-  /// One for each group.
+  /// One for each of the scene's groups.
   std::vector<Region> regions;
+  std::map<const Group*, Setting> initial;
   std::set<const Field*> initialised;
   /// Those of the scheme's evaluations, in the scene's order.
   std::deque<Term> terms;
   std::unique_ptr<PairSearch> search;
-  std::unique_ptr<Solids> solids;
+  std::unique_ptr<SolidMover> solids;
   std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
   std::size_t rate_evaluations = 0;
+  /// By name, so that the order of stages does not matter.
+  std::map<std::string, OpenBoundary*> open_boundaries;
+  std::map<std::string, BufferState> buffers;
 };
 
 /// Declares a term's fields in its `groups`, and in its `from`, where they are not integrated.

@@ -56,6 +56,8 @@ void Pipeline::prepare() {
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::analysis) slot.stage->prepare();
   }
+  attach_buffers(context_);
+  context_.internals().solids->declare();
   for (const auto& evaluation : evaluations) {
     if (evaluation->purpose() == Purpose::analysis) continue;
     evaluation->check();
@@ -126,24 +128,33 @@ void Pipeline::run_stages(const std::function<bool(const Slot&)>& is_chosen, std
   }
 }
 
+void Pipeline::exchange_particles() {
+  for (const auto& [name, boundary] : context_.internals().open_boundaries) boundary->exchange();
+}
+
 void Pipeline::start() {
+  context_.internals().solids->place(context_.time);
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::output || context_.output.is_open()) slot.stage->start();
   }
   run_stages([](const Slot&) { return false; }, read_by_terms_);
   start_evaluation_->run(context_.time, 0);
+  exchange_particles();
+  // Buffers follow what they sampled of the fluid in the evaluation before.
+  if (!context_.internals().buffers.empty()) scheme_->step(0);
   scheme_->step(0);
   run_stages([](const Slot& slot) { return slot.phase != Phase::physics; }, {});
 }
 
 void Pipeline::step() {
+  exchange_particles();
   const double end = context_.world.end_time;
   double target = end;
   for (const Slot& slot : slots_) {
     if (slot.stage->lands_on_time && slot.stage->every > 0.0) target = std::min(target, slot.next_time);
   }
   if (target + time_slack(target) >= end) target = end;
-  double step = scheme_->time_step();
+  double step = context_.internals().solids->limit_step(scheme_->time_step());
   // Rather a step longer by a millionth than a further one of next to nothing.
   const bool lands = target - context_.time <= step * (1 + 1e-6) + time_slack(target);
   const double time = lands ? target : context_.time + step;

@@ -6,9 +6,20 @@ namespace sphagnum {
 
 Registry built_in_plugins() {
   Registry registry;
-  for (const auto add : {add_gauge, add_gradient, add_integrate, add_nearest, add_neighbors, add_points,
-                         add_probe, add_shapes, add_terms, add_totals, add_wcsph, add_z_index})
-    add(registry);
+  add_gauge(registry);
+  add_gradient(registry);
+  add_integrate(registry);
+  add_nearest(registry);
+  add_neighbors(registry);
+  add_openings(registry);
+  add_points(registry);
+  add_probe(registry);
+  add_shapes(registry);
+  add_solids(registry);
+  add_terms(registry);
+  add_totals(registry);
+  add_wcsph(registry);
+  add_z_index(registry);
   return registry;
 }
 
