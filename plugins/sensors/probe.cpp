@@ -71,7 +71,7 @@ class Probe : public Sensor {
     const std::size_t first = row.size();
     row.resize(first + width_);
     // A slope holds up to the surface, and fades beyond it.
-    if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2 * wet, 1.0)), row.data() + first);
+    if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
     for (std::size_t axis = 0; position_column_ && axis < context_.world.axes(); ++axis)
       row[first + *position_column_ + axis] = sites.points[site][axis];
     row.push_back(wet);

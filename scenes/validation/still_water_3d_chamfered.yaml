@@ -1,0 +1,38 @@
+# Water rests for ten seconds in a tank with a chamfer at one end. The wall at x = 0 is a group of its own,
+# so that the force on the rest is that on the chamfered end, and on the floor.
+version: 1
+parameters: {dp: 0.02, length: 0.6, width: 0.3, depth: 0.5, chamfer: 0.2}
+dimensions: 3
+spacing: dp
+gravity: [0, 0, -9.81]
+end_time: 10
+
+groups:
+  water:
+    kind: fluid
+    density: 1000
+    fill:
+      - box: {min: [0, 0, 0], max: [length, width, depth]}
+  end_wall:
+    kind: wall
+    fill:
+      - box: {min: [-3 * dp, -3 * dp, -3 * dp], max: [0, width + 3 * dp, 0.6]}
+  tank:
+    kind: wall
+    fill:
+      - tank: {min: [0, 0, 0], max: [length, width, 0.6], open: [-x, +z]}
+      - mesh: {file: wedge.obj, translate: [length, 0, 0]}
+
+stages:
+  - wcsph: {sound_speed: 20 * sqrt(9.81 * depth)}
+  - artificial_viscosity: {alpha: 0.01}
+  - density_diffusion: {delta: 0.1}
+  - probe:
+      name: pressure
+      at: [[0.2, 0.15, 0.1], [0.2, 0.15, 0], [length - 0.1, 0.15, 0.1]]
+      labels: [water, floor, end]
+      fields: pressure
+      every: 0.02
+  - gauge: {name: level, at: [0.2, 0.15, 0], every: 0.02}
+  - force: {name: end_wall, of: end_wall, every: 0.02}
+  - force: {name: tank, of: tank, every: 0.02}

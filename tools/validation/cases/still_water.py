@@ -1,0 +1,71 @@
+"""Water at rest against hydrostatics, and a floating box against Archimedes."""
+
+from model import Case, Figure, Panel, Run, percent_error
+from series import Curve
+
+WEIGHT_OF_WATER = 9810
+
+
+def settled(curve: Curve, seconds: float = 2) -> float:
+    return curve.between(curve.x[-1] - seconds, curve.x[-1]).mean()
+
+
+def history(title: str, unit: str, curve: Curve, exact: float) -> Panel:
+    line = Curve([curve.x[0], curve.x[-1]], [exact, exact])
+    return Panel(title, "t (s)", unit, curve, {"Exact": line})
+
+
+def compare_tank(run: Run) -> list[Figure | Panel]:
+    given = run.report()["parameters"]
+    depth = given["depth"]
+    up = "force_z" if "width" in given else "force_y"
+    weight = WEIGHT_OF_WATER * given.get("width", 1)
+    area = given["length"] * depth - given.get("chamfer", 0) ** 2 / 2
+    thrust = run.curve("tank", "force_x")
+    load = sum(settled(run.curve(group, up)) for group in ("tank", "end_wall"))
+    level = run.curve("level", "height")
+    deep = WEIGHT_OF_WATER * (depth - 0.1)
+    pressures = [
+        percent_error(name, settled(run.curve("pressure", column)), exact, limit=2)
+        for name, column, exact in (
+            ("Pressure at a depth of 0.4 m", "pressure_water", deep),
+            ("The same on the end", "pressure_end", deep),
+            ("Pressure on the floor", "pressure_floor", WEIGHT_OF_WATER * depth),
+        )
+    ]
+    return [
+        *pressures,
+        percent_error("Force on the end", settled(thrust), weight * depth**2 / 2, 2),
+        percent_error("Force downwards", -load, weight * area, limit=2),
+        Figure("Level", (settled(level) - depth) / run.spacing, "spacings", limit=0.5),
+        history("Pressure", "Pa", run.curve("pressure", "pressure_water"), deep),
+        history("Force on the end", "N", thrust, weight * depth**2 / 2),
+        history("Level", "m", level, depth),
+    ]
+
+
+def compare_box(run: Run) -> list[Figure | Panel]:
+    center = run.curve("raft", "center_y")
+    load = run.curve("load", "force_y").map(lambda force: -force)
+    level = run.curve("level", "height")
+    return [
+        Figure("Centre", 1000 * (settled(center) - 0.522), "mm", limit=5),
+        percent_error("Load on the tank", settled(load), 5121, limit=2),
+        Figure("Level", 1000 * (settled(level) - 0.522), "mm"),
+        history("Centre of the box", "m", center, 0.522),
+        history("Load on the tank", "N/m", load, 5121),
+    ]
+
+
+CASES = [
+    *(
+        Case(name, f"validation/{name}.yaml", (0.02, 0.01), compare_tank)
+        for name in (
+            "still_water_2d",
+            "still_water_2d_chamfered",
+            "still_water_3d",
+            "still_water_3d_chamfered",
+        )
+    ),
+    Case("floating_box", "floating_box.yaml", (0.01, 0.005), compare_box),
+]
