@@ -18,6 +18,7 @@ Registry built_in_plugins() {
   add_solids(registry);
   add_terms(registry);
   add_totals(registry);
+  add_waves(registry);
   add_wcsph(registry);
   add_z_index(registry);
   return registry;

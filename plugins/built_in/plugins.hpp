@@ -16,6 +16,7 @@ void add_shapes(Registry& registry);
 void add_solids(Registry& registry);
 void add_terms(Registry& registry);
 void add_totals(Registry& registry);
+void add_waves(Registry& registry);
 void add_wcsph(Registry& registry);
 void add_z_index(Registry& registry);
 

@@ -1,0 +1,86 @@
+#include "wave_theory.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace sphagnum {
+
+using std::numbers::pi;
+
+double Flume::wave_number(double frequency) const {
+  const double deep = frequency * frequency * depth / gravity;
+  // Eckart's estimate is within 5 %, and each of Newton's steps doubles its digits.
+  double kd = deep / std::sqrt(std::tanh(deep));
+  for (int step = 0; step < 5; ++step) {
+    const double tanh = std::tanh(kd);
+    kd -= (kd * tanh - deep) / (tanh + kd * (1 - tanh * tanh));
+  }
+  return kd / depth;
+}
+
+double Flume::transfer(double frequency) const {
+  const double k = wave_number(frequency);
+  const double kd = k * depth;
+  // The hyperbolic functions at the paddle's foot, over cosh(kd), in a form that deep water cannot overflow.
+  const double rising = std::exp(-k * draught) / (1 + std::exp(-2 * kd));
+  const double falling = rising * std::exp(-2 * k * (depth - draught));
+  const double tanh = std::tanh(kd);
+  // The paddle's shape, projected on the wave's cosh profile.
+  const double projection = tanh - (is_flap ? (1 - rising - falling) / (k * draught) : rising - falling);
+  return 2 * tanh * projection / (tanh + kd * (1 - tanh * tanh));
+}
+
+double Flume::nonlinearity(double frequency, double height) const {
+  return 1.5 * height / depth / std::pow(wave_number(frequency) * depth, 2);
+}
+
+Harmonic second_order_travel(const Flume& flume, double frequency, double height) {
+  const double kd = flume.wave_number(frequency) * flume.depth;
+  const double shape = 3 / (std::tanh(kd) * std::pow(std::sinh(kd), 2)) - 2 / flume.transfer(frequency);
+  // Beyond its range the theory grows without bound, so it is held at the share that it has there.
+  const double held = std::max(1.0, flume.nonlinearity(frequency, height));
+  return {height * height / (32 * flume.depth) * shape / held, 2 * frequency, 0};
+}
+
+std::vector<Harmonic> jonswap_sea(double significant_height, double peak_frequency, double peak_enhancement,
+                                  std::span<const double> draws) {
+  // As multiples of the peak's frequency. They hold 98 % of the variance or more.
+  constexpr double lowest = 0.5;
+  constexpr double highest = 3;
+  std::vector<Harmonic> sea(draws.size() / 2);
+  double variance = 0;
+  for (std::size_t k = 0; k < sea.size(); ++k) {
+    // Each lies anywhere in its own band: evenly spaced frequencies would repeat.
+    const double ratio =
+        std::lerp(lowest, highest, (static_cast<double>(k) + draws[2 * k]) / static_cast<double>(sea.size()));
+    const double width = ratio <= 1 ? 0.07 : 0.09;
+    const double density = std::pow(ratio, -5) * std::exp(-1.25 * std::pow(ratio, -4)) *
+                           std::pow(peak_enhancement, std::exp(-std::pow((ratio - 1) / width, 2) / 2));
+    sea[k] = {std::sqrt(density), ratio * peak_frequency, 2 * pi * draws[2 * k + 1]};
+    variance += density / 2;
+  }
+  for (Harmonic& harmonic : sea) harmonic.amplitude *= significant_height / 4 / std::sqrt(variance);
+  return sea;
+}
+
+Travel ramped_sum(std::span<const Harmonic> harmonics, double ramp, double time) {
+  Travel sum;
+  for (const auto& [amplitude, frequency, phase] : harmonics) {
+    const double angle = frequency * time + phase;
+    const double distance = amplitude * std::sin(angle);
+    sum.distance += distance;
+    sum.speed += amplitude * frequency * std::cos(angle);
+    sum.acceleration -= frequency * frequency * distance;
+  }
+  if (time >= ramp) return sum;
+  // This quintic has two derivatives of zero at each end. A jump in acceleration would ring as sound.
+  const double s = std::max(time / ramp, 0.0);
+  const double share = s * s * s * (10 - 15 * s + 6 * s * s);
+  const double rate = 30 * std::pow(s * (1 - s), 2) / ramp;
+  const double second_rate = 60 * s * (1 - s) * (1 - 2 * s) / (ramp * ramp);
+  return {share * sum.distance, share * sum.speed + rate * sum.distance,
+          share * sum.acceleration + 2 * rate * sum.speed + second_rate * sum.distance};
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,50 @@
+#pragma once
+// Linear waves, and the paddle that makes them. Units are SI.
+#include <span>
+#include <vector>
+
+namespace sphagnum {
+
+/// The still water before a paddle.
+struct Flume {
+  double gravity = 0;
+  double depth = 0;
+  /// How far below the surface the paddle ends. A flap has its hinge there.
+  double draught = 0;
+  bool is_flap = false;
+
+  /// The root of frequency^2 = g k tanh(k depth). Frequencies are in radians a second.
+  double wave_number(double frequency) const;
+  /// The waves' height over the paddle's stroke at the still level (Biesel and Suquet 1951).
+  double transfer(double frequency) const;
+  /// height wavelength^2 / depth^3, over the 8 pi^2 / 3 at which a second crest appears in a Stokes wave.
+  double nonlinearity(double frequency, double height) const;
+};
+
+/// amplitude sin(frequency t + phase)
+struct Harmonic {
+  double amplitude = 0;
+  double frequency = 0;
+  double phase = 0;
+};
+
+/// What a full-depth piston adds to its travel, so that no free second harmonic beats with the waves' own
+/// (Madsen 1971).
+Harmonic second_order_travel(const Flume& flume, double frequency, double height);
+
+/// A sea with the JONSWAP spectrum (Hasselmann et al. 1973), whose variance is (significant height / 4)^2.
+/// Each harmonic takes two of the `draws`, which are from 0 to 1.
+std::vector<Harmonic> jonswap_sea(double significant_height, double peak_frequency, double peak_enhancement,
+                                  std::span<const double> draws);
+
+/// A value, and its first two derivatives by time.
+struct Travel {
+  double distance = 0;
+  double speed = 0;
+  double acceleration = 0;
+};
+
+/// The sum of the harmonics, which grows from rest during the first `ramp` seconds.
+Travel ramped_sum(std::span<const Harmonic> harmonics, double ramp, double time);
+
+}  // namespace sphagnum
