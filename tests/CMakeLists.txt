@@ -23,6 +23,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 add_dependencies(test_plugins_toolkit smooth_cloud toolkit_tour)
 target_link_libraries(test_plugins_cloud_scenes PRIVATE VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
+target_link_libraries(test_plugins_meshes PRIVATE VTK::CommonDataModel VTK::IOXML)
 target_link_libraries(test_plugins_vtk PRIVATE VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
 # The longest starts first.
 set_tests_properties(plugins/wcsph PROPERTIES COST 100)

@@ -20,6 +20,15 @@
 namespace sphagnum {
 namespace {
 
+/// Raw appended data is far faster to write, but ParaView 5.11 with expat 2.6 or later cannot read it. So
+/// frames that are small enough for the time not to matter stay plain XML.
+constexpr unsigned long most_inline_kibibytes = 8192;
+
+std::size_t padded_width(FieldType type, std::size_t components) {
+  if (type == FieldType::vector && components == 2) return 3;
+  return type == FieldType::matrix && components == 4 ? 9 : components;
+}
+
 int vtk_type_of(Scalar scalar) {
   if (is_real(scalar)) return scalar == Scalar::float32 ? VTK_FLOAT : VTK_DOUBLE;
   return scalar == Scalar::int64 ? VTK_TYPE_INT64 : VTK_INT;
@@ -29,9 +38,7 @@ vtkSmartPointer<vtkDataArray> to_vtk(const FrameArray& array) {
   const std::size_t size = bytes_of(array.scalar);
   const auto components = static_cast<std::size_t>(array.components);
   const std::size_t rows = array.bytes.size() / (size * components);
-  std::size_t width = components;
-  if (array.type == FieldType::vector && components == 2) width = 3;
-  if (array.type == FieldType::matrix && components == 4) width = 9;
+  const std::size_t width = padded_width(array.type, components);
   auto result = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtk_type_of(array.scalar)));
   result->SetName(array.name.c_str());
   result->SetNumberOfComponents(static_cast<int>(width));
@@ -103,9 +110,6 @@ void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem
   writer.GetExecutive()->AddObserver(vtkCommand::ErrorEvent, silence);
   writer.SetFileName(path.c_str());
   writer.SetInputData(data);
-  // Raw appended data is far faster to write, but ParaView 5.11 with expat 2.6 or later cannot
-  // read it. So frames that are small enough for the time not to matter stay plain XML.
-  constexpr unsigned long most_inline_kibibytes = 8192;
   writer.SetDataMode(data->GetActualMemorySize() > most_inline_kibibytes ? vtkXMLWriter::Appended
                                                                          : vtkXMLWriter::Binary);
   writer.EncodeAppendedDataOff();
@@ -162,6 +166,38 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
   const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
   write_file(*writer, data, path);
+}
+
+void write_facets(const std::filesystem::path& path, const Facets& facets, const Vector& origin) {
+  const vtkNew<vtkPoints> points;
+  points->SetDataType(origin == Vector{} ? VTK_FLOAT : VTK_DOUBLE);
+  points->Allocate(std::ssize(facets.points));
+  for (const auto& [x, y, z] : facets.points)
+    points->InsertNextPoint(x + origin[0], y + origin[1], z + origin[2]);
+  const vtkNew<vtkTypeInt32Array> corners;
+  corners->SetNumberOfValues(std::ssize(facets.corners));
+  std::ranges::copy(facets.corners, corners->Begin());
+  const auto offsets = counting(static_cast<vtkIdType>(facets.corners.size() / facets.width + 1));
+  for (auto& offset : std::span(offsets->Begin(), offsets->End())) offset *= static_cast<int>(facets.width);
+  const vtkNew<vtkCellArray> cells;
+  cells->SetData(offsets.Get(), corners.Get());
+  const vtkNew<vtkPolyData> data;
+  data->SetPoints(points);
+  facets.width == 2 ? data->SetLines(cells) : data->SetPolys(cells);
+  const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
+  write_file(*writer, data, path);
+}
+
+double file_bytes(double array_bytes) {
+  constexpr double tags = 3000;
+  // Inline arrays are in base 64.
+  return tags + array_bytes * (array_bytes > 1024.0 * most_inline_kibibytes ? 1 : 4.0 / 3);
+}
+
+double written_row_bytes(const Field& field) {
+  return static_cast<double>(
+      bytes_of(field.scalar()) *
+      padded_width(field.declaration().type, static_cast<std::size_t>(field.components())));
 }
 
 void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,

@@ -25,6 +25,23 @@ struct FrameArray {
 void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
                      const Vector& origin);
 
+/// Triangles, or lines.
+struct Facets {
+  std::vector<Vector> points;
+  /// The corners of one.
+  std::size_t width = 3;
+  std::vector<std::uint32_t> corners;
+};
+
+/// Writes a .vtp of facets whose points count from `origin`.
+void write_facets(const std::filesystem::path& path, const Facets& facets, const Vector& origin);
+
+/// About how large the file of so many bytes of arrays is, or that of so many facets.
+double file_bytes(double array_bytes);
+inline double facet_file_bytes(double points, double facets) { return file_bytes(12 * points + 16 * facets); }
+/// The bytes of one row of a field in a file.
+double written_row_bytes(const Field& field);
+
 /// Nodes in rows along x, in the scene's coordinates.
 struct GridShape {
   Vector corner{};

@@ -136,6 +136,13 @@ class GridStage : public Stage {
 
   void finish() override { writer_.wait(); }
 
+  double output_bytes() const override {
+    double row = sizeof(std::int32_t);
+    for (const Item& item : items_)
+      row += written_row_bytes(groups_[0]->field(item.name)) * (item.gradient ? 4 : 1);
+    return file_bytes(row * static_cast<double>(node_count_));
+  }
+
  private:
   struct Item {
     std::string name;

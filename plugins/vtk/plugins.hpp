@@ -6,6 +6,7 @@ namespace sphagnum {
 
 void add_grid(Registry& registry);
 void add_mesh(Registry& registry);
+void add_surface(Registry& registry);
 
 /// The points of a .vtk, .vtp or .vtu file with their arrays.
 PointFile read_vtk_points(const std::filesystem::path& path, const Location& named_at);

@@ -8,13 +8,14 @@
 #include "frame.hpp"
 #include "plugins.hpp"
 #include "series.hpp"
+#include "solid_surface.hpp"
 
 namespace sphagnum {
 namespace {
 
 class VtkStage : public Stage {
  public:
-  VtkStage(Context& context, const Options& options) : context_(context) {
+  VtkStage(Context& context, const Options& options) : context_(context), where_(options.where()) {
     lands_on_time = true;
     if (options.has("fields")) names_ = options.names("fields");
     for (const Text& name : names_.value_or(std::vector<Text>{})) context.requested_fields.insert(name.value);
@@ -26,6 +27,8 @@ class VtkStage : public Stage {
   void prepare() override {
     std::vector<std::string> known;
     for (Output& output : outputs_) {
+      if (SolidSurface::is_had_by(context_, *output.group))
+        surfaces_.emplace_back(context_, *output.group, where_);
       output.fields = {&output.group->position(), &output.group->id()};
       for (const Field* field : output.group->fields()) {
         const FieldDeclaration& declaration = field->declaration();
@@ -46,6 +49,7 @@ class VtkStage : public Stage {
 
   void start() override {
     for (Output& output : outputs_) output.series.start();
+    for (SolidSurface& surface : surfaces_) surface.start();
   }
 
   void run() override {
@@ -63,15 +67,29 @@ class VtkStage : public Stage {
       output.is_new = !is_wall || output.arrays != output.earlier_arrays;
       if (output.is_new) output.file = output.series.next_file();
     }
+    for (SolidSurface& surface : surfaces_) surface.take();
     writer_.submit([this, time = context_.time] {
       for (Output& output : outputs_) {
         if (output.is_new) write_particles(output.file, output.arrays, context_.world.origin);
         output.series.list(time, output.file);
       }
+      for (SolidSurface& surface : surfaces_) surface.write(time);
     });
   }
 
   void finish() override { writer_.wait(); }
+
+  double output_bytes() const override {
+    double sum = 0;
+    for (const Output& output : outputs_) {
+      // Each particle is also a cell, of two integers.
+      double row = 2 * sizeof(std::int32_t);
+      for (const Field* field : output.fields) row += written_row_bytes(*field);
+      if (!is_stored_once(output)) sum += file_bytes(row * static_cast<double>(output.group->size()));
+    }
+    for (const SolidSurface& surface : surfaces_) sum += surface.bytes();
+    return sum;
+  }
 
  private:
   struct Output {
@@ -85,9 +103,21 @@ class VtkStage : public Stage {
     std::filesystem::path file;
   };
 
+  /// As far as can be told before the run.
+  bool is_stored_once(const Output& output) const {
+    const Group& group = *output.group;
+    return group.kind() == GroupKind::wall && !context_.solids().moves(group) &&
+           std::ranges::all_of(output.fields, [&](const Field* field) {
+             return context_.stages_writing(group, field->name()).empty() &&
+                    context_.stages_writing(group, field->declaration().rate).empty();
+           });
+  }
+
   Context& context_;
+  Location where_;
   std::optional<std::vector<Text>> names_;
   std::deque<Output> outputs_;
+  std::deque<SolidSurface> surfaces_;
   /// Last, so that its job ends before the series do.
   BackgroundWriter writer_;
 };
@@ -97,9 +127,11 @@ class VtkStage : public Stage {
 void add_vtk_plugins(Registry& registry) {
   add_grid(registry);
   add_mesh(registry);
+  add_surface(registry);
   registry.shapes.insert_or_assign("points", points_shape(read_vtk_points));
   registry.add(StageType{.name = "vtk",
-                         .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView. Steps are "
+                         .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView, and the "
+                                "meshes of a wall or body as GROUP_surface.pvd. Steps are "
                                 "shortened to land on its times.",
                          .parameters = {every_parameter(),
                                         groups_parameter("all"),

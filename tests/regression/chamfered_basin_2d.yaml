@@ -21,6 +21,8 @@ stages:
   - wcsph: {sound_speed: 15}
   - artificial_viscosity: {alpha: 0.1}
   - totals: {name: totals, of: water, every: 0.01}
+  - surface: {every: 0.01}
+  - vtk: {groups: basin, fields: []}
 
 test:
   expect:

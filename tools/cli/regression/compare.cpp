@@ -241,7 +241,9 @@ class Comparer {
 
   void as_point_sets(const std::string& name, const Frame& frame, const Frame& baseline) {
     if (frame.fields.at("position") == baseline.fields.at("position")) return;
-    const double allowance = plan_.hausdorff.value_or(allowances_.of_field(name, "position"));
+    double allowance = plan_.hausdorff.value_or(allowances_.of_field(name, "position"));
+    // Points with no ids are a surface's vertices, which rounding can add or take away anywhere on it.
+    if (!frame.fields.contains("id")) allowance = std::max(allowance, world_.spacing.value_or(0));
     Frame points{frame.time, {{"position", {3}}, {"distance", {}}, {"from_baseline", {}}}};
     Worst worst;
     for (const auto& [own, other] : {std::pair(&frame, &baseline), std::pair(&baseline, &frame)}) {

@@ -1,0 +1,34 @@
+#pragma once
+#include <sphagnum/stage.hpp>
+
+#include "frame.hpp"
+#include "series.hpp"
+
+namespace sphagnum {
+
+/// GROUP_surface.pvd: the meshes that a wall or body was filled from, where they are in each frame.
+class SolidSurface {
+ public:
+  static bool is_had_by(const Context& context, const Group& group);
+
+  SolidSurface(Context& context, const Group& group, const Location& where);
+
+  void start() { series_.start(); }
+  /// Notes the present pose. `write` may then be called from another thread.
+  void take();
+  void write(double time);
+  /// Of one frame after the first.
+  double bytes() const;
+
+ private:
+  const Context& context_;
+  const Group& group_;
+  std::vector<const Shape::Surface*> parts_;
+  Series series_;
+  std::optional<Pose> pose_;
+  /// If it has not moved, the series lists the last file again.
+  bool is_new_ = true;
+  std::filesystem::path file_;
+};
+
+}  // namespace sphagnum
