@@ -76,13 +76,13 @@ Field* Group::find(std::string_view name) const {
   return found == fields_.end() ? nullptr : found->get();
 }
 
-Field& Group::field(std::string_view name, const Location& where) const {
+Field& Group::field(std::string_view name, const Location& named_at) const {
   if (Field* found = find(name)) return *found;
   std::vector<std::string> names;
   for (const auto& field : fields_) {
     if (field->declaration().role != FieldRole::internal) names.push_back(field->name());
   }
-  throw InputError(where,
+  throw InputError(named_at,
                    fmt::format("the group '{}' has no field '{}'; {}", name_, name, suggestion(name, names)));
 }
 

@@ -37,6 +37,7 @@ void create_groups(Context& context, const Scene& scene) {
     Group& group = *context.internals().groups.emplace_back(std::make_unique<Group>(
         context.device, description.name.value, description.kind, world.dimensions, world.real));
     context.groups.push_back(&group);
+    group.where = description.name.where;
     group.rest_density = description.density;
     context.internals().solids->describe(group, description.keys);
     if (group.kind() == GroupKind::points) continue;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sphagnum/kernel.hpp>
 #include <sphagnum/open_boundary.hpp>
 
@@ -11,6 +12,11 @@ namespace sphagnum {
 
 OpenBoundary::OpenBoundary(Context& context, std::string name) : context_(context), name_(std::move(name)) {
   context.internals().open_boundaries[name_] = this;
+}
+
+bool Context::is_opening(const Vector& position) const {
+  return std::ranges::any_of(internals_->open_boundaries,
+                             [&](const auto& entry) { return entry.second->covers(position); });
 }
 
 Buffer& OpenBoundary::add_buffer(Group& fluid) {

@@ -196,6 +196,17 @@ double Pipeline::first_time_step() const {
   return step;
 }
 
+double Pipeline::output_bytes() const {
+  const double duration = context_.world.end_time - context_.world.start_time;
+  double sum = 0;
+  for (const Slot& slot : slots_) {
+    const std::optional<double>& every = slot.stage->every;
+    const double interval = every == 0.0 ? first_time_step() : every.value_or(duration);
+    sum += slot.stage->output_bytes() * (1 + (duration > 0 ? std::ceil(duration / interval - 1e-6) : 0));
+  }
+  return sum;
+}
+
 std::string Pipeline::description() const {
   std::string text;
   if (const std::string kernels = start_evaluation_->description(); !kernels.empty())

@@ -26,6 +26,8 @@ class Pipeline {
 
   /// An estimate of the first step's length.
   double first_time_step() const;
+  /// An estimate of all that the run writes.
+  double output_bytes() const;
   std::string description() const;
   /// Host time spent in output stages.
   std::map<std::string, double> output_seconds() const;

@@ -23,6 +23,7 @@ class Simulation::Run {
           fmt::format("{} has no double precision; choose another device, or 'precision: single'",
                       context.device.info().name));
     }
+    if (context.world.spacing) *context.world.spacing *= options.coarsening;
     context.output.claim("run.json", {scene_.name});
     create_groups(context, scene_);
     pipeline_.emplace(context, scene_);
@@ -96,6 +97,8 @@ class Simulation::Run {
     return result;
   }
 
+  double time_step() const { return pipeline_->first_time_step(); }
+
   std::string summary() const {
     std::string text = "Groups\n";
     for (const Group* group : context.groups) {
@@ -108,6 +111,7 @@ class Simulation::Run {
     }
     text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(needed_bytes()) / 1e6,
                         context.device.info().name);
+    text += fmt::format("Disk: about {:.3g} MB\n", pipeline_->output_bytes() / 1e6);
     if (const double duration = context.world.end_time - context.world.start_time; duration > 0) {
       const double step = pipeline_->first_time_step();
       text += fmt::format("Time step: at most {:.4g} s, so {:.0f} steps or more\n", step,
@@ -214,6 +218,7 @@ void Simulation::run() {
 
 double Simulation::time() const { return run_->context.time; }
 std::int64_t Simulation::steps() const { return run_->context.steps; }
+double Simulation::time_step() const { return run_->time_step(); }
 const World& Simulation::world() const { return run_->context.world; }
 const Groups& Simulation::groups() const { return run_->context.groups; }
 Group& Simulation::group(const std::string& name) const { return run_->context.group({name}); }

@@ -1,5 +1,7 @@
 #include "placement.hpp"
 
+#include <utility>
+
 namespace sphagnum::mesh {
 namespace {
 

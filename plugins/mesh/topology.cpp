@@ -1,6 +1,7 @@
 #include "topology.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace sphagnum::mesh {
 namespace {

@@ -200,6 +200,11 @@ void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
   }
 }
 
+bool Opening::covers(const Vector& position) const {
+  const Vector local = face_.local(position);
+  return local[0] < 0.25 && local[0] > -face_.depth() && face_.column_of(local);
+}
+
 void Opening::exchange() {
   if (last_step_ && !is_due()) return;
   const Device::Timer timer(context_.device, "exchange");

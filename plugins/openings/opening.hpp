@@ -14,6 +14,7 @@ class Opening : public OpenBoundary {
   void prepare() override;
   void place() override;
   void exchange() override;
+  bool covers(const Vector& position) const override;
   void start() override;
   void run() override;
 

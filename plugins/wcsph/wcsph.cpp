@@ -14,6 +14,7 @@
 #include "embedded/plugins/wcsph/summation.yaml.hpp"
 #include "integrators.hpp"
 #include "kernels.hpp"
+#include "review/review.hpp"
 #include "scheme_parts/held_fluids.hpp"
 #include "scheme_parts/hydrostatic.hpp"
 
@@ -90,6 +91,8 @@ class Wcsph : public Scheme {
     if (is_symplectic_) midpoint_ = &context_.evaluation(std::move(midpoint));
     evaluation_ = &context_.evaluation(std::move(plan));
   }
+
+  void review() override { review_liquid(context_, fluids_, sound_speed_, where_); }
 
   void start() override {
     std::vector<std::vector<double>> pressures = hydrostatic_pressures(context_.world, fluids_);

@@ -85,7 +85,10 @@ int dispatch(int count, char** arguments) {
   run_command.add_flag("--quiet", request.quiet, "Print only warnings and errors");
 
   CLI::App& check_command =
-      add_scene_command(app, "check", "Validate a scene, and print its size and pipeline", request);
+      add_scene_command(app, "check", "Validate a scene, and print its size, cost and pipeline", request);
+  check_command.add_option("--out", request.output_folder, "Also write the first frame there")
+      ->type_name("DIR");
+  check_command.add_flag("--overwrite", request.overwrite, "Allow a folder that holds other output");
   check_command.add_flag("--print-code", request.print_code, "Print the generated OpenCL C instead");
 
   const CLI::App& test_command = add_test_command(app, request);

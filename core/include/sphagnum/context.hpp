@@ -50,6 +50,8 @@ class Context {
   Groups of_kind(GroupKind kind) const;
   /// The shapes that a group was filled from. They are known from Stage::declare on.
   const Region& region(const Group& group) const;
+  /// Whether a position is at an inlet or an outlet, or just beyond it.
+  bool is_opening(const Vector& position) const;
 
   /// Reads a term file that has no parameters. The caller may then change its groups and aliases.
   Term read_term(Source file) const;

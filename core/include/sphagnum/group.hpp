@@ -135,6 +135,8 @@ class Group {
   /// A scheme's promise that its step moves no particle farther than `distance`. It spares measuring.
   void add_travel(double distance) { mark_.travel += distance; }
 
+  /// Where the scene names it.
+  Location where;
   /// Of a fluid, or of the fluid that a solid displaces, in kg/m3.
   std::optional<double> rest_density;
   /// Particles that have left the domain.

@@ -23,6 +23,8 @@ class OpenBoundary : public Stage {
   virtual void place() = 0;
   /// Adds and removes particles: once before the first evaluation, and then before each step.
   virtual void exchange() = 0;
+  /// Whether a position is on it or just beyond it, so that the lack of a wall there is no gap.
+  virtual bool covers(const Vector& /*position*/) const { return false; }
 
  protected:
   OpenBoundary(Context& context, std::string name);

@@ -17,6 +17,8 @@ struct SimulationOptions {
   bool overwrite = false;
   /// Receives notices and warnings. The library prints nothing itself.
   Log log;
+  /// Multiplies the spacing, for a quick trial of a large scene.
+  double coarsening = 1;
 };
 
 /// What `run.json` says of the work done so far.
@@ -56,13 +58,15 @@ class Simulation {
 
   double time() const;
   std::int64_t steps() const;
+  /// The longest next step that is stable. Before the start, an estimate.
+  double time_step() const;
   const World& world() const;
   const Groups& groups() const;
   Group& group(const std::string& name) const;
   const Device& device() const;
   Statistics statistics() const;
 
-  /// For a reader: the counts, the memory, the time step and the final pipeline.
+  /// For a reader: the counts, the memory, the disk space, the time step and the final pipeline.
   std::string summary() const;
   /// The OpenCL C that the terms become.
   std::string generated_code() const;

@@ -23,13 +23,6 @@ SimulationOptions options_of(const Request& request) {
   return options;
 }
 
-int check(const Request& request) {
-  const Simulation simulation(all_plugins(), request.scene, options_of(request));
-  check_test_key(request.scene, simulation);
-  fmt::print("{}", request.print_code ? simulation.generated_code() : simulation.summary());
-  return 0;
-}
-
 int devices() {
   const std::string usual = Device().info().name;
   const std::vector<DeviceInfo> all = Device::list();

@@ -1,0 +1,23 @@
+#pragma once
+#include <sphagnum/context.hpp>
+
+namespace sphagnum {
+
+struct Leak {
+  const Group* fluid;
+  /// From the origin.
+  Vector place;
+};
+
+struct Survey {
+  /// The most that any fluid stands above the lowest place to which it can flow.
+  double height = 0;
+  /// A hole below the fluid's level, or a rim too low to hold all of it.
+  std::optional<Leak> leak;
+};
+
+/// Follows the fluids downhill between the particles of the `solids`.
+Survey survey_basins(const Context& context, const Groups& fluids,
+                     std::span<const std::vector<Vector>> solids);
+
+}  // namespace sphagnum
