@@ -1,5 +1,6 @@
 #include "bodies.hpp"
 
+#include <algorithm>
 #include <sphagnum/solid_mover.hpp>
 
 #include "body_keys.hpp"
@@ -72,8 +73,15 @@ Pose Bodies::pose(std::size_t body) const {
           .angular_acceleration = to_vector(vector(spin_rate_row))};
 }
 
-void Bodies::advance(const RigidKernels& kernels, const Array& frames, double step, double longest_step,
-                     bool loads_are_from_end, const Array& results, std::size_t first_result) {
+double Bodies::limit_step(double longest, double speed) {
+  if (contacts_->pairs.empty()) return longest;
+  // A contact stops a solid within four steps' travel, which this keeps under a fifth of a spacing.
+  return contacts_->limit_step(std::min(longest, 0.05 * *context_.world.spacing / speed),
+                               std::ranges::max(bounds, {}, &Bounds::depth).depth);
+}
+
+void Bodies::advance(const RigidKernels& kernels, const Array& frames, double step, bool loads_are_from_end,
+                     const Array& results, std::size_t first_result) {
   std::vector<std::vector<LoadSource>> sources;
   std::vector<std::uint32_t> starts{0};
   for (std::size_t body = 0; body < bounds.size(); ++body) {
@@ -90,7 +98,7 @@ void Bodies::advance(const RigidKernels& kernels, const Array& frames, double st
   }
   for (std::size_t body = 0; body < bounds.size(); ++body)
     queue_loads(kernels, sources[body], frames, body, loads_, starts[body]);
-  contacts_->find(kernels, frames, states_, longest_step);
+  contacts_->find(kernels, frames, states_);
   const Vector& gravity = context_.world.gravity;
   kernels.advance.launch(bounds.size() * kernels.group_size, kernels.group_size,
                          {{"bodies", states_},

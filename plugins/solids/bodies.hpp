@@ -10,8 +10,8 @@ class Bodies {
   struct Bounds {
     double speed = 0;
     double acceleration = 0;
-    /// The acceleration that its contacts must withstand.
-    double pressing = 0;
+    /// How far it has sunk into another solid, in spacings.
+    double depth = 0;
   };
 
   /// `solids` are the bodies and then the walls, in the order of their frames.
@@ -20,9 +20,11 @@ class Bodies {
   const Array& states() const { return states_; }
   /// Waits for the device.
   Pose pose(std::size_t body) const;
+  /// Shortens a step so that contacts hold. `speed` is that of the fastest solid.
+  double limit_step(double longest, double speed);
   /// Queues a step, with the loads of the last evaluation, which was at its end or at its start.
-  void advance(const RigidKernels& kernels, const Array& frames, double step, double longest_step,
-               bool loads_are_from_end, const Array& results, std::size_t first_result);
+  void advance(const RigidKernels& kernels, const Array& frames, double step, bool loads_are_from_end,
+               const Array& results, std::size_t first_result);
 
   /// One for each body.
   std::vector<Bounds> bounds;

@@ -10,6 +10,9 @@ namespace {
 
 /// The balls that one work-group takes.
 constexpr std::size_t job_size = 512;
+/// In spacings. Deeper contacts bear more than their own bodies, as under a stone on a raft aground, and
+/// stiffen.
+constexpr double soft_depth = 0.15;
 
 /// As in contacts.cl, for a cube's centre in spacings.
 std::uint32_t bucket_of(const Vector& cube, std::uint32_t buckets) {
@@ -51,6 +54,7 @@ Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
       pair_values(context.device, context.world.real),
       rows(context.device, context.world.real, 0, 8),
       spacing_(*context.world.spacing),
+      gravity_(to_eigen(context.world.gravity).norm()),
       body_count_(outer.size()),
       jobs_(context.device, Scalar::uint32, 0, 4),
       balls_(context.device, context.world.real),
@@ -107,9 +111,19 @@ Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
   cubes_ = reals(context, all_cubes, world.dimensions);
 }
 
-void Contacts::find(const RigidKernels& kernels, const Array& frames, const Array& bodies,
-                    double longest_step) const {
-  // A tenth of a radian a step is stable for a body that touches four solids at once.
+double Contacts::limit_step(double longest, double depth) {
+  // A body at rest sinks by g / frequency^2, which this keeps under a fiftieth of a spacing.
+  longest = std::min(longest, std::sqrt(2e-4 * spacing_ / gravity_));
+  // A tenth of a radian a step, critically damped, is stable for a body that touches four solids at once.
+  frequency_ = 0.1 / longest;
+  // The damping grows faster with depth than the springs' frequency, so a heavy body does not bounce off a
+  // light one.
+  longest /= std::pow(std::max(depth / soft_depth, 1.0), 3);
+  damping_ = 0.2 / longest;
+  return longest;
+}
+
+void Contacts::find(const RigidKernels& kernels, const Array& frames, const Array& bodies) const {
   kernels.find_contacts.launch(jobs_.size() * kernels.group_size, kernels.group_size,
                                {{"jobs", jobs_},
                                 {"pairs", pairs},
@@ -123,7 +137,9 @@ void Contacts::find(const RigidKernels& kernels, const Array& frames, const Arra
                                 {"body_count", body_count_},
                                 {"spacing", spacing_},
                                 {"period", kernels.period},
-                                {"frequency", 0.1 / longest_step},
+                                {"frequency", frequency_},
+                                {"damping", damping_},
+                                {"soft_depth", soft_depth},
                                 {"rows", rows}});
 }
 

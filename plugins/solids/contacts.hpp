@@ -12,8 +12,11 @@ class Contacts {
   Contacts(const Context& context, std::span<const Solid* const> solids,
            const std::vector<std::vector<Vector>>& outer);
 
-  /// Queues the search, which fills `rows`. The springs are as stiff as steps of `longest_step` allow.
-  void find(const RigidKernels& kernels, const Array& frames, const Array& bodies, double longest_step) const;
+  /// Shortens a step until contacts of that depth, in spacings, are stable, and makes them as stiff as it
+  /// allows.
+  double limit_step(double longest, double depth);
+  /// Queues the search, which fills `rows`.
+  void find(const RigidKernels& kernels, const Array& frames, const Array& bodies) const;
 
   Array pairs;
   Array pair_values;
@@ -21,6 +24,10 @@ class Contacts {
 
  private:
   double spacing_;
+  double gravity_;
+  /// In 1/s. Before the first step they are zero, and contacts only measure their depth.
+  double frequency_ = 0;
+  double damping_ = 0;
   std::size_t body_count_;
   Array jobs_;
   Array balls_;

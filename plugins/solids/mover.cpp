@@ -177,26 +177,17 @@ class Mover : public SolidMover {
   }
 
   double limit_step(double longest) override {
-    const double spacing = context_.world.spacing.value_or(0);
-    // A contact stops a solid within four steps' travel, and sinks by 100 dt^2 times what presses it. Both
-    // stay under a fifth of a spacing.
-    const bool can_touch = has_bodies() && solids_.size() > 1 &&
-                           solids_[1].group->kind() != GroupKind::fluid &&
-                           solids_[1].group->kind() != GroupKind::points;
-    const double stride = (can_touch ? 0.05 : 0.25) * spacing;
+    double speed = 0;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       const Solid& solid = solids_[index];
-      if (solid.is_body()) {
-        longest = std::min(longest, stride / bodies_->bounds[index].speed);
-        if (can_touch)
-          longest = std::min(longest, std::sqrt(0.001 * spacing / bodies_->bounds[index].pressing));
-      } else if (placed_[index] && solid.group->kind() == GroupKind::wall) {
-        const Pose& pose = *placed_[index];
-        longest = std::min(longest, stride / (to_eigen(pose.velocity).norm() +
-                                              to_eigen(pose.angular_velocity).norm() * solid.longest_arm));
-      }
+      if (solid.is_body()) speed = std::max(speed, bodies_->bounds[index].speed);
+      if (!placed_[index] || solid.group->kind() != GroupKind::wall) continue;
+      const Pose& pose = *placed_[index];
+      speed = std::max(
+          speed, to_eigen(pose.velocity).norm() + to_eigen(pose.angular_velocity).norm() * solid.longest_arm);
     }
-    return longest_step_ = longest;
+    if (speed > 0) longest = std::min(longest, 0.25 * *context_.world.spacing / speed);
+    return bodies_ ? bodies_->limit_step(longest, speed) : longest;
   }
 
   void place(double time) override {
@@ -210,7 +201,7 @@ class Mover : public SolidMover {
   void end_step(double step, const Array& results, std::size_t first) override {
     if (!bodies_) return;
     const Device::Timer timer(context_.device, "solids");
-    bodies_->advance(kernels(), *frames_, step, longest_step_, placed_time_ == context_.time, results, first);
+    bodies_->advance(kernels(), *frames_, step, placed_time_ == context_.time, results, first);
     body_time_ = context_.time;
   }
 
@@ -223,6 +214,11 @@ class Mover : public SolidMover {
       if (!std::isfinite(bounds[3 * body] + bounds[3 * body + 1]))
         throw Error(fmt::format("the run has blown up: the motion of the body '{}' is no longer finite",
                                 solids_[body].group->name()));
+      if (bounds[3 * body + 2] > 0.9) {
+        throw Error(fmt::format(
+            "the body '{}' is being crushed into another solid; leave it room beside walls that move",
+            solids_[body].group->name()));
+      }
       bodies_->bounds[body] = {bounds[3 * body], bounds[3 * body + 1], bounds[3 * body + 2]};
     }
     // The scheme has taken its rates at the step's start.
@@ -335,8 +331,6 @@ class Mover : public SolidMover {
   /// The time of the bodies' states, and that of the solids' particles.
   double body_time_;
   double placed_time_;
-  /// Before the first step, contacts only measure their depth.
-  double longest_step_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace

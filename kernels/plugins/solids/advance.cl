@@ -1,4 +1,4 @@
-// The contacts of one body, for the first work-item. The torque's w is 1 if there are any.
+// The contacts of one body, for the first work-item. The torque's w is the greatest of their depths.
 Load sum_contacts(uint self, global const uint4* pairs, uint pair_count, global real2* pair_values,
                   global const Load* rows, global const Frame* frames, real4 period, local Load* shared) {
   Load load = {(real4)0, (real4)0};
@@ -13,6 +13,7 @@ Load sum_contacts(uint self, global const uint4* pairs, uint pair_count, global 
     // Two lattices that do not match may overlap at the start. That is no reason to leap apart.
     if (pair.x == self) pair_values[k].x = fmin(pair_values[k].x, deepest);
     if (force.w == 0) continue;
+    const real depth = pair.x == self ? deepest - pair_values[k].x : 0;
     torque /= force.w;
     force = SPATIAL(force) / force.w;
     if (pair.y == self) {
@@ -20,15 +21,14 @@ Load sum_contacts(uint self, global const uint4* pairs, uint pair_count, global 
       torque = cross(nearest_image(frames[pair.x].center - frames[self].center, period), force) - torque;
     }
     load.force += force;
-    load.torque = WITH_W(load.torque + torque, 1);
+    load.torque = WITH_W(load.torque + torque, fmax(load.torque.w, depth));
   }
   return sum_over_group(load, shared);
 }
 
 // One work-group takes each body through a step, by Newton's and Euler's equations. With loads from the
 // step's end that is velocity Verlet; with loads from its start, semi-implicit Euler. It then bounds the
-// speed and the acceleration of the body's particles, and the acceleration that presses it against what it
-// touches.
+// speed and the acceleration of the body's particles, and the depth of its contacts.
 kernel void advance(global real4* bodies, global real4* frames, global const uint* load_starts,
                     global const real4* loads, global const uint4* pairs, uint pair_count,
                     global real2* pair_values, global const real4* contacts, real step,
@@ -54,8 +54,7 @@ kernel void advance(global real4* bodies, global real4* frames, global const uin
   const real memory = step > 0 ? body.turns.w / (1 + body.turns.w) : 0;
   body.force = load.force + memory * (body.force - load.force);
   body.torque = load.torque + memory * (body.torque - load.torque);
-  const real4 free = SPATIAL(body.moves), uncontacted = free * (gravity + body.force / body.moves.w);
-  body.acceleration = uncontacted + free * contact.force / body.moves.w;
+  body.acceleration = SPATIAL(body.moves) * (gravity + (body.force + contact.force) / body.moves.w);
   const real4 gyroscopic = cross(frame.spin, times_inertia(&body, &frame, frame.spin));
   body.spin_rate = over_inertia(&body, &frame, SPATIAL(body.torque + contact.torque) - gyroscopic);
 
@@ -68,5 +67,5 @@ kernel void advance(global real4* bodies, global real4* frames, global const uin
   results += first_result + 3 * self;
   results[0] = as_uint((float)(length(body.velocity.value) + spin * reach));
   results[1] = as_uint((float)(length(body.acceleration) + length(body.spin_rate) * reach));
-  results[2] = as_uint((float)length(contact.torque.w > 0 ? uncontacted : free * gravity));
+  results[2] = as_uint((float)contact.torque.w);
 }

@@ -66,7 +66,8 @@ kernel void find_contacts(global const uint4* jobs, global const uint4* pairs,
                           global const real2* pair_values, global const real* balls,
                           global const uint2* tables, global const uint* starts, global const real* cubes,
                           global const real4* frames, global const real4* bodies, uint body_count,
-                          real spacing, real4 period, real frequency, global real4* rows) {
+                          real spacing, real4 period, real frequency, real damping, real soft_depth,
+                          global real4* rows) {
   local Load shared[GROUP_SIZE];
   const uint4 job = jobs[get_group_id(0)];
   const uint2 pair = pairs[job.x].xy;
@@ -98,11 +99,12 @@ kernel void find_contacts(global const uint4* jobs, global const uint4* pairs,
       masses[k] = sum * ((global const Body*)bodies)[pair.x].moves.w > 1e-6f ? 1 / sum : 0;
     }
     if (masses[0] == 0) continue;
-    // A critically damped spring that never pulls, and Coulomb's friction, which is viscous at a slow slip.
+    // A damped spring that never pulls, and Coulomb's friction, which is viscous at a slow slip.
+    const real excess = fmax(depth / soft_depth, (real)1), stiffened = frequency * excess * excess;
     const real pressing =
-        masses[0] * frequency * fmax(frequency * depth * spacing - 2 * dot(velocity, normal), (real)0);
-    const real4 force = pressing * normal -
-                        fmin(friction * pressing, masses[1] * 2 * frequency * length(slip)) * directions[1];
+        masses[0] * fmax(stiffened * stiffened * depth * spacing - damping * dot(velocity, normal), (real)0);
+    const real4 force =
+        pressing * normal - fmin(friction * pressing, masses[1] * damping * length(slip)) * directions[1];
     load.force += depth * WITH_W(force, 1);
     load.torque += depth * cross(arm, force);
   }
