@@ -44,9 +44,10 @@ class Absorber : public Stage {
     const double zone = options_.real("length");
     const bool is_filled = std::ranges::any_of(groups_, &Group::size);
     if (is_filled && (reach < 0.8 * zone || reach > 2 * zone)) {
-      warn(fmt::format("the fluid reaches {:.3g} m into this absorber, whose 'length' is {:.3g} m; put 'at' "
-                       "that far before the end wall, and point 'direction' at the wall",
-                       reach, zone));
+      warn(
+          fmt::format("the fluid reaches {:.3g} m into this absorber, whose 'length' is {:.3g} m; put 'at' "
+                      "that far before the end wall, and point 'direction' at the wall",
+                      reach, zone));
     }
     const bool has_current = options_.where("current").file != embedded::absorber_yaml.name;
     if (!has_current && length(flow) > 0.9 * speeds)
@@ -61,7 +62,8 @@ class Absorber : public Stage {
       return 0.25 * std::sqrt(gravity * options_.real("length"));
     const auto sound_speed = context_.definitions.find("sound_speed");
     if (sound_speed == context_.definitions.end())
-      throw InputError(options_.where(), "there are no waves to absorb here; add 'gravity', or the stage wcsph");
+      throw InputError(options_.where(),
+                       "there are no waves to absorb here; add 'gravity', or the stage wcsph");
     return Formula({sound_speed->second, options_.where()}, context_.world.constants).evaluate()[0];
   }
 

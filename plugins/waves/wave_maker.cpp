@@ -41,8 +41,9 @@ class WaveMaker : public Stage {
     }
     for (const char* key : {"seed", "peak_enhancement"}) {
       if (is_regular_ && options.has(key)) {
-        throw InputError(options.where(key),
-                         fmt::format("regular waves have no '{}'; remove it, or add 'spectrum: jonswap'", key));
+        throw InputError(
+            options.where(key),
+            fmt::format("regular waves have no '{}'; remove it, or add 'spectrum: jonswap'", key));
       }
     }
     context.solids().set_motion(paddle_, [this](double time) { return pose(time); }, options.where("paddle"));
@@ -60,12 +61,12 @@ class WaveMaker : public Stage {
 
     const double wavelength = 2 * std::numbers::pi / flume_.wave_number(frequency());
     const auto [back, forth] = travel_range();
-    context_.log(LogLevel::info,
-                 fmt::format("{}: in {:.4g} m of water the {} is {:.4g} m, and '{}' has a stroke of {:.4g} m "
-                             "at the still level",
-                             options_.where().text(), flume_.depth,
-                             is_regular_ ? "wavelength" : "peak's wavelength", wavelength, paddle_.name(),
-                             forth - back));
+    context_.log(
+        LogLevel::info,
+        fmt::format("{}: in {:.4g} m of water the {} is {:.4g} m, and '{}' has a stroke of {:.4g} m "
+                    "at the still level",
+                    options_.where().text(), flume_.depth, is_regular_ ? "wavelength" : "peak's wavelength",
+                    wavelength, paddle_.name(), forth - back));
     review_waves(wavelength);
     review_paddle(site, level, back, forth);
   }
@@ -104,8 +105,9 @@ class WaveMaker : public Stage {
       std::vector<double> draws =
           random_uniform(context_.device, {seed}, Scalar::uint32, 2 * sea_harmonics).read_converted();
       for (double& draw : draws) draw *= 0x1p-32;
-      travel_ = jonswap_sea(height_, frequency(),
-                            options_.has("peak_enhancement") ? options_.real("peak_enhancement") : 3.3, draws);
+      travel_ =
+          jonswap_sea(height_, frequency(),
+                      options_.has("peak_enhancement") ? options_.real("peak_enhancement") : 3.3, draws);
     }
     for (Harmonic& harmonic : travel_) harmonic.amplitude /= flume_.transfer(harmonic.frequency);
     const bool is_full_piston = !flume_.is_flap && flume_.draught > flume_.depth - spacing() / 2;
@@ -166,9 +168,10 @@ class WaveMaker : public Stage {
                                  height_ / flume_.nonlinearity(frequency(), height_)));
     }
     if (height_ < 3.99 * spacing()) {
-      warn("height", fmt::format("the waves are only {:.2g} spacings high, and will fade as they travel; make "
-                                 "the spacing {:.3g} m or less",
-                                 height_ / spacing(), height_ / 4));
+      warn("height",
+           fmt::format("the waves are only {:.2g} spacings high, and will fade as they travel; make "
+                       "the spacing {:.3g} m or less",
+                       height_ / spacing(), height_ / 4));
     }
   }
 
@@ -184,8 +187,9 @@ class WaveMaker : public Stage {
                                  greatest_height() - top));
     }
     if (site.is_walled({face + back + half, middle, level - half})) {
-      warn("paddle", fmt::format("'{}' draws back {:.3g} m, into another wall; start the tank farther behind it",
-                                 paddle_.name(), -back));
+      warn("paddle",
+           fmt::format("'{}' draws back {:.3g} m, into another wall; start the tank farther behind it",
+                       paddle_.name(), -back));
     }
     // Where walls must be: under the face, and beside it if they are at rest.
     const double foot_back = flume_.is_flap ? 0 : back;
@@ -219,50 +223,51 @@ class WaveMaker : public Stage {
 
 StageType wave_maker_stage() {
   using enum ParameterType;
-  return {.name = "wave_maker",
-          .doc = "Moves a wall so that it makes waves of a given height and period.",
-          .parameters =
-              {{.name = "paddle", .type = text, .doc = "A wall group of its own, upright and at rest."},
-               {.name = "height",
-                .doc = "From trough to crest; of a spectrum, the significant height Hm0.",
-                .unit = "m",
-                .positive = true},
-               {.name = "period", .doc = "Of a spectrum, the peak's.", .unit = "s", .positive = true},
-               {.name = "type",
-                .type = text,
-                .doc = "A piston slides. A flap turns about the foot of its face, or where that meets the bed.",
-                .default_value = yaml("piston"),
-                .choices = {"piston", "flap"}},
-               direction_parameter("From the paddle to the water, and level."),
-               {.name = "spectrum",
-                .type = text,
-                .doc = "One sine, or an irregular sea that does not repeat.",
-                .default_value = yaml("regular"),
-                .choices = {"regular", "jonswap"}},
-               {.name = "peak_enhancement",
-                .doc = "JONSWAP's gamma; 1 gives Pierson and Moskowitz's spectrum. Default: 3.3.",
-                .optional = true,
-                .min = 1},
-               {.name = "seed",
-                .type = integer,
-                .doc = "Each gives another sea of that spectrum. Default: 0.",
-                .optional = true},
-               {.name = "depth",
-                .doc = "Of the still water at the paddle. Default: as it is filled.",
-                .unit = "m",
-                .optional = true,
-                .positive = true},
-               {.name = "ramp",
-                .doc = "The time in which the stroke grows from rest. Default: two periods.",
-                .unit = "s",
-                .optional = true,
-                .positive = true},
-               {.name = "second_order",
-                .type = boolean,
-                .doc = "Whether a piston that reaches the bed keeps regular waves free of a stray second "
-                       "harmonic (Madsen 1971).",
-                .default_value = yaml("true")}},
-          .make = construct<WaveMaker>};
+  return {
+      .name = "wave_maker",
+      .doc = "Moves a wall so that it makes waves of a given height and period.",
+      .parameters =
+          {{.name = "paddle", .type = text, .doc = "A wall group of its own, upright and at rest."},
+           {.name = "height",
+            .doc = "From trough to crest; of a spectrum, the significant height Hm0.",
+            .unit = "m",
+            .positive = true},
+           {.name = "period", .doc = "Of a spectrum, the peak's.", .unit = "s", .positive = true},
+           {.name = "type",
+            .type = text,
+            .doc = "A piston slides. A flap turns about the foot of its face, or where that meets the bed.",
+            .default_value = yaml("piston"),
+            .choices = {"piston", "flap"}},
+           direction_parameter("From the paddle to the water, and level."),
+           {.name = "spectrum",
+            .type = text,
+            .doc = "One sine, or an irregular sea that does not repeat.",
+            .default_value = yaml("regular"),
+            .choices = {"regular", "jonswap"}},
+           {.name = "peak_enhancement",
+            .doc = "JONSWAP's gamma; 1 gives Pierson and Moskowitz's spectrum. Default: 3.3.",
+            .optional = true,
+            .min = 1},
+           {.name = "seed",
+            .type = integer,
+            .doc = "Each gives another sea of that spectrum. Default: 0.",
+            .optional = true},
+           {.name = "depth",
+            .doc = "Of the still water at the paddle. Default: as it is filled.",
+            .unit = "m",
+            .optional = true,
+            .positive = true},
+           {.name = "ramp",
+            .doc = "The time in which the stroke grows from rest. Default: two periods.",
+            .unit = "s",
+            .optional = true,
+            .positive = true},
+           {.name = "second_order",
+            .type = boolean,
+            .doc = "Whether a piston that reaches the bed keeps regular waves free of a stray second "
+                   "harmonic (Madsen 1971).",
+            .default_value = yaml("true")}},
+      .make = construct<WaveMaker>};
 }
 
 }  // namespace sphagnum

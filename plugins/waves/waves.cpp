@@ -12,7 +12,8 @@ Parameter direction_parameter(const std::string& doc) {
 Vector read_direction(const Options& options) {
   const Vector direction = options.has("direction") ? options.vector("direction") : Vector{1, 0, 0};
   if (length(direction) == 0)
-    throw InputError(options.where("direction"), "'direction' must not be zero; point it as the waves travel");
+    throw InputError(options.where("direction"),
+                     "'direction' must not be zero; point it as the waves travel");
   return 1 / length(direction) * direction;
 }
 
