@@ -9,7 +9,7 @@ command_packages=(
   libcli11-dev libeigen3-dev libfmt-dev libspdlog-dev libtinyobjloader-dev libvtk9-dev libyaml-cpp-dev
   nlohmann-json3-dev zlib1g-dev
 )
-test_packages=(catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind)
+test_packages=(catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind python3)
 lint_packages=(clang-format-19 clang-tidy-19 git)
 validation_packages=(python3 python3-matplotlib)
 

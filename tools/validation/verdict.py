@@ -50,7 +50,7 @@ def limit_text(name: str, case: Case, outcomes: Sequence[Outcome]) -> str:
     limits = dict.fromkeys(f"{one.limit:.3g}" for one in figures if one.limit)
     text = ", ".join(limits)
     if limits and len(judged) < len(outcomes):
-        text += f" from {case.limits_from:g} m"
+        text += f" from {case.limits_from:.4g} m"
     return "; ".join(filter(None, [text, "falls" if figures[0].falls else ""]))
 
 

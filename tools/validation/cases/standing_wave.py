@@ -31,5 +31,7 @@ def compare(run: Run) -> list[Figure | Panel]:
 
 
 CASES = [
-    Case("standing_wave", "validation/standing_wave.yaml", (0.04, 0.02, 0.01), compare)
+    Case(
+        "standing_wave", "validation/standing_wave.yaml", (0.05, 0.03125, 0.02), compare
+    )
 ]

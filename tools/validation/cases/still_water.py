@@ -39,7 +39,12 @@ def compare_tank(run: Run) -> list[Figure | Panel]:
         percent_error("Force downwards", -load, weight * area, limit=2),
         Figure("Level", (settled(level) - depth) / run.spacing, "spacings", limit=0.5),
         history("Pressure", "Pa", run.curve("pressure", "pressure_water"), deep),
-        history("Force on the end", "N", thrust, weight * depth**2 / 2),
+        history(
+            "Force on the end",
+            "N" if "width" in given else "N/m",
+            thrust,
+            weight * depth**2 / 2,
+        ),
         history("Level", "m", level, depth),
     ]
 
@@ -59,12 +64,12 @@ def compare_box(run: Run) -> list[Figure | Panel]:
 
 CASES = [
     *(
-        Case(name, f"validation/{name}.yaml", (0.02, 0.01), compare_tank)
-        for name in (
-            "still_water_2d",
-            "still_water_2d_chamfered",
-            "still_water_3d",
-            "still_water_3d_chamfered",
+        Case(name, f"validation/{name}.yaml", spacings, compare_tank)
+        for name, spacings in (
+            ("still_water_2d", (0.02, 0.01)),
+            ("still_water_2d_chamfered", (0.02, 0.01)),
+            ("still_water_3d", (0.05, 0.02)),
+            ("still_water_3d_chamfered", (0.05, 0.02)),
         )
     ),
     Case("floating_box", "floating_box.yaml", (0.01, 0.005), compare_box),
