@@ -11,9 +11,11 @@
 #include "embedded/plugins/wcsph/extrapolated_walls.yaml.hpp"
 #include "embedded/plugins/wcsph/momentum.yaml.hpp"
 #include "embedded/plugins/wcsph/no_slip.yaml.hpp"
+#include "embedded/plugins/wcsph/sliding_walls.yaml.hpp"
 #include "embedded/plugins/wcsph/summation.yaml.hpp"
 #include "integrators.hpp"
 #include "kernels.hpp"
+#include "review/review.hpp"
 #include "scheme_parts/held_fluids.hpp"
 #include "scheme_parts/hydrostatic.hpp"
 
@@ -59,6 +61,11 @@ class Wcsph : public Scheme {
   }
 
   void prepare() override {
+    Groups fixed = compressible_;
+    std::erase_if(fixed, [&](const Group* group) {
+      return group->kind() == GroupKind::fluid || context_.solids().moves(*group);
+    });
+    add(embedded::sliding_walls_yaml, fixed, fluids_);
     if (context_.is_wanted("no_slip_velocity")) {
       add(embedded::no_slip_yaml, left_to_us(solids_, "no_slip_velocity"), fluids_);
       context_.add_term({.name = "no_slip",
@@ -90,6 +97,8 @@ class Wcsph : public Scheme {
     if (is_symplectic_) midpoint_ = &context_.evaluation(std::move(midpoint));
     evaluation_ = &context_.evaluation(std::move(plan));
   }
+
+  void review() override { review_liquid(context_, fluids_, sound_speed_, where_); }
 
   void start() override {
     std::vector<std::vector<double>> pressures = hydrostatic_pressures(context_.world, fluids_);
