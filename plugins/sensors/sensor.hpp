@@ -26,6 +26,8 @@ class Sensor : public Stage {
   void review() override;
   void start() override;
   void run() override;
+  /// A number has some 19 characters.
+  double output_bytes() const override { return 20.0 * static_cast<double>(columns_.size() + 1); }
 
  protected:
   Sensor(Context& context, const Options& options);
