@@ -13,6 +13,8 @@ bool is_listed(const Options& options) { return !options.where().file.empty(); }
 
 std::unique_ptr<Stage> make_flow_gradient(Context& context, const Options& options) {
   Term term = analysis_term(context, options, embedded::flow_gradient_yaml);
+  // Mirroring would cost a pass in every step.
+  term.aliases["no_slip_velocity"] = "velocity";
   const auto derive = [&](const std::string& name, FieldType type, const std::string& formula) {
     // The scene may have a field of its own by that name.
     if (std::ranges::any_of(term.groups, [&](const Group* group) { return group->find(name); })) return;

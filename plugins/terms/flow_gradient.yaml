@@ -6,7 +6,7 @@ fields:
   flow_gradient: {type: matrix, unit: 1/s, scratch: true}
   flow_moments: {type: matrix, scratch: true}
 pair: |
-  i.flow_gradient += outer(i.velocity - j.velocity, grad_w)
+  i.flow_gradient += outer(i.velocity - (j.is_fluid ? j.velocity : j.no_slip_velocity), grad_w)
   i.flow_moments += outer(r, grad_w)
 after: |
   # The small addition is for sheets and threads, whose neighbours do not spread in all directions.

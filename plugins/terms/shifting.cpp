@@ -1,7 +1,6 @@
 // Gives shifting.yaml the rate of the position, which it may have to share with other terms.
 #include <algorithm>
 
-#include "embedded/plugins/terms/shifted_past_walls.yaml.hpp"
 #include "embedded/plugins/terms/shifting.yaml.hpp"
 #include "terms.hpp"
 
@@ -28,26 +27,17 @@ class Shifting : public Stage {
   }
 
   void declare() override {
-    std::string rate = "shifting_velocity";
+    std::string rate = "position_rate";
     for (const Group* group : term_.groups) {
       if (!group->position().declaration().rate.empty()) rate = group->position().declaration().rate;
     }
-    term_.aliases["shifting_velocity"] = rate;
+    term_.aliases["position_rate"] = rate;
     for (Group* group : term_.groups) {
       group->declare({.name = "position", .type = FieldType::vector, .rate = rate, .where = term_.where});
       group->declare(
           {.name = rate, .type = FieldType::vector, .role = FieldRole::rate, .where = term_.where});
     }
     context_.add_term(term_);
-
-    Term walls = context_.read_term(embedded::shifted_past_walls_yaml);
-    walls.stage = term_.stage;
-    walls.aliases = term_.aliases;
-    walls.groups = context_.select({{"wall"}, {"body"}});
-    walls.from = term_.groups;
-    std::erase_if(walls.groups,
-                  [](const Group* solid) { return solid->field("density").declaration().rate.empty(); });
-    if (!walls.groups.empty()) context_.add_term(std::move(walls));
   }
 
  private:

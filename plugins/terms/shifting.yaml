@@ -3,6 +3,8 @@ doc: |
   Keeps the particles evenly spread wherever the fluid is deformed, by moving them a little apart from the flow (Sun et
   al. 2019, Michel et al. 2022). It keeps the fluid's volume, and near a free surface moves no particle outwards.
 fields:
+  # The stage adds `position_rate`, unless another term has given the position a rate.
+  shifting_velocity: {type: vector, unit: m/s, scratch: true}
   # The gradient of the particles' concentration, and the same with more weight on close pairs.
   shifting_slope: {type: vector, scratch: true}
   shifting_crowding: {type: vector, scratch: true}
@@ -43,7 +45,8 @@ after: |
   let confined = 0.25 * smoothstep(0.3, 0.6, i.shifting_cover) * (free - max(dot(free, outward), 0) * outward)
   let nearness = clamp(max(1 - smoothstep(0.72, 0.85, i.shifting_cover), i.shifting_nearness), 0, 1)
   let push = mix(free, confined, nearness)
-  i.shifting_velocity += push * min(1, 0.75 * speed / max(length(push), 1e-30))
+  i.shifting_velocity = push * min(1, 0.75 * speed / max(length(push), 1e-30))
+  i.position_rate += i.shifting_velocity
   # No more is taken back than the pressure that there is, since tension makes particles clump.
   let lack = background_pressure > 0 ? clamp(background_pressure - i.pressure, 0, background_pressure) : 0
   i.acceleration -= 2 * (1 - nearness) * lack / i.density * i.shifting_slope

@@ -1,7 +1,13 @@
 name: transposed_stress
 doc: |
-  Continues the `pair` of viscosity.yaml with the stress of the transposed velocity gradient. The two cancel in each pair
-  if the fluid turns as a whole.
+  Continues viscosity.yaml with the stress of the transposed velocity gradient. The two cancel in each pair if the
+  fluid turns as a whole.
+fields:
+  viscous_gradient: {type: matrix, scratch: true}
+  has_full_stress: {type: integer, scratch: true}
+before: |
+  i.has_full_stress = 1
 pair: |
-  let gradients = i.flow_gradient + (j.is_fluid ? j.flow_gradient : i.flow_gradient)
+  # Between two fluids it counts only if both have it, so that momentum is kept.
+  let gradients = j.is_fluid ? j.has_full_stress * (i.viscous_gradient + j.viscous_gradient) : 2 * i.viscous_gradient
   i.acceleration += dynamic * j.mass / (i.density * j.density) * (transpose(gradients) * grad_w)

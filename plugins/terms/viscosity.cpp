@@ -3,12 +3,15 @@
 
 #include <algorithm>
 
+#include "embedded/plugins/terms/flow_gradient.yaml.hpp"
 #include "embedded/plugins/terms/transposed_stress.yaml.hpp"
 #include "embedded/plugins/terms/viscosity.yaml.hpp"
 #include "terms.hpp"
 
 namespace sphagnum {
 namespace {
+
+bool is_solid(const Group* group) { return group->kind() != GroupKind::fluid; }
 
 void check_viscosity(const Context& context, const Options& options, const Term& term) {
   if ((options.real("flow_index") < 1 || options.real("yield_stress") > 0) &&
@@ -18,7 +21,7 @@ void check_viscosity(const Context& context, const Options& options, const Term&
                      "'regularization' in seconds, about 100 over the flow's greatest shear rate");
   }
   for (const Group* group : term.groups) {
-    if (group->kind() != GroupKind::fluid) {
+    if (is_solid(group)) {
       throw InputError(options.where("groups"),
                        fmt::format("'{}' is no fluid; solids take part as neighbours, so leave it out of "
                                    "'groups'",
@@ -34,19 +37,51 @@ void check_viscosity(const Context& context, const Options& options, const Term&
   if (term.groups.empty()) throw InputError(options.where(), "viscosity needs a group of the kind 'fluid'");
 }
 
+/// Takes the solids out of a term's neighbours. Merely naming their mirrored velocity would cost a pass.
+void drop_solids(Term& term) {
+  std::erase_if(term.from, is_solid);
+  term.aliases["no_slip_velocity"] = "velocity";
+}
+
+/// Unlike the field that scenes ask for, this gradient sees the shear against no-slip walls.
+Term gradient_for(const Context& context, const Term& viscosity) {
+  Term term = context.read_term(embedded::flow_gradient_yaml);
+  term.stage = viscosity.stage;
+  term.where = viscosity.where;
+  term.groups = viscosity.groups;
+  term.from = viscosity.from;
+  term.radius = viscosity.radius;
+  term.aliases = viscosity.aliases;
+  term.rename_field("flow_gradient", {"viscous_gradient"});
+  term.rename_field("flow_moments", {"viscous_moments"});
+  return term;
+}
+
+void add_transposed_stress(const Context& context, Term& term) {
+  const Term addition = context.read_term(embedded::transposed_stress_yaml);
+  term.fields.insert(term.fields.end(), addition.fields.begin(), addition.fields.end());
+  term.passes[0].before.value += "\n" + addition.passes[0].before.value;
+  term.passes[0].pair.value += "\n" + addition.passes[0].pair.value;
+}
+
 std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) {
   Term term = analysis_term(context, options, embedded::viscosity_yaml);
   check_viscosity(context, options, term);
-  const auto is_solid = [](const Group* group) { return group->kind() != GroupKind::fluid; };
-  if (options.text("walls").value == "free_slip") std::erase_if(term.from, is_solid);
-  // The mirrored velocity and the shear rate each take a pass of their own, if a term so much as names them.
-  if (std::ranges::none_of(term.from, is_solid)) term.aliases["no_slip_velocity"] = "velocity";
   const bool is_newtonian = options.real("flow_index") == 1 && options.real("yield_stress") == 0;
-  if (is_newtonian && options.real("smagorinsky") == 0)
-    term.passes[0].before = {"i.apparent_viscosity += kinematic"};
-  if (options.has("stress") ? options.text("stress").value == "full" : !is_newtonian)
-    term.passes[0].pair.value +=
-        "\n" + context.read_term(embedded::transposed_stress_yaml).passes[0].pair.value;
+  const bool is_turbulent = options.real("smagorinsky") > 0;
+  const bool is_full = options.has("stress") ? options.text("stress").value == "full" : !is_newtonian;
+  if (options.text("walls").value == "free_slip" || std::ranges::none_of(term.from, is_solid))
+    drop_solids(term);
+  // A scheme with no kernel mirrors nothing.
+  if (!context.support) term.aliases["no_slip_velocity"] = "velocity";
+  if (!is_newtonian || is_turbulent || is_full) {
+    Term gradient = gradient_for(context, term);
+    // The shear across a boundary layer that is not resolved makes no eddies of a spacing's size.
+    if (is_turbulent) drop_solids(gradient);
+    context.add_term(std::move(gradient));
+  }
+  if (is_newtonian && !is_turbulent) term.passes[0].before = {"i.apparent_viscosity += kinematic"};
+  if (is_full) add_transposed_stress(context, term);
   context.add_term(std::move(term));
   return std::make_unique<Stage>();
 }

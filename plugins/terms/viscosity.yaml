@@ -20,7 +20,8 @@ fields:
 groups: [fluid]
 from: [fluid, wall, body]
 before: |
-  let shear = max(i.shear_rate, 1e-6 / max(regularization, 1))
+  let strain = i.viscous_gradient + transpose(i.viscous_gradient)
+  let shear = max(sqrt(trace(strain * strain) / 2), 1e-6 / max(regularization, 1))
   let power_law = kinematic * (flow_index < 1 ? max(shear, 1 / regularization) : shear)^(flow_index - 1)
   let plastic = -yield_stress / i.rest_density * expm1(-regularization * shear) / shear
   i.apparent_viscosity += power_law + plastic + (smagorinsky * spacing)^2 * shear
