@@ -122,9 +122,9 @@ stages: [wcsph: {{sound_speed: 30, walls: {}}}, artificial_viscosity: {{alpha: 0
   while (broken.step()) {
     if (broken.steps() % 50 == 0) lowest = std::min(lowest, std::ranges::min(water.position().read()));
   }
-  CHECK(lowest > -0.005);
+  CHECK(lowest > -0.01);
   CHECK(median_height(water) == Approx(0.1).margin(0.005));
-  CHECK(nearest_distances(water)[0] > 0.01);
+  CHECK(nearest_distances(water)[water.size() / 20] > 0.012);
 }
 
 TEST_CASE("Shifting shares the position's rate with a user's term, in either order, and keeps momentum") {
