@@ -11,7 +11,11 @@ file(GLOB_RECURSE texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/plugins/
 sphagnum_embed(sphagnum ${texts})
 target_include_directories(sphagnum PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 find_package(Eigen3 REQUIRED NO_MODULE)
-target_link_libraries(sphagnum PUBLIC sphagnum::core PRIVATE Eigen3::Eigen)
+# Debian's h5cc may be the parallel one, which would bring MPI along.
+find_package(PkgConfig REQUIRED)
+pkg_search_module(SERIAL_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
+find_package(ZLIB REQUIRED)
+target_link_libraries(sphagnum PUBLIC sphagnum::core PRIVATE Eigen3::Eigen PkgConfig::SERIAL_HDF5 ZLIB::ZLIB)
 
 find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel FiltersGeometry IOGeometry IOLegacy
                                      IOPLY IOXML IOXMLParser GLOBAL)

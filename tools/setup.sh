@@ -4,9 +4,9 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
 # The names are the same on Debian 12 and Ubuntu 24.04.
 command_packages=(
-  g++ cmake ninja-build
+  g++ cmake ninja-build pkgconf
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
-  libcli11-dev libeigen3-dev libfmt-dev libspdlog-dev libtinyobjloader-dev libvtk9-dev libyaml-cpp-dev
+  libcli11-dev libeigen3-dev libfmt-dev libhdf5-dev libspdlog-dev libtinyobjloader-dev libvtk9-dev libyaml-cpp-dev
   nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind python3)

@@ -151,6 +151,33 @@ void Group::keeping_order(const std::function<void()>& work) {
   mark_.order = before.order;
 }
 
+void Group::keep(const State& state) {
+  state.keep("size", size_);
+  state.keep("next_id", next_id_);
+  state.keep("lost", lost);
+  state.keep("travel", mark_.travel);
+  const State arrays = state.part("fields");
+  const State rows = state.part("uniform");
+  for (const auto& field : fields_) {
+    const std::string& name = field->name();
+    // Records last for one evaluation, and differ between devices.
+    const bool has_array = state.is_restoring() ? arrays.has(name) : !field->uniform_;
+    if (name.starts_with("_record") || (state.is_restoring() && !has_array && !rows.has(name))) {
+      if (state.is_restoring())
+        field->fill(std::vector<double>(static_cast<std::size_t>(field->components())));
+      continue;
+    }
+    if (state.is_restoring()) field->array_.reset();
+    if (state.is_restoring() && has_array)
+      field->array_.emplace(device_, field->scalar(), 0, field->components());
+    rows.keep(name, field->uniform_);
+    if (has_array) arrays.keep(name, *field->array_);
+    if (has_array ? field->array_->size() != size_ : std::ssize(*field->uniform_) != field->components())
+      throw Error(fmt::format("the saved field '{}' does not fit the group '{}'", name, name_));
+  }
+  if (state.is_restoring()) mark_.order = ++orders_;
+}
+
 double Group::travel_since(const Mark& mark) const {
   if (mark.position_edits != mark_.position_edits) return std::numeric_limits<double>::infinity();
   return mark_.travel - mark.travel;

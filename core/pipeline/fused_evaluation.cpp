@@ -111,6 +111,7 @@ void FusedEvaluation::check() {
       add_native_blocks(context_, work_.blocks, term, NativePass::When::start);
     }
     std::erase_if(work_.blocks, [&](const Block& block) { return is_buffer(context_, *block.group); });
+    if (!work_.blocks.empty()) work_.broken_result = work_.results++;
     return;
   }
   std::vector<Block> passes;
@@ -154,12 +155,16 @@ void FusedEvaluation::check() {
   warn_of_lost_reactions(context_, work_);
 }
 
-void FusedEvaluation::fuse_kernels() {
-  fusion_ = fuse(context_, work_);
+void FusedEvaluation::require_lists() {
   for (const FusedKernel& kernel : fusion_->kernels) {
-    require_lists(search(), kernel);
+    sphagnum::require_lists(search(), kernel);
     for (const FusedLoop& loop : kernel.loops) search().require(loop.pairs, loop.where);
   }
+}
+
+void FusedEvaluation::fuse_kernels() {
+  fusion_ = fuse(context_, work_);
+  require_lists();
   launches_ = plan_launches(context_, work_, *fusion_, plan_.stage);
   results_.reset();
   result_row_ = 0;
@@ -183,6 +188,14 @@ void FusedEvaluation::remove_outsiders() {
     if (group->find("_inside") == nullptr) continue;
     const Array kept = compact(inside_flag(*group).values());
     if (kept.size() == group->size()) continue;
+    if (group->lost == 0) {
+      const std::vector<double> inside = inside_flag(*group).read();
+      const auto first = static_cast<std::size_t>(std::ranges::find(inside, 0) - inside.begin());
+      context_.log(LogLevel::warning,
+                   fmt::format("step {}, t = {:.9g} s: by its 'position', {} has left the domain, and is "
+                               "removed; any more are only counted",
+                               context_.steps, context_.time, context_.describe_particle(*group, first)));
+    }
     group->lost += group->size() - kept.size();
     group->select(kept);
   }
@@ -196,10 +209,15 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
                      std::max(static_cast<int>(work_.results + launches_.size()), 1));
   if (result_row_ == 0) results_->zero();
   if (purpose_ == Purpose::rates) ++context_.internals().rate_evaluations;
+  longest_step_ = std::max(longest_step_, step);
+  // A run whose steps have shrunk a hundred million times would never end.
+  const double shortest_step =
+      std::max(1e-8 * longest_step_, std::numeric_limits<double>::epsilon() * std::abs(context_.time));
   const std::map<formula::NodeId, double> inputs{
       {fusion_->time, time},
       {fusion_->end_time, context_.time},
       {fusion_->step, step},
+      {fusion_->shortest_step, shortest_step},
       {fusion_->elapsed, purpose_ == Purpose::rates ? advance_buffers(time) : 0}};
   const std::size_t first_result = result_row_ * static_cast<std::size_t>(results_->components());
   std::size_t counter = first_result + work_.results;
@@ -229,10 +247,11 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
   for (const Work::Measure& measure : work_.measures) {
     if (!measure.is_limit || 1 / results[measure.result] >= result.time_step_limit) continue;
     result.time_step_limit = 1 / results[measure.result];
-    if (context_.time + result.time_step_limit > context_.time) continue;
-    throw Error(fmt::format(
-        "the time step has collapsed: the 'time_step' of '{}' ({}) allows {:g} s, but must be above zero",
-        measure.term->name, measure.term->time_step.where.text(), result.time_step_limit));
+    if (result.time_step_limit > shortest_step) continue;
+    throw Error(
+        fmt::format("the time step has collapsed: the 'time_step' of '{}' ({}) allows {:g} s, with which the "
+                    "run would never end",
+                    measure.term->name, measure.term->time_step.where.text(), result.time_step_limit));
   }
   return result;
 }

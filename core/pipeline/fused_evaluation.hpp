@@ -23,6 +23,7 @@ class FusedEvaluation : public Evaluation {
   void check_newcomers(const Group& fluid, Group& newcomers);
   /// Fuses it for the groups as they are now. Running does so whenever it has to.
   void fuse_kernels();
+  void require_lists();
   EvaluationResult run(double time, double step) override;
 
   std::vector<const Field*> fields_read() const;
@@ -58,6 +59,7 @@ class FusedEvaluation : public Evaluation {
   /// A row for each of many runs, so that clearing them is rare: the results, then a counter for each launch.
   std::optional<Array> results_;
   std::size_t result_row_ = 0;
+  double longest_step_ = 0;
   /// Where the squares of the buffers' greatest speeds begin among the results.
   std::size_t first_buffer_speed_ = 0;
   /// Where the solids' results begin, if it ends a step.

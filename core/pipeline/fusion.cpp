@@ -1,6 +1,8 @@
 // Runs the blocks symbolically, so that each field is loaded and stored at most once in a kernel.
 #include "fusion.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <sphagnum/solid_mover.hpp>
@@ -118,8 +120,8 @@ class Fuser {
     const auto [found, is_new] = states_[&group].values.try_emplace(&field);
     Value& value = found->second;
     if (!is_new) return value;
+    if (!written_.contains(&field)) fusion_.assumptions[&field] = field.uniform();
     if (field.uniform() && !written_.contains(&field)) {
-      fusion_.assumptions[&field] = *field.uniform();
       value.rank = rank_of(field);
       for (const double number : *field.uniform()) value.parts.push_back(constant(number, kind_of(field)));
       return value;
@@ -203,6 +205,40 @@ class Fuser {
     }
   }
 
+  /// In a replay, notes a test's number in the particles that have failed no earlier one.
+  void trace(Group& group, Number has_failed, bool is_fatal, std::string what) {
+    std::vector<std::string>& tests = context_.internals().trace->tests;
+    tests.push_back(std::move(what));
+    Field& field = FaultTrace::field(group, is_fatal);
+    written_.insert(&field);
+    Number& first = change(group, field).parts[0];
+    first = (!first && has_failed)
+                .choose(constant(static_cast<double>(tests.size()), formula::Kind::integer), first);
+  }
+
+  void trace_write(const Block& block, Field& field) {
+    if (!context_.internals().trace || !is_real(field.scalar()) ||
+        field.declaration().role == FieldRole::internal)
+      return;
+    Number magnitude = constant(0);
+    for (const Number part : read(*block.group, field).parts)
+      magnitude = magnitude + part.apply(formula::Operation::abs);
+    const Number is_endless = !(magnitude < std::numeric_limits<double>::infinity());
+    const Access::Write& write = block.access.writes.at(&field);
+    const std::string what =
+        fmt::format("'{}'{} made '{}' non-finite", block.term->name,
+                    write.where.file.empty() ? "" : " (" + write.where.text() + ")", field.name());
+    const bool is_watched = field.declaration().role <= FieldRole::rate;
+    if (is_watched)
+      trace(*block.group,
+            must_be_finite(*block.group, field) ? is_endless
+                                                : !magnitude.apply(formula::Operation::equal, magnitude),
+            true, what);
+    // The least of no neighbours is infinite by right.
+    if (write.action != Action::min && write.action != Action::max)
+      trace(*block.group, is_endless, false, what);
+  }
+
   void wrap(Value& position) {
     const World& world = context_.world;
     for (std::size_t axis = 0; axis < world.axes(); ++axis) {
@@ -231,14 +267,14 @@ class Fuser {
       }
     });
     if (before.contains(&group.position())) wrap(change(group, group.position()));
-    if (block.part != Part::step) return;
-    // The first evaluation is no step. Skipping these at run time spares compiling every kernel twice.
-    const Number is_step = 0.0 < Number{&graph_, fusion_.step};
     for (Field* field : group.fields()) {
-      for (std::size_t k = 0; before.contains(field) && k < before[field].parts.size(); ++k) {
+      if (!before.contains(field)) continue;
+      // The first evaluation is no step. Skipping these at run time spares compiling every kernel twice.
+      for (std::size_t k = 0; block.part == Part::step && k < before[field].parts.size(); ++k) {
         Number& part = change(group, *field).parts[k];
-        part = is_step.choose(part, before[field].parts[k]);
+        part = (0.0 < Number{&graph_, fusion_.step}).choose(part, before[field].parts[k]);
       }
+      trace_write(block, *field);
     }
   }
 
@@ -252,6 +288,9 @@ class Fuser {
     for (const Block& block : blocks) {
       Field& position = block.group->position();
       if (block.access.writes.contains(&position)) wrap(change(*block.group, position));
+      for (Field* field : block.group->fields()) {
+        if (block.access.writes.contains(field)) trace_write(block, *field);
+      }
     }
   }
 
@@ -285,6 +324,8 @@ class Fuser {
     std::size_t component;
     Action action;
     Number contribution;
+    /// The first that adds to it. In a replay each has its own.
+    const Block* block;
   };
 
   void gather_pairs(const Block& block, Group& source, std::size_t packing_kernel,
@@ -301,10 +342,10 @@ class Fuser {
       loops.push_back({pairs, block.term->where, packing_kernel, scope.squared_distance().id});
     scope.execute(block.statements, [&](const TermScope::Change& edit) {
       for (std::size_t k = 0; k < edit.parts.size(); ++k) {
-        const Gathered next{loop, &edit.field, edit.first + k, edit.action, edit.parts[k]};
+        const Gathered next{loop, &edit.field, edit.first + k, edit.action, edit.parts[k], &block};
         const auto same = std::ranges::find_if(gathered, [&](const Gathered& other) {
           return other.loop == loop && other.field == next.field && other.component == next.component &&
-                 other.action == next.action;
+                 other.action == next.action && (other.block == &block || !context_.internals().trace);
         });
         if (same == gathered.end()) {
           gathered.push_back(next);
@@ -360,6 +401,7 @@ class Fuser {
         if (sum.action == Action::add && graph_.constant_of(sum.contribution.id) == 0.0) continue;
         Number& part = change(*target, *sum.field).parts[sum.component];
         part = part.apply(operation_of(sum.action), add_sum(kernel_of(*target).loops[sum.loop], sum));
+        trace_write(*sum.block, *sum.field);
       }
       std::erase_if(kernel_of(*target).loops, [](const FusedLoop& loop) { return loop.sums.empty(); });
     }
@@ -374,6 +416,11 @@ class Fuser {
     TermScope scope(graph_, context_, *measure.term, Part::after, particle(*measure.group), {},
                     fusion_.end_time, fusion_.step);
     Number value = scope.lower_number(measure.formula);
+    if (measure.is_limit && context_.internals().trace) {
+      trace(*measure.group, !(Number{&graph_, fusion_.shortest_step} < value), true,
+            fmt::format("the 'time_step' of '{}' ({}) collapsed", measure.term->name,
+                        measure.term->time_step.where.text()));
+    }
     if (measure.is_limit) value = constant(1) / value.apply(formula::Operation::max, constant(0));
     if (graph_[value.id].particles() == 0) {
       fusion_.host_measures.emplace_back(&measure, value.id);
@@ -435,11 +482,6 @@ std::vector<NodeId> FusedLoop::roots() const {
 
 Field& inside_flag(Group& group) {
   return group.declare({.name = "_inside", .type = FieldType::integer, .role = FieldRole::internal});
-}
-
-bool must_be_finite(const Group& group, const Field& field) {
-  return &field == &group.position() || field.declaration().role == FieldRole::rate ||
-         !field.declaration().rate.empty();
 }
 
 std::unique_ptr<Fusion> fuse(const Context& context, const Work& work) {

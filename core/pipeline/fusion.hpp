@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "block.hpp"
+#include "faults.hpp"
 #include "formula/graph.hpp"
 
 namespace sphagnum {
@@ -86,12 +87,15 @@ struct Fusion {
   formula::NodeId step = graph.input(formula::Kind::real, formula::varies::in_time);
   /// The time since the last evaluation.
   formula::NodeId elapsed = graph.input(formula::Kind::real, formula::varies::in_time);
+  /// A limit on the time step at or below this has collapsed.
+  formula::NodeId shortest_step = graph.input(formula::Kind::real, formula::varies::in_time);
   /// In the order of their launches.
   std::deque<FusedKernel> kernels;
   /// Measures that are the same for all particles, and are left to the host.
   std::vector<std::pair<const Work::Measure*, formula::NodeId>> host_measures;
-  /// The uniform fields that became constants. The fusion holds while they keep these values.
-  std::map<const Field*, std::vector<double>> assumptions;
+  /// The fields that it only reads, with the values of those that are uniform, and became constants. It holds
+  /// while that stays so, so the kernels follow from the present state alone.
+  std::map<const Field*, std::optional<std::vector<double>>> assumptions;
   /// From an input for a neighbour's value to that value in the kernel that packs it.
   std::map<formula::NodeId, formula::NodeId> neighbor_values;
 };
@@ -103,7 +107,5 @@ void pack_records(const Context& context, Fusion& fusion);
 
 /// The internal field that is 1 for particles inside the domain.
 Field& inside_flag(Group& group);
-/// Whether an infinity in this field means that the run has blown up. In others it may be meant.
-bool must_be_finite(const Group& group, const Field& field);
 
 }  // namespace sphagnum

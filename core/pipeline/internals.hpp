@@ -24,6 +24,7 @@ struct Context::Internals {
   std::unique_ptr<SolidMover> solids;
   std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
   std::size_t rate_evaluations = 0;
+  std::optional<FaultTrace> trace;
   /// By name, so that the order of stages does not matter.
   std::map<std::string, OpenBoundary*> open_boundaries;
   std::map<std::string, BufferState> buffers;

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "scene_record.hpp"
 #include "timetable.hpp"
 
 namespace sphagnum {
@@ -16,10 +17,12 @@ Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
       entries, [](const auto* entry) { return entry->type->phase == Phase::scheme; });
   if (others.begin() == entries.begin())
     slots_.push_back({"terms", Phase::scheme, {}, scene.registry.make_default_scheme(context)});
+  const std::vector<std::string> keys = stage_keys(scene);
   for (const Entry<StageType>* entry : entries) {
     const auto& [type, options] = *entry;
     Stage& stage =
         *slots_.emplace_back(type->name, type->phase, options.where(), type->make(context, options)).stage;
+    slots_.back().key = keys[static_cast<std::size_t>(entry - scene.stages.data())];
     if (options.has("every") && type->phase >= Phase::analysis) stage.every = options.real("every");
   }
   scheme_ = dynamic_cast<Scheme*>(slots_[0].stage.get());
@@ -98,12 +101,15 @@ void Pipeline::run_stage(Slot& slot) {
   if (slot.phase != Phase::output) {
     const Device::Timer timer(context_.device, slot.name);
     slot.stage->run();
-  } else if (context_.output.is_open()) {
+    if (replay_ && *replay_) (*replay_)(fmt::format("the stage '{}' ({})", slot.name, slot.where.text()));
+  } else if (context_.output.is_open() && !replay_) {
+    is_writing_ = true;
     const auto begin = std::chrono::steady_clock::now();
     const double compiled = context_.device.compile_seconds();
     slot.stage->run();
     slot.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count() -
                     (context_.device.compile_seconds() - compiled);
+    is_writing_ = false;
   }
 }
 
@@ -137,12 +143,16 @@ void Pipeline::start() {
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::output || context_.output.is_open()) slot.stage->start();
   }
+}
+
+void Pipeline::evaluate_first() {
   run_stages([](const Slot&) { return false; }, read_by_terms_);
   start_evaluation_->run(context_.time, 0);
   exchange_particles();
   // Buffers follow what they sampled of the fluid in the evaluation before.
   if (!context_.internals().buffers.empty()) scheme_->step(0);
   scheme_->step(0);
+  is_evaluated_ = true;
   run_stages([](const Slot& slot) { return slot.phase != Phase::physics; }, {});
 }
 
@@ -167,9 +177,46 @@ void Pipeline::step() {
       [&](const Slot& slot) {
         const std::optional<double>& every = slot.stage->every;
         return slot.phase == Phase::physics || every == 0.0 ||
-               (every && time + time_slack(time) >= slot.next_time) || time == end;
+               (every && time + time_slack(time) >= slot.next_time);
       },
       needed_each_step_);
+}
+
+void Pipeline::replay_step(std::function<void(const std::string&)> after_stage) {
+  replay_ = std::move(after_stage);
+  try {
+    is_evaluated_ ? step() : evaluate_first();
+  } catch (...) {
+    replay_.reset();
+    throw;
+  }
+  replay_.reset();
+}
+
+bool Pipeline::has_stage(const std::string& name) const {
+  return std::ranges::count(slots_, name, &Slot::name) > 0;
+}
+
+bool Pipeline::has_just_run(const std::string& name) const {
+  return std::ranges::any_of(
+      slots_, [&](const Slot& slot) { return slot.name == name && slot.last_step == context_.steps; });
+}
+
+void Pipeline::keep(const State& state, bool outputs) {
+  if (!outputs) state.keep("is_evaluated", is_evaluated_);
+  is_writing_ = false;
+  for (Slot& slot : slots_) {
+    // All that was due has run.
+    if (state.is_restoring() && slot.stage->every > 0.0)
+      slot.next_time = next_multiple(context_.time, *slot.stage->every);
+    if ((slot.phase == Phase::output) != outputs) continue;
+    if (state.is_restoring() && !state.has(slot.key)) {
+      slot.last_step = -1;
+      continue;
+    }
+    state.part(slot.key).keep("last_step", slot.last_step);
+    slot.stage->keep(state.part(slot.key).part("own"));
+  }
 }
 
 void Pipeline::write_last_output() {

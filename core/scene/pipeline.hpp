@@ -16,9 +16,22 @@ class Pipeline {
   /// Whether a term or a stage reads a field, other than to write it to a file with all the rest.
   bool is_read(const Field& field) const;
 
+  /// Lets the stages start.
   void start();
+  /// Evaluates the initial state, and runs the first output.
+  void evaluate_first();
   /// Takes the longest stable step that does not pass the end or a time to land on, and runs what is due.
   void step();
+  /// The next of those two, with no output. `after_stage` may look at what each stage has done.
+  void replay_step(std::function<void(const std::string& stage)> after_stage);
+  /// The last step that is complete; -1 before the first evaluation.
+  std::int64_t last_step() const { return is_evaluated_ ? context_.steps : -1; }
+  /// After a failure: whether that came from an output stage.
+  bool was_writing() const { return is_writing_; }
+  bool has_stage(const std::string& name) const;
+  bool has_just_run(const std::string& name) const;
+  /// For the output stages, or for all others.
+  void keep(const State& state, bool outputs);
   /// Runs the outputs that have not yet seen the present state.
   void write_last_output();
   /// Lets every stage finish, and then throws the first failure.
@@ -38,6 +51,8 @@ class Pipeline {
     Phase phase;
     Location where;
     std::unique_ptr<Stage> stage;
+    /// Its name in a snapshot.
+    std::string key = name;
     double next_time = 0;
     /// The step at which it last ran.
     std::int64_t last_step = -1;
@@ -55,6 +70,9 @@ class Pipeline {
   Context& context_;
   std::vector<Slot> slots_;
   Scheme* scheme_ = nullptr;
+  bool is_evaluated_ = false;
+  bool is_writing_ = false;
+  std::optional<std::function<void(const std::string&)>> replay_;
   FusedEvaluation* start_evaluation_ = nullptr;
   std::set<const Field*> read_by_terms_;
   /// Those of them that the evaluation does not derive itself.

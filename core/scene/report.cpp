@@ -28,7 +28,12 @@ void write_report(const std::filesystem::path& path, const Context& context, con
   if (!error.empty()) report["error"] = error;
   const std::filesystem::path unfinished = path.string() + ".part";
   std::ofstream file(unfinished);
-  write_checked(file, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", path);
+  try {
+    write_checked(file, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", path);
+  } catch (const Error&) {
+    std::filesystem::remove(unfinished);
+    throw;
+  }
   std::filesystem::rename(unfinished, path);
 }
 

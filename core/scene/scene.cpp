@@ -138,8 +138,7 @@ World read_world(const Options& options, const Constants& constants) {
 
 Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides,
              const Log& log)
-    : name(file.name), registry(std::move(built_in)) {
-  const Setting root = read_yaml(file);
+    : name(file.name), root(read_yaml(file)), registry(std::move(built_in)) {
   Constants constants;
   // A misspelt 'parameters' is named before the formulas that miss it.
   Options::check_keys(root, scene_parameters(), "a scene");

@@ -28,6 +28,8 @@ struct Scene {
   Scene& operator=(const Scene&) = delete;
 
   std::string name;
+  /// As it was written.
+  Setting root;
   /// With the scene's own plugins.
   Registry registry;
   World world;

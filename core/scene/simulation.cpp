@@ -1,12 +1,17 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <cmath>
 #include <sphagnum/simulation.hpp>
+#include <utility>
 
-#include "pipeline.hpp"
+#include "checkpoints.hpp"
+#include "escapes.hpp"
 #include "population.hpp"
+#include "post_mortem.hpp"
 #include "report.hpp"
+#include "run_state.hpp"
+#include "scene_record.hpp"
+#include "summary.hpp"
 
 namespace sphagnum {
 
@@ -16,7 +21,8 @@ class Simulation::Run {
       : options_(options),
         scene_(registry, file, options.parameters, options.log),
         context(options.device ? *options.device : Device(), scene_.world, scene_.registry, options.log),
-        earlier_timings_(context.device.timings()) {
+        earlier_timings_(context.device.timings()),
+        checkpoints_(context, scene_.registry, options.output_folder, {scene_.name}) {
     if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
       throw InputError(
           {scene_.name},
@@ -27,6 +33,7 @@ class Simulation::Run {
     context.output.claim("run.json", {scene_.name});
     create_groups(context, scene_);
     pipeline_.emplace(context, scene_);
+    post_mortem_.emplace(context, *pipeline_, Location{scene_.name});
     Population population = fill_shapes(context, scene_);
     const auto new_fields = declare_initial_fields(context, scene_, population);
     pipeline_->prepare();
@@ -34,32 +41,42 @@ class Simulation::Run {
     for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
     context.internals().solids->prepare();
     for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
-    refuse_if_too_large();
-    for (const Group* group : context.groups) warn_of_unread_fields(*group, new_fields);
+    refuse_if_too_large(context, scene_);
+    for (const Group* group : context.groups) warn_of_unread_fields(context, *pipeline_, *group, new_fields);
     pipeline_->review();
+    // Now, since the files may change during the run.
+    record_ = record_of(scene_, context.world.origin);
   }
 
   void start() {
-    if (state_ != State::loaded) return;
-    if (!options_.output_folder.empty()) {
-      context.output.open(options_.output_folder, scene_.name, options_.overwrite);
-      report_path_ = context.output.add("run.json");
+    if (progress_ != Progress::loaded) return;
+    open_folder();
+    if (auto found = options_.resume ? checkpoints_.find(*options_.resume) : std::nullopt) {
+      take_over(found->snapshot, found->path);
+      context.log(LogLevel::info, fmt::format("resuming from '{}', after step {} at t = {:.9g} s",
+                                              found->path.string(), context.steps, context.time));
+      return;
     }
-    state_ = State::running;
+    if (context.output.is_open()) clear_folder();
+    progress_ = Progress::running;
     guard([&] {
       report("running", "");
       pipeline_->start();
+      post_mortem_->watch();
     });
+    guard([&] { pipeline_->evaluate_first(); }, 0);
+    guard([&] { close_step(); });
   }
 
   bool step() {
     start();
-    if (state_ == State::failed) throw Error("the simulation has failed, and cannot go on");
-    if (state_ == State::finished || context.time >= context.world.end_time) return false;
+    if (progress_ == Progress::failed) throw Error("the simulation has failed, and cannot go on");
+    if (progress_ == Progress::finished || is_at_end()) return false;
     const auto begin = std::chrono::steady_clock::now();
     const double compiled = context.device.compile_seconds();
     const std::size_t launched = context.device.launches();
-    guard([&] { pipeline_->step(); });
+    guard([&] { pipeline_->step(); }, context.steps + 1);
+    guard([&] { close_step(); });
     launches_ += context.device.launches() - launched;
     step_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count() -
                      (context.device.compile_seconds() - compiled);
@@ -68,19 +85,43 @@ class Simulation::Run {
 
   void finish(const std::string& status) {
     start();
-    if (state_ != State::running) return;
+    if (progress_ != Progress::running) return;
     guard([&] {
-      pipeline_->write_last_output();
+      end_output();
       pipeline_->finish();
+      escapes_.look(context);
       report(status, "");
+      context.output.release(is_at_end());
     });
-    state_ = State::finished;
+    progress_ = Progress::finished;
     for (const Group* group : context.groups) {
       if (group->lost > 0)
         context.log(LogLevel::warning,
                     fmt::format("{} particles of '{}' left the domain", group->lost, group->name()));
     }
   }
+
+  Snapshot snapshot() {
+    start();
+    if (progress_ == Progress::failed) throw Error("the simulation has failed, and has no state to save");
+    Snapshot saved;
+    keep(State::saving(saved));
+    return saved;
+  }
+
+  void restore(const Snapshot& saved) {
+    if (progress_ == Progress::loaded) open_folder();
+    take_over(saved, {});
+  }
+
+  void checkpoint() {
+    start();
+    if (!context.output.is_open()) throw Error("a checkpoint needs an output folder");
+    if (progress_ != Progress::running) throw Error("a checkpoint must be taken before the run is over");
+    guard([&] { write_checkpoint(); });
+  }
+
+  std::string summary() const { return summary_of(context, *pipeline_); }
 
   Statistics statistics() const {
     const Context::Internals& internals = context.internals();
@@ -99,77 +140,137 @@ class Simulation::Run {
 
   double time_step() const { return pipeline_->first_time_step(); }
 
-  std::string summary() const {
-    std::string text = "Groups\n";
-    for (const Group* group : context.groups) {
-      std::vector<std::string> names;
-      for (const Field* field : group->fields()) {
-        if (field->declaration().role < FieldRole::scratch) names.push_back(field->name());
-      }
-      text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), group->size(),
-                          name_of(group->kind()), fmt::join(names, ", "));
-    }
-    text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(needed_bytes()) / 1e6,
-                        context.device.info().name);
-    text += fmt::format("Disk: about {:.3g} MB\n", pipeline_->output_bytes() / 1e6);
-    if (const double duration = context.world.end_time - context.world.start_time; duration > 0) {
-      const double step = pipeline_->first_time_step();
-      text += fmt::format("Time step: at most {:.4g} s, so {:.0f} steps or more\n", step,
-                          std::ceil(duration / step));
-    }
-    return text + "Pipeline\n" + pipeline_->description();
-  }
-
  private:
-  enum class State { loaded, running, finished, failed };
+  enum class Progress { loaded, running, finished, failed };
 
-  std::size_t needed_bytes() const {
-    const auto& search = context.internals().search;
-    return context.field_bytes() + (search ? search->estimated_bytes() : 0);
+  bool is_at_end() const { return context.time >= context.world.end_time; }
+
+  void open_folder() {
+    if (!options_.output_folder.empty())
+      context.output.open(options_.output_folder, scene_.name, options_.overwrite);
   }
 
-  void refuse_if_too_large() const {
-    const DeviceInfo& device = context.device.info();
-    if (needed_bytes() <= device.memory_bytes) return;
-    throw InputError(
-        {scene_.name},
-        fmt::format(
-            "the scene needs about {} bytes, but {} has {}; widen the spacing, or choose another device",
-            needed_bytes(), device.name, device.memory_bytes));
+  void clear_folder() {
+    context.output.refuse_other_scene();
+    if (!options_.overwrite && !options_.resume && !context.output.was_finished() &&
+        checkpoints_.hold_progress()) {
+      throw InputError({options_.output_folder.string()},
+                       "this folder holds the checkpoint of an unfinished run; go on with --resume, or start "
+                       "anew with --overwrite");
+    }
+    // They go first: one that outlived its output would be resumed without it.
+    context.output.refuse_strangers();
+    checkpoints_.remove_after(-1);
+    context.output.begin(false);
+    report_path_ = context.output.add("run.json");
   }
 
-  /// A misspelt name in `initial` would otherwise pass for a new field.
-  void warn_of_unread_fields(const Group& group, const std::map<const Field*, Location>& new_fields) const {
-    std::vector<std::string> others;
-    for (const Field* field : group.fields()) {
-      if (!new_fields.contains(field) && field->declaration().role == FieldRole::state)
-        others.push_back(field->name());
+  void keep(const State& state) {
+    if (!state.is_restoring()) {
+      std::string device = context.device.info().name;
+      std::string written_by(version());
+      state.keep("scene", record_);
+      state.keep("device", device);
+      state.keep("version", written_by);
     }
-    for (const Field* field : group.fields()) {
-      if (!new_fields.contains(field) || pipeline_->is_read(*field)) continue;
-      context.log(LogLevel::warning,
-                  fmt::format("{}: '{}' is a new field that nothing reads; if it should set another, {}",
-                              new_fields.at(field).text(), field->name(), suggestion(field->name(), others)));
+    state.keep("step_seconds", step_seconds_);
+    state.keep("launches", launches_);
+    keep_run(context, *pipeline_, state);
+    pipeline_->keep(state.part("outputs"), true);
+    if (!context.output.is_open()) return;
+    for (const std::string& notice : context.output.keep(state.part("folder")))
+      context.log(LogLevel::warning, notice);
+  }
+
+  /// `checkpoint` is the snapshot's file, if it has one.
+  void take_over(const Snapshot& saved, const std::filesystem::path& checkpoint) {
+    const State state = State::restoring(saved);
+    const Location where{checkpoint.empty() ? "the snapshot" : checkpoint.string()};
+    std::string record;
+    std::string device;
+    double time = 0;
+    state.keep("scene", record);
+    state.keep("device", device);
+    state.keep("time", time);
+    if (time > context.world.end_time) {
+      throw InputError(where, fmt::format("this is from t = {:.9g} s, after the scene's end at {:.9g} s; "
+                                          "raise 'end_time', or name an earlier checkpoint",
+                                          time, context.world.end_time));
     }
+    compare_records(scene_, record, record_, options_.accept_changes, where, context.log);
+    if (device != context.device.info().name)
+      context.log(
+          LogLevel::info,
+          fmt::format(
+              "the state comes from {}, so from here on the last digits may differ from those of a run there",
+              device));
+    if (progress_ == Progress::loaded && context.output.is_open()) {
+      // A run's own checkpoint has just shown that the scene is the same, whatever its file is called now.
+      if (checkpoint.empty() || !checkpoints_.is_own(checkpoint)) context.output.refuse_other_scene();
+      context.output.refuse_strangers();
+      context.output.begin(true);
+    }
+    if (std::exchange(progress_, Progress::failed) == Progress::loaded) pipeline_->start();
+    keep(state);
+    checkpoints_.remove_after(context.steps);
+    is_resumed_ = !checkpoint.empty();
+    checkpoint_step_ = -1;
+    progress_ = Progress::running;
+    guard([&] {
+      if (context.output.is_open()) report_path_ = context.output.add("run.json");
+      report("running", "");
+      // One from elsewhere is written again, so that a plain `resume` finds it.
+      if (is_resumed_ && checkpoints_.is_own(checkpoint)) checkpoint_step_ = context.steps;
+      if (is_resumed_) write_checkpoint();
+      post_mortem_->forget();
+      post_mortem_->watch();
+    });
+  }
+
+  void write_checkpoint() {
+    if (!context.output.is_open() || checkpoint_step_ == context.steps) return;
+    checkpoints_.write(snapshot());
+    checkpoint_step_ = context.steps;
+  }
+
+  void close_step() {
+    if (pipeline_->has_just_run("checkpoint")) write_checkpoint();
+    if (is_at_end()) return end_output();
+    if (context.steps % 4096 == 4095) escapes_.look(context);
+    post_mortem_->watch();
+  }
+
+  /// The checkpoint comes first, so that resuming drops the output that only the stop has caused.
+  void end_output() {
+    if (pipeline_->has_stage("checkpoint") || (is_resumed_ && is_at_end())) write_checkpoint();
+    pipeline_->write_last_output();
   }
 
   void report(const std::string& status, const std::string& error) const {
     if (!report_path_.empty()) write_report(report_path_, context, statistics(), status, error);
   }
 
-  /// After a failure the output so far is completed, and the error gains the step and the time.
+  /// After a failure the output so far is completed, and the error gains the step and the time. If the work
+  /// was a step, it also gains what a replay finds.
   template <class Work>
-  void guard(const Work& work) {
+  void guard(const Work& work, std::optional<std::int64_t> step = {}) {
     try {
       work();
     } catch (const std::exception& error) {
-      state_ = State::failed;
+      progress_ = Progress::failed;
       const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
-      const std::string message =
-          is_input ? error.what()
-                   : fmt::format("step {}, t = {:.9g} s: {}", context.steps, context.time, error.what());
-      for (const auto& task : std::array<std::function<void()>, 2>{[&] { pipeline_->finish(); },
-                                                                   [&] { report("failed", message); }}) {
+      std::string message = is_input ? error.what()
+                                     : fmt::format("step {}, t = {:.9g} s: {}", step.value_or(context.steps),
+                                                   context.time, error.what());
+      const bool is_replayed = step && !is_input && !pipeline_->was_writing();
+      // The report comes before the replay too, in case that is cut short.
+      for (const auto& task : std::array<std::function<void()>, 5>{
+               [&] { pipeline_->finish(); }, [&] { report("failed", message); },
+               [&] { message += is_replayed ? post_mortem_->explain(*step) : ""; },
+               [&] {
+                 if (is_replayed) report("failed", message);
+               },
+               [&] { context.output.release(false); }}) {
         try {
           task();
         } catch (const std::exception& later) {
@@ -191,7 +292,13 @@ class Simulation::Run {
   /// A device may have served other simulations before.
   std::map<std::string, double> earlier_timings_;
   std::optional<Pipeline> pipeline_;
-  State state_ = State::loaded;
+  Checkpoints checkpoints_;
+  std::optional<PostMortem> post_mortem_;
+  Escapes escapes_;
+  std::string record_;
+  Progress progress_ = Progress::loaded;
+  bool is_resumed_ = false;
+  std::int64_t checkpoint_step_ = -1;
   std::filesystem::path report_path_;
   double step_seconds_ = 0;
   std::size_t launches_ = 0;
@@ -209,6 +316,10 @@ Simulation::~Simulation() = default;
 void Simulation::start() { run_->start(); }
 bool Simulation::step() { return run_->step(); }
 void Simulation::finish(const std::string& status) { run_->finish(status); }
+
+Snapshot Simulation::snapshot() { return run_->snapshot(); }
+void Simulation::restore(const Snapshot& snapshot) { run_->restore(snapshot); }
+void Simulation::checkpoint() { run_->checkpoint(); }
 
 void Simulation::run() {
   while (step()) {

@@ -6,6 +6,7 @@ namespace sphagnum {
 
 Registry built_in_plugins() {
   Registry registry;
+  add_checkpoint(registry);
   add_gauge(registry);
   add_gradient(registry);
   add_integrate(registry);

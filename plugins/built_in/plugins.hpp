@@ -4,6 +4,7 @@
 
 namespace sphagnum {
 
+void add_checkpoint(Registry& registry);
 void add_gauge(Registry& registry);
 void add_gradient(Registry& registry);
 void add_integrate(Registry& registry);

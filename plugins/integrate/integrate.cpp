@@ -74,6 +74,7 @@ class Integrate : public Scheme {
   }
 
   void start() override { start_hydrostatic(context_); }
+  void keep(const State& state) override { state.keep("terms_limit", terms_limit_); }
   double time_step() const override { return std::min(longest_step_, terms_limit_); }
 
   void step(double step) override {

@@ -25,6 +25,7 @@ class ColumnIndex {
   /// `box` holds the points, and `width` is that of a column.
   ColumnIndex(const Array& points, const Box& box, double width, const Vector& period);
 
+  double width() const { return width_; }
   /// For each place in the order, the index of its point.
   const Array& order() const { return order_; }
   /// The points in that order, in rows of four.

@@ -89,6 +89,12 @@ void ListSearch::sort(Member& member, double width) {
   member.moves = {};
 }
 
+double ListSearch::width() const {
+  const double radius =
+      std::ranges::max_element(lists_, {}, [](const List& list) { return list.pairs.radius; })->pairs.radius;
+  return column_width(radius, context_.world.spacing, lanes_, context_.world.dimensions);
+}
+
 void ListSearch::build() {
   const bool is_first = lanes_ == 0;
   if (is_first) lanes_ = list_lanes();
@@ -99,18 +105,22 @@ void ListSearch::build() {
                              "particles share each list instead, which is slower",
                              static_cast<double>(context_.field_bytes() + bytes_with(1)) / 1e9, lanes_));
   }
-  const int lanes = lanes_;
-  const double radius =
-      std::ranges::max_element(lists_, {}, [](const List& list) { return list.pairs.radius; })->pairs.radius;
+
   for (std::size_t k = 0; k < members_.size(); ++k) {
     Member& member = members_[k];
     if (member.index && !member.group->reordered_since(member.built) &&
         member.group->travel_since(member.built) == 0)
       continue;
     const Device::Timer timer(context_.device, "sort");
-    sort(member, column_width(radius, context_.world.spacing, lanes, context_.world.dimensions));
+    sort(member, width());
     for (List& list : lists_) list.is_built = list.is_built && list.target != k && list.source != k;
   }
+  build_lists();
+  ++builds_;
+}
+
+void ListSearch::build_lists() {
+  const int lanes = lanes_;
   const std::size_t tile_particles = tile_rows(lanes) * static_cast<std::size_t>(lanes);
   Array used(context_.device, Scalar::uint32, lists_.size());
   while (!std::ranges::all_of(lists_, &List::is_built)) {
@@ -145,7 +155,6 @@ void ListSearch::build() {
       list.words = Array(context_.device, Scalar::uint32, size, 2 * static_cast<int>(tile_rows(lanes)));
     }
   }
-  ++builds_;
 }
 
 void ListSearch::update() {

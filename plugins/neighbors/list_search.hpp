@@ -15,6 +15,7 @@ class ListSearch : public PairSearch {
   void update() override;
   Source code() const override;
   std::vector<std::pair<std::string, const Array*>> arrays(const Pairs& pairs) const override;
+  void keep(const State& state) override;
   std::size_t builds() const override { return builds_; }
   std::size_t estimated_bytes() const override;
 
@@ -50,7 +51,10 @@ class ListSearch : public PairSearch {
   bool holds(const List& list) const;
   bool needs_build();
   void sort(Member& member, double width);
+  double width() const;
   void build();
+  void build_lists();
+  void keep_member(const State& state, Member& member) const;
 
   const Context& context_;
   Vector period_;

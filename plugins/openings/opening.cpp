@@ -231,8 +231,21 @@ void Opening::exchange() {
 }
 
 void Opening::start() {
-  table_.emplace(context_.output.add(file_),
+  table_.emplace(context_.output, file_,
                  std::vector<std::string>{"mass_in", "mass_out", "count_in", "count_out"});
+}
+
+void Opening::keep(const State& state) {
+  for (const auto& [name, tally] : {std::pair{"in", &in_}, {"out", &out_}}) {
+    state.part(name).keep("mass", tally->mass);
+    state.part(name).keep("count", tally->count);
+  }
+  state.keep("last_exchange", last_step_);
+  travels_.resize(buffers_.size());
+  for (std::size_t k = 0; k < buffers_.size(); ++k) {
+    state.part(buffers_[k]->fluid.name()).keep("fluid_travel", travels_[k].first);
+    state.part(buffers_[k]->fluid.name()).keep("buffer_travel", travels_[k].second);
+  }
 }
 
 void Opening::run() {

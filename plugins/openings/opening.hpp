@@ -17,6 +17,7 @@ class Opening : public OpenBoundary {
   bool covers(const Vector& position) const override;
   void start() override;
   void run() override;
+  void keep(const State& state) override;
 
  private:
   /// The hindmost particle of a column, after which new ones follow. By default there is none.

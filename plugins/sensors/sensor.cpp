@@ -206,7 +206,7 @@ void Sensor::review() {
                            doubted > 1 ? fmt::format(", and {} more of its points", doubted - 1) : ""));
 }
 
-void Sensor::start() { table_.emplace(context_.output.add(name_ + ".csv"), columns_); }
+void Sensor::start() { table_.emplace(context_.output, name_ + ".csv", columns_); }
 
 void Sensor::run() {
   const Sites sites = look();

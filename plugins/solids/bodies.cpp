@@ -80,6 +80,17 @@ double Bodies::limit_step(double longest, double speed) {
                                std::ranges::max(bounds, {}, &Bounds::depth).depth);
 }
 
+void Bodies::keep(const State& state) {
+  state.keep("states", states_);
+  contacts_->keep(state.part("contacts"));
+  for (std::size_t body = 0; body < bounds.size(); ++body) {
+    const State part = state.part("bounds").part(solids_[body]->group->name());
+    part.keep("speed", bounds[body].speed);
+    part.keep("acceleration", bounds[body].acceleration);
+    part.keep("depth", bounds[body].depth);
+  }
+}
+
 void Bodies::advance(const RigidKernels& kernels, const Array& frames, double step, bool loads_are_from_end,
                      const Array& results, std::size_t first_result) {
   std::vector<std::vector<LoadSource>> sources;

@@ -26,6 +26,8 @@ class Bodies {
   void advance(const RigidKernels& kernels, const Array& frames, double step, bool loads_are_from_end,
                const Array& results, std::size_t first_result);
 
+  void keep(const State& state);
+
   /// One for each body.
   std::vector<Bounds> bounds;
 

@@ -123,6 +123,12 @@ double Contacts::limit_step(double longest, double depth) {
   return longest;
 }
 
+void Contacts::keep(const State& state) {
+  state.keep("pairs", pair_values);
+  state.keep("frequency", frequency_);
+  state.keep("damping", damping_);
+}
+
 void Contacts::find(const RigidKernels& kernels, const Array& frames, const Array& bodies) const {
   kernels.find_contacts.launch(jobs_.size() * kernels.group_size, kernels.group_size,
                                {{"jobs", jobs_},

@@ -18,6 +18,8 @@ class Contacts {
   /// Queues the search, which fills `rows`.
   void find(const RigidKernels& kernels, const Array& frames, const Array& bodies) const;
 
+  void keep(const State& state);
+
   Array pairs;
   Array pair_values;
   Array rows;

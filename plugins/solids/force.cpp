@@ -37,7 +37,7 @@ class Force : public Stage {
     std::vector<std::string> columns{"force_x", "force_y", "torque"};
     if (context_.world.dimensions == 3)
       columns = {"force_x", "force_y", "force_z", "torque_x", "torque_y", "torque_z"};
-    table_.emplace(context_.output.add(file_), columns);
+    table_.emplace(context_.output, file_, columns);
   }
 
   void run() override {

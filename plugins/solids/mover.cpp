@@ -225,6 +225,33 @@ class Mover : public SolidMover {
     if (placed_time_ != context_.time) place(context_.time);
   }
 
+  void keep(const State& state) override {
+    state.keep("frames", *frames_);
+    if (bodies_) bodies_->keep(state.part("bodies"));
+    body_time_ = placed_time_ = context_.time;
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      const Solid& solid = solids_[index];
+      if (!solid.motion) continue;
+      const Pose pose = about(solid.center, solid.motion(context_.time));
+      const Vector3 place = to_eigen(pose.center);
+      const Matrix3 turn = solid.longest_arm * to_eigen(pose.rotation);
+      std::vector<double> present(place.begin(), place.end());
+      present.insert(present.end(), turn.data(), turn.data() + turn.size());
+      std::vector<double> saved = present;
+      state.part("places").keep(solid.group->name(), saved);
+      if (!state.is_restoring()) continue;
+      const double slack = 0.01 * context_.world.spacing.value_or(solid.longest_arm);
+      if (!std::ranges::equal(saved, present,
+                              [&](double was, double is) { return std::abs(was - is) <= slack; }))
+        throw InputError(
+            solid.motion_where,
+            fmt::format(
+                "this motion no longer has '{}' where it was at t = {:.9g} s; change only what comes later",
+                solid.group->name(), context_.time));
+      placed_[index] = pose;
+    }
+  }
+
  private:
   bool has_bodies() const { return solids_[0].is_body(); }
 

@@ -81,7 +81,7 @@ class Totals : public Stage {
     if (group_.kind() == GroupKind::body) {
       for (const std::string& name : body_columns(context_.world.dimensions)) columns.push_back(name);
     }
-    table_.emplace(context_.output.add(file_), columns);
+    table_.emplace(context_.output, file_, columns);
   }
 
   void run() override {

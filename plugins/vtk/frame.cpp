@@ -116,8 +116,13 @@ void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem
   writer.SetCompressorTypeToNone();
   writer.SetHeaderTypeToUInt64();
   if (writer.Write() == 1 && writer.GetErrorCode() == vtkErrorCode::NoError) return;
+  const int cause = errno;
+  std::error_code never_made;
+  std::filesystem::remove(path, never_made);
+  // VTK takes any failed write for a full disk.
   throw Error(fmt::format("cannot write '{}': {}", path.string(),
-                          vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
+                          cause != 0 ? std::generic_category().message(cause)
+                                     : vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
 }
 
 }  // namespace

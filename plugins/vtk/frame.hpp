@@ -8,7 +8,6 @@ namespace sphagnum {
 struct FrameArray {
   FrameArray(std::string of_name, FieldType of_type, const Array& values);
   FrameArray(const Field& field, std::size_t rows);
-  bool operator==(const FrameArray&) const = default;
 
   /// Copies the field again into the same memory. Fresh pages would cost ten times the transfer.
   void refresh(const Field& field, std::size_t rows);

@@ -79,10 +79,11 @@ class ShareGrid {
   void add(const Vector& place, float Shares::* share, double particles, std::size_t axis = 0) {
     if (axis == world_.axes()) return spread(place, share, particles * unit_weight_);
     add(place, share, particles, axis + 1);
-    for (const double turn : {-counts_[axis], counts_[axis]}) {
+    for (const double turn : {-counts_.at(axis), counts_.at(axis)}) {
       Vector image = place;
-      image[axis] += turn;
-      if (turn != 0 && image[axis] > -reach_[axis] && image[axis] < counts_[axis] + reach_[axis])
+      image.at(axis) += turn;
+      if (turn != 0 && image.at(axis) > -reach_.at(axis) &&
+          image.at(axis) < counts_.at(axis) + reach_.at(axis))
         add(image, share, particles, axis + 1);
     }
   }

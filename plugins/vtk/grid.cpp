@@ -128,13 +128,20 @@ class GridStage : public Stage {
       }
       add(count_name, FieldType::integer, fit.counts());
     }
+    // The frame before must be listed before the next is named.
+    writer_.wait();
     writer_.submit([this, arrays, file = series_.next_file(), time = context_.time] {
       write_grid(file, *arrays, shape_);
-      series_.list(time, file);
+      series_.list(time);
     });
   }
 
   void finish() override { writer_.wait(); }
+
+  void keep(const State& state) override {
+    writer_.wait();
+    series_.keep(state);
+  }
 
   double output_bytes() const override {
     double row = sizeof(std::int32_t);

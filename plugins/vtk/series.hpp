@@ -12,16 +12,27 @@ class Series {
   void start();
   /// The path for a new frame.
   std::filesystem::path next_file();
-  /// Lists a frame that is complete. It may be called from another thread.
-  void list(double time, const std::filesystem::path& file);
+  /// The same, or nothing if the last frame had contents with the same digest, and can be listed again.
+  std::optional<std::filesystem::path> next_file(std::uint64_t digest);
+  /// Lists the last frame, once it is complete. It may be called from another thread.
+  void list(double time);
+  void keep(const State& stage);
 
  private:
+  std::string last_name() const;
+
   OutputFolder& output_;
   std::string name_;
   std::string extension_;
   std::size_t files_ = 0;
-  std::filesystem::path path_;
-  std::ofstream index_;
+  std::optional<std::uint64_t> digest_;
+  GrowingFile* index_ = nullptr;
 };
+
+/// Stands for these bytes, after those that `before` stands for.
+inline std::uint64_t digest_of(std::span<const std::byte> bytes, std::uint64_t before = 0) {
+  return before * 31 +
+         std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
 
 }  // namespace sphagnum

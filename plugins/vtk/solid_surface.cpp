@@ -20,14 +20,13 @@ SolidSurface::SolidSurface(Context& context, const Group& group, const Location&
 }
 
 void SolidSurface::take() {
-  const Pose pose = context_.solids().pose(group_);
-  is_new_ = !pose_ || pose.center != pose_->center || pose.rotation != pose_->rotation;
-  pose_ = pose;
-  if (is_new_) file_ = series_.next_file();
+  pose_ = context_.solids().pose(group_);
+  file_ = series_.next_file(digest_of(std::as_bytes(std::span(pose_->center)),
+                                      digest_of(std::as_bytes(std::span(pose_->rotation)))));
 }
 
 void SolidSurface::write(double time) {
-  if (is_new_) {
+  if (file_) {
     const World& world = context_.world;
     // Like its particles, a solid that leaves a periodic range comes in at the other end.
     Vector shift = world.origin;
@@ -43,9 +42,9 @@ void SolidSurface::write(double time) {
         for (const std::uint32_t corner : triangle) facets.corners.push_back(first + corner);
       }
     }
-    write_facets(file_, facets, world.origin);
+    write_facets(*file_, facets, world.origin);
   }
-  series_.list(time, file_);
+  series_.list(time);
 }
 
 double SolidSurface::bytes() const {

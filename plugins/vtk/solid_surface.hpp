@@ -14,6 +14,7 @@ class SolidSurface {
   SolidSurface(Context& context, const Group& group, const Location& where);
 
   void start() { series_.start(); }
+  void keep(const State& state) { series_.keep(state); }
   /// Notes the present pose. `write` may then be called from another thread.
   void take();
   void write(double time);
@@ -26,9 +27,8 @@ class SolidSurface {
   std::vector<const Shape::Surface*> parts_;
   Series series_;
   std::optional<Pose> pose_;
-  /// If it has not moved, the series lists the last file again.
-  bool is_new_ = true;
-  std::filesystem::path file_;
+  /// None if it has not moved: the series then lists the last file again.
+  std::optional<std::filesystem::path> file_;
 };
 
 }  // namespace sphagnum

@@ -49,11 +49,16 @@ class SurfaceStage : public Stage {
     writer_.submit([this, fluid = positions_of(groups_), solids = positions_of(solids_),
                     file = series_.next_file(), time = context_.time] {
       write_facets(file, free_surface(context_.world, cell_, fluid, solids), context_.world.origin);
-      series_.list(time, file);
+      series_.list(time);
     });
   }
 
   void finish() override { writer_.wait(); }
+
+  void keep(const State& state) override {
+    writer_.wait();
+    series_.keep(state);
+  }
 
   /// As if the particles made a cube, and half of it were free.
   double output_bytes() const override {

@@ -56,7 +56,7 @@ class VtkStage : public Stage {
     writer_.wait();
     for (Output& output : outputs_) {
       const bool is_wall = output.group->kind() == GroupKind::wall;
-      if (is_wall) output.arrays.swap(output.earlier_arrays);
+
       for (std::size_t k = 0; k < output.fields.size(); ++k) {
         if (k < output.arrays.size()) {
           output.arrays[k].refresh(*output.fields[k], output.group->size());
@@ -64,20 +64,28 @@ class VtkStage : public Stage {
           output.arrays.emplace_back(*output.fields[k], output.group->size());
         }
       }
-      output.is_new = !is_wall || output.arrays != output.earlier_arrays;
-      if (output.is_new) output.file = output.series.next_file();
+      std::uint64_t digest = 0;
+      for (const FrameArray& array : std::span(output.arrays).first(is_wall ? output.arrays.size() : 0))
+        digest = digest_of(array.bytes, digest);
+      output.file = is_wall ? output.series.next_file(digest) : output.series.next_file();
     }
     for (SolidSurface& surface : surfaces_) surface.take();
     writer_.submit([this, time = context_.time] {
       for (Output& output : outputs_) {
-        if (output.is_new) write_particles(output.file, output.arrays, context_.world.origin);
-        output.series.list(time, output.file);
+        if (output.file) write_particles(*output.file, output.arrays, context_.world.origin);
+        output.series.list(time);
       }
       for (SolidSurface& surface : surfaces_) surface.write(time);
     });
   }
 
   void finish() override { writer_.wait(); }
+
+  void keep(const State& state) override {
+    writer_.wait();
+    for (Output& output : outputs_) output.series.keep(state);
+    for (SolidSurface& surface : surfaces_) surface.keep(state);
+  }
 
   double output_bytes() const override {
     double sum = 0;
@@ -97,10 +105,8 @@ class VtkStage : public Stage {
     Series series;
     std::vector<const Field*> fields;
     std::vector<FrameArray> arrays;
-    /// A wall's frame before. If they are the same, the series lists that file again.
-    std::vector<FrameArray> earlier_arrays;
-    bool is_new = true;
-    std::filesystem::path file;
+    /// None if a wall is as it was in the frame before, whose file the series then lists again.
+    std::optional<std::filesystem::path> file;
   };
 
   /// As far as can be told before the run.
@@ -122,9 +128,19 @@ class VtkStage : public Stage {
   BackgroundWriter writer_;
 };
 
+void write_whole_group(const std::filesystem::path& path, const Group& group, const World& world) {
+  std::vector<FrameArray> arrays{{group.position(), group.size()}};
+  for (const Field* field : group.fields()) {
+    if (field != &group.position() && !field->name().starts_with('_'))
+      arrays.emplace_back(*field, group.size());
+  }
+  write_particles(path, arrays, world.origin);
+}
+
 }  // namespace
 
 void add_vtk_plugins(Registry& registry) {
+  registry.write_group = write_whole_group;
   add_grid(registry);
   add_mesh(registry);
   add_surface(registry);

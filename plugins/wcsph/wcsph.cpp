@@ -112,6 +112,18 @@ class Wcsph : public Scheme {
     }
   }
 
+  void keep(const State& state) override {
+    state.keep("speed", speed_);
+    state.keep("acceleration", acceleration_);
+    state.keep("terms_limit", terms_limit_);
+    state.keep("runaway_speed", runaway_speed_);
+    for (Drift& drift : drifts_) {
+      // Shifting may have been added since.
+      if (!state.is_restoring() || state.part("drifts").has(drift.group->name()))
+        state.part("drifts").keep(drift.group->name(), drift.speed);
+    }
+  }
+
   double time_step() const override {
     return std::min({cfl_ * smoothing_length_ / (sound_speed_ + speed_),
                      0.25 * std::sqrt(smoothing_length_ / acceleration_), terms_limit_});

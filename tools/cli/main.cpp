@@ -2,6 +2,7 @@
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdlib>
 
 #include "commands/commands.hpp"
@@ -32,6 +33,27 @@ void add_steps(CLI::App& command, Request& request) {
       .add_option_function<std::int64_t>(
           "--steps", [&](std::int64_t steps) { request.steps = steps; }, "Stop after this step")
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1'000'000'000'000'000}).description(""));
+}
+
+void add_resuming(CLI::App& command, Request& request) {
+  command
+      .add_option_function<std::string>(
+          "--resume", [&](const std::string& path) { request.resume = path; },
+          "Go on from a checkpoint. Default: the newest, or else the beginning")
+      ->expected(0, 1)
+      ->type_name("[CHECKPOINT]");
+  command
+      .add_flag("--accept-changes", request.accept_changes, "Resume although the scene's physics has changed")
+      ->needs("--resume");
+  command
+      .add_option_function<double>(
+          "--time-limit", [&](double seconds) { request.time_limit = seconds; },
+          "Write a checkpoint and stop after this long, such as 90s, 30m or 23.5h")
+      ->transform(
+          CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}})
+              .description(""))
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->type_name("TIME");
 }
 
 CLI::App& add_scene_command(CLI::App& app, const char* name, const char* description, Request& request) {
@@ -82,6 +104,7 @@ int dispatch(int count, char** arguments) {
   run_command.add_option("--out", request.output_folder, "Default: out/<scene name>")->type_name("DIR");
   add_steps(run_command, request);
   run_command.add_flag("--overwrite", request.overwrite, "Allow a folder that holds other output");
+  add_resuming(run_command, request);
   run_command.add_flag("--quiet", request.quiet, "Print only warnings and errors");
 
   CLI::App& check_command =
@@ -138,6 +161,8 @@ int dispatch(int count, char** arguments) {
 int main(int count, char** arguments) {
   // PoCL would otherwise swallow the host's own divisions by zero.
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
+  // A limit on the size of files is then an error with a cause, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return sphagnum::cli::dispatch(count, arguments);
   } catch (const std::exception& error) {

@@ -2,8 +2,8 @@
 #include <array>
 #include <functional>
 #include <optional>
-#include <sphagnum/array.hpp>
 #include <sphagnum/error.hpp>
+#include <sphagnum/state.hpp>
 
 namespace sphagnum {
 
@@ -127,6 +127,9 @@ class Group {
 
   /// Runs `work`, which may sort the group but not move it, and then puts the particles back in their order.
   void keeping_order(const std::function<void()>& work);
+
+  /// Saves or restores its particles, in their order. Earlier marks then count as out of date.
+  void keep(const State& state);
 
   Mark mark() const { return mark_; }
   bool reordered_since(const Mark& mark) const { return mark.order != mark_.order; }

@@ -32,6 +32,10 @@ class PairSearch {
   /// The arrays for those parameters, each with the ending that follows `name`.
   virtual std::vector<std::pair<std::string, const Array*>> arrays(const Pairs& pairs) const = 0;
 
+  /// Saves or restores what decides the order of its loops and the time of its next build. Restoring follows
+  /// that of the groups, and forgets the loops that were not required then.
+  virtual void keep(const State& state) = 0;
+
   virtual std::size_t builds() const = 0;
   /// The device memory that it is likely to need.
   virtual std::size_t estimated_bytes() const = 0;

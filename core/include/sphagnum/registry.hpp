@@ -58,6 +58,11 @@ class Registry {
   std::function<std::unique_ptr<SolidMover>(Context&)> make_solids;
   /// Makes what stands in for the scheme where a scene has none, and evaluates its terms once.
   std::function<std::unique_ptr<Scheme>(Context&)> make_default_scheme;
+  /// The files of checkpoints. Reading gives nothing if one is damaged.
+  std::function<void(const std::filesystem::path&, const Snapshot&)> write_snapshot;
+  std::function<std::optional<Snapshot>(const std::filesystem::path&)> read_snapshot;
+  /// If set, it writes a group's last good state after a failure, as a .vtp file.
+  std::function<void(const std::filesystem::path&, const Group&, const World&)> write_group;
 };
 
 }  // namespace sphagnum

@@ -15,6 +15,11 @@ struct SimulationOptions {
   std::filesystem::path output_folder;
   /// Allows a folder that holds other output.
   bool overwrite = false;
+  /// Goes on from this checkpoint, or the newest in this folder. If the path is empty, from the newest in the
+  /// output folder, or else from the beginning.
+  std::optional<std::filesystem::path> resume;
+  /// Allows a state to be restored although the scene's physics has changed since.
+  bool accept_changes = false;
   /// Receives notices and warnings. The library prints nothing itself.
   Log log;
   /// Multiplies the spacing, for a quick trial of a large scene.
@@ -49,12 +54,20 @@ class Simulation {
   /// Evaluates the initial state and writes the first output. The first step does it if need be.
   void start();
   /// Takes one step, unless the end is reached: then it returns false. After a failure it throws an Error,
-  /// and the output so far is complete.
+  /// the output so far is complete, and the groups are in their last good state.
   bool step();
   /// Writes the output for the end, and `run.json` with that status.
   void finish(const std::string& status = "done");
   /// All steps, and the finish.
   void run();
+
+  /// The whole state, between steps. Taking it changes nothing.
+  Snapshot snapshot();
+  /// Goes back to a snapshot of this scene, and drops the output since. The steps that follow have the bits
+  /// that they had then, on the same device.
+  void restore(const Snapshot& snapshot);
+  /// Writes a snapshot to the output folder, for `resume`.
+  void checkpoint();
 
   double time() const;
   std::int64_t steps() const;

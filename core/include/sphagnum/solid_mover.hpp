@@ -24,6 +24,9 @@ class SolidMover : public Solids {
   virtual void end_step(double step, const Array& results, std::size_t first) = 0;
   virtual std::size_t bound_count() const = 0;
   virtual void take_bounds(std::span<const double> bounds) = 0;
+
+  /// Between steps.
+  virtual void keep(const State& state) = 0;
 };
 
 /// If a group has a vector field of this name, evaluations put in it the force of each particle on that

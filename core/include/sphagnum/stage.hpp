@@ -33,6 +33,11 @@ class Stage {
   /// The run is over, for whatever reason.
   virtual void finish() {}
 
+  /// Saves or restores whatever it carries from step to step outside of fields. On resuming, it follows
+  /// `start`.
+  /// A stage that writes in the background must finish that here.
+  virtual void keep(const State& /*state*/) {}
+
   /// About how much one `run` writes to disk, once the groups are filled.
   virtual double output_bytes() const { return 0; }
 

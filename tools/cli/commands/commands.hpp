@@ -15,6 +15,10 @@ struct Request {
   std::string output_folder;
   std::optional<std::int64_t> steps;
   bool overwrite = false;
+  std::optional<std::filesystem::path> resume;
+  bool accept_changes = false;
+  /// In seconds of the wall clock.
+  std::optional<double> time_limit;
   bool update = false;
   std::string junit;
   std::string topic;

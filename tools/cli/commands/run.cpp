@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <chrono>
 #include <csignal>
 
 #include "commands.hpp"
@@ -25,11 +26,14 @@ void catch_signals() {
 int caught_signal() { return received_signal; }
 
 int run(const Request& request) {
+  const auto begin = std::chrono::steady_clock::now();
   SimulationOptions options = options_of(request);
   const std::filesystem::path scene = request.scene;
   options.output_folder =
       request.output_folder.empty() ? "out" / scene.stem() : std::filesystem::path(request.output_folder);
   options.overwrite = request.overwrite;
+  options.resume = request.resume;
+  options.accept_changes = request.accept_changes;
   Simulation simulation(all_plugins(), scene, options);
   check_test_key(request.scene, simulation);
   std::size_t particles = 0;
@@ -38,19 +42,32 @@ int run(const Request& request) {
                                           simulation.device().info().name));
   catch_signals();
   simulation.start();
+  const auto is_stopped = [&] {
+    return received_signal != 0 ||
+           (request.time_limit &&
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count() >=
+                *request.time_limit);
+  };
+  const auto is_done = [&] {
+    return simulation.time() >= simulation.world().end_time ||
+           (request.steps && simulation.steps() >= *request.steps);
+  };
   {
     std::optional<Progress> progress;
     if (!request.quiet) progress.emplace(simulation, request.steps, request.log);
-    while (received_signal == 0 && simulation.steps() != request.steps && simulation.step()) {
+    while (!is_done() && !is_stopped() && simulation.step()) {
       if (progress) progress->update();
     }
   }
   const int signal = received_signal;
-  simulation.finish(signal != 0 ? "interrupted" : "done");
-  request.log(LogLevel::info,
-              fmt::format("{} at t = {:.9g} s, after {} steps in {:.3g} s; the results are in {}",
-                          signal != 0 ? "interrupted" : "done", simulation.time(), simulation.steps(),
-                          simulation.statistics().step_seconds, options.output_folder.string()));
+  const char* status = is_done() ? "done" : "interrupted";
+  if (!is_done()) simulation.checkpoint();
+  simulation.finish(status);
+  request.log(
+      LogLevel::info,
+      fmt::format("{} at t = {:.9g} s, after {} steps in {:.3g} s; the results are in {}{}", status,
+                  simulation.time(), simulation.steps(), simulation.statistics().step_seconds,
+                  options.output_folder.string(), is_done() ? "" : ", and --resume goes on from there"));
   return signal != 0 ? 128 + signal : 0;
 }
 

@@ -63,7 +63,7 @@ class Gap : public Stage {
   Gap(Context& context, const Options& options) : context_(context) {
     context.output.claim("gap.csv", options.where());
   }
-  void start() override { table_.emplace(context_.output.add("gap.csv"), std::vector<std::string>{"gap"}); }
+  void start() override { table_.emplace(context_.output, "gap.csv", std::vector<std::string>{"gap"}); }
   void run() override {
     const Array& points = context_.groups[0]->position().values();
     const std::vector<double> distances = KdTree(points).nearest(points, 2).distances.read_converted();

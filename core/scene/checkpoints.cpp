@@ -1,0 +1,109 @@
+#include "checkpoints.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace sphagnum {
+namespace {
+
+constexpr const char* checkpoint_folder = "checkpoints";
+constexpr std::string_view checkpoint_stem = "step_";
+constexpr const char* unfinished_checkpoint = "unfinished.part";
+
+std::string checkpoint_name(std::int64_t step) { return fmt::format("{}{:09}.h5", checkpoint_stem, step); }
+
+/// By their step, the newest first.
+std::map<std::int64_t, std::filesystem::path, std::greater<>> checkpoints_in(
+    const std::filesystem::path& folder) {
+  std::map<std::int64_t, std::filesystem::path, std::greater<>> found;
+  if (!std::filesystem::is_directory(folder)) return found;
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
+    const std::string name = path.filename().string();
+    std::int64_t step = 0;
+    if (name.starts_with(checkpoint_stem))
+      std::from_chars(name.data() + checkpoint_stem.size(), name.data() + name.size(), step);
+    if (name == checkpoint_name(step)) found[step] = path;
+  }
+  return found;
+}
+
+}  // namespace
+
+Checkpoints::Checkpoints(Context& context, const Registry& registry,
+                         const std::filesystem::path& output_folder, const Location& scene)
+    : context_(context),
+      registry_(registry),
+      folder_(output_folder.empty() ? output_folder : output_folder / checkpoint_folder) {
+  context.output.reserve(checkpoint_folder, scene);
+}
+
+std::optional<Checkpoints::Found> Checkpoints::find(const std::filesystem::path& named) const {
+  if (!named.empty() && !std::filesystem::exists(named))
+    throw InputError({named.string()}, "there is no such checkpoint; check the path");
+  const bool is_file = std::filesystem::is_regular_file(named);
+  std::filesystem::path folder = named.empty() ? folder_
+                                 : is_file     ? std::filesystem::absolute(named).parent_path()
+                                               : named;
+  if (!is_file && !named.empty() && std::filesystem::is_directory(named / checkpoint_folder))
+    folder /= checkpoint_folder;
+  std::vector<std::filesystem::path> candidates;
+  if (is_file) candidates.push_back(named);
+  bool is_older = !is_file;
+  for (const auto& [step, path] : checkpoints_in(folder)) {
+    if (is_older) candidates.push_back(path);
+    is_older = is_older || path.filename() == named.filename();
+  }
+  for (const std::filesystem::path& path : candidates) {
+    if (std::optional<Snapshot> snapshot = registry_.read_snapshot(path))
+      return Found{path, std::move(*snapshot)};
+    context_.log(LogLevel::warning,
+                 fmt::format("the checkpoint '{}' is damaged{}", path.string(),
+                             path != candidates.back() ? "; falling back to the one before it"
+                             : named.empty() ? ", and there is none before it; starting from the beginning"
+                                             : ""));
+  }
+  if (named.empty()) return {};
+  throw InputError({named.string()}, is_file ? "this is no whole checkpoint, and there is none before it"
+                                             : "this folder holds no whole checkpoint");
+}
+
+bool Checkpoints::is_own(const std::filesystem::path& checkpoint) const {
+  std::error_code has_no_folder;
+  return std::filesystem::equivalent(std::filesystem::absolute(checkpoint).parent_path(), folder_,
+                                     has_no_folder);
+}
+
+bool Checkpoints::hold_progress() const {
+  const auto all = checkpoints_in(folder_);
+  return !all.empty() && all.begin()->first > 0;
+}
+
+void Checkpoints::write(const Snapshot& snapshot) const {
+  const std::filesystem::path path = folder_ / checkpoint_name(context_.steps);
+  std::filesystem::create_directories(folder_);
+  context_.output.flush_to_disk();
+  try {
+    registry_.write_snapshot(folder_ / unfinished_checkpoint, snapshot);
+    flush_to_disk(folder_ / unfinished_checkpoint);
+  } catch (const Error&) {
+    std::filesystem::remove(folder_ / unfinished_checkpoint);
+    throw;
+  }
+  std::filesystem::rename(folder_ / unfinished_checkpoint, path);
+  flush_to_disk(folder_);
+  remove_after(context_.steps);
+}
+
+void Checkpoints::remove_after(std::int64_t step) const {
+  if (folder_.empty()) return;
+  std::filesystem::remove(folder_ / unfinished_checkpoint);
+  int kept = 0;
+  for (const auto& [its_step, path] : checkpoints_in(folder_)) {
+    if (its_step > step || ++kept > 2) std::filesystem::remove(path);
+  }
+  std::error_code still_in_use;
+  std::filesystem::remove(folder_, still_in_use);
+}
+
+}  // namespace sphagnum

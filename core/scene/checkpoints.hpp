@@ -1,0 +1,35 @@
+#pragma once
+#include <sphagnum/registry.hpp>
+
+namespace sphagnum {
+
+/// The checkpoint files in a run's output folder.
+class Checkpoints {
+ public:
+  struct Found {
+    std::filesystem::path path;
+    Snapshot snapshot;
+  };
+
+  /// Claims their folder.
+  Checkpoints(Context& context, const Registry& registry, const std::filesystem::path& output_folder,
+              const Location& scene);
+
+  /// The newest whole checkpoint, with a warning for each damaged one. `named` is a file or a folder; if it
+  /// is empty, the run's own are meant, and there may be none.
+  std::optional<Found> find(const std::filesystem::path& named) const;
+  bool is_own(const std::filesystem::path& checkpoint) const;
+  /// Whether there is one from after the start.
+  bool hold_progress() const;
+
+  /// Writes one whole or not at all, after all output that it refers to, and keeps the last two.
+  void write(const Snapshot& snapshot) const;
+  void remove_after(std::int64_t step) const;
+
+ private:
+  Context& context_;
+  const Registry& registry_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace sphagnum

@@ -1,0 +1,93 @@
+#include "post_mortem.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "run_state.hpp"
+
+namespace sphagnum {
+namespace {
+
+constexpr const char* last_good_folder = "last_good";
+
+}  // namespace
+
+PostMortem::PostMortem(Context& context, Pipeline& pipeline, const Location& scene)
+    : context_(context), pipeline_(pipeline) {
+  context.output.claim(last_good_folder, scene);
+}
+
+Snapshot PostMortem::take() const {
+  Snapshot snapshot;
+  keep_run(context_, pipeline_, State::saving(snapshot));
+  return snapshot;
+}
+
+void PostMortem::restore(const Snapshot& snapshot) const {
+  keep_run(context_, pipeline_, State::restoring(snapshot));
+}
+
+void PostMortem::watch() {
+  const Clock::time_point begin = Clock::now();
+  if (recent_ && begin < next_) return;
+  recent_.reset();
+  recent_ = take();
+  next_ = begin + std::max<Clock::duration>(200 * (Clock::now() - begin), std::chrono::seconds(10));
+}
+
+std::optional<Fault> PostMortem::find_fault(std::int64_t failed_step, std::optional<Snapshot>& good) const {
+  restore(*recent_);
+  // What a stage spoils after one step shows only in the next.
+  while (pipeline_.last_step() < failed_step - 2) pipeline_.replay_step({});
+  std::optional<Fault> fault = scan_for_fault(context_, "something outside the scene's stages");
+  const auto look = [&](const std::string& stage) {
+    if (!fault) fault = scan_for_fault(context_, stage);
+  };
+  while (!fault && pipeline_.last_step() < failed_step) {
+    good.reset();
+    good = take();
+    const bool is_last = pipeline_.last_step() + 1 == failed_step;
+    // Kernels that trace faults round differently, so the steps before keep their own.
+    if (is_last) begin_tracing(context_);
+    try {
+      pipeline_.replay_step(look);
+    } catch (const Error&) {
+      if (!is_last && !fault) throw;
+    }
+    if (std::optional<Fault> traced = is_last ? end_tracing(context_) : std::nullopt) fault = traced;
+    if (is_last) break;
+  }
+  return fault;
+}
+
+std::string PostMortem::write_state() const {
+  const auto& write_group = context_.internals().registry.write_group;
+  if (!write_group || !context_.output.is_open()) return {};
+  std::filesystem::path path;
+  for (const Group* group : context_.groups) {
+    path = context_.output.add(fmt::format("{}/{}.vtp", last_good_folder, group->name()));
+    write_group(path, *group, context_.world);
+  }
+  return fmt::format("\nThe last good state, of step {} at t = {:.9g} s, is in '{}'.", context_.steps,
+                     context_.time, path.parent_path().string());
+}
+
+std::string PostMortem::explain(std::int64_t failed_step) {
+  if (!recent_) return {};
+  std::optional<Snapshot> good;
+  const std::optional<Fault> fault = find_fault(failed_step, good);
+  if (good) restore(*good);
+  std::string text;
+  if (fault) {
+    const std::vector<std::int32_t> ids = fault->group->id().values().read<std::int32_t>();
+    const auto index = static_cast<std::size_t>(std::ranges::find(ids, fault->id) - ids.begin());
+    text =
+        fmt::format("\nA replay shows where it began: in step {}, {}, for {}.", fault->step, fault->what,
+                    index < ids.size() ? context_.describe_particle(*fault->group, index)
+                                       : fmt::format("particle {} of '{}'", fault->id, fault->group->name()));
+  }
+  return good ? text + write_state() : text;
+}
+
+}  // namespace sphagnum

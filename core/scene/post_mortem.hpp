@@ -1,0 +1,38 @@
+#pragma once
+#include <chrono>
+
+#include "pipeline.hpp"
+
+namespace sphagnum {
+
+/// Keeps a recent state in memory, and after a failure replays the run from there to find out what began it.
+class PostMortem {
+ public:
+  /// Claims the folder for the last good state.
+  PostMortem(Context& context, Pipeline& pipeline, const Location& scene);
+
+  /// Between steps. It takes a snapshot when that costs less than half a percent of the time since the last.
+  void watch();
+  /// The next `watch` takes one in any case.
+  void forget() { recent_.reset(); }
+
+  /// After a failure. It leaves the run in its last good state, writes that for ParaView, and
+  /// returns lines that tell of both. The replay writes nothing else.
+  std::string explain(std::int64_t failed_step);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Snapshot take() const;
+  void restore(const Snapshot& snapshot) const;
+  /// Replays up to the failed step, and looks closely at the last two. `good` follows the sound states.
+  std::optional<Fault> find_fault(std::int64_t failed_step, std::optional<Snapshot>& good) const;
+  std::string write_state() const;
+
+  Context& context_;
+  Pipeline& pipeline_;
+  std::optional<Snapshot> recent_;
+  Clock::time_point next_;
+};
+
+}  // namespace sphagnum

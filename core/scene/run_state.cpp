@@ -1,0 +1,29 @@
+#include "run_state.hpp"
+
+namespace sphagnum {
+
+void keep_run(Context& context, Pipeline& pipeline, const State& state) {
+  Context::Internals& internals = context.internals();
+  state.keep("time", context.time);
+  state.keep("steps", context.steps);
+  state.keep("rate_evaluations", internals.rate_evaluations);
+  for (Group* group : context.groups) group->keep(state.part("groups").part(group->name()));
+  for (auto& [name, buffer] : internals.buffers) {
+    const State part = state.part("buffers").part(name);
+    buffer.buffer.particles.keep(part);
+    part.keep("time", buffer.time);
+    part.keep("speed", buffer.speed);
+  }
+  internals.solids->keep(state.part("solids"));
+  pipeline.keep(state.part("stages"), false);
+  // The search learns of its groups from the kernels, which depend on the fields that are uniform now.
+  for (const auto& evaluation : internals.evaluations) {
+    if (state.is_restoring()) evaluation->fuse_kernels();
+  }
+  if (internals.search) internals.search->keep(state.part("search"));
+  for (const auto& evaluation : internals.evaluations) {
+    if (state.is_restoring()) evaluation->require_lists();
+  }
+}
+
+}  // namespace sphagnum

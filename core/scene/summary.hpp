@@ -1,0 +1,13 @@
+#pragma once
+// What can be said of a scene once it is loaded.
+#include "pipeline.hpp"
+
+namespace sphagnum {
+
+void refuse_if_too_large(const Context& context, const Scene& scene);
+/// A misspelt name in `initial` would otherwise pass for a new field.
+void warn_of_unread_fields(const Context& context, const Pipeline& pipeline, const Group& group,
+                           const std::map<const Field*, Location>& new_fields);
+std::string summary_of(const Context& context, const Pipeline& pipeline);
+
+}  // namespace sphagnum

@@ -1,0 +1,178 @@
+#include "snapshot_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <hdf5.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+
+#include <sphagnum/error.hpp>
+
+namespace sphagnum {
+namespace {
+
+constexpr std::uint64_t checkpoint_format = 1;
+
+struct Hdf5Failure : std::exception {};
+
+template <class Result>
+Result checked(Result result) {
+  if (result < 0) throw Hdf5Failure();
+  return result;
+}
+
+/// Any of HDF5's objects, open for as long as this lives.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(checked(id)) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { H5Idec_ref(id_); }
+  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor): it stands for its id.
+
+ private:
+  hid_t id_;
+};
+
+/// Keeps HDF5 from printing, and gives the host its own handler back.
+class Quiet {
+ public:
+  Quiet() {
+    H5Eget_auto2(H5E_DEFAULT, &handler_, &data_);
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  }
+  Quiet(const Quiet&) = delete;
+  Quiet& operator=(const Quiet&) = delete;
+  ~Quiet() { H5Eset_auto2(H5E_DEFAULT, handler_, data_); }
+
+ private:
+  H5E_auto2_t handler_ = nullptr;
+  void* data_ = nullptr;
+};
+
+/// In the order of Scalar.
+std::array<hid_t, 10> scalar_types() {
+  return {H5T_NATIVE_INT8,   H5T_NATIVE_UINT8, H5T_NATIVE_INT16,  H5T_NATIVE_UINT16, H5T_NATIVE_INT32,
+          H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
+}
+
+/// HDF5's own Fletcher-32 would pass a block of zeros, which is what a power cut leaves.
+std::uint64_t checksum_of(const Snapshot::Value& value) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(value.bytes.data()), value.bytes.size());
+}
+
+void write_attribute(hid_t object, const char* name, std::uint64_t number) {
+  const Handle space(H5Screate(H5S_SCALAR));
+  const Handle attribute(H5Acreate2(object, name, H5T_STD_U64LE, space, H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Awrite(attribute, H5T_NATIVE_UINT64, &number));
+}
+
+std::uint64_t read_attribute(hid_t object, const char* name) {
+  const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) throw Hdf5Failure();
+  std::uint64_t number = 0;
+  checked(H5Aread(attribute, H5T_NATIVE_UINT64, &number));
+  return number;
+}
+
+void set_access(hid_t access) {
+  // From 1.8 on, the format has checksums on all its own structures.
+  checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  // The output folder has a lock already, and many cluster file systems refuse HDF5's.
+  checked(H5Pset_file_locking(access, false, true));
+}
+
+/// HDF5 cannot close a file on a full disk, and then crashes at exit. So the room is tried first.
+void try_room(const std::filesystem::path& path, const Snapshot& snapshot) {
+  std::size_t bytes = 0;
+  for (const auto& entry : snapshot.values) bytes += entry.second.bytes.size() + 2048;
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  const int cause = file < 0 ? errno : posix_fallocate(file, 0, static_cast<off_t>(bytes));
+  if (file >= 0) close(file);
+  if (cause == 0 || cause == EOPNOTSUPP) return;
+  throw Error(fmt::format("cannot write a checkpoint of {} bytes to '{}': {}", bytes,
+                          path.parent_path().string(), std::generic_category().message(cause)));
+}
+
+void write_value(hid_t file, const std::string& name, const Snapshot::Value& value) {
+  const auto components = static_cast<hsize_t>(value.components);
+  const std::array<hsize_t, 2> shape{value.bytes.size() / bytes_of(value.scalar) / components, components};
+  const Handle space(H5Screate_simple(components == 1 ? 1 : 2, shape.data(), nullptr));
+  const Handle links(H5Pcreate(H5P_LINK_CREATE));
+  checked(H5Pset_create_intermediate_group(links, 1));
+  checked(H5Pset_char_encoding(links, H5T_CSET_UTF8));
+  const hid_t type = scalar_types().at(static_cast<std::size_t>(value.scalar));
+  const Handle set(H5Dcreate2(file, name.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT));
+  if (!value.bytes.empty()) checked(H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, value.bytes.data()));
+  write_attribute(set, "crc32", checksum_of(value));
+}
+
+Snapshot::Value read_value(hid_t set, std::uintmax_t file_bytes) {
+  const Handle space(H5Dget_space(set));
+  std::array<hsize_t, H5S_MAX_RANK> shape{0, 1};
+  const Handle type(H5Dget_type(set));
+  const std::array types = scalar_types();
+  const auto* known = std::ranges::find_if(types, [&](hid_t other) { return H5Tequal(type, other) > 0; });
+  if (checked(H5Sget_simple_extent_dims(space, shape.data(), nullptr)) > 2 || known == types.end() ||
+      shape[1] == 0 || shape[1] > file_bytes || shape[0] > file_bytes / shape[1])
+    throw Hdf5Failure();
+  Snapshot::Value value{static_cast<Scalar>(known - types.begin()), static_cast<int>(shape[1])};
+  value.bytes.resize(static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(space))) *
+                     bytes_of(value.scalar));
+  if (!value.bytes.empty()) checked(H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, value.bytes.data()));
+  if (read_attribute(set, "crc32") != checksum_of(value)) throw Hdf5Failure();
+  return value;
+}
+
+herr_t note_name(hid_t /*group*/, const char* name, const H5L_info_t* link, void* names) {
+  if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(names)->emplace_back(name);
+  return 0;
+}
+
+}  // namespace
+
+void write_snapshot_file(const std::filesystem::path& path, const Snapshot& snapshot) try {
+  try_room(path, snapshot);
+  const Quiet quiet;
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  set_access(access);
+  const Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  write_attribute(file, "sphagnum_checkpoint", checkpoint_format);
+  write_attribute(file, "datasets", snapshot.values.size());
+  for (const auto& [name, value] : snapshot.values) write_value(file, name, value);
+  checked(H5Fflush(file, H5F_SCOPE_LOCAL));
+} catch (const Hdf5Failure&) {
+  throw Error(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(errno)));
+}
+
+std::optional<Snapshot> read_snapshot_file(const std::filesystem::path& path) try {
+  if (access(path.c_str(), R_OK) != 0)
+    throw InputError({path.string()},
+                     fmt::format("cannot read this checkpoint: {}", std::generic_category().message(errno)));
+  const Quiet quiet;
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  set_access(access);
+  const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+  if (const std::uint64_t format = read_attribute(file, "sphagnum_checkpoint"); format > checkpoint_format) {
+    throw InputError({path.string()}, fmt::format("this checkpoint has the format {}, and this version reads "
+                                                  "up to {}; resume it with a later Sphagnum",
+                                                  format, checkpoint_format));
+  }
+  std::vector<std::string> names;
+  checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, note_name, &names));
+  Snapshot snapshot;
+  for (const std::string& name : names) {
+    const Handle object(H5Oopen(file, name.c_str(), H5P_DEFAULT));
+    if (H5Iget_type(object) == H5I_DATASET)
+      snapshot.values[name] = read_value(object, std::filesystem::file_size(path));
+  }
+  if (snapshot.values.size() != read_attribute(file, "datasets")) return {};
+  return snapshot;
+} catch (const Hdf5Failure&) {
+  return {};
+}
+
+}  // namespace sphagnum
