@@ -60,6 +60,8 @@ class FusedEvaluation : public Evaluation {
   std::size_t result_row_ = 0;
   /// Where the squares of the buffers' greatest speeds begin among the results.
   std::size_t first_buffer_speed_ = 0;
+  /// Where the solids' results begin, if it ends a step.
+  std::optional<std::size_t> first_bound_;
 };
 
 /// Finds the particle whose state is no longer finite, and says which terms wrote those fields.

@@ -57,6 +57,7 @@ void Pipeline::prepare() {
     if (slot.phase != Phase::analysis) slot.stage->prepare();
   }
   attach_buffers(context_);
+  context_.internals().solids->declare();
   for (const auto& evaluation : evaluations) {
     if (evaluation->purpose() == Purpose::analysis) continue;
     evaluation->check();
@@ -132,6 +133,7 @@ void Pipeline::exchange_particles() {
 }
 
 void Pipeline::start() {
+  context_.internals().solids->place(context_.time);
   for (const Slot& slot : slots_) {
     if (slot.phase != Phase::output || context_.output.is_open()) slot.stage->start();
   }
@@ -152,7 +154,7 @@ void Pipeline::step() {
     if (slot.stage->lands_on_time && slot.stage->every > 0.0) target = std::min(target, slot.next_time);
   }
   if (target + time_slack(target) >= end) target = end;
-  double step = scheme_->time_step();
+  double step = context_.internals().solids->limit_step(scheme_->time_step());
   // Rather a step longer by a millionth than a further one of next to nothing.
   const bool lands = target - context_.time <= step * (1 + 1e-6) + time_slack(target);
   const double time = lands ? target : context_.time + step;

@@ -31,6 +31,7 @@ class Simulation::Run {
     pipeline_->prepare();
     populate(context, scene_, std::move(population));
     for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
+    context.internals().solids->prepare();
     for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
     refuse_if_too_large();
     for (const Group* group : context.groups) warn_of_unread_fields(*group, new_fields);
