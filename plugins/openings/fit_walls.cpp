@@ -53,7 +53,7 @@ void rebuild(FixedWall& wall) {
 std::vector<std::size_t> fit_walls(const Context& context, const Face& face) {
   std::vector<FixedWall> walls;
   for (Group* group : context.of_kind(GroupKind::wall)) {
-    walls.push_back({group, group->position().read_vectors()});
+    if (!context.solids().moves(*group)) walls.push_back({group, group->position().read_vectors()});
   }
   const std::vector<bool> is_open = open_columns(context, face, walls);
   struct Last {
@@ -69,8 +69,11 @@ std::vector<std::size_t> fit_walls(const Context& context, const Face& face) {
       const bool is_near = column && local[0] > -face.depth();
       if (is_near && is_open[*column] && local[0] <= 0.25) continue;
       wall.kept.push_back(k);
-      if (is_near && !is_open[*column] && local[0] < lasts[*column].ahead)
-        lasts[*column] = {&wall, k, local[0]};
+      if (!is_near) continue;
+      // All columns that it closes, so that a slanting wall leaves no gap beside the open ones.
+      face.for_columns_near(local, [&](std::size_t closed) {
+        if (!is_open[closed] && local[0] < lasts[closed].ahead) lasts[closed] = {&wall, k, local[0]};
+      });
     }
   }
   std::vector<std::size_t> columns;
@@ -79,7 +82,7 @@ std::vector<std::size_t> fit_walls(const Context& context, const Face& face) {
     const auto& [wall, index, ahead] = lasts[column];
     for (int layer = 1; wall != nullptr && ahead - layer > -face.depth(); ++layer) {
       wall->originals.push_back(index);
-      wall->repeats.push_back(wall->positions[index] - layer * *context.world.spacing * face.inward());
+      wall->repeats.push_back(face.point(column, ahead - layer));
     }
   }
   std::ranges::for_each(walls, rebuild);

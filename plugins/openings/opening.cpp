@@ -14,8 +14,8 @@
 namespace sphagnum {
 namespace {
 
-/// In spacings. Neighbour lists last for about a third, so exchanges add few builds.
-constexpr double exchange_travel = 0.5;
+/// In spacings. Neighbour lists last for 0.3, so an exchange comes just before each third build is due.
+constexpr double exchange_travel = 0.85;
 /// Where nothing moves, a level may still rise.
 constexpr std::int64_t exchange_steps = 100;
 
@@ -60,7 +60,7 @@ void Opening::prepare() { condition_.impose_fields(buffers_); }
 void Opening::refuse_tight_domain() const {
   const World& world = context_.world;
   for (std::size_t k = 0; world.domain && k < columns_.size(); ++k) {
-    const Vector behind = face_.point(columns_[k], -1) + world.origin;
+    const Vector behind = face_.point(columns_[k], -1.5) + world.origin;
     for (std::size_t axis = 0; axis < world.axes(); ++axis) {
       if (world.period(axis) > 0 ||
           (behind.at(axis) >= world.domain->min.at(axis) && behind.at(axis) <= world.domain->max.at(axis)))

@@ -4,7 +4,7 @@
 
 namespace sphagnum {
 
-/// An inlet or an outlet, with buffer particles beyond it (Tafuni et al. 2018). Every half spacing of travel,
+/// An inlet or an outlet, with buffer particles beyond it (Tafuni et al. 2018). After most of a spacing of travel,
 /// the particles that have crossed its face change sides, and the buffers are filled up from behind.
 class Opening : public OpenBoundary {
  public:

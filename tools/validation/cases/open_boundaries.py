@@ -1,6 +1,7 @@
 """Flows between an inlet and an outlet: past a cylinder, and along an open channel."""
 
-from itertools import pairwise
+import cmath
+import math
 from statistics import fmean
 
 from model import Case, Figure, Panel, Run, percent_error
@@ -50,17 +51,29 @@ def compare_steady(run: Run) -> list[Figure | Panel]:
     ]
 
 
+def amplitude(curve: Curve, frequency: float) -> float:
+    """Of one harmonic, through Hann's window."""
+    mean = curve.mean()
+    start, span = curve.x[0], curve.x[-1] - curve.x[0]
+    terms = (
+        (y - mean)
+        * math.sin(math.pi * (t - start) / span) ** 2
+        * cmath.exp(2j * math.pi * frequency * t)
+        for t, y in zip(curve.x, curve.y)
+    )
+    return 4 * abs(sum(terms)) / len(curve.x)
+
+
 def compare_shedding(run: Run) -> list[Figure | Panel]:
     exact = 3.23
-    # A tenth of a period, which lowers the peak of the lift by under 2 %.
-    drag, lift = (smoothed(coefficient(run, axis), 0.033) for axis in "xy")
-    crossings = last_part(lift).rises_through(0)
-    periods = list(pairwise(crossings))
-    frequency = len(periods) / (crossings[-1] - crossings[0])
-    greatest_drag, greatest_lift = (
-        fmean(max(curve.between(*period).y) for period in periods)
-        for curve in (drag, lift)
+    drag, lift = (coefficient(run, axis) for axis in "xy")
+    late_drag, late_lift = last_part(drag), last_part(lift)
+    # Harmonics, since the peaks of the curves themselves are those of their noise.
+    greatest_lift, frequency = max(
+        (amplitude(late_lift, k / 200), k / 200) for k in range(200, 1200)
     )
+    greatest_drag = late_drag.mean() + amplitude(late_drag, 2 * frequency)
+    drag, lift = smoothed(drag, 0.04), smoothed(lift, 0.04)
     return [
         percent_error("Greatest drag", greatest_drag, exact, limit=8),
         percent_error("Strouhal number", frequency * DIAMETER, 0.3, limit=5),
