@@ -11,7 +11,7 @@ step: |
   # Onto a dry bed it gushes at Torricelli's speed.
   let gush = sqrt(2 * max(still - background_pressure, 0) / i.rest_density)
   let alone = gush > 0 ? gush * inward : i.velocity
-  let least = 1e-7 * kernel(0)
+  let least = 1e-9 * kernel(0)
   let flow = i.opening_is_sampled ? (i.opening_velocity + least * alone) / (i.opening_weight + least) : i.velocity
   let inflow = max(dot(flow, inward), 0)
   i.velocity = inflow > 0 ? inflow * inward : flow

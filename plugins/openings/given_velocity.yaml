@@ -10,7 +10,7 @@ fields:
   opening_memory: {unit: s, doc: The time over which the mean is taken.}
 step: |
   let still = background_pressure + i.rest_density * length(gravity) * max(depth, 0)
-  let least = 1e-7 * kernel(0)
+  let least = 1e-9 * kernel(0)
   i.pressure = i.opening_is_sampled ? (i.opening_pressure + least * still) / (i.opening_weight + least) : i.pressure
   let piezometric = i.pressure - i.rest_density * dot(gravity, i.position)
   let inherited = i.opening_mean_weight > 0 ? i.opening_mean_sum / i.opening_mean_weight : piezometric

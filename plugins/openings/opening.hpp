@@ -4,8 +4,8 @@
 
 namespace sphagnum {
 
-/// An inlet or an outlet, with buffer particles beyond it (Tafuni et al. 2018). After most of a spacing of travel,
-/// the particles that have crossed its face change sides, and the buffers are filled up from behind.
+/// An inlet or an outlet, with buffer particles beyond it (Tafuni et al. 2018). After most of a spacing of
+/// travel, the particles that have crossed its face change sides, and the buffers are filled up from behind.
 class Opening : public OpenBoundary {
  public:
   /// `stage` is "inlet" or "outlet".

@@ -20,7 +20,7 @@ pair: |
   let ahead = -dot(r, inward) / spacing
   let aside = max(r2 / spacing^2 - ahead^2, 0)
   let settled = is_passed_on ? w * j.opening_is_settled : 0
-  let weight = (is_passed_on ? 0.05 * max(ahead, 0) * settled : w) / (1 + 16 * aside^2)
+  let weight = (is_passed_on ? 0.05 * max(ahead, 0) * settled : w) / (1 + 256 * aside^3)
   i.opening_weight += weight
   i.opening_velocity += weight * j.velocity
   i.opening_pressure += weight * (j.pressure + j.density * dot(gravity, r))

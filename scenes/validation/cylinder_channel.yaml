@@ -24,7 +24,7 @@ groups:
 
 stages:
   # Beside the cylinder the flow is 1.4 times the peak. The background pressure keeps its wake from tearing open.
-  - wcsph: {sound_speed: 14 * peak, background_pressure: 2 * peak^2}
+  - wcsph: {sound_speed: 14 * peak, background_pressure: peak^2}
   - viscosity: {kinematic: 0.001}
   - density_diffusion
   - shifting
@@ -34,7 +34,7 @@ stages:
       direction: [1, 0]
       velocity: [4 * peak * y * (height - y) / height^2, 0]
   - outlet: {from: [length, 0], to: [length, height], direction: [1, 0]}
-  - force: {name: force, of: cylinder, every: duration / 2000}
+  - force: {name: force, of: cylinder, every: duration / 4000}
   - probe:
       name: pressure
       at: [[0.15, 0.2], [0.25, 0.2]]

@@ -31,4 +31,4 @@ stages:
       every: 0.05
   - outlet: {from: [length, 0, 0], to: [length, width, 1.5 * depth], direction: [1, 0, 0], level: depth, every: 0.05}
   - totals: {name: water, every: 0.05}
-  - gauge: {name: level, at: [0.05, width / 2, 0], to: [length - 0.05, width / 2, 0], count: 7, every: 0.05}
+  - gauge: {name: level, at: [3 * dp, width / 2, 0], to: [length - 3 * dp, width / 2, 0], count: 7, every: 0.05}

@@ -1,4 +1,7 @@
 // Coarse versions of the validation cases, and the example scene.
+#include <complex>
+#include <numbers>
+
 #include "opening_runs.hpp"
 
 TEST_CASE("An open channel in 3-D stays level, and accounts for all its water") {
@@ -22,6 +25,23 @@ TEST_CASE("A cylinder in a channel at Re 20 has the drag of Schaefer and Turek")
            {{"peak", "0.3"}, {"length", "0.7"}, {"duration", "3"}});
   CHECK(mean_of(since(table_of(folder, "force"), "force_x", 2)) / (0.5 * 0.2 * 0.2 * 0.1) ==
         Approx(5.58).epsilon(0.08));
+}
+
+TEST_CASE("A cylinder in a channel at Re 100 sheds vortices at their Strouhal number") {
+  const TemporaryFolder folder;
+  run_file(project_file("scenes/validation/cylinder_channel.yaml"), folder, {{"length", "0.7"}, {"duration", "3.6"}});
+  const Columns force = table_of(folder, "force");
+  const Numbers times = since(force, "time", 2);
+  const Numbers lifts = since(force, "force_y", 2);
+  std::pair<double, double> strongest;
+  for (int step = 100; step < 600; ++step) {
+    const double frequency = step / 100.0;
+    std::complex<double> sum;
+    for (std::size_t k = 0; k < times.size(); ++k) sum += lifts[k] * std::polar(1.0, 2 * std::numbers::pi * frequency * times[k]);
+    strongest = std::max(strongest, {std::abs(sum), frequency});
+  }
+  CHECK(strongest.second * 0.1 == Approx(0.3).epsilon(0.05));
+  CHECK(mean_of(since(force, "force_x", 2)) / (0.5 * 0.1) == Approx(3.23).epsilon(0.08));
 }
 
 TEST_CASE("The river gives the same result in whatever order its stages are listed") {

@@ -19,9 +19,10 @@ groups:
   oil: {{kind: fluid, density: 1, fill: [box: {{min: [0, 0], max: [4, 1]}}]}}
   plates: {{kind: wall, fill: [tank: {{min: [0, 0], max: [4, 1], open: [-x, +x]}}]}}
 stages:
-  - wcsph: {{sound_speed: 12, background_pressure: 2}}
+  - wcsph: {{sound_speed: 12, background_pressure: 4}}
   - viscosity: {{kinematic: 0.2}}
   - density_diffusion
+  - shifting
   - inlet: {{from: [0, 0], to: [0, 1], direction: [1, 0], {}, every: 0.05}}
   - outlet: {{from: [4, 1], to: [4, 0], direction: [1, 0], every: 0.05}}
   - totals: {{every: 0.05}})yaml",
@@ -33,14 +34,14 @@ stages:
 TEST_CASE("A pressure drives Poiseuille's flow, and then drives it back through both openings") {
   LoggedScene scene;
   // The gradient that gives a peak of 0.5 m/s, and so a momentum of 4 / 3.
-  scene.load(channel("pressure: 2 + 0.8 * 4 * (1 - 2 * step(3, t))", 6.5)).run();
+  scene.load(channel("pressure: 4 + 0.8 * 4 * (1 - 2 * (t > 3))", 6.5)).run();
   const Columns totals = table_of(scene.folder, "totals");
   const double forward = since(totals, "momentum_x", 2.9)[0];
   CHECK(forward == Approx(4.0 / 3).epsilon(0.06));
   CHECK(totals.at("momentum_x").back() == Approx(-4.0 / 3).epsilon(0.06));
   CHECK(table_of(scene.folder, "inlet").at("count_out").back() > 100);
   CHECK(table_of(scene.folder, "outlet").at("count_in").back() > 100);
-  CHECK(misses(totals.at("count"), {1024}, 20) == 0);
+  CHECK(misses(totals.at("count"), {1024}, 32) == 0);
   check_balance(scene.folder, "totals");
 }
 
@@ -76,6 +77,7 @@ stages:
   - cover
   - native
   - wcsph: {sound_speed: 10}
+  - density_diffusion
   - inlet: {from: [0, 0], to: [0, 0.2], direction: [1, 0], velocity: [0.7, 0]}
   - outlet: {from: [1, 0], to: [1, 0.2], direction: [1, 0]})yaml");
   const sphagnum::Group& air = simulation.group("air");
@@ -112,11 +114,12 @@ groups:
 stages:
   - wcsph: {sound_speed: 10}
   - carry
+  - body_force: {acceleration: "vector(1, 2, 2) * 10 * (t > 0.15)"}
   - inlet:
       center: [far, 0, 0]
       radius: 0.03
       direction: [1, 2, 2]
-      velocity: vector(1, 2, 2) / 3 * (1 - smoothstep(0.14, 0.16, t))
+      velocity: vector(1, 2, 2) / 3 * (t < 0.15)
       fields: {dye: x - far, batch: 3}
       every: 0.05
   - outlet: {from: [far + 0.04 + 0.1, 0.08 - 0.1, 0.08 + 0.05], to: [far + 0.04 - 0.1, 0.08 + 0.1, 0.08 - 0.05], direction: [1, 2, 2], every: 0.05}

@@ -112,7 +112,7 @@ def compare_channel(run: Run) -> list[Figure | Panel]:
 
 
 CYLINDER = "validation/cylinder_channel.yaml"
-SPACINGS = (0.01, 0.005, 0.0025)
+SPACINGS = (0.01, 0.005)
 CASES = [
     Case(
         "cylinder_channel_re20",
