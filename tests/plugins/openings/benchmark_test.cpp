@@ -29,7 +29,8 @@ TEST_CASE("A cylinder in a channel at Re 20 has the drag of Schaefer and Turek")
 
 TEST_CASE("A cylinder in a channel at Re 100 sheds vortices at their Strouhal number") {
   const TemporaryFolder folder;
-  run_file(project_file("scenes/validation/cylinder_channel.yaml"), folder, {{"length", "0.7"}, {"duration", "3.6"}});
+  run_file(project_file("scenes/validation/cylinder_channel.yaml"), folder,
+           {{"length", "0.7"}, {"duration", "3.6"}});
   const Columns force = table_of(folder, "force");
   const Numbers times = since(force, "time", 2);
   const Numbers lifts = since(force, "force_y", 2);
@@ -37,7 +38,8 @@ TEST_CASE("A cylinder in a channel at Re 100 sheds vortices at their Strouhal nu
   for (int step = 100; step < 600; ++step) {
     const double frequency = step / 100.0;
     std::complex<double> sum;
-    for (std::size_t k = 0; k < times.size(); ++k) sum += lifts[k] * std::polar(1.0, 2 * std::numbers::pi * frequency * times[k]);
+    for (std::size_t k = 0; k < times.size(); ++k)
+      sum += lifts[k] * std::polar(1.0, 2 * std::numbers::pi * frequency * times[k]);
     strongest = std::max(strongest, {std::abs(sum), frequency});
   }
   CHECK(strongest.second * 0.1 == Approx(0.3).epsilon(0.05));
