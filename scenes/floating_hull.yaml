@@ -1,11 +1,11 @@
-# A boat from a mesh file is let go with a heel of 20 degrees, and rights itself. In ParaView, open surface.pvd
-# and boat_surface.pvd.
+# A boat from a mesh file is set rolling, and comes to rest upright. In ParaView, open surface.pvd and
+# boat_surface.pvd.
 version: 1
 parameters: {dp: 0.02, depth: 0.24}
 dimensions: 3
 spacing: dp
 gravity: [0, 0, -9.81]
-end_time: 2
+end_time: 3
 
 groups:
   water:
@@ -17,7 +17,8 @@ groups:
     kind: body
     density: 450
     fill:
-      - mesh: {file: hull.obj, scale: 0.001, rotate: {x: 20 * pi / 180}, translate: [0, 0.02, depth - 0.08]}
+      - mesh: {file: hull.obj, scale: 0.001, translate: [0, 0, depth - 0.08]}
+    initial: {angular_velocity: [4, 0, 0]}
   tank:
     kind: wall
     fill:
@@ -29,4 +30,4 @@ stages:
   - density_diffusion: {delta: 0.1}
   - totals: {name: boat, of: boat, every: 0.02}
   - surface: {every: 0.05}
-  - vtk: {every: 0.05}
+  - vtk: {every: 0.05, fields: [velocity]}
