@@ -35,7 +35,10 @@ void add_polygon(Surface& surface, std::span<const std::uint32_t> corners) {
   };
   for (std::size_t k = 1, misses = 0; left.size() >= 3; k = (k + 1) % left.size()) {
     // A polygon that has no area, or crosses itself, may have no ear.
-    if (!is_ear(corner_at(k)) && ++misses <= left.size()) continue;
+    if (misses < left.size() && !is_ear(corner_at(k))) {
+      ++misses;
+      continue;
+    }
     surface.triangles.push_back(corner_at(k));
     left.erase(left.begin() + static_cast<std::ptrdiff_t>(k));
     misses = 0;

@@ -95,7 +95,7 @@ std::optional<ThinPart> find_thin_part(const World& world, double support, std::
                                        std::span<const std::vector<Vector>> solids) {
   const double spacing = *world.spacing;
   const double layers = support / spacing;
-  const double reach = 1.7 * support;
+  const double reach = 1.3 * support;
   const std::size_t samples = std::min(wall.size(), most_samples);
   std::vector<Spread> spreads;
   SampleCells cells(world, reach);
@@ -126,7 +126,7 @@ std::optional<ThinPart> find_thin_part(const World& world, double support, std::
   }
   // The tip of a wedge is thin too, but is little of it.
   const bool is_much =
-      4 * parts.size() > samples || (area > std::pow(3 * layers, world.dimensions - 1) && parts.size() >= 4);
+      10 * parts.size() > samples || (area > std::pow(3 * layers, world.dimensions - 1) && parts.size() >= 4);
   if (parts.empty() || !is_much) return {};
   return parts[parts.size() / 2];
 }

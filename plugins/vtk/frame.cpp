@@ -177,7 +177,7 @@ void write_facets(const std::filesystem::path& path, const Facets& facets, const
   const vtkNew<vtkTypeInt32Array> corners;
   corners->SetNumberOfValues(std::ssize(facets.corners));
   std::ranges::copy(facets.corners, corners->Begin());
-  const auto offsets = counting(static_cast<vtkIdType>(facets.corners.size() / facets.width + 1));
+  const auto offsets = counting(static_cast<vtkIdType>(facets.corners.size() / facets.width) + 1);
   for (auto& offset : std::span(offsets->Begin(), offsets->End())) offset *= static_cast<int>(facets.width);
   const vtkNew<vtkCellArray> cells;
   cells->SetData(offsets.Get(), corners.Get());

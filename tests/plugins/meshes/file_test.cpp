@@ -120,3 +120,16 @@ TEST_CASE("A mesh in map coordinates keeps its precision, or is refused") {
   CHECK(scene.fill(unit_cube(), "translate: [5e5 + 0.05, 5e6 + 0.05, 0]").size() == 1000);
   CHECK_THROWS_WITH(scene.fill_file("far.stl", as_stl(far, "", true)), says("resolves only 0.5 m"));
 }
+
+TEST_CASE("Meshes are read alike under a decimal comma") {
+  MeshScene scene;
+  REQUIRE(shell(scene.folder.path(), "localedef -i de_DE -f ISO-8859-1 ./comma").status == 0);
+  setenv("LOCPATH", scene.folder.path().c_str(), 1);
+  const std::locale before = std::locale::global(std::locale("comma"));
+  for (const auto& [name, bytes] : cube_files()) {
+    CAPTURE(name);
+    CHECK(scene.fill_file(name, bytes).size() == 1000);
+  }
+  std::locale::global(before);
+  unsetenv("LOCPATH");
+}

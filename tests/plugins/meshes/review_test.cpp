@@ -58,8 +58,9 @@ TEST_CASE("Sound scenes get no warning") {
                  "velocity: [0.5, NEAR 0]}, "
                  "outlet: {level: 0.2, from: [0.4, NEAR 0], to: [0.4, DEEP 0.3], direction: [1, NEAR 0]}"}};
   for (std::size_t k = 0; k < scenes.size(); ++k) {
-    CAPTURE(dimensions, k);
-    CHECK(scenes[k].warnings(dimensions) == "");
+    const std::string warnings = scenes[k].warnings(dimensions);
+    CAPTURE(dimensions, k, warnings);
+    CHECK(warnings.empty());
   }
 }
 
@@ -68,7 +69,8 @@ TEST_CASE("The scenes that come with the project get no warning") {
     if (path.extension() != ".yaml" || sphagnum::read_file(path).find("wcsph") == std::string::npos) continue;
     LoggedScene scene;
     scene.load_file(path);
-    CHECK(scene.warnings == "");
+    CAPTURE(scene.warnings);
+    CHECK(scene.warnings.empty());
   }
 }
 
@@ -92,6 +94,10 @@ TEST_CASE("A wall thinner than the support is named, at any slant") {
   CHECK_THAT(Basin{.more = "baffle: {kind: wall, fill: [box: {min: [0.2, NEAR 0], max: [0.21, DEEP 0.2]}]}"}
                  .warnings(dimensions),
              says("'baffle' is about 0.01 m thick at (0.205, ") && !says("'tank'"));
+  CHECK_THAT((Basin{.walls = "fill: [tank: {min: 0, max: [0.1, MIDDLE 0.1], layers: 2}]",
+                    .water = "fill: [box: {min: 0, max: [0.1, MIDDLE 0.05]}]"}
+                  .warnings(dimensions)),
+             says("thinner"));
   const auto pipe = [&](int layers) {
     return Basin{
         .walls = fmt::format(

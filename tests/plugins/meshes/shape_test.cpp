@@ -156,3 +156,33 @@ groups:
 )");
   CHECK(simulation.group("water").size() == 2000 - 2 * 216);
 }
+
+TEST_CASE("Water that collapses in a mesh pipe stays in it") {
+  MeshScene scene;
+  scene.folder.write("pipe.obj", as_obj(rewound(tube(0.1, 0.16), 3)));
+  sphagnum::Simulation simulation = scene.load(R"(dimensions: 3
+spacing: 0.02
+gravity: [0, 0, -9.81]
+periodic: {x: [0, 0.16]}
+end_time: 0.4
+groups:
+  water:
+    kind: fluid
+    density: 1000
+    fill: [cylinder: {from: 0, to: [0.16, 0, 0], radius: 0.1}]
+    cut: [box: {min: [0, 0, -1], max: [1, 1, 1]}]
+  pipe: {kind: wall, fill: [mesh: {file: pipe.obj, shell: outside}]}
+stages: [wcsph: {sound_speed: 20}, artificial_viscosity: {alpha: 0.05}, density_diffusion]
+)");
+  double farthest = 0;
+  double front = 0;
+  while (simulation.step()) {
+    for (const auto& [x, y, z] : simulation.group("water").position().read_vectors()) {
+      farthest = std::max(farthest, std::hypot(y, z));
+      front = std::max(front, y);
+    }
+  }
+  CHECK(scene.warnings.empty());
+  CHECK(front > 0.08);
+  CHECK(farthest < 0.1 + 0.01);
+}
