@@ -72,7 +72,7 @@ Parameter read_parameter(const Text& name, Setting setting) {
 
 FieldDeclaration read_field(const Text& name, const Setting& setting) {
   check_identifier(name, "a field");
-  if (name.value == "rest_density" || name.value == "is_fluid") {
+  if (name.value == "rest_density" || name.value == "is_fluid" || name.value == "is_buffer") {
     throw InputError(name.where,
                      fmt::format("'{}' belongs to every group; give the field another name", name.value));
   }

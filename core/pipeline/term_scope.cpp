@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
 #include <sphagnum/solid_mover.hpp>
+#include "buffers.hpp"
 
 namespace sphagnum {
 namespace {
@@ -210,7 +212,7 @@ Field& TermScope::find_field(const Group& group, const std::string& name, const 
   const std::string& actual = alias == term_.aliases.end() ? name : alias->second;
   Field* field = group.find(actual);
   if (field == nullptr || (actual.starts_with('_') && !is_update() && alias == term_.aliases.end())) {
-    std::vector<std::string> names{"rest_density", "is_fluid"};
+    std::vector<std::string> names{"rest_density", "is_fluid", "is_buffer"};
     for (const Field* other : group.fields()) {
       if (other->declaration().role != FieldRole::internal) names.push_back(other->name());
     }
@@ -244,6 +246,8 @@ std::optional<formula::Value> TermScope::particle_member(const Expression& membe
   const Particle& particle = owner.word == "i" ? self_ : neighbor_;
   if (particle.group == nullptr)
     throw InputError(owner.where, "'j' is known only in 'pair', where there is a neighbour");
+  if (member.word == "is_buffer")
+    return constant(is_buffer(context_, *particle.group) ? 1 : 0, Kind::boolean);
   if (member.word == "is_fluid")
     return constant(particle.group->kind() == GroupKind::fluid ? 1 : 0, Kind::boolean);
   if (member.word == "rest_density") {

@@ -86,20 +86,13 @@ Term Condition::term_for(Source file, Buffer& buffer) const {
 }
 
 void Condition::impose(std::span<Buffer* const> buffers) const {
-  Groups fluids;
-  Groups beyond;
-  for (const Buffer* buffer : buffers) {
-    fluids.push_back(&buffer->fluid);
-    beyond.push_back(&buffer->particles);
-  }
+  Groups sources;
+  for (const Buffer* buffer : buffers) sources.insert(sources.end(), {&buffer->fluid, &buffer->particles});
   const bool has_velocity = options_.has("velocity");
   for (Buffer* buffer : buffers) {
-    for (const bool is_passed_on : {false, true}) {
-      Term samples = term_for(embedded::opening_samples_yaml, *buffer);
-      samples.from = is_passed_on ? beyond : fluids;
-      samples.parameters["is_passed_on"] = truth(is_passed_on);
-      context_.add_term(std::move(samples));
-    }
+    Term samples = term_for(embedded::opening_samples_yaml, *buffer);
+    samples.from = sources;
+    context_.add_term(std::move(samples));
     Term given =
         term_for(has_velocity ? embedded::given_velocity_yaml : embedded::given_pressure_yaml, *buffer);
     if (has_velocity) given.parameters["velocity"] = value_of("velocity", ParameterType::vector);

@@ -4,7 +4,6 @@ doc: |
   shape. One that the fluid does not reach has it passed on by those nearer the opening.
 parameters:
   inward: {type: vector, default: 0}
-  is_passed_on: {type: boolean, default: false, doc: Whether the neighbours are beyond the opening too.}
 fields:
   opening_is_sampled: {type: integer, scratch: true}
   opening_weight: {scratch: true}
@@ -19,10 +18,10 @@ before: |
 pair: |
   let ahead = -dot(r, inward) / spacing
   let aside = max(r2 / spacing^2 - ahead^2, 0)
-  let settled = is_passed_on ? w * j.opening_is_settled : 0
-  let weight = (is_passed_on ? 0.05 * max(ahead, 0) * settled : w) / (1 + 256 * aside^3)
+  let settled = j.is_buffer ? w * j.opening_is_settled : 0
+  let weight = (j.is_buffer ? 0.05 * max(ahead, 0) * settled : w) / (1 + 256 * aside^3)
   i.opening_weight += weight
   i.opening_velocity += weight * j.velocity
   i.opening_pressure += weight * (j.pressure + j.density * dot(gravity, r))
   i.opening_mean_weight += settled
-  i.opening_mean_sum += is_passed_on ? settled * j.opening_mean : 0
+  i.opening_mean_sum += j.is_buffer ? settled * j.opening_mean : 0

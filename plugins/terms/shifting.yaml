@@ -45,7 +45,7 @@ after: |
   let confined = 0.25 * smoothstep(0.3, 0.6, i.shifting_cover) * (free - max(dot(free, outward), 0) * outward)
   let nearness = clamp(max(1 - smoothstep(0.72, 0.85, i.shifting_cover), i.shifting_nearness), 0, 1)
   let push = mix(free, confined, nearness)
-  i.shifting_velocity = push * min(1, 0.75 * speed / max(length(push), 1e-30))
+  i.shifting_velocity = i.is_buffer ? 0 * push : push * min(1, 0.75 * speed / max(length(push), 1e-30))
   i.position_rate += i.shifting_velocity
   # No more is taken back than the pressure that there is, since tension makes particles clump.
   let lack = background_pressure > 0 ? clamp(background_pressure - i.pressure, 0, background_pressure) : 0

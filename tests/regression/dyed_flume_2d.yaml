@@ -35,5 +35,6 @@ stages:
 
 test:
   expect:
-    - last(inlet.count_in) == 24
+    # Three rows have come in, the last perhaps not yet in a batch.
+    - last(inlet.count_in) >= 16 && last(inlet.count_in) <= 24
     - last(water.count) - first(water.count) == last(inlet.count_in) - last(outlet.count_out)

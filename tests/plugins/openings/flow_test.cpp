@@ -160,3 +160,29 @@ stages:
   CHECK(since(gauge, "height", 2.4)[0] == Approx(0.2).margin(0.02));
   CHECK(gauge.at("height").back() == Approx(0.1).margin(0.02));
 }
+
+TEST_CASE("Shifting leaves a flume with a rough floor calm at its inlet") {
+  LoggedScene scene;
+  scene
+      .load(R"yaml(
+dimensions: 2
+spacing: 0.02
+gravity: [0, -9.81]
+end_time: 1.5
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.6, 0.14]}], initial: {velocity: [0.4, 0]}}
+  flume: {kind: wall, fill: [tank: {min: [0, 0], max: [0.6, 0.3]}]}
+stages:
+  - wcsph: {sound_speed: 12}
+  - artificial_viscosity: {alpha: 0.02}
+  - density_diffusion
+  - shifting
+  - inlet: {from: [0, 0], to: [0, 0.3], direction: [1, 0], velocity: [0.4, 0], level: 0.14}
+  - outlet: {from: [0.6, 0], to: [0.6, 0.3], direction: [1, 0], level: 0.14}
+  - totals: {every: 0.1})yaml")
+      .run();
+  const Columns totals = table_of(scene.folder, "totals");
+  CHECK(std::ranges::min(totals.at("min_y")) > 0);
+  CHECK(misses(totals.at("max_y"), {0.13}, 0.01) == 0);
+  CHECK(table_of(scene.folder, "inlet").at("count_out").back() == 0);
+}

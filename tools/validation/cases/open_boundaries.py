@@ -114,13 +114,7 @@ def compare_channel(run: Run) -> list[Figure | Panel]:
 CYLINDER = "validation/cylinder_channel.yaml"
 SPACINGS = (0.01, 0.005)
 CASES = [
-    Case(
-        "cylinder_channel_re20",
-        CYLINDER,
-        SPACINGS,
-        compare_steady,
-        {"peak": 0.3, "duration": 10},
-    ),
+    Case("cylinder_channel_re20", CYLINDER, SPACINGS, compare_steady, {"peak": 0.3}),
     Case("cylinder_channel_re100", CYLINDER, SPACINGS, compare_shedding),
     Case(
         "open_channel_3d",
