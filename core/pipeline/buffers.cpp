@@ -7,10 +7,16 @@
 namespace sphagnum {
 namespace {
 
-bool sets_prescribed_field(const Block& block) {
-  return std::ranges::any_of(block.access.writes, [](const auto& write) {
+bool sets_prescribed_field(const Context& context, const Block& block) {
+  const auto moves_by = [&](const std::string& rate) {
+    return std::ranges::any_of(context.internals().buffers, [&](const auto& entry) {
+      return entry.second.buffer.fluid.position().declaration().rate == rate;
+    });
+  };
+  return std::ranges::any_of(block.access.writes, [&](const auto& write) {
     const std::string& name = write.first->name();
-    return name == "position" || name == "velocity" || name == "density" || name == "pressure";
+    return name == "position" || name == "velocity" || name == "density" || name == "pressure" ||
+           moves_by(name);
   });
 }
 
@@ -56,7 +62,7 @@ void drop_idle_buffer_blocks(const Context& context, const std::vector<Block>& u
   const auto is_idle = [&](const Block& block) {
     const auto is_needed = [&](const auto& write) { return needed.contains(write.first); };
     return is_buffer(context, *block.group) &&
-           (sets_prescribed_field(block) || std::ranges::none_of(block.access.writes, is_needed));
+           (sets_prescribed_field(context, block) || std::ranges::none_of(block.access.writes, is_needed));
   };
   std::ranges::for_each(updates, keep);
   std::size_t known = 0;

@@ -149,3 +149,26 @@ stages: [wcsph: {sound_speed: 10}, viscosity: {kinematic: 0.01}, )" +
   };
   CHECK(run("wind, shifting") == run("shifting, wind"));
 }
+
+TEST_CASE("Shifting leaves a uniform flow through an inlet and an outlet as it is") {
+  Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 0.01
+gravity: [0, -9.81]
+end_time: 1
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.24, 0.08]}], initial: {velocity: [0.4, 0]}}
+  flume: {kind: wall, fill: [tank: {min: [0, 0], max: [0.24, 0.12]}]}
+stages:
+  - wcsph: {sound_speed: 10}
+  - density_diffusion
+  - viscosity: {kinematic: 1e-4, walls: free_slip}
+  - shifting
+  - inlet: {from: [0, 0], to: [0, 0.12], direction: [1, 0], velocity: [0.4, 0], level: 0.08}
+  - outlet: {from: [0.24, 0], to: [0.24, 0.12], direction: [1, 0], level: 0.08}
+)");
+  simulation.run();
+  const Group& water = simulation.group("water");
+  CHECK(static_cast<double>(water.size()) == Approx(192).epsilon(0.06));
+  CHECK(profile_error(water, [](double) { return 0.4; }) < 0.06);
+}
