@@ -15,9 +15,9 @@ passes:
       i.surface_direction -= h * volume * grad_w
       i.surface_moments -= volume * outer(r, grad_w)
   - pair: |
-      # A cone of 45 degrees, which reaches across the gap that dynamic walls keep.
+      # Fluid counts within a cone of 45 degrees. Solids count within 20, or a wall would hide the surface beside it.
       let ahead = -dot(r, normalize(i.surface_direction))
-      i.surface_shelter max= ahead > 0.7 * distance
+      i.surface_shelter max= ahead > (j.is_fluid ? 0.7 : 0.94) * distance
     after: |
       # The determinant is 1 deep in the fluid and near 0 in spray or a sheet, which has no one outer side.
       let is_thin = determinant(i.surface_moments) < 0.1

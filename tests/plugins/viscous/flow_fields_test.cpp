@@ -22,20 +22,20 @@ stages: [wcsph: {sound_speed: 10}, twice]
 
 TEST_CASE("The free surface is the outermost layer, but not at walls, and asking for it changes nothing") {
   const std::string scene = R"(
-dimensions: 2
+dimensions: 3
 spacing: 0.1
-gravity: [0, -9.81]
+gravity: [0, -9.81, 0]
 end_time: 0.02
 groups:
   water:
     kind: fluid
     density: 1000
     fill:
-      - box: {min: [0, 0], max: [0.8, 0.6]}
-      - box: {min: [0, 1.5], max: [0.8, 1.6]}  # A sheet.
-      - box: {min: [2, 2], max: [2.1, 2.1]}  # Spray.
-    initial: {velocity: [0, x / 100]}
-  tank: {kind: wall, fill: [tank: {min: [0, 0], max: [1.4, 1]}]}
+      - box: {min: [0, 0, 0], max: [0.8, 0.6, 0.5]}
+      - box: {min: [0, 1.5, 0], max: [0.8, 1.6, 0.5]}  # A sheet.
+      - box: {min: [2, 2, 0], max: [2.1, 2.1, 0.1]}  # Spray.
+    initial: {velocity: [0, x / 100, 0]}
+  tank: {kind: wall, fill: [tank: {min: [0, 0, 0], max: [1.4, 1, 0.5]}]}
 stages:
   - wcsph: {sound_speed: 30}
 )";

@@ -56,11 +56,17 @@ def compare_channel(
     return [
         Figure("Greatest error", 100 * max(errors, key=abs) / peak, "%", limit),
         *(
-            Panel(f"t = {table['time'][row]:.2g} s", "y (m)", "m/s", ours, {"Theory": exact})
+            Panel(
+                f"t = {table['time'][row]:.2g} s",
+                "y (m)",
+                "m/s",
+                ours,
+                {"Theory": exact},
+            )
             for row, (ours, exact) in profiles.items()
             if row in (1, 4, last)
         ),
-    ]  # fmt: skip
+    ]
 
 
 def compare_vortex(run: Run) -> list[Figure | Panel]:
@@ -75,7 +81,9 @@ def compare_vortex(run: Run) -> list[Figure | Panel]:
     from_energy = [2 * math.sqrt(e) for e in run.table("totals")["kinetic_energy"]]
 
     def worst(speeds: list[float]) -> float:
-        return max((100 * (v / exact - 1) for v, exact in zip(speeds, theory.y)), key=abs)
+        return max(
+            (100 * (v / exact - 1) for v, exact in zip(speeds, theory.y)), key=abs
+        )
 
     return [
         Figure("Peak speed", worst(peaks), "%", limit=5),
@@ -86,7 +94,10 @@ def compare_vortex(run: Run) -> list[Figure | Panel]:
 
 def compare_cavity(reynolds: int, limit: float, run: Run) -> list[Figure | Panel]:
     results: list[Figure | Panel] = []
-    for name, probe, along, part in ("u", "upright", "y", "x"), ("v", "across", "x", "y"):
+    for name, probe, along, part in (
+        ("u", "upright", "y", "x"),
+        ("v", "across", "x", "y"),
+    ):
         data = run.data(f"cavity_ghia_1982_{name}.csv")
         # The two ends are on the walls, where the velocity is given.
         inner = sorted(zip(data[along], data[f"{name}_Re{reynolds}"]))[1:-1]
@@ -94,8 +105,14 @@ def compare_cavity(reynolds: int, limit: float, run: Run) -> list[Figure | Panel
         computed = along_line(run.table(probe), f"velocity_{part}", -1)
         results += [
             Figure(f"Rms error of {name}", rms(computed.differences(ghia)), "U", limit),
-            Panel(f"{name} through the middle", along, "U", computed, points={"Ghia et al.": ghia}),
-        ]  # fmt: skip
+            Panel(
+                f"{name} through the middle",
+                along,
+                "U",
+                computed,
+                points={"Ghia et al.": ghia},
+            ),
+        ]
     return results
 
 
@@ -121,7 +138,9 @@ def cavity(reynolds: int, limit: float, limits_from: float) -> Case:
 CASES = [
     channel("poiseuille", newtonian),
     channel("couette", newtonian, force=0, plate_speed=1),
-    channel("power_law", steady, force=0.75, kinematic=0.15, flow_index=0.5, duration=20),
+    channel(
+        "power_law", steady, force=0.75, kinematic=0.15, flow_index=0.5, duration=20
+    ),
     channel("bingham", steady, force=2, yield_stress=400),
     Case("taylor_green", "validation/taylor_green.yaml", (0.02, 0.01), compare_vortex),
     cavity(100, limit=0.02, limits_from=0.02),
