@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <sphagnum/error.hpp>
+#include <sphagnum/limits.hpp>
 
 namespace sphagnum {
 namespace {
@@ -32,8 +32,12 @@ InputError::InputError(const Location& where, const std::string& what)
 
 std::string suggestion(std::string_view unknown, const std::vector<std::string>& valid) {
   if (valid.empty()) return "there are none to choose from";
+  // The distance takes the product of two lengths.
+  unknown = unknown.substr(0, limits::name_bytes);
   const std::string& nearest = *std::ranges::min_element(
       valid, {}, [&](const std::string& name) { return edit_distance(unknown, name); });
+  if (edit_distance(unknown, nearest) == 0)
+    return fmt::format("did you mean '{}'? Letter case matters", nearest);
   if (edit_distance(unknown, nearest) <= (std::max(unknown.size(), nearest.size()) + 1) / 2) {
     return fmt::format("did you mean '{}'?", nearest);
   }

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <sphagnum/options.hpp>
+#include <sphagnum/limits.hpp>
+
+#include "pipeline/text_file.hpp"
 
 namespace sphagnum {
 namespace {
@@ -81,8 +83,8 @@ void KernelSource::add_line(std::string_view line, const Location& where) {
 // `closed` holds the files that are not to be included again: those being read, and those with `#pragma
 // once`.
 void KernelSource::expand(Source file, std::set<std::filesystem::path>& closed) {
-  // Compilers take a byte order mark only at the very start, where the prelude stands.
-  if (file.text.starts_with("\xEF\xBB\xBF")) file.text.remove_prefix(3);
+  const std::string plain = plain_text(file);
+  file.text = plain;
   const std::filesystem::path path = std::filesystem::weakly_canonical(file.name);
   if (!closed.insert(path).second) return;
   const std::vector<std::string_view> lines = split_lines(file.text);
@@ -114,12 +116,20 @@ void KernelSource::expand(Source file, std::set<std::filesystem::path>& closed) 
 
 void KernelSource::include(const std::filesystem::path& path, const Location& where,
                            std::set<std::filesystem::path>& closed) {
+  if (++includes_ > limits::includes || text_.size() > limits::source_bytes) {
+    throw InputError(where,
+                     fmt::format("a kernel may include files {} times, and grow to {} bytes; start each "
+                                 "included file with '#pragma once'",
+                                 limits::includes, limits::source_bytes));
+  }
+  std::string text;
   try {
-    expand({path.native(), read_file(path)}, closed);
+    text = read_source(path);
   } catch (const InputError& error) {
     // Left to the compiler, which knows whether an `#if` passes over it.
-    add_line(fmt::format("#error {}; the path counts from this file", error.what()), where);
+    return add_line(fmt::format("#error {}; the path counts from this file", error.what()), where);
   }
+  expand({path.native(), text}, closed);
 }
 
 std::span<const Text> KernelSource::tokens_of(std::string_view kernel) const {

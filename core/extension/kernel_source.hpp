@@ -32,6 +32,7 @@ class KernelSource {
   void add_line(std::string_view line, const Location& where);
 
   std::string text_;
+  std::size_t includes_ = 0;
   /// Where each line of the text comes from.
   std::vector<Location> lines_;
   std::vector<Text> tokens_;

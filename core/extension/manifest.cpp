@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sphagnum/limits.hpp>
 #include <sphagnum/plugin.hpp>
 
 #include "extension.hpp"
@@ -38,7 +39,7 @@ StageType kernel_stage(const Setting& manifest) {
                      "nothing says when its kernels run; name them under 'passes', 'start' or 'step'");
   }
   const std::string path = options.path("source").string();
-  const std::string code = read_file(path, options.where("source"));
+  const std::string code = read_source(path, options.where("source"));
   return file.stage_type([=](Context& context, Term& term) {
     for (const auto& [name, when] : kernels) add_kernel(context, term, {path, code}, name, when);
   });

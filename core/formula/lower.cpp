@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <numbers>
+#include <sphagnum/limits.hpp>
 
 #include "value.hpp"
 
@@ -124,6 +125,18 @@ Number Scope::lower_number(const Expression& expression) {
 }
 
 Value Scope::lower(const Expression& expression) {
+  // Other scopes add to the graph too, between this one's statements.
+  const std::size_t of_others = graph.size() - operations_;
+  Value value = lower_form(expression);
+  operations_ = graph.size() - of_others;
+  if (operations_ <= limits::formula_operations) return value;
+  throw InputError(
+      expression.where,
+      fmt::format("up to here this takes more than {} operations; simplify it, or split it into passes",
+                  limits::formula_operations));
+}
+
+Value Scope::lower_form(const Expression& expression) {
   switch (expression.form) {
     case Expression::Form::integer: return constant(expression.number, Kind::integer);
     case Expression::Form::real: return constant(expression.number);

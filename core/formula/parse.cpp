@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <sphagnum/limits.hpp>
 
 #include "syntax.hpp"
 #include "tokens.hpp"
@@ -10,8 +11,16 @@
 namespace sphagnum::formula {
 namespace {
 
-/// Keeps recursion well within any thread's stack.
-constexpr int deepest_formula = 400;
+/// The same text, in which finding a place takes a short walk however long the line is.
+Text with_landmarks(Text text) {
+  constexpr std::size_t stride = 128;
+  for (std::size_t offset = stride; offset < text.value.size(); offset += stride) {
+    const Location where = text.at(offset);
+    text.runs.insert(std::ranges::upper_bound(text.runs, offset, {}, &Text::Run::offset),
+                     {offset, where.line, where.column});
+  }
+  return text;
+}
 
 /// How tightly a binary operator binds; 0 for anything else.
 int precedence(std::string_view symbol) {
@@ -25,7 +34,7 @@ int precedence(std::string_view symbol) {
 
 class Parser {
  public:
-  explicit Parser(const Text& text) : text_(text), tokens_(tokenize(text)) {}
+  explicit Parser(const Text& text) : tokens_(tokenize(text)), text_(with_landmarks(text)) {}
 
   Expression whole_expression() {
     std::erase_if(tokens_, [](const Token& token) { return token.kind == Token::Kind::line_end; });
@@ -77,7 +86,8 @@ class Parser {
     if (peek().text == "**") fail("write powers with '^', not '**'");
     if (peek().text == "=") fail("write '==' to compare");
     if (peek().text == ")") fail("this ')' closes nothing");
-    if (peek().text == ",") fail("a ',' cannot stand here; decimals are written with a point, as in 0.5");
+    if (peek().text == ",")
+      fail("a ',' cannot stand here; decimals are written with a point, as in 0.5, and lists in [ ]");
     fail(fmt::format("an operator is missing before '{}'; products need '*', and numbers carry no units",
                      peek().text));
   }
@@ -92,7 +102,7 @@ class Parser {
         .form = form, .word = std::string(word), .where = where, .operands = std::move(operands)};
     for (const Expression& operand : result.operands)
       result.depth = std::max(result.depth, operand.depth + 1);
-    if (result.depth > deepest_formula) too_deep();
+    if (result.depth > limits::formula_depth) too_deep();
     return result;
   }
   template <class... Operands>
@@ -102,7 +112,7 @@ class Parser {
     return node(form, word, where, std::move(list));
   }
   [[noreturn]] void too_deep() const {
-    fail(fmt::format("the formula nests or chains more than {} operations; split it", deepest_formula));
+    fail(fmt::format("the formula nests or chains more than {} operations; split it", limits::formula_depth));
   }
 
   Statement statement() {
@@ -140,7 +150,7 @@ class Parser {
     Expression condition = binary(1);
     const Location where = here();
     if (!accept("?")) return condition;
-    if (++nesting_ > deepest_formula) too_deep();
+    if (++nesting_ > limits::formula_depth) too_deep();
     Expression if_true = expression();
     if (!accept(":")) expected("':' and the value for when the condition is false");
     Expression if_false = expression();
@@ -165,7 +175,7 @@ class Parser {
   }
 
   Expression unary() {
-    if (++nesting_ > deepest_formula) too_deep();
+    if (++nesting_ > limits::formula_depth) too_deep();
     const Location where = here();
     const std::string_view sign = peek().text;
     Expression result =
@@ -220,8 +230,8 @@ class Parser {
     return result;
   }
 
-  const Text& text_;
   std::vector<Token> tokens_;
+  Text text_;
   std::size_t at_ = 0;
   int nesting_ = 0;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sphagnum/limits.hpp>
 
 namespace sphagnum {
 namespace {
@@ -36,6 +37,28 @@ std::size_t symbol_length(std::string_view text) {
   return std::string_view("+-*/^<>!?:.,()=").find(text[0]) == std::string_view::npos ? 0 : 1;
 }
 
+/// A comment ends with its line in the file, even if YAML has folded that line into the next.
+std::size_t comment_length(const Text& text, std::size_t at) {
+  const std::size_t end = std::min(text.value.find('\n', at), text.value.size());
+  const int line = text.at(at).line;
+  const auto next = std::ranges::upper_bound(text.runs, line, {}, &Text::Run::line);
+  return (next != text.runs.end() && next->offset > at ? std::min(next->offset, end) : end) - at;
+}
+
+const char* remedy_for_character(std::string_view character) {
+  const auto is_among = [&](std::string_view signs) {
+    return signs.find(character) != std::string_view::npos;
+  };
+  if (character == ";")
+    return "write one statement a line, with nothing after it, and part a list's items by ','";
+  if (character == "%") return "write mod(a, b)";
+  if (character == "[") return "write vector(a, b) for a vector, and .x or .y for its parts";
+  if (is_among("−–—")) return "it is a typographer's dash, so type a plain '-' in its place";
+  if (is_among("“”„‘’")) return "it is a curly quote, so type a straight \" in its place";
+  if (character == "°") return "angles are in radians, so write degrees as 30 * pi / 180";
+  return "formulas have names, numbers, brackets and the signs + - * / ^ < > == != && || ! ? :";
+}
+
 }  // namespace
 
 Location Text::at(std::size_t offset) const {
@@ -57,6 +80,11 @@ bool is_identifier(std::string_view name) {
 
 std::vector<formula::Token> formula::tokenize(const Text& text) {
   using Kind = Token::Kind;
+  if (text.value.size() > limits::formula_bytes) {
+    throw InputError(text.where,
+                     fmt::format("this text has {} characters, and formulas may have {}; split it",
+                                 text.value.size(), limits::formula_bytes));
+  }
   std::vector<Token> tokens;
   int open_brackets = 0;
   for (std::size_t at = 0; at < text.value.size();) {
@@ -64,7 +92,7 @@ std::vector<formula::Token> formula::tokenize(const Text& text) {
     std::size_t length = 1;
     const auto add = [&](Kind kind) { tokens.push_back({kind, rest.substr(0, length), at}); };
     if (rest[0] == '#') {
-      length = std::min(rest.find('\n'), rest.size());
+      length = comment_length(text, at);
     } else if (rest.starts_with("//")) {
       throw InputError(text.at(at), "a comment starts with '#', not '//'");
     } else if (rest[0] == '\n') {
@@ -84,12 +112,8 @@ std::vector<formula::Token> formula::tokenize(const Text& text) {
       add(Kind::symbol);
     } else if (rest[0] != ' ' && rest[0] != '\t' && rest[0] != '\r') {
       const std::string_view character = rest.substr(0, skip(rest, 1, continues_character));
-      const char* remedy =
-          "formulas have names, numbers, brackets and the signs + - * / ^ < > == != && || ! ? :";
-      if (character == ";") remedy = "write one statement a line, with nothing after it";
-      if (character == "%") remedy = "write mod(a, b)";
-      if (character == "[") remedy = "write vector(a, b) for a vector, and .x or .y for its parts";
-      throw InputError(text.at(at), fmt::format("'{}' cannot stand in a formula; {}", character, remedy));
+      throw InputError(text.at(at), fmt::format("'{}' cannot stand in a formula; {}", character,
+                                                remedy_for_character(character)));
     }
     at += length;
   }

@@ -59,7 +59,11 @@ class Scope {
   virtual std::vector<std::string> other_names() const { return {}; }
 
  private:
+  Value lower_form(const Expression& expression);
   Value lower_operation(const Expression& operation);
+
+  /// The nodes that this scope's formulas have added to the graph.
+  std::size_t operations_ = 0;
 };
 
 /// Calls a built-in function, or refuses an unknown one.

@@ -16,6 +16,35 @@ void flatten(const Setting& setting, std::string_view name, std::vector<Text>& t
   for (const Setting& item : setting.items) flatten(item, name, texts);
 }
 
+/// Whatever the case of the letters A to Z.
+bool is_same_word(std::string_view one, std::string_view other) {
+  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+  return std::ranges::equal(one, other, {}, lower, lower);
+}
+
+/// Makes `Wendland` the choice `wendland`.
+void spell_as_declared(Setting& setting, const std::vector<std::string>& choices) {
+  for (Setting& item : setting.items) spell_as_declared(item, choices);
+  std::string& word = setting.text.value;
+  const auto choice =
+      std::ranges::find_if(choices, [&](const std::string& each) { return is_same_word(each, word); });
+  if (choice != choices.end() && std::ranges::count(choices, word) == 0) word = *choice;
+}
+
+/// A remark if two items of a list, such as `[0, -9,81]`, look like one number.
+std::string decimal_comma_remark(const std::vector<Text>& texts) {
+  const auto is_whole = [](const Text& text) {
+    return text.value.find_first_not_of("-0123456789") == std::string::npos;
+  };
+  const auto pair = std::ranges::adjacent_find(texts, [&](const Text& left, const Text& right) {
+    return is_whole(left) && is_whole(right) && !right.value.starts_with('-') &&
+           left.where.line == right.where.line &&
+           left.where.column + std::ssize(left.value) + 1 == right.where.column;
+  });
+  if (pair == texts.end()) return {};
+  return fmt::format("; if '{0},{1}' has a decimal comma, write {0}.{1}", pair[0].value, pair[1].value);
+}
+
 void check_range(const Parameter& parameter, double number, const Location& where) {
   const auto refuse = [&](const std::string& demand) {
     throw InputError(where, fmt::format("'{}' must be {}, but it is {}", parameter.name, demand, number));
@@ -58,10 +87,10 @@ std::vector<double> checked_numbers(const Parameter& parameter, const Setting& s
 
 double checked_boolean(const Parameter& parameter, const Text& text) {
   const auto is_among = [&](std::initializer_list<const char*> words) {
-    return std::ranges::count(words, text.value) > 0;
+    return std::ranges::any_of(words, [&](const char* word) { return is_same_word(word, text.value); });
   };
-  if (is_among({"true", "True", "TRUE", "yes", "on"})) return 1;
-  if (is_among({"false", "False", "FALSE", "no", "off"})) return 0;
+  if (is_among({"true", "yes", "on"})) return 1;
+  if (is_among({"false", "no", "off"})) return 0;
   throw InputError(text.where,
                    fmt::format("'{}' must be true or false, not '{}'", parameter.name, text.value));
 }
@@ -154,8 +183,9 @@ std::vector<Text> component_formulas(const Setting& setting, std::size_t compone
     throw InputError(setting.where(),
                      components == 1 ? fmt::format("'{}' must be one number, but this has {}", name, given)
                                      : fmt::format("'{}' needs {} numbers in [ ], since the scene has {} "
-                                                   "dimensions, but this has {}",
-                                                   name, components, constants.dimensions, given));
+                                                   "dimensions, but this has {}{}",
+                                                   name, components, constants.dimensions, given,
+                                                   given > components ? decimal_comma_remark(texts) : ""));
   }
   return texts;
 }
@@ -182,7 +212,9 @@ Options::Options(const Setting& given, const std::vector<Parameter>& parameters,
     const Setting* setting = given.find(parameter.name);
     if (setting == nullptr && parameter.default_value) setting = &*parameter.default_value;
     if (setting != nullptr) {
-      values_[parameter.name] = {*setting, check_value(parameter, *setting, constants)};
+      Value& value = values_[parameter.name] = {*setting};
+      spell_as_declared(value.setting, parameter.choices);
+      value.numbers = check_value(parameter, value.setting, constants);
     } else if (!parameter.optional) {
       throw InputError(where_,
                        fmt::format("{} needs the key '{}'. {}", owner, parameter.name, parameter.doc));

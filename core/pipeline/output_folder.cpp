@@ -5,6 +5,8 @@
 #include <sphagnum/output_folder.hpp>
 #include <sstream>
 
+#include "text_file.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -32,6 +34,7 @@ void write_checked(std::ofstream& file, std::string_view text, const fs::path& p
 void OutputFolder::claim(const std::string& name, const Location& where) {
   if (!stays_inside(name))
     throw InputError(where, fmt::format("'{}' would lie outside the output folder", name));
+  check_file_name({name, where}, "an output");
   const auto [first, is_new] = claims_.emplace(name, where);
   if (is_new) return;
   throw InputError(

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <sphagnum/limits.hpp>
+
 #include "extension/extension.hpp"
 #include "pipeline/term_file.hpp"
 #include "scene.hpp"
@@ -17,7 +19,7 @@ Registry load_plugin(const Text& file) {
                                              path.filename().string()));
   if (ending == ".cpp")
     throw InputError(file.where, "list the shared library here, once this source is built into one");
-  const Setting root = read_yaml({path.native(), read_file(path, file.where)});
+  const Setting root = read_yaml({path.native(), read_source(path, file.where)});
   Registry registry;
   registry.add(root.find("source") != nullptr ? kernel_stage(root) : TermFile(root).stage_type());
   return registry;

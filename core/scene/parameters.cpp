@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/limits.hpp>
 
 #include "formula/syntax.hpp"
 #include "pipeline/term_file.hpp"
@@ -16,42 +17,57 @@ class ParameterResolver {
 
   std::map<std::string, double> resolve_all() {
     for (const auto& entry : formulas_) resolve(entry.first);
-    return constants_.values;
+    return values_;
   }
 
  private:
+  std::vector<std::string> parameters_in(const Text& text) const {
+    std::vector<std::string> found;
+    formula::walk(formula::parse_expression(text), [&](const formula::Expression& part) {
+      if (part.form != formula::Expression::Form::name || part.word == "pi") return;
+      found.push_back(part.word);
+      if (formulas_.contains(part.word)) return;
+      std::vector<std::string> names{"pi"};
+      for (const auto& entry : formulas_) names.push_back(entry.first);
+      throw InputError(part.where,
+                       fmt::format("unknown name '{}'; {}", part.word, suggestion(part.word, names)));
+    });
+    return found;
+  }
+
   void resolve(const std::string& name) {
-    if (constants_.values.contains(name)) return;
+    if (values_.contains(name)) return;
     const Text& text = formulas_.at(name);
     if (const auto first = std::ranges::find(waiting_, name); first != waiting_.end()) {
       throw InputError(text.where,
                        fmt::format("parameters depend on one another in a cycle: {} -> {}; give one a number",
                                    fmt::join(first, waiting_.end(), " -> "), name));
     }
+    if (std::ssize(waiting_) == limits::formula_depth) {
+      throw InputError(text.where,
+                       fmt::format("more than {} parameters depend on one another in a chain; give "
+                                   "one a number",
+                                   limits::formula_depth));
+    }
     waiting_.push_back(name);
-    formula::walk(formula::parse_expression(text), [&](const formula::Expression& part) {
-      if (part.form != formula::Expression::Form::name) return;
-      if (formulas_.contains(part.word)) {
-        resolve(part.word);
-      } else if (part.word != "pi") {
-        std::vector<std::string> names{"pi"};
-        for (const auto& entry : formulas_) names.push_back(entry.first);
-        throw InputError(part.where,
-                         fmt::format("unknown name '{}'; {}", part.word, suggestion(part.word, names)));
-      }
-    });
+    // Only these join the formula's scope, so that many parameters take no quadratic time.
+    Constants used;
+    for (const std::string& other : parameters_in(text)) {
+      resolve(other);
+      used.values[other] = values_.at(other);
+    }
     waiting_.pop_back();
-    const std::vector<double> value = Formula(text, constants_).evaluate();
+    const std::vector<double> value = Formula(text, used).evaluate();
     if (value.size() != 1 || !std::isfinite(value[0])) {
       throw InputError(text.where, fmt::format("the parameter '{}' must be one finite number, but it is {}",
                                                name, fmt::join(value, ", ")));
     }
-    constants_.values[name] = value[0];
+    values_[name] = value[0];
   }
 
   std::map<std::string, Text> formulas_;
   std::vector<std::string> waiting_;
-  Constants constants_;
+  std::map<std::string, double> values_;
 };
 
 }  // namespace

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+
+#include "pipeline/text_file.hpp"
 
 namespace sphagnum {
 namespace {
@@ -39,14 +42,7 @@ std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::s
 
 GroupDescription read_group(const Text& name, Setting setting, const Registry& registry,
                             const Constants& constants) {
-  // It names files, so it must not reach outside the output folder.
-  if (name.value.empty() || name.value.starts_with('.') ||
-      name.value.find_first_of("/\\\n") != std::string::npos) {
-    throw InputError(
-        name.where,
-        fmt::format("'{}' cannot name a group, since it also names files; leave out '/' and a leading '.'",
-                    name.value));
-  }
+  check_file_name(name, "a group");
   setting.text.where = name.where;
   const Options options(setting, group_parameters(), constants, fmt::format("the group '{}'", name.value));
   GroupDescription group{.name = name,
@@ -117,6 +113,37 @@ int read_dimensions(const Setting& root, const Constants& constants) {
       .integer("dimensions");
 }
 
+void collect_key_places(const Setting& setting, std::set<std::pair<int, int>>& places) {
+  for (const Text& key : setting.keys) places.emplace(key.where.line, key.where.column);
+  for (const Setting& item : setting.items) collect_key_places(item, places);
+}
+
+/// Takes out maps such as `common: &common {...}`, which are no part of a scene but serve its aliases. An
+/// alias's copy keeps the places of its original, and that is how they are known.
+Setting without_templates(Setting root, const Log& log) {
+  const std::vector<Parameter> known = scene_parameters();
+  const auto is_known = [&](std::size_t k) {
+    return std::ranges::count(known, root.keys[k].value, &Parameter::name) > 0;
+  };
+  std::set<std::pair<int, int>> in_use;
+  for (std::size_t k = 0; k < root.keys.size(); ++k) {
+    if (is_known(k)) collect_key_places(root.items[k], in_use);
+  }
+  for (std::size_t k = root.keys.size(); k-- > 0;) {
+    if (is_known(k) || root.items[k].form != Setting::Form::map) continue;
+    std::set<std::pair<int, int>> own;
+    collect_key_places(root.items[k], own);
+    if (std::ranges::none_of(own, [&](const auto& place) { return in_use.contains(place); })) continue;
+    if (log) {
+      log(LogLevel::info, fmt::format("{}: '{}' is no key of a scene, and counts only through its aliases",
+                                      root.keys[k].where.text(), root.keys[k].value));
+    }
+    root.keys.erase(root.keys.begin() + static_cast<std::ptrdiff_t>(k));
+    root.items.erase(root.items.begin() + static_cast<std::ptrdiff_t>(k));
+  }
+  return root;
+}
+
 World read_world(const Options& options, const Constants& constants) {
   World world{.constants = constants,
               .dimensions = constants.dimensions,
@@ -139,7 +166,7 @@ World read_world(const Options& options, const Constants& constants) {
 Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides,
              const Log& log)
     : name(file.name), registry(std::move(built_in)) {
-  const Setting root = read_yaml(file);
+  const Setting root = without_templates(read_yaml(file), log);
   Constants constants;
   // A misspelt 'parameters' is named before the formulas that miss it.
   Options::check_keys(root, scene_parameters(), "a scene");

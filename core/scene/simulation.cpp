@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <sphagnum/limits.hpp>
 #include <sphagnum/simulation.hpp>
 
 #include "pipeline.hpp"
@@ -201,7 +202,7 @@ Simulation::Simulation(const Registry& registry, Source scene, const SimulationO
     : run_(std::make_unique<Run>(registry, scene, options)) {}
 Simulation::Simulation(const Registry& registry, const std::filesystem::path& scene,
                        const SimulationOptions& options)
-    : Simulation(registry, Source{scene.native(), read_file(scene)}, options) {}
+    : Simulation(registry, Source{scene.native(), read_source(scene)}, options) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;

@@ -27,8 +27,7 @@ struct PointFile {
 };
 
 /// A CSV file with a header, or an XYZ file with or without. `names` stand for a header that is missing.
-PointFile read_table_points(const std::filesystem::path& path, const Location& named_at,
-                            const std::vector<Text>& names);
+PointFile read_table_points(Source file, const Location& named_at, const std::vector<Text>& names);
 
 using VtkPointReader = PointFile (*)(const std::filesystem::path& path, const Location& named_at);
 

@@ -72,7 +72,7 @@ class PointsShape : public Shape {
       return std::ranges::count(list, extension) > 0;
     };
     if (is_any({".csv", ".tsv", ".xyz", ".txt", ".dat", ".asc", ".pts"}))
-      return read_table_points(path, where_,
+      return read_table_points({path.native(), read_file(path, where_)}, where_,
                                options.has("columns") ? options.names("columns") : std::vector<Text>{});
     if (!is_any({".vtk", ".vtp", ".vtu"}))
       refuse("is no known kind of point file; use .csv, .xyz, .vtk, .vtp or .vtu");

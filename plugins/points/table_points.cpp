@@ -93,11 +93,8 @@ void take_positions(TableFile& table, const std::vector<std::size_t>& axes, Poin
 
 }  // namespace
 
-PointFile read_table_points(const std::filesystem::path& path, const Location& named_at,
-                            const std::vector<Text>& given_names) {
-  const std::string text = read_file(path, named_at);
-  const Source file{path.native(), text};
-  const std::string extension = lower_case(path.extension().string());
+PointFile read_table_points(Source file, const Location& named_at, const std::vector<Text>& given_names) {
+  const std::string extension = lower_case(std::filesystem::path(file.name).extension().string());
   const bool has_kinds = extension == ".xyz" && is_molecular(file);
   const bool needs_header = given_names.empty() && (extension == ".csv" || extension == ".tsv");
   TableFile table = read_table_file(

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <sphagnum/limits.hpp>
 
 #include "built_in/plugins.hpp"
 #include "lattice.hpp"
@@ -129,7 +130,15 @@ class RoundShape : public Shape {
       box.min.at(axis) = std::min(from_.at(axis), to_.at(axis)) - radius_;
       box.max.at(axis) = std::max(from_.at(axis), to_.at(axis)) + radius_;
     }
-    return {Lattice(world_, where_).around(box).points([&](const Vector& point) { return contains(point); })};
+    const Lattice sites = Lattice(world_, where_).around(box);
+    // A thin, slanted cylinder has few particles, but its box is searched.
+    if (!(sites.count() <= limits::lattice_sites)) {
+      throw InputError(where_,
+                       fmt::format("the box around this shape has {:.3g} places for particles, and may have "
+                                   "{:g}; check the units, or split the shape",
+                                   sites.count(), limits::lattice_sites));
+    }
+    return {sites.points([&](const Vector& point) { return contains(point); })};
   }
 
   bool contains(const Vector& point) const override {

@@ -36,7 +36,7 @@ std::optional<CellNumber> unsigned_number(std::string_view cell) {
     return CellNumber{*value, cell.find('.') != std::string_view::npos ? '.' : '\0', is_grouped(cell)};
   std::string text(cell);
   for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF"}) {
-    for (std::size_t at = 0; (at = text.find(space)) != std::string::npos;)
+    for (std::size_t at = 0; (at = text.find(space, at)) != std::string::npos;)
       text.replace(at, space.size(), " ");
   }
   CellNumber number;

@@ -1,6 +1,9 @@
 #include "records.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <sphagnum/limits.hpp>
 
 namespace sphagnum {
 
@@ -42,7 +45,15 @@ void Records::read_row() {
   skip_blanks();
   const std::string_view start = rest_;
   while (!rest_.empty() && rest_[0] != '\n' && rest_[0] != '\r') {
-    cells_.push_back(read_cell());
+    // A spreadsheet may save thousands of empty columns.
+    if (const std::string_view cell = read_cell(); cells_.size() < limits::table_columns) {
+      cells_.push_back(cell);
+    } else if (!cell.empty()) {
+      throw InputError(
+          {std::string(name_), line_, 1},
+          fmt::format("a table may have {} columns, and this line has more; write one row a line",
+                      limits::table_columns));
+    }
     if (rest_.starts_with(separator_)) rest_.remove_prefix(1);
     skip_blanks();
   }

@@ -140,6 +140,9 @@ int main(int count, char** arguments) {
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
   try {
     return sphagnum::cli::dispatch(count, arguments);
+  } catch (const std::bad_alloc&) {
+    std::fputs("the computer ran out of memory; widen the spacing, or write fewer fields\n", stderr);
+    return 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return dynamic_cast<const sphagnum::InputError*>(&error) != nullptr ? 2 : 1;

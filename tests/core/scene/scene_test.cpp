@@ -1,3 +1,7 @@
+#if __has_include(<catch2/generators/catch_generators_range.hpp>)
+#include <catch2/generators/catch_generators_range.hpp>
+#endif
+
 #include "support/numbers.hpp"
 #include "support/refusals.hpp"
 
@@ -138,7 +142,11 @@ stages: [integrate: {time_step: 1}]
   CHECK(simulation.steps() == 10);
 }
 
-TEST_CASE("Every scene that comes with the project loads and steps") {
+TEST_CASE("Every scene that comes with the project loads and steps on every device") {
+  const Device device(std::to_string(GENERATE(range<std::size_t>(0, Device::list().size()))));
+  CAPTURE(device.info().name);
+  // It interprets kernels, and would take hours.
+  if (device.info().platform == "Oclgrind") return;
   std::size_t scenes = 0;
   for (const auto& entry : std::filesystem::directory_iterator(project_file("scenes"))) {
     if (entry.path().extension() != ".yaml") continue;
@@ -146,8 +154,7 @@ TEST_CASE("Every scene that comes with the project loads and steps") {
     if (root.find("dimensions") == nullptr) continue;
     CAPTURE(entry.path());
     const TemporaryFolder folder;
-    Simulation simulation(test_plugins(), entry.path(),
-                          {.device = test_device(), .output_folder = folder.path()});
+    Simulation simulation(test_plugins(), entry.path(), {.device = device, .output_folder = folder.path()});
     simulation.step();
     simulation.finish();
     CHECK(simulation.steps() == (simulation.world().end_time > simulation.world().start_time ? 1 : 0));
@@ -168,4 +175,32 @@ TEST_CASE("Every validation scene loads, and takes a spacing") {
     ++scenes;
   }
   CHECK(scenes > 0);
+}
+
+TEST_CASE("Each simulation of a process logs its own lines, once") {
+  std::array<int, 100> lines{};
+  std::vector<Simulation> alive;
+  for (int& count : lines) {
+    if (alive.size() == 2) alive.clear();
+    // The box's face moves, which is reported.
+    alive.push_back(load_scene(
+        "{dimensions: 2, spacing: 1, groups: {a: {kind: points, fill: [box: {min: [0, 0], max: [1.2, 1]}]}}}",
+        {}, CodeForm::automatic, {.log = [&count](LogLevel, const std::string&) { ++count; }}));
+  }
+  CHECK(std::ranges::count(lines, 1) == 100);
+}
+
+TEST_CASE("A map that aliases use may stand under a key of the author's own") {
+  const Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 1
+common: &common {kind: fluid, density: 1000}
+groups: {water: {<<: *common}, oil: {<<: *common, density: 900}}
+)");
+  CHECK(simulation.group("water").rest_density == 1000);
+  CHECK(simulation.group("oil").rest_density == 900);
+  const std::string rest = "\ndimensions: 2\ngroups: {a: {kind: points, initial: {velocity: *down}}}";
+  check_refusal("§gravty: &down [0, -1]" + rest, {}, "did you mean 'gravity'?");
+  check_refusal("gravity: &down [0, -1]\n§domian: &unused {min: 0, max: [1, 1]}" + rest, {},
+                "did you mean 'domain'?");
 }

@@ -13,6 +13,9 @@ Registry all_plugins() {
 }
 
 SimulationOptions options_of(const Request& request) {
+  if (std::error_code unknown; std::filesystem::is_regular_file(request.output_folder, unknown))
+    throw InputError({"--out " + request.output_folder},
+                     "this is a file; name a folder, or a new one to make");
   SimulationOptions options{.device = Device(request.device, request.form), .log = request.log};
   for (const std::string& setting : request.settings) {
     const std::size_t equals = setting.find('=');

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <sphagnum/limits.hpp>
+
 #include "commands.hpp"
 #include "reference/reference.hpp"
 
@@ -14,7 +16,7 @@ Registry described_plugins(const Request& request) {
       files.push_back({file});
       continue;
     }
-    const Setting scene = read_yaml({file, read_file(file)});
+    const Setting scene = read_yaml({file, read_source(file)});
     if (const Setting* plugins = scene.find("plugins")) {
       if (plugins->form == Setting::Form::text) files.push_back(plugins->text);
       for (const Setting& item : plugins->items)

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sphagnum/limits.hpp>
 
 #include "commands.hpp"
 #include "regression/plan.hpp"
@@ -69,7 +70,7 @@ bool is_yaml(const std::filesystem::path& path) {
 }
 
 bool is_scene(const std::filesystem::path& path) try {
-  const Setting file = read_yaml({path.native(), read_file(path)});
+  const Setting file = read_yaml({path.native(), read_source(path)});
   const auto has = [&](const char* key) { return file.find(key) != nullptr; };
   return has("dimensions") || has("stages") || has("test") || (has("groups") && !has("name"));
 } catch (const InputError&) {
@@ -77,7 +78,7 @@ bool is_scene(const std::filesystem::path& path) try {
 }
 
 void check_test_key(const std::string& scene, const Simulation& simulation) {
-  [[maybe_unused]] const regression::Plan plan(read_yaml({scene, read_file(scene)}),
+  [[maybe_unused]] const regression::Plan plan(read_yaml({scene, read_source(scene)}),
                                                simulation.world().constants);
 }
 

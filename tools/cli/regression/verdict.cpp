@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <sphagnum/limits.hpp>
 
 #include "baseline.hpp"
 #include "compare.hpp"
@@ -42,7 +43,7 @@ class SceneTest {
       : options_(options),
         scene_(scene),
         baseline_folder_(fs::path(scene).replace_extension(".baseline")),
-        file_(read_yaml({scene.native(), read_file(scene)})),
+        file_(read_yaml({scene.native(), read_source(scene)})),
         simulation_(registry, scene, simulation_options()),
         plan_(file_, simulation_.world().constants) {}
 
