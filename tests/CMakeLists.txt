@@ -25,6 +25,10 @@ add_dependencies(test_plugins_toolkit smooth_cloud toolkit_tour)
 target_link_libraries(test_plugins_cloud_scenes PRIVATE VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
 target_link_libraries(test_plugins_meshes PRIVATE VTK::CommonDataModel VTK::IOXML)
 target_link_libraries(test_plugins_vtk PRIVATE VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
+foreach(threads 1 7)
+  add_test(NAME core/algorithm/threads_${threads} COMMAND test_core_algorithm "equal keys keep their order*")
+  set_tests_properties(core/algorithm/threads_${threads} PROPERTIES ENVIRONMENT POCL_MAX_PTHREAD_COUNT=${threads})
+endforeach()
 # The longest starts first.
 set_tests_properties(plugins/wcsph PROPERTIES COST 100)
 

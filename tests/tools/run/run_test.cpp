@@ -151,6 +151,7 @@ TEST_CASE("A signal ends a run in good order") {
 
 TEST_CASE("Results have the same bits with one thread and two") {
   const Project project;
+  project.write("dam.yaml", std::string(small_dam_break) + "  - force: {of: tank, every: step}\n");
   for (const char* form : {"vector", "scalar"}) {
     for (const int threads : {1, 2}) {
       project.expect(0,
