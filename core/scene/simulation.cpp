@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <sphagnum/limits.hpp>
 #include <sphagnum/simulation.hpp>
 #include <utility>
 
@@ -308,7 +309,7 @@ Simulation::Simulation(const Registry& registry, Source scene, const SimulationO
     : run_(std::make_unique<Run>(registry, scene, options)) {}
 Simulation::Simulation(const Registry& registry, const std::filesystem::path& scene,
                        const SimulationOptions& options)
-    : Simulation(registry, Source{scene.native(), read_file(scene)}, options) {}
+    : Simulation(registry, Source{scene.native(), read_source(scene)}, options) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;

@@ -18,12 +18,16 @@ class Progress {
  private:
   using Clock = std::chrono::steady_clock;
 
+  double fraction_done() const;
+
   const Simulation& simulation_;
   std::optional<std::int64_t> last_step_;
   Log log_;
   bool is_terminal_;
   Clock::time_point start_ = Clock::now();
   double shown_at_ = 0;
+  /// A resumed run does not start from zero.
+  double done_before_;
 };
 
 }  // namespace sphagnum::cli
