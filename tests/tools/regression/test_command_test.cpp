@@ -199,6 +199,7 @@ TEST_CASE("Every command refuses a mistake under 'test', and only `test` obeys t
       {"expect: [g > 1]", "10:17: this reads no table"},
       {"expect: [totals.count]", "10:17: this compares nothing"},
       {"expect: [final(totals.count) > 1]", "10:17: there is no final(); write first(...) or last(...)"},
+      {"expect: [" + std::string(401, '(') + std::string(401, ')') + "]", "10:17: an expectation may have"},
       {"expect: [last(totals.count) = 1]", "10:36: write '==' to compare"}};
   for (const auto& [test, message] : mistakes) {
     shop.folder.write("fall.yaml", Fall{.test = test}.text());

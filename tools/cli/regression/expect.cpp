@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/limits.hpp>
 
 namespace sphagnum::regression {
 namespace {
@@ -20,6 +21,18 @@ constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 
 [[noreturn]] void refuse_constant(const Location& where) {
   throw InputError(where, "this reads no table; name a column, such as totals.count");
+}
+
+/// Summaries are taken out, by recursion, before the formula's own limits can act.
+void check_size(const Text& text) {
+  int depth = 0;
+  for (std::size_t k = 0; k < text.value.size(); ++k) {
+    depth =
+        std::max(0, depth + static_cast<int>(text.value[k] == '(') - static_cast<int>(text.value[k] == ')'));
+    if (depth <= limits::formula_depth && k < limits::formula_bytes) continue;
+    throw InputError(text.where, fmt::format("an expectation may have {} characters and {} levels; split it",
+                                             limits::formula_bytes, limits::formula_depth));
+  }
 }
 
 /// By the trapezoidal rule, since rows need not be evenly spaced.
@@ -210,6 +223,7 @@ class RowFormula {
 }  // namespace
 
 void check_syntax(const Text& expectation, const Constants& constants) {
+  check_size(expectation);
   if (!RowFormula(expectation, 0, expectation.value.size(), constants, nullptr).reads_tables)
     refuse_constant(expectation.where);
   if (expectation.value.find_first_of("<>=") == std::string::npos)
