@@ -248,9 +248,12 @@ double FusedEvaluation::constant_time_step_limit() const {
 
 std::vector<const Field*> FusedEvaluation::fields_read() const {
   std::vector<const Field*> fields = fields_in(work_.blocks, std::mem_fn(&Access::reads));
-  std::ranges::copy(fields_in(work_.blocks, std::mem_fn(&Access::neighbor_reads)),
-                    std::back_inserter(fields));
+  std::ranges::copy(fields_read_of_neighbors(), std::back_inserter(fields));
   return fields;
+}
+
+std::vector<const Field*> FusedEvaluation::fields_read_of_neighbors() const {
+  return fields_in(work_.blocks, std::mem_fn(&Access::neighbor_reads));
 }
 
 std::vector<const Field*> FusedEvaluation::fields_written() const {

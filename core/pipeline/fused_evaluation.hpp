@@ -26,6 +26,7 @@ class FusedEvaluation : public Evaluation {
   EvaluationResult run(double time, double step) override;
 
   std::vector<const Field*> fields_read() const;
+  std::vector<const Field*> fields_read_of_neighbors() const;
   std::vector<const Field*> fields_written() const;
   /// A line for each kernel.
   std::string description() const;

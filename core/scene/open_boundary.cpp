@@ -26,6 +26,7 @@ Buffer& OpenBoundary::add_buffer(Group& fluid) {
     Group& group = *internals.groups.emplace_back(
         std::make_unique<Group>(fluid.device(), name, fluid.kind(), fluid.dimensions(), fluid.real()));
     group.rest_density = fluid.rest_density;
+    group.declare(fluid.field("mass").declaration());
     return group;
   };
   return internals.buffers.try_emplace(name, BufferState{{fluid, add_group()}, add_group()})

@@ -6,7 +6,8 @@ namespace sphagnum {
 /// Particles that continue a fluid beyond an open boundary. They have all its fields, and count as neighbours
 /// in every term in which the fluid does. A term's statements act on them only as far as its neighbours need
 /// the results, and never where they set `position`, its rate, `velocity`, `density` or `pressure`. They are
-/// not among the context's groups, so no scheme integrates them, and no analysis or output sees them.
+/// not among the context's groups, so no scheme integrates them, no output sees them, and analysis sees only
+/// where they are.
 struct Buffer {
   Group& fluid;
   Group& particles;

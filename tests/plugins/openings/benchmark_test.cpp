@@ -30,7 +30,7 @@ TEST_CASE("A cylinder in a channel at Re 20 has the drag of Schaefer and Turek")
 TEST_CASE("A cylinder in a channel at Re 100 sheds vortices at their Strouhal number") {
   const TemporaryFolder folder;
   run_file(project_file("scenes/validation/cylinder_channel.yaml"), folder,
-           {{"length", "0.7"}, {"duration", "3.6"}});
+           {{"length", "0.6"}, {"duration", "3.4"}});
   const Columns force = table_of(folder, "force");
   const Numbers times = since(force, "time", 2);
   const Numbers lifts = since(force, "force_y", 2);

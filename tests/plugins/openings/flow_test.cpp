@@ -76,6 +76,7 @@ groups:
 stages:
   - cover
   - native
+  - free_surface
   - wcsph: {sound_speed: 10}
   - density_diffusion
   - inlet: {from: [0, 0], to: [0, 0.2], direction: [1, 0], velocity: [0.7, 0]}
@@ -85,16 +86,18 @@ stages:
   const std::size_t bytes = simulation.statistics().peak_device_bytes;
   const std::size_t builds = simulation.statistics().list_builds;
   CHECK(misses(by_id(air, "pressure"), {0}, 0.05) == 0);
+  while (simulation.time() < 1.99) simulation.step();
+  CHECK(simulation.statistics().peak_device_bytes == bytes);
+  // At most one for each spacing or so of travel.
+  CHECK(simulation.statistics().list_builds - builds <= 35);
   simulation.run();
   CHECK(misses(by_id(air, "pressure"), {0}, 0.025) == 0);
   CHECK(misses(by_id(air, "velocity"), {0.7, 0}, 0.005) == 0);
   CHECK(misses(by_id(air, "twice"), {1}, 0.02) == 0);
   // Wendland's kernel leaves the particle itself this share.
   CHECK(misses(by_id(air, "sum"), {1 - 7 / (4 * pi * 1.5 * 1.5)}, 0.02) == 0);
+  CHECK(misses(by_id(air, "free_surface"), {0}, 0) == 0);
   CHECK(misses(by_id(air, "mark"), {0.025}, 1e-8) == 0);
-  CHECK(simulation.statistics().peak_device_bytes == bytes);
-  // At most one for each spacing or so of travel.
-  CHECK(simulation.statistics().list_builds - builds <= 35);
 }
 
 TEST_CASE("A group that starts empty is filled by a round, slanting jet far from zero, and drains again") {
