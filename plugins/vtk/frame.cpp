@@ -116,8 +116,13 @@ void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem
   writer.SetCompressorTypeToNone();
   writer.SetHeaderTypeToUInt64();
   if (writer.Write() == 1 && writer.GetErrorCode() == vtkErrorCode::NoError) return;
+  const int cause = errno;
+  std::error_code never_made;
+  std::filesystem::remove(path, never_made);
+  // VTK takes any failed write for a full disk.
   throw Error(fmt::format("cannot write '{}': {}", path.string(),
-                          vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
+                          cause != 0 ? std::generic_category().message(cause)
+                                     : vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
 }
 
 }  // namespace
@@ -177,7 +182,7 @@ void write_facets(const std::filesystem::path& path, const Facets& facets, const
   const vtkNew<vtkTypeInt32Array> corners;
   corners->SetNumberOfValues(std::ssize(facets.corners));
   std::ranges::copy(facets.corners, corners->Begin());
-  const auto offsets = counting(static_cast<vtkIdType>(facets.corners.size() / facets.width + 1));
+  const auto offsets = counting(static_cast<vtkIdType>(facets.corners.size() / facets.width) + 1);
   for (auto& offset : std::span(offsets->Begin(), offsets->End())) offset *= static_cast<int>(facets.width);
   const vtkNew<vtkCellArray> cells;
   cells->SetData(offsets.Get(), corners.Get());

@@ -22,10 +22,17 @@ Progress::Progress(const Simulation& simulation, std::optional<std::int64_t> las
     : simulation_(simulation),
       last_step_(last_step),
       log_(std::move(log)),
-      is_terminal_(isatty(STDERR_FILENO) != 0) {}
+      is_terminal_(isatty(STDERR_FILENO) != 0),
+ done_before_(fraction_done()) {}
 
 Progress::~Progress() {
   if (is_terminal_) std::fputs("\r\033[K", stderr);
+}
+
+double Progress::fraction_done() const {
+  const World& world = simulation_.world();
+  const double done = (simulation_.time() - world.start_time) / (world.end_time - world.start_time);
+  return last_step_ ? std::max(done, static_cast<double>(simulation_.steps()) / static_cast<double>(*last_step_)) : done;
 }
 
 void Progress::update() {
@@ -33,13 +40,10 @@ void Progress::update() {
   // Lines grow rarer, so that the log of a week's run stays short.
   if (elapsed - shown_at_ < (is_terminal_ ? 0.1 : std::clamp(elapsed / 10, 2.0, 600.0))) return;
   shown_at_ = elapsed;
-  const World& world = simulation_.world();
-  double done = (simulation_.time() - world.start_time) / (world.end_time - world.start_time);
-  if (last_step_)
-    done = std::max(done, static_cast<double>(simulation_.steps()) / static_cast<double>(*last_step_));
-  const std::string state =
+  const double done = fraction_done();
+const std::string state =
       fmt::format("{:3.0f} %  t = {:.5g} s  step {}  {} left", 100 * done, simulation_.time(),
-                  simulation_.steps(), clock_time(elapsed * (1 - done) / done));
+                  simulation_.steps(), clock_time(elapsed * (1 - done) / (done - done_before_)));
   if (!is_terminal_) {
     log_(LogLevel::info, state);
     return;
