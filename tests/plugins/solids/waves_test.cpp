@@ -134,3 +134,26 @@ TEST_CASE("a coarse flume makes the ordered waves, and absorbs them") {
   CHECK(std::abs(2 * std::abs(incident) / 0.1 - 1) < 0.15);
   CHECK(std::abs(reflected / incident) < 0.1);
 }
+
+TEST_CASE("an absorber lets its current pass, and drags on the rest, far from the origin too") {
+  Simulation simulation = load_scene(R"(dimensions: 3
+spacing: 0.1
+gravity: [0, 0, -9.81]
+groups:
+  dust:
+    kind: points
+    fill: [box: {min: [0, 5e6, 0], max: [0.1, 5e6 + 0.8, 0.1]}]
+    initial: {velocity: [0.5, -2, 0]}
+stages:
+  - integrate: {time_step: 0.01}
+  - absorber: {at: [0, 5e6 + 0.4, 0], direction: [0, -3, 0], length: 0.4, current: [0, -2, 0]}
+)");
+  simulation.run();
+  const Numbers accelerations = by_id(simulation.group("dust"), "acceleration");
+  REQUIRE(accelerations.size() == 24);
+  for (std::size_t k = 0; k < 8; ++k) {
+    const double share = std::max(0.0, (3.5 - static_cast<double>(k)) / 4);
+    CHECK(std::abs(accelerations[3 * k] + 0.5 * 3 * std::sqrt(gravity / 0.4) * share * share) < 1e-3);
+    CHECK(accelerations[3 * k + 1] == 0);
+  }
+}
