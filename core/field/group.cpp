@@ -162,7 +162,9 @@ void Group::keep(const State& state) {
     const std::string& name = field->name();
     // Records last for one evaluation, and differ between devices.
     const bool has_array = state.is_restoring() ? arrays.has(name) : !field->uniform_;
-    if (name.starts_with("_record") || (state.is_restoring() && !has_array && !rows.has(name))) {
+    const bool is_unused = !state.is_restoring() && name.starts_with('_') && !has_array &&
+                           std::ranges::count(*field->uniform_, 0.0) == field->components();
+    if (name.starts_with("_record") || is_unused || (state.is_restoring() && !has_array && !rows.has(name))) {
       if (state.is_restoring())
         field->fill(std::vector<double>(static_cast<std::size_t>(field->components())));
       continue;

@@ -30,23 +30,33 @@ void begin_tracing(Context& context) {
 
 std::optional<Fault> end_tracing(Context& context) {
   const FaultTrace trace = *std::exchange(context.internals().trace, {});
-  const auto test = [&](double number) { return trace.tests.at(static_cast<std::size_t>(number) - 1); };
-  std::optional<Fault> fault;
-  std::pair<double, double> earliest;
+  // For each test, the particle with the lowest id among those that it was the first to catch.
+  std::array<std::map<std::size_t, Fault>, 2> caught;
   for (const auto& group : context.internals().groups) {
-    const std::vector<double> ids = group->id().read();
-    const std::vector<double> faults = FaultTrace::field(*group, true).read();
-    const std::vector<double> doubts = FaultTrace::field(*group, false).read();
-    for (std::size_t k = 0; k < ids.size(); ++k) {
-      if (faults[k] == 0 || (fault && std::pair(faults[k], ids[k]) >= earliest)) continue;
-      earliest = {faults[k], ids[k]};
-      fault = {doubts[k] > 0 && doubts[k] < faults[k]
-                   ? fmt::format("{}, and then {}", test(doubts[k]), test(faults[k]))
-                   : test(faults[k]),
-               group.get(), static_cast<std::int32_t>(ids[k]), context.steps};
+    const std::vector<std::int32_t> ids = group->id().values().read<std::int32_t>();
+    for (const bool is_fatal : {false, true}) {
+      const std::vector<double> numbers = FaultTrace::field(*group, is_fatal).read();
+      for (std::size_t k = 0; k < ids.size(); ++k) {
+        if (numbers[k] == 0) continue;
+        const auto test = static_cast<std::size_t>(numbers[k]) - 1;
+        Fault& fault = caught.at(is_fatal ? 1 : 0)
+                           .try_emplace(test, trace.tests.at(test).what, group.get(), ids[k], context.steps)
+                           .first->second;
+        fault.id = std::min(fault.id, ids[k]);
+      }
     }
   }
-  return fault;
+  const auto& [doubts, faults] = caught;
+  if (faults.empty()) return {};
+  // An infinity in scratch may be meant, so it is blamed only if it was read on the way to the fault.
+  auto blamed = faults.begin();
+  for (auto doubt = doubts.lower_bound(blamed->first); doubt != doubts.begin();) {
+    Field* field = trace.tests[(--doubt)->first].field;
+    const Access* access = trace.tests[blamed->first].access;
+    if (access != nullptr && (access->reads.contains(field) || access->neighbor_reads.contains(field)))
+      blamed = doubt;
+  }
+  return blamed->second;
 }
 
 std::optional<Fault> scan_for_fault(const Context& context, const std::string& culprit) {

@@ -1,6 +1,6 @@
 #pragma once
 // Finds what first spoilt a value, in a replay of a step that failed.
-#include <sphagnum/context.hpp>
+#include "block.hpp"
 
 namespace sphagnum {
 
@@ -15,8 +15,14 @@ struct Fault {
 /// While a context has one, its kernels test the result of each block, and note for each particle the first
 /// test that failed.
 struct FaultTrace {
+  struct Test {
+    std::string what;
+    /// The field that it tests, and what the block which wrote that has read.
+    Field* field = nullptr;
+    const Access* access = nullptr;
+  };
   /// In the order in which they run. Their numbers count from 1.
-  std::vector<std::string> tests;
+  std::vector<Test> tests;
 
   /// The number of the first failed test of a value that must be finite; or, if not `is_fatal`, of any other.
   static Field& field(Group& group, bool is_fatal);

@@ -206,9 +206,9 @@ class Fuser {
   }
 
   /// In a replay, notes a test's number in the particles that have failed no earlier one.
-  void trace(Group& group, Number has_failed, bool is_fatal, std::string what) {
-    std::vector<std::string>& tests = context_.internals().trace->tests;
-    tests.push_back(std::move(what));
+  void trace(Group& group, Number has_failed, bool is_fatal, FaultTrace::Test test) {
+    std::vector<FaultTrace::Test>& tests = context_.internals().trace->tests;
+    tests.push_back(std::move(test));
     Field& field = FaultTrace::field(group, is_fatal);
     written_.insert(&field);
     Number& first = change(group, field).parts[0];
@@ -225,18 +225,19 @@ class Fuser {
       magnitude = magnitude + part.apply(formula::Operation::abs);
     const Number is_endless = !(magnitude < std::numeric_limits<double>::infinity());
     const Access::Write& write = block.access.writes.at(&field);
-    const std::string what =
+    const FaultTrace::Test test{
         fmt::format("'{}'{} made '{}' non-finite", block.term->name,
-                    write.where.file.empty() ? "" : " (" + write.where.text() + ")", field.name());
+                    write.where.file.empty() ? "" : " (" + write.where.text() + ")", field.name()),
+        &field, &block.access};
     const bool is_watched = field.declaration().role <= FieldRole::rate;
     if (is_watched)
       trace(*block.group,
             must_be_finite(*block.group, field) ? is_endless
                                                 : !magnitude.apply(formula::Operation::equal, magnitude),
-            true, what);
+            true, test);
     // The least of no neighbours is infinite by right.
     if (write.action != Action::min && write.action != Action::max)
-      trace(*block.group, is_endless, false, what);
+      trace(*block.group, is_endless, false, test);
   }
 
   void wrap(Value& position) {
@@ -418,8 +419,8 @@ class Fuser {
     Number value = scope.lower_number(measure.formula);
     if (measure.is_limit && context_.internals().trace) {
       trace(*measure.group, !(Number{&graph_, fusion_.shortest_step} < value), true,
-            fmt::format("the 'time_step' of '{}' ({}) collapsed", measure.term->name,
-                        measure.term->time_step.where.text()));
+            {fmt::format("the 'time_step' of '{}' ({}) collapsed", measure.term->name,
+                         measure.term->time_step.where.text())});
     }
     if (measure.is_limit) value = constant(1) / value.apply(formula::Operation::max, constant(0));
     if (graph_[value.id].particles() == 0) {

@@ -96,7 +96,7 @@ void Checkpoints::write(const Snapshot& snapshot) const {
 }
 
 void Checkpoints::remove_after(std::int64_t step) const {
-  if (folder_.empty()) return;
+  if (!std::filesystem::is_directory(folder_)) return;
   std::filesystem::remove(folder_ / unfinished_checkpoint);
   int kept = 0;
   for (const auto& [its_step, path] : checkpoints_in(folder_)) {

@@ -23,6 +23,7 @@ Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
     Stage& stage =
         *slots_.emplace_back(type->name, type->phase, options.where(), type->make(context, options)).stage;
     slots_.back().key = keys[static_cast<std::size_t>(entry - scene.stages.data())];
+
     if (options.has("every") && type->phase >= Phase::analysis) stage.every = options.real("every");
   }
   scheme_ = dynamic_cast<Scheme*>(slots_[0].stage.get());
@@ -32,7 +33,7 @@ Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
 
 void Pipeline::add_suppliers() {
   const auto is_missing = [&](const std::string& field) {
-    return context_.is_wanted(field) &&
+    return context_.is_wanted(field) && !context_.promised_fields.contains(field) &&
            std::ranges::none_of(context_.groups, [&](const Group* group) { return group->find(field); });
   };
   for (const auto& [name, type] : context_.internals().registry.stages) {

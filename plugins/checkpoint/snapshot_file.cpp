@@ -9,12 +9,13 @@
 #include <algorithm>
 #include <array>
 
-#include <sphagnum/error.hpp>
+#include <sphagnum/output_folder.hpp>
 
 namespace sphagnum {
 namespace {
 
 constexpr std::uint64_t checkpoint_format = 1;
+constexpr std::streamsize seal_bytes = 512;
 
 struct Hdf5Failure : std::exception {};
 
@@ -59,9 +60,23 @@ std::array<hid_t, 10> scalar_types() {
           H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
 }
 
-/// HDF5's own Fletcher-32 would pass a block of zeros, which is what a power cut leaves.
-std::uint64_t checksum_of(const Snapshot::Value& value) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(value.bytes.data()), value.bytes.size());
+/// The text for the block that HDF5 leaves free at the start of the file: the length and CRC-32 of all the
+/// rest. HDF5's own checksums would not do, since it can crash on a damaged file, and they pass a block of
+/// zeros.
+std::string seal_of(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(seal_bytes);
+  std::uint64_t bytes = 0;
+  uLong checksum = 0;
+  for (std::string part(1U << 20U, '\0'); file.read(part.data(), std::ssize(part)).gcount() > 0;) {
+    bytes += static_cast<std::uint64_t>(file.gcount());
+    checksum = crc32(checksum, reinterpret_cast<const Bytef*>(part.data()), static_cast<uInt>(file.gcount()));
+  }
+  if (file.bad())
+    throw Error(fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(errno)));
+  std::string seal = fmt::format("Sphagnum checkpoint\nbytes {}\ncrc32 {:08x}\n", bytes, checksum);
+  seal.resize(seal_bytes);
+  return seal;
 }
 
 void write_attribute(hid_t object, const char* name, std::uint64_t number) {
@@ -79,7 +94,7 @@ std::uint64_t read_attribute(hid_t object, const char* name) {
 }
 
 void set_access(hid_t access) {
-  // From 1.8 on, the format has checksums on all its own structures.
+  // The first format with compact groups, and one that every reader knows.
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
   // The output folder has a lock already, and many cluster file systems refuse HDF5's.
   checked(H5Pset_file_locking(access, false, true));
@@ -107,7 +122,6 @@ void write_value(hid_t file, const std::string& name, const Snapshot::Value& val
   const hid_t type = scalar_types().at(static_cast<std::size_t>(value.scalar));
   const Handle set(H5Dcreate2(file, name.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT));
   if (!value.bytes.empty()) checked(H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, value.bytes.data()));
-  write_attribute(set, "crc32", checksum_of(value));
 }
 
 Snapshot::Value read_value(hid_t set, std::uintmax_t file_bytes) {
@@ -123,7 +137,7 @@ Snapshot::Value read_value(hid_t set, std::uintmax_t file_bytes) {
   value.bytes.resize(static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(space))) *
                      bytes_of(value.scalar));
   if (!value.bytes.empty()) checked(H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, value.bytes.data()));
-  if (read_attribute(set, "crc32") != checksum_of(value)) throw Hdf5Failure();
+
   return value;
 }
 
@@ -132,31 +146,41 @@ herr_t note_name(hid_t /*group*/, const char* name, const H5L_info_t* link, void
   return 0;
 }
 
-}  // namespace
-
-void write_snapshot_file(const std::filesystem::path& path, const Snapshot& snapshot) try {
-  try_room(path, snapshot);
+void write_values(const std::filesystem::path& path, const Snapshot& snapshot) try {
   const Quiet quiet;
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+  checked(H5Pset_userblock(creation, seal_bytes));
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   set_access(access);
-  const Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
-  write_attribute(file, "sphagnum_checkpoint", checkpoint_format);
-  write_attribute(file, "datasets", snapshot.values.size());
+  const Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
+  write_attribute(file, "format", checkpoint_format);
   for (const auto& [name, value] : snapshot.values) write_value(file, name, value);
   checked(H5Fflush(file, H5F_SCOPE_LOCAL));
 } catch (const Hdf5Failure&) {
   throw Error(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(errno)));
 }
 
+}  // namespace
+
+void write_snapshot_file(const std::filesystem::path& path, const Snapshot& snapshot) {
+  try_room(path, snapshot);
+  write_values(path, snapshot);
+  std::ofstream file(path, std::ios::binary | std::ios::in);
+  write_checked(file, seal_of(path), path);
+}
+
 std::optional<Snapshot> read_snapshot_file(const std::filesystem::path& path) try {
-  if (access(path.c_str(), R_OK) != 0)
+  std::ifstream start(path, std::ios::binary);
+  if (!start)
     throw InputError({path.string()},
                      fmt::format("cannot read this checkpoint: {}", std::generic_category().message(errno)));
+  std::string seal(seal_bytes, '\0');
+  if (!start.read(seal.data(), seal_bytes) || seal != seal_of(path)) return {};
   const Quiet quiet;
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   set_access(access);
   const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
-  if (const std::uint64_t format = read_attribute(file, "sphagnum_checkpoint"); format > checkpoint_format) {
+  if (const std::uint64_t format = read_attribute(file, "format"); format > checkpoint_format) {
     throw InputError({path.string()}, fmt::format("this checkpoint has the format {}, and this version reads "
                                                   "up to {}; resume it with a later Sphagnum",
                                                   format, checkpoint_format));
@@ -169,7 +193,7 @@ std::optional<Snapshot> read_snapshot_file(const std::filesystem::path& path) tr
     if (H5Iget_type(object) == H5I_DATASET)
       snapshot.values[name] = read_value(object, std::filesystem::file_size(path));
   }
-  if (snapshot.values.size() != read_attribute(file, "datasets")) return {};
+
   return snapshot;
 } catch (const Hdf5Failure&) {
   return {};

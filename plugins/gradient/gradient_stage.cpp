@@ -16,6 +16,7 @@ class GradientStage : public Stage {
         term_(analysis_term(context, options, embedded::gradient_yaml)),
         of_(options.text("of")),
         into_(options.has("into") ? options.text("into") : Text{of_.value + "_gradient", of_.where}) {
+    context.promised_fields.insert(into_.value);
     context.requested_fields.insert(of_.value);
   }
 

@@ -41,6 +41,8 @@ class Context {
 
   /// Fields that the scene names for output. Some are computed only for that.
   std::set<std::string> requested_fields;
+  /// Fields that stages will declare only in `declare`, so that no other stage is added to supply them.
+  std::set<std::string> promised_fields;
 
   Group& group(const Text& name) const;
   /// The groups with any of these names or kinds.

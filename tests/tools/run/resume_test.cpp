@@ -12,7 +12,8 @@ namespace {
 class Flume : public Project {
  public:
   Flume() {
-    for (const char* name : {"flume.yaml", "dye.yaml"}) fs::copy(project_file("tests/formats") / name, *this / name);
+    for (const char* name : {"flume.yaml", "dye.yaml"})
+      fs::copy(project_file("tests/formats") / name, *this / name);
   }
 
   std::string run(const std::string& options, int status = 0) const {
@@ -22,7 +23,8 @@ class Flume : public Project {
   std::map<std::string, std::string> files(const fs::path& folder) const {
     std::map<std::string, std::string> contents;
     for (const fs::path& file : fs::recursive_directory_iterator(*this / folder)) {
-      if (fs::is_regular_file(file) && file.extension() != ".h5" && file.filename() != "run.json" && !file.filename().string().starts_with('.'))
+      if (fs::is_regular_file(file) && file.extension() != ".h5" && file.filename() != "run.json" &&
+          !file.filename().string().starts_with('.'))
         contents[file.lexically_relative(*this / folder)] = read_file(file);
     }
     return contents;
@@ -31,10 +33,13 @@ class Flume : public Project {
     const auto expected = files(other);
     auto actual = files(folder);
     CHECK(expected.size() > 10);
-    std::erase_if(actual, [&](const auto& file) { return expected.contains(file.first) && expected.at(file.first) == file.second; });
+    std::erase_if(actual, [&](const auto& file) {
+      return expected.contains(file.first) && expected.at(file.first) == file.second;
+    });
     for (const auto& file : actual) FAIL_CHECK(file.first << " differs");
     CHECK(files(folder).size() == expected.size());
-    for (const char* key : {"status", "steps", "list_builds", "rate_evaluations", "groups"}) CHECK(report(folder).at(key) == report(other).at(key));
+    for (const char* key : {"status", "steps", "list_builds", "rate_evaluations", "groups"})
+      CHECK(report(folder).at(key) == report(other).at(key));
   }
   /// The oldest first.
   std::vector<fs::path> checkpoints(const fs::path& folder) const {
@@ -91,8 +96,10 @@ TEST_CASE("A run that is killed at random moments ends in the files of one that 
   for (int kill = 0; kill < kills; ++kill) {
     // The clock starts once it steps, since loading may take longer than the run.
     const Outcome outcome =
-        shell(flume.path(), fmt::format("rm -f killed/run.json; sphagnum run flume.yaml --quiet --device \"$SPHAGNUM_TEST_DEVICE\" --out killed {} & run=$!;"
-                                        "while kill -0 $run && [ ! -e killed/run.json ]; do sleep 0.01; done; sleep {:.4f}; kill -KILL $run; wait $run",
+        shell(flume.path(), fmt::format("rm -f killed/run.json; sphagnum run flume.yaml --quiet --device "
+                                        "\"$SPHAGNUM_TEST_DEVICE\" --out killed {} & run=$!;"
+                                        "while kill -0 $run && [ ! -e killed/run.json ]; do sleep 0.01; "
+                                        "done; sleep {:.4f}; kill -KILL $run; wait $run",
                                         options, random_numbers(random, 1, 0, life)[0]));
     CAPTURE(outcome.output);
     REQUIRE((outcome.status == 137 || outcome.status == 0));
@@ -120,7 +127,8 @@ TEST_CASE("Resuming keeps the frames before its checkpoint, and drops those afte
 
   CHECK_THAT(flume.run("--out elsewhere --set duration=0.08 --resume five.h5"), says("starts anew"));
   CHECK(count_of(read_file(flume / "elsewhere/water.pvd"), "<DataSet") == 3);
-  CHECK(read_file(flume / "elsewhere/water/water_000008.vtp") == read_file(flume / "alone/water/water_000008.vtp"));
+  CHECK(read_file(flume / "elsewhere/water/water_000008.vtp") ==
+        read_file(flume / "alone/water/water_000008.vtp"));
 }
 
 TEST_CASE("A damaged checkpoint gives way to the one before it") {
@@ -147,7 +155,8 @@ TEST_CASE("A changed scene is refused with what differs, unless that is safe, an
   const Flume flume;
   flume.run("--out out --steps 60");
   const auto before = flume.files("out");
-  CHECK_THAT(flume.run("--out out --resume --set alpha=0.1", 2), says("artificial_viscosity.alpha was 0.02, and is 0.1"));
+  CHECK_THAT(flume.run("--out out --resume --set alpha=0.1", 2),
+             says("artificial_viscosity.alpha was 0.02, and is 0.1"));
   CHECK_THAT(flume.run("--out out --resume --accept-changes --set length=0.3", 2), says("groups.water.fill"));
   flume.replace("dye.yaml", "2 * diff", "3 * diff");
   CHECK_THAT(flume.run("--out out --resume", 2), says("plugins.dye.pair was"));
@@ -160,7 +169,8 @@ TEST_CASE("A changed scene is refused with what differs, unless that is safe, an
   flume.replace("flume.yaml", "spacing: 0.01", "spacing: 1 / 100  # the same");
   CHECK(flume.run("--out out --resume --steps 70").empty());
   flume.replace("flume.yaml", "  - vtk:", "  - totals: {name: more}\n  - vtk:");
-  CHECK_THAT(flume.run("--out out --resume --steps 80 --set frames=0.02"), says("vtk.every was 0.01, and is 0.02"));
+  CHECK_THAT(flume.run("--out out --resume --steps 80 --set frames=0.02"),
+             says("vtk.every was 0.01, and is 0.02"));
   CHECK(read_table(flume / "out/more.csv").at("time").size() == 1);
 }
 
@@ -170,8 +180,11 @@ TEST_CASE("The checkpoint and the baseline of format 1 open, with the kernels of
   flume.run("--out fresh");
   for (const char* form : {"vector", "scalar"}) {
     flume.run(fmt::format("--out {0} --form {0} --resume '{1}/flume_1.h5'", form, formats));
-    for (const auto& [table, column, tolerance] : {std::tuple{"raft", "center_y", 1e-5}, {"inlet", "count_in", 0}, {"dye", "dye", 1e-3}}) {
-      const auto last = [&](const fs::path& folder, const std::string& name, const char* of) { return read_table(flume / folder / (name + ".csv")).at(of).back(); };
+    for (const auto& [table, column, tolerance] :
+         {std::tuple{"raft", "center_y", 1e-5}, {"inlet", "count_in", 0}, {"dye", "dye", 1e-3}}) {
+      const auto last = [&](const fs::path& folder, const std::string& name, const char* of) {
+        return read_table(flume / folder / (name + ".csv")).at(of).back();
+      };
       CHECK(last(form, table, column) == Approx(last("fresh", table, column)).margin(tolerance));
     }
   }
@@ -180,11 +193,12 @@ TEST_CASE("The checkpoint and the baseline of format 1 open, with the kernels of
 
 TEST_CASE("A second run on one folder is refused") {
   const Project project;
-  CHECK_THAT(project.expect(2,
-                            "sphagnum run dam.yaml --set duration=100 --quiet & run=$!;"
-                            "while kill -0 $run && [ ! -e out/dam/water.pvd ]; do sleep 0.02; done;"
-                            "sphagnum run dam.yaml --overwrite; status=$?; kill $run; wait $run; exit $status"),
-             says("another run is writing"));
+  CHECK_THAT(
+      project.expect(2,
+                     "sphagnum run dam.yaml --set duration=100 --quiet & run=$!;"
+                     "while kill -0 $run && [ ! -e out/dam/water.pvd ]; do sleep 0.02; done;"
+                     "sphagnum run dam.yaml --overwrite; status=$?; kill $run; wait $run; exit $status"),
+      says("another run is writing"));
   CHECK(project.report().at("status") == "interrupted");
   CHECK(!fs::is_empty(project / "out/dam/checkpoints"));
 }
@@ -192,11 +206,17 @@ TEST_CASE("A second run on one folder is refused") {
 TEST_CASE("Running out of room gives status 1 and the cause, and leaves whole files") {
   const Project project;
   // The limit is on each file, in blocks of 512 bytes, and must leave room for the driver's cache.
-  project.write("table.yaml", std::string(small_dam_break) + "  - probe: {at: [0, 0.01], to: [0.1, 0.01], count: 500, fields: [position, pressure], every: step}\n");
+  project.write("table.yaml", std::string(small_dam_break) +
+                                  "  - probe: {at: [0, 0.01], to: [0.1, 0.01], count: 500, fields: "
+                                  "[position, pressure], every: step}\n");
   project.write("frame.yaml", small_dam_break);
-  project.write("saved.yaml", std::string(small_dam_break) + "  - checkpoint\n");
-  const auto [scene, width] = GENERATE(std::pair("table", 0.1), std::pair("frame", 30.0), std::pair("saved", 12.0));
-  CHECK_THAT(project.expect(1, fmt::format("ulimit -f 4000; sphagnum run {}.yaml --out out --set width={}", scene, width)), says("cannot write") && says("File too large"));
+  std::string saved = small_dam_break;
+  project.write("saved.yaml", saved.erase(saved.find("  - vtk")) + "  - vtk: {fields: id}\n  - checkpoint\n");
+  const auto [scene, width] =
+      GENERATE(std::pair("table", 0.1), std::pair("frame", 30.0), std::pair("saved", 30.0));
+  CHECK_THAT(project.expect(1, fmt::format("ulimit -f 4000; sphagnum run {}.yaml --out out --set width={}",
+                                           scene, width)),
+             says("cannot write") && says("File too large"));
   CHECK(project.report("out").at("status") == "failed");
   CHECK(read_file(project / "out/water.pvd").ends_with("</VTKFile>\n"));
   CHECK((!fs::exists(project / "out/checkpoints") || fs::is_empty(project / "out/checkpoints")));
