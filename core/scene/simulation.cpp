@@ -322,10 +322,11 @@ Snapshot Simulation::snapshot() { return run_->snapshot(); }
 void Simulation::restore(const Snapshot& snapshot) { run_->restore(snapshot); }
 void Simulation::checkpoint() { run_->checkpoint(); }
 
-void Simulation::run() {
+bool Simulation::run() {
   while (step()) {
   }
   finish();
+  return true;
 }
 
 double Simulation::time() const { return run_->context.time; }

@@ -39,11 +39,15 @@ struct Statistics {
   std::map<std::string, double> stage_seconds;
 };
 
-/// One scene, loaded and ready to step.
+/// A particle's permanent number in its group.
+using Id = std::int64_t;
+
+/// One scene, loaded and ready to step. It belongs to one thread at a time, except for `cancel`. A call with
+/// a bad argument throws an InputError and changes nothing.
 class Simulation {
  public:
-  /// Checks the scene and fills its groups; it writes nothing yet. Bad input throws an InputError. Paths in
-  /// the scene are relative to its name.
+  /// Checks the scene and fills its groups; it writes nothing yet. `registry` is `built_in_plugins()` or
+  /// `all_plugins()`, perhaps with stages of the host's own. Paths in the scene are relative to its name.
   Simulation(const Registry& registry, Source scene, const SimulationOptions& options = {});
   Simulation(const Registry& registry, const std::filesystem::path& scene,
              const SimulationOptions& options = {});
@@ -51,17 +55,72 @@ class Simulation {
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
-  /// Evaluates the initial state and writes the first output. The first step does it if need be.
+  // Time
+
+  /// Evaluates the initial state and writes the first output. Whatever needs that does it.
   void start();
-  /// Takes one step, unless the end is reached: then it returns false. After a failure it throws an Error,
-  /// the output so far is complete, and the groups are in their last good state.
+  /// Takes one step. It returns false instead at the scene's end, or if cancelled. After a failure it throws
+  /// an Error, the output so far is complete, and the groups are in their last good state.
   bool step();
+  /// Steps to exactly that time, which must lie between now and the scene's end. False if cancelled.
+  bool advance_to(double time);
+  /// All steps, and the finish. False if cancelled, and then it has not finished.
+  bool run();
   /// Writes the output for the end, and `run.json` with that status.
   void finish(const std::string& status = "done");
-  /// All steps, and the finish.
-  void run();
+  /// Makes the present or next `step`, `advance_to` or `run` return false before it takes another step. The
+  /// one after goes on. Any thread, and a signal handler, may call it.
+  void cancel() noexcept;
+  /// Adds a function to call after each step. It may do anything but step. What it throws reaches the caller,
+  /// and the simulation can go on.
+  void on_step(std::function<void(Simulation&)> callback);
 
-  /// The whole state, between steps. Taking it changes nothing.
+  double time() const;
+  std::int64_t steps() const;
+  /// The longest next step that is stable. Before the start, an estimate.
+  double time_step() const;
+
+  // Particles. Values go row after row, in the order of `ids`, or else in that of all ids. Positions are in
+  // the scene's coordinates. Changes before the start count as the initial state.
+
+  std::size_t count(const std::string& group);
+  /// Ascending.
+  std::vector<Id> ids(const std::string& group);
+  std::vector<std::string> fields(const std::string& group) const;
+  /// The numbers in one row.
+  int components(const std::string& group, const std::string& field) const;
+  /// Reading never changes the run.
+  std::vector<double> read(const std::string& group, const std::string& field);
+  std::vector<double> read(const std::string& group, const std::string& field, const std::vector<Id>& ids);
+  /// `values` has one row for each particle, or one for all. A field that each step derives anew, such as a
+  /// fluid's `pressure`, is refused.
+  void write(const std::string& group, const std::string& field, const std::vector<double>& values);
+  void write(const std::string& group, const std::string& field, const std::vector<Id>& ids,
+             const std::vector<double>& values);
+  /// Returns the new ids. Fields that `values` lacks get what the group's `initial` and the terms' `start`
+  /// give.
+  std::vector<Id> add_particles(const std::string& group, const std::vector<double>& positions,
+                                const std::map<std::string, std::vector<double>>& values = {});
+  void remove_particles(const std::string& group, const std::vector<Id>& ids);
+
+  /// A field on the device, with no copy, until the next call that is not const. Its rows are in the order of
+  /// the field `id`, and positions count from `world().origin`.
+  const Array& lend(const std::string& group, const std::string& field);
+  Array& lend_to_write(const std::string& group, const std::string& field);
+
+  // Walls and bodies
+
+  /// About its centre of mass.
+  Pose pose(const std::string& solid);
+  /// Puts it there now. A wall goes on with these velocities and accelerations, in place of any motion that
+  /// it had. A body goes on freely.
+  void set_motion(const std::string& solid, const Pose& pose);
+  /// What the particles do to it.
+  Load force(const std::string& solid);
+
+  // State
+
+  /// The whole state, between steps, with all that the host has changed. Taking it changes nothing.
   Snapshot snapshot();
   /// Goes back to a snapshot of this scene, and drops the output since. The steps that follow have the bits
   /// that they had then, on the same device.
@@ -69,20 +128,18 @@ class Simulation {
   /// Writes a snapshot to the output folder, for `resume`.
   void checkpoint();
 
-  double time() const;
-  std::int64_t steps() const;
-  /// The longest next step that is stable. Before the start, an estimate.
-  double time_step() const;
+  // Inspection
+
   const World& world() const;
-  const Groups& groups() const;
-  Group& group(const std::string& name) const;
   const Device& device() const;
   Statistics statistics() const;
-
   /// For a reader: the counts, the memory, the disk space, the time step and the final pipeline.
   std::string summary() const;
   /// The OpenCL C that the terms become.
   std::string generated_code() const;
+  /// The groups as stages see them. A host changes them only through the calls above.
+  const Groups& groups() const;
+  Group& group(const std::string& name) const;
 
  private:
   class Run;
