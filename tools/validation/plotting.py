@@ -15,8 +15,12 @@ from verdict import Outcome
 COLORS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9")
 
 
-@rc_context({"font.size": 9, "lines.linewidth": 1.1, "axes.titlesize": 9})
 def plot(outcomes: Sequence[Outcome], path: Path) -> None:
+    with rc_context({"font.size": 9, "lines.linewidth": 1.1, "axes.titlesize": 9}):
+        draw(outcomes, path)
+
+
+def draw(outcomes: Sequence[Outcome], path: Path) -> None:
     panels = outcomes[-1].panels
     columns = 3 if len(panels) % 3 == 0 else min(len(panels), 2)
     rows = math.ceil(len(panels) / columns)

@@ -23,7 +23,7 @@ Progress::Progress(const Simulation& simulation, std::optional<std::int64_t> las
       last_step_(last_step),
       log_(std::move(log)),
       is_terminal_(isatty(STDERR_FILENO) != 0),
- done_before_(fraction_done()) {}
+      done_before_(fraction_done()) {}
 
 Progress::~Progress() {
   if (is_terminal_) std::fputs("\r\033[K", stderr);
@@ -32,7 +32,9 @@ Progress::~Progress() {
 double Progress::fraction_done() const {
   const World& world = simulation_.world();
   const double done = (simulation_.time() - world.start_time) / (world.end_time - world.start_time);
-  return last_step_ ? std::max(done, static_cast<double>(simulation_.steps()) / static_cast<double>(*last_step_)) : done;
+  return last_step_
+             ? std::max(done, static_cast<double>(simulation_.steps()) / static_cast<double>(*last_step_))
+             : done;
 }
 
 void Progress::update() {
@@ -41,7 +43,7 @@ void Progress::update() {
   if (elapsed - shown_at_ < (is_terminal_ ? 0.1 : std::clamp(elapsed / 10, 2.0, 600.0))) return;
   shown_at_ = elapsed;
   const double done = fraction_done();
-const std::string state =
+  const std::string state =
       fmt::format("{:3.0f} %  t = {:.5g} s  step {}  {} left", 100 * done, simulation_.time(),
                   simulation_.steps(), clock_time(elapsed * (1 - done) / (done - done_before_)));
   if (!is_terminal_) {
