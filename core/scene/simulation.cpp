@@ -45,6 +45,7 @@ class Simulation::Run {
     refuse_if_too_large(context, scene_);
     for (const Group* group : context.groups) warn_of_unread_fields(context, *pipeline_, *group, new_fields);
     pipeline_->review();
+    escapes_.note_start(context);
     // Now, since the files may change during the run.
     record_ = record_of(scene_, context.world.origin);
   }
