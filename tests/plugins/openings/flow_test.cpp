@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <numbers>
+#include <set>
 
 #include "opening_runs.hpp"
 
@@ -43,6 +44,27 @@ TEST_CASE("A pressure drives Poiseuille's flow, and then drives it back through 
   CHECK(table_of(scene.folder, "outlet").at("count_in").back() > 100);
   CHECK(misses(totals.at("count"), {1024}, 32) == 0);
   check_balance(scene.folder, "totals");
+}
+
+TEST_CASE("An inlet, an outlet and a probe give the same bits in each of their six orders") {
+  const std::string whole = channel("pressure: 4 + 0.8 * 4 * (1 - 2 * (t > 3))", 1) + "\n";
+  const std::size_t inlet = whole.find("  - inlet");
+  const std::size_t outlet = whole.find("  - outlet");
+  const std::size_t totals = whole.find("  - totals");
+  std::array<std::string, 3> stages{whole.substr(inlet, outlet - inlet),
+                                    whole.substr(outlet, totals - outlet),
+                                    "  - probe: {at: [[0, 0.5], [4, 0.5]], every: step}\n"};
+  std::set<std::string> results;
+  do {
+    LoggedScene scene;
+    scene.load(whole.substr(0, inlet) + stages[0] + stages[1] + stages[2]).run();
+    REQUIRE(table_of(scene.folder, "outlet").at("count_out").back() > 0);
+    std::string tables;
+    for (const char* name : {"inlet.csv", "outlet.csv", "probe.csv"})
+      tables += sphagnum::read_file(scene.folder / "out" / name);
+    results.insert(tables);
+  } while (std::ranges::next_permutation(stages).found);
+  CHECK(results.size() == 1);
 }
 
 TEST_CASE("Terms and kernel plugins have all their neighbours at an opening, and sound leaves through it") {
