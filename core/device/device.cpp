@@ -119,6 +119,8 @@ std::size_t Device::launches() const { return state_->launches; }
 std::size_t Device::programs_built() const { return state_->programs.size(); }
 double Device::compile_seconds() const { return state_->compile_seconds; }
 
+void Device::flush() const { check_status(state_->queue.flush(), "starting kernels"); }
+
 void Device::finish() const {
   check_status(state_->queue.finish(), "running kernels");
   state_->book_timings();

@@ -69,6 +69,13 @@ Array join_fields(const Groups& groups, const std::string& name) {
   return whole;
 }
 
+void join_halos(HaloSearch& search, Term& term) {
+  for (Group* source : Groups(term.from)) {
+    term.from.push_back(&search.halo_of(*source));
+    for (const Field* field : source->fields()) search.halo_field({source, field});
+  }
+}
+
 class KernelPass {
  public:
   KernelPass(Context& context, Term term, const KernelSource& source, const Text& name, NativePass::When when)
@@ -207,18 +214,20 @@ void add_kernel(Context& context, Term& term, Source code, const Text& name, Nat
   const auto kernel =
       std::make_shared<std::optional<KernelPass>>(std::in_place, context, term, *source, name, when);
   NativePass pass = (*kernel)->access();
-  pass.check = [&context, source, kernel, name, when, wider = term, has_buffers = false]() mutable {
-    // Its loops must also go through the buffers of open boundaries, which are known only now.
-    if (!context.internals().buffers.empty() && !std::exchange(has_buffers, true)) {
+  pass.check = [&context, source, kernel, name, when, wider = term, is_widened = false]() mutable {
+    // Its loops must also go through the buffers of open boundaries, which are known only now, and the halos.
+    if ((!context.internals().buffers.empty() || context.ranks.is_split()) && !std::exchange(is_widened, true)) {
       join_buffers(context, wider);
       for (const auto& entry : context.internals().buffers) {
         if (std::ranges::count(wider.groups, &entry.second.buffer.fluid) > 0)
           wider.groups.push_back(&entry.second.newcomers);
       }
+      if (context.ranks.is_split()) join_halos(shared_search(context), wider);
       kernel->emplace(context, wider, *source, name, when);
     }
     (*kernel)->check();
   };
+  pass.reads_halos = true;
   pass.run = [kernel](const NativePass::Call& call) { (*kernel)->run(call); };
   term.native_passes.push_back(std::move(pass));
 }

@@ -68,11 +68,11 @@ void declare_fields(const Term& term) {
   }
 }
 
-Context::Context(Device of_device, World of_world, const Registry& registry, Log of_log)
-    : device(std::move(of_device)),
+Context::Context(Device of_device, World of_world, const Registry& registry, Log of_log, Ranks of_ranks)
+ : device(std::move(of_device)), ranks(std::move(of_ranks)),
       world(std::move(of_world)),
       log(of_log ? std::move(of_log) : [](LogLevel, const std::string&) {}),
-      time(world.start_time),
+      output(ranks.index() == 0),time(world.start_time),
       internals_(new Internals{.registry = registry}) {}
 
 Context::~Context() = default;
@@ -153,10 +153,15 @@ Evaluation& Context::evaluation(EvaluationPlan plan) {
       std::make_unique<FusedEvaluation>(*this, Purpose::rates, std::move(plan)));
 }
 
-PairSearch& Context::search() {
-  if (!internals_->search) internals_->search = internals_->registry.make_search(*this);
-  return *internals_->search;
+HaloSearch& shared_search(Context& context) {
+  Context::Internals& internals = context.internals();
+  if (!internals.search)
+    internals.search.emplace(internals.registry.make_search(context), context.world, context.ranks,
+                             &internals.partition);
+  return *internals.search;
 }
+
+PairSearch& Context::search() { return shared_search(*this).search(); }
 
 Solids& Context::solids() const { return *internals_->solids; }
 

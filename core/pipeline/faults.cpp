@@ -30,21 +30,34 @@ void begin_tracing(Context& context) {
 
 std::optional<Fault> end_tracing(Context& context) {
   const FaultTrace trace = *std::exchange(context.internals().trace, {});
-  // For each test, the particle with the lowest id among those that it was the first to catch.
-  std::array<std::map<std::size_t, Fault>, 2> caught;
-  for (const auto& group : context.internals().groups) {
-    const std::vector<std::int32_t> ids = group->id().values().read<std::int32_t>();
+  const auto& groups = context.internals().groups;
+  std::map<std::array<std::size_t, 3>, std::int32_t> lowest_ids;
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    const std::vector<std::int32_t> ids = groups[group]->id().values().read<std::int32_t>();
     for (const bool is_fatal : {false, true}) {
-      const std::vector<double> numbers = FaultTrace::field(*group, is_fatal).read();
+      const std::vector<double> numbers = FaultTrace::field(*groups[group], is_fatal).read();
       for (std::size_t k = 0; k < ids.size(); ++k) {
         if (numbers[k] == 0) continue;
-        const auto test = static_cast<std::size_t>(numbers[k]) - 1;
-        Fault& fault = caught.at(is_fatal ? 1 : 0)
-                           .try_emplace(test, trace.tests.at(test).what, group.get(), ids[k], context.steps)
-                           .first->second;
-        fault.id = std::min(fault.id, ids[k]);
+        const std::array key{std::size_t{is_fatal}, static_cast<std::size_t>(numbers[k]) - 1, group};
+        lowest_ids[key] = std::min(lowest_ids.try_emplace(key, ids[k]).first->second, ids[k]);
       }
     }
+  }
+  struct Catch {
+    std::array<std::size_t, 3> key;
+    std::int32_t id;
+  };
+  std::vector<Catch> catches;
+  catches.reserve(lowest_ids.size());
+  for (const auto& [key, id] : lowest_ids) catches.push_back({key, id});
+  // For each test, the particle with the lowest id among those that it was the first to catch.
+  std::array<std::map<std::size_t, Fault>, 2> caught;
+  for (const auto& [key, id] : context.ranks.join(std::move(catches))) {
+    const auto [is_fatal, test, group] = key;
+    Fault& fault = caught.at(is_fatal)
+                       .try_emplace(test, trace.tests.at(test).what, groups[group].get(), id, context.steps)
+                       .first->second;
+    fault.id = std::min(fault.id, id);
   }
   const auto& [doubts, faults] = caught;
   if (faults.empty()) return {};
@@ -65,15 +78,15 @@ std::optional<Fault> scan_for_fault(const Context& context, const std::string& c
       if (field->declaration().role > FieldRole::rate || !is_real(field->scalar())) continue;
       const std::vector<double> values = field->read();
       const std::vector<double> ids = group->id().read();
-      std::optional<double> lowest;
+      double lowest = std::numeric_limits<double>::infinity();
       for (std::size_t k = 0; k < values.size(); ++k) {
         if (must_be_finite(*group, *field) ? std::isfinite(values[k]) : !std::isnan(values[k])) continue;
         const double id = ids[k / static_cast<std::size_t>(field->components())];
-        lowest = std::min(lowest.value_or(id), id);
+        lowest = std::min(lowest, id);
       }
-      if (lowest)
-        return Fault{fmt::format("{} made '{}' non-finite", culprit, field->name()), group,
-                     static_cast<std::int32_t>(*lowest), context.steps};
+      lowest = group->ranks.min(lowest);
+      if (std::isfinite(lowest)) return Fault{fmt::format("{} made '{}' non-finite", culprit, field->name()), group,
+                     static_cast<std::int32_t>(lowest), context.steps};
     }
   }
   return {};

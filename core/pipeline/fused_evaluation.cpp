@@ -34,11 +34,11 @@ FusedEvaluation::FusedEvaluation(Context& context, Purpose purpose, EvaluationPl
     : context_(context), purpose_(purpose), plan_(std::move(plan)) {
   if (!analysed) return;
   own_terms_.push_back(*analysed);
-  own_search_ = context.internals().registry.make_search(context);
-  own_search_->skin = 0;
+  own_search_.emplace(context.internals().registry.make_search(context), context.world, context.ranks);
+  own_search_->search().skin = 0;
 }
 
-PairSearch& FusedEvaluation::search() const { return own_search_ ? *own_search_ : context_.search(); }
+HaloSearch& FusedEvaluation::search() { return own_search_ ? *own_search_ : shared_search(context_); }
 
 void FusedEvaluation::add_blocks(std::vector<Block>& blocks, const Term& term, Part part, std::size_t pass,
                                  const Text& text) const {
@@ -155,6 +155,17 @@ void FusedEvaluation::check() {
   warn_of_lost_reactions(context_, work_);
 }
 
+void FusedEvaluation::refuse_blind_passes() const {
+  for (const Block& block : work_.blocks) {
+    const NativePass* pass = block.native;
+    if (pass == nullptr || pass->neighbor_reads.empty() || (pass->reads_halos && !own_search_)) continue;
+    throw InputError(block.term->where,
+                     fmt::format("'{}' goes through neighbours in its own code, and would miss those on other "
+                                 "ranks; write that pass as a term, or run on one rank",
+                                 block.term->name));
+  }
+}
+
 void FusedEvaluation::require_lists() {
   for (const FusedKernel& kernel : fusion_->kernels) {
     sphagnum::require_lists(search(), kernel);
@@ -163,9 +174,10 @@ void FusedEvaluation::require_lists() {
 }
 
 void FusedEvaluation::fuse_kernels() {
+  if (context_.ranks.is_split()) refuse_blind_passes();
   fusion_ = fuse(context_, work_);
   require_lists();
-  launches_ = plan_launches(context_, work_, *fusion_, plan_.stage);
+  launches_ = plan_launches(context_, context_.ranks.is_split() ? &search() : nullptr, work_, *fusion_, plan_.stage);
   results_.reset();
   result_row_ = 0;
 }
@@ -187,26 +199,29 @@ void FusedEvaluation::remove_outsiders() {
   for (Group* group : context_.groups) {
     if (group->find("_inside") == nullptr) continue;
     const Array kept = compact(inside_flag(*group).values());
-    if (kept.size() == group->size()) continue;
-    if (group->lost == 0) {
+    const std::size_t leaving = group->size() - kept.size();
+    const std::size_t all_leaving = group->ranks.sum(leaving);
+    if (all_leaving > 0 && group->lost == 0) {
       const std::vector<double> inside = inside_flag(*group).read();
       const auto first = static_cast<std::size_t>(std::ranges::find(inside, 0) - inside.begin());
       context_.log(LogLevel::warning,
                    fmt::format("step {}, t = {:.9g} s: by its 'position', {} has left the domain, and is "
                                "removed; any more are only counted",
-                               context_.steps, context_.time, context_.describe_particle(*group, first)));
+                               context_.steps, context_.time,
+                               group->ranks.first(leaving > 0 ? context_.describe_particle(*group, first) : "")));
     }
-    group->lost += group->size() - kept.size();
-    group->select(kept);
+    group->lost += all_leaving;
+    if (leaving > 0) group->select(kept);
   }
 }
 
 EvaluationResult FusedEvaluation::run(double time, double step) {
+  if (const auto& partition = context_.internals().partition) partition->align_fields();
   const auto holds = [](const auto& assumption) { return assumption.first->uniform() == assumption.second; };
   if (!fusion_ || !std::ranges::all_of(fusion_->assumptions, holds)) fuse_kernels();
   if (!results_)
     results_.emplace(context_.device, Scalar::uint32, result_rows,
-                     std::max(static_cast<int>(work_.results + launches_.size()), 1));
+                     std::max(static_cast<int>(work_.results + Launch::counters * launches_.size()), 1));
   if (result_row_ == 0) results_->zero();
   if (purpose_ == Purpose::rates) ++context_.internals().rate_evaluations;
   longest_step_ = std::max(longest_step_, step);
@@ -230,12 +245,15 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
       continue;
     }
     if (launch.has_loops() && !std::exchange(has_searched, true)) search().update();
-    launch.run(search(), inputs, *results_, first_result, counter++);
+    launch.run(search(), inputs, *results_, first_result, counter);
+    counter += Launch::counters;
   }
   if (first_bound_) solids.end_step(step, *results_, first_result + *first_bound_);
-  const std::vector<double> results = read_results(inputs);
+  std::vector<double> results = read_results(inputs);
   if (work_.broken_result && results[*work_.broken_result] > 0)
     throw Error(describe_breakdown(context_, work_));
+  results.resize(work_.results);
+  results = context_.ranks.max(std::move(results));
   if (first_bound_) solids.take_bounds(std::span(results).subspan(*first_bound_, solids.bound_count()));
   if (work_.outside_result && results[*work_.outside_result] > 0) remove_outsiders();
   if (purpose_ == Purpose::rates) {
@@ -279,7 +297,7 @@ std::vector<const Field*> FusedEvaluation::fields_written() const {
   return fields_in(work_.blocks, std::mem_fn(&Access::writes));
 }
 
-std::string FusedEvaluation::description() const {
+std::string FusedEvaluation::description() {
   std::string text;
   bool has_searched = false;
   for (const FusedKernel& kernel : fusion_->kernels) {
@@ -289,7 +307,7 @@ std::string FusedEvaluation::description() const {
     }
     if (!kernel.loops.empty() && !std::exchange(has_searched, true)) {
       text += fmt::format("    neighbors: sorts and lists when needed, with a skin of {:g} %\n",
-                          100 * search().skin);
+                          100 * search().search().skin);
     }
     std::vector<std::string> sources;
     sources.reserve(kernel.loops.size());

@@ -30,7 +30,7 @@ class FusedEvaluation : public Evaluation {
   std::vector<const Field*> fields_read_of_neighbors() const;
   std::vector<const Field*> fields_written() const;
   /// A line for each kernel.
-  std::string description() const;
+  std::string description();
   std::string code() const;
   Purpose purpose() const { return purpose_; }
   /// The least of the terms' limits on the time step that need no particle's state.
@@ -44,7 +44,8 @@ class FusedEvaluation : public Evaluation {
   void add_buffer_updates();
   /// Tells the search how far the buffers will move, and returns the time since they last did.
   double advance_buffers(double time);
-  PairSearch& search() const;
+  HaloSearch& search();
+  void refuse_blind_passes() const;
   std::vector<double> read_results(const std::map<formula::NodeId, double>& inputs);
   void remove_outsiders();
 
@@ -53,11 +54,11 @@ class FusedEvaluation : public Evaluation {
   EvaluationPlan plan_;
   /// The scheme's updates and maxima, or the term to analyse.
   std::deque<Term> own_terms_;
-  std::unique_ptr<PairSearch> own_search_;
+  std::optional<HaloSearch> own_search_;
   Work work_;
   std::unique_ptr<Fusion> fusion_;
   std::vector<Launch> launches_;
-  /// A row for each of many runs, so that clearing them is rare: the results, then a counter for each launch.
+  /// A row for each of many runs, so that clearing them is rare: the results, then the counters of each launch.
   std::optional<Array> results_;
   std::size_t result_row_ = 0;
   double longest_step_ = 0;

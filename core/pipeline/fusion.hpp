@@ -6,6 +6,7 @@
 #include "block.hpp"
 #include "faults.hpp"
 #include "formula/graph.hpp"
+#include "ranks/halo_search.hpp"
 
 namespace sphagnum {
 

@@ -20,7 +20,9 @@ struct Context::Internals {
   std::set<const Field*> initialised;
   /// Those of the scheme's evaluations, in the scene's order.
   std::deque<Term> terms;
-  std::unique_ptr<PairSearch> search;
+  /// With several ranks, once the scene is loaded.
+  std::optional<Partition> partition;
+  std::optional<HaloSearch> search;
   std::unique_ptr<SolidMover> solids;
   std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
   std::size_t rate_evaluations = 0;
@@ -29,6 +31,9 @@ struct Context::Internals {
   std::map<std::string, OpenBoundary*> open_boundaries;
   std::map<std::string, BufferState> buffers;
 };
+
+/// The search that evaluations share.
+HaloSearch& shared_search(Context& context);
 
 /// Declares a term's fields in its `groups`, and in its `from`, where they are not integrated.
 void declare_fields(const Term& term);

@@ -13,10 +13,10 @@ namespace {
 
 class KernelPrinter {
  public:
-  KernelPrinter(const Context& context, const formula::Graph& graph)
-      : graph_(graph), dialect_{context.world.real, context.lanes()}, printer_(graph, dialect_, body_) {}
+  KernelPrinter(const Context& context, HaloSearch* halos, const formula::Graph& graph) : halos_(halos), graph_(graph), dialect_{context.world.real, context.lanes()}, printer_(graph, dialect_, body_) {}
 
   KernelText print(std::span<const FusedKernel* const> parts) {
+    if (std::ranges::all_of(parts, [](const FusedKernel* part) { return part->loops.empty(); })) halos_ = nullptr;
     for (std::size_t k = 0; k < parts.size(); ++k) {
       body_ += fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
       print_part(*parts[k], k);
@@ -36,11 +36,15 @@ class KernelPrinter {
   void print_part(const FusedKernel& part, std::size_t index) {
     part_ = &part;
     printer_.names.clear();
-    for (const FusedLoop& loop : part.loops) {
-      const std::string list = fmt::format("list{}", text_.lists.size());
-      text_.lists[list] = loop.pairs;
-      print_loop(loop, list);
+    const std::size_t first_list = text_.lists.size();
+    const auto list_of = [&](std::size_t loop) { return fmt::format("list{}", first_list + loop); };
+    if (halos_ != nullptr) {
+      body_ += "    uint is_edge = 0;\n";
+      for (std::size_t k = 0; k < part.loops.size(); ++k)
+        body_ += fmt::format("    FOR_EACH_NEIGHBOR(halo_{}, row, j) {{ is_edge = 1; break; }}\n", list_of(k));
+      body_ += "    if (is_edge != takes_edge) continue;\n";
     }
+    for (std::size_t k = 0; k < part.loops.size(); ++k) print_loop(part.loops[k], list_of(k));
     // Everything is computed before anything is stored, since a field may be both read and written.
     std::string stores;
     for (const FusedKernel::Store& store : part.stores) {
@@ -62,6 +66,7 @@ class KernelPrinter {
 
   std::string parameters(std::size_t parts) const {
     std::vector<std::string> list{"FRAME_PARAMETERS"};
+    if (halos_ != nullptr) list.emplace_back("uint takes_edge");
     for (std::size_t k = 0; k < parts; ++k)
       list.push_back(fmt::format("uint count{0}, uint first_chunk{0}", k));
     for (const auto& [name, field] : text_.fields) {
@@ -125,7 +130,21 @@ class KernelPrinter {
       body_ += fmt::format("    {} sum{} = {}{};\n", formula::Dialect::type_of(kind), sum.result,
                            sum.action == Action::max ? "-" : "", sum.action == Action::add ? "0" : largest);
     }
-    const bool is_own_group = loop.pairs.source == loop.pairs.target;
+    print_walk(loop, list, false);
+    if (halos_ != nullptr) print_walk(loop, "halo_" + list, true);
+  }
+
+  Field& halo_record(Group& source, const Field& record) {
+    const HaloSearch::Read read{&source, &record};
+    if (std::ranges::count(text_.halo_reads, read) == 0) text_.halo_reads.push_back(read);
+    return halos_->halo_field(read);
+  }
+
+  /// Adds to the loop's sums, over the source itself or over its halo.
+  void print_walk(const FusedLoop& loop, const std::string& list, bool is_halo) {
+    PairSearch::Pairs& pairs = text_.lists[list] = loop.pairs;
+    if (is_halo) pairs.source = &halos_->halo_of(*pairs.source);
+    const bool is_own_group = pairs.source == pairs.target;
     const std::string limit = fmt::format("(real){:#}{}", loop.pairs.radius * loop.pairs.radius,
                                           dialect_.real == Scalar::float32 ? "f" : "");
     if (is_own_group) body_ += fmt::format("    DECLARE_LIMITS({}_limits, {});\n", list, limit);
@@ -133,7 +152,7 @@ class KernelPrinter {
     body_ += fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list);
     std::set<Field*> records;
     for (const auto& [id, place] : loop.packed) {
-      const std::string array = array_of(*place.field);
+      const std::string array = array_of(is_halo ? halo_record(*loop.pairs.source, *place.field) : *place.field);
       const int width = place.field->components();
       if (records.insert(place.field).second)
         body_ += fmt::format("      LOAD_RECORD({}, {}, j);\n", array, width);
@@ -169,6 +188,7 @@ class KernelPrinter {
                          fmt::format(fmt::runtime(update), name, value));
   }
 
+  HaloSearch* halos_;
   const formula::Graph& graph_;
   const FusedKernel* part_ = nullptr;
   formula::Dialect dialect_;
@@ -184,9 +204,9 @@ class KernelPrinter {
 
 }  // namespace
 
-KernelText print_kernel(const Context& context, const formula::Graph& graph,
+KernelText print_kernel(const Context& context, HaloSearch* halos, const formula::Graph& graph,
                         std::span<const FusedKernel* const> parts) {
-  return KernelPrinter(context, graph).print(parts);
+  return KernelPrinter(context, halos, graph).print(parts);
 }
 
 }  // namespace sphagnum

@@ -9,7 +9,7 @@ namespace sphagnum {
 /// fills the gaps that a large one leaves. A native pass stands alone.
 class Launch {
  public:
-  Launch(const Context& context, const Work& work, const Fusion& fusion,
+  Launch(const Context& context, HaloSearch* halos, const Work& work, const Fusion& fusion,
          std::vector<const FusedKernel*> parts, const std::string& stage);
 
   const std::vector<const FusedKernel*>& parts() const { return parts_; }
@@ -19,8 +19,9 @@ class Launch {
   /// Whether its arguments fit the 1024 bytes that OpenCL promises.
   bool is_small_enough() const;
 
-  /// Maxima go to `results` from `first_result` on. They and the entry at `counter` must be zero.
-  void run(const PairSearch& search, const std::map<formula::NodeId, double>& inputs, const Array& results,
+  static constexpr std::size_t counters = 2;
+  /// Maxima go to `results` from `first_result` on. They and its counters, from `counter` on, must be zero.
+  void run(HaloSearch& search, const std::map<formula::NodeId, double>& inputs, const Array& results,
            std::size_t first_result, std::size_t counter);
 
  private:
@@ -33,8 +34,8 @@ class Launch {
   std::optional<Kernel> kernel_;
 };
 
-/// `stage` gets the time of kernels that serve no term.
-std::vector<Launch> plan_launches(const Context& context, const Work& work, const Fusion& fusion,
+/// `stage` gets the time of kernels that serve no term. `halos` is null on one rank.
+std::vector<Launch> plan_launches(const Context& context, HaloSearch* halos, const Work& work, const Fusion& fusion,
                                   const std::string& stage);
 
 }  // namespace sphagnum

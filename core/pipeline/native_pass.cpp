@@ -19,6 +19,19 @@ void note_last_moves(const Work& work) {
   }
 }
 
+void refresh_halos(HaloSearch& search, const Block& block) {
+  std::vector<HaloSearch::Read> reads;
+  for (Group* source : sources_of(block)) {
+    for (const Text& name : block.native->neighbor_reads) {
+      const HaloSearch::Read read{source, &source->field(name.value)};
+      if (std::ranges::count(reads, read) == 0) reads.push_back(read);
+    }
+  }
+  if (reads.empty()) return;
+  search.send(reads);
+  search.receive();
+}
+
 }  // namespace
 
 void add_native_blocks(const Context& context, std::vector<Block>& blocks, const Term& term,
@@ -39,14 +52,14 @@ void add_native_blocks(const Context& context, std::vector<Block>& blocks, const
   }
 }
 
-void require_lists(PairSearch& search, const FusedKernel& kernel) {
+void require_lists(HaloSearch& search, const FusedKernel& kernel) {
   for (const Block* block : kernel.native_blocks) {
     for (Group* source : sources_of(*block))
       search.require({block->group, source, block->radius}, block->term->where);
   }
 }
 
-void call_native(const Context& context, PairSearch& search, const Work& work, const FusedKernel& kernel,
+void call_native(const Context& context, HaloSearch& search, const Work& work, const FusedKernel& kernel,
                  double time, double step) {
   const Block& first = *kernel.native_blocks[0];
   NativePass::Call call{.time = time};
@@ -57,7 +70,8 @@ void call_native(const Context& context, PairSearch& search, const Work& work, c
   if (!first.native->neighbor_reads.empty()) {
     if (first.part == Part::step) note_last_moves(work);
     search.update();
-    call.search = &search;
+    if (context.ranks.is_split()) refresh_halos(search, first);
+    call.search = &search.search();
     call.radius = first.radius;
   }
   for (const Block* block : kernel.native_blocks) call.groups.push_back(block->group);

@@ -9,9 +9,9 @@ namespace sphagnum {
 void add_native_blocks(const Context& context, std::vector<Block>& blocks, const Term& term,
                        NativePass::When when);
 
-void require_lists(PairSearch& search, const FusedKernel& kernel);
+void require_lists(HaloSearch& search, const FusedKernel& kernel);
 
-void call_native(const Context& context, PairSearch& search, const Work& work, const FusedKernel& kernel,
+void call_native(const Context& context, HaloSearch& search, const Work& work, const FusedKernel& kernel,
                  double time, double step);
 
 /// A line for each group.

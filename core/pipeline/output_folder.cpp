@@ -61,7 +61,7 @@ class OutputFolder::List {
   std::ofstream file_;
 };
 
-OutputFolder::OutputFolder() = default;
+OutputFolder::OutputFolder(bool is_keeper) : is_keeper_(is_keeper) {}
 OutputFolder::~OutputFolder() = default;
 
 void OutputFolder::claim(const std::string& name, const Location& where) {
@@ -84,7 +84,7 @@ void OutputFolder::open(const fs::path& folder, const std::string& scene, bool o
   overwrite_ = overwrite;
   files_.clear();
   list_.reset();
-  if (fs::exists(folder / list_name)) {
+  if (is_keeper_ && fs::exists(folder / list_name)) {
     list_ = std::make_unique<List>(folder);
     std::ifstream lines(folder / list_name);
     std::getline(lines, earlier_identity_);
@@ -114,6 +114,7 @@ void OutputFolder::remove(const std::string& name) {
 }
 
 void OutputFolder::refuse_strangers() const try {
+  if (!is_keeper_) return;
   for (const auto& claim : claims_) {
     const bool is_ours =
         std::ranges::any_of(files_, [&](const fs::path& name) { return *name.begin() == claim.first; });
@@ -129,6 +130,7 @@ void OutputFolder::refuse_strangers() const try {
 }
 
 void OutputFolder::begin(bool resumes) try {
+  if (!is_keeper_) return;
   fs::create_directories(folder_);
   if (!list_) list_ = std::make_unique<List>(folder_);
   awaits_state_ = resumes;
@@ -150,7 +152,7 @@ fs::path OutputFolder::add(const std::string& name) {
                     "use a Table or add_growing",
                     name));
   }
-  if (files_.insert(name).second) list_->add(name);
+  if (is_keeper_ && files_.insert(name).second) list_->add(name);
   unflushed_.insert(name);
   fs::path path = folder_ / name;
   std::error_code error;
@@ -164,13 +166,14 @@ GrowingFile& OutputFolder::add_growing(const std::string& name, std::string head
   GrowingFile& file =
       growing_.insert_or_assign(name, GrowingFile(folder_ / name, std::move(head), std::move(closing)))
           .first->second;
-  if (awaits_state_) return file;
+  if (awaits_state_ || !is_keeper_) return file;
   add(name);
   file.create();
   return file;
 }
 
 std::vector<std::string> OutputFolder::keep(const State& state) {
+  if (!is_keeper_) return {};
   if (state.is_restoring()) return rewind(state);
   std::string names = fmt::format("{}", fmt::join(files_, "\n"));
   state.keep("files", names);

@@ -220,8 +220,8 @@ StageType TermFile::stage_type(const std::function<void(Context&, Term&)>& compl
             }
             if (complete) complete(context, made);
             context.add_term(std::move(made));
-            return std::make_unique<Stage>();
-          }};
+            return std::make_unique<Stage>(); },
+ .runs_split = true};
 }
 
 StageType term_stage(Source file) { return TermFile(file).stage_type(); }

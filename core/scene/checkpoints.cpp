@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <utility>
+
+#include "pieces.hpp"
 
 namespace sphagnum {
 namespace {
@@ -12,6 +15,11 @@ constexpr std::string_view checkpoint_stem = "step_";
 constexpr const char* unfinished_checkpoint = "unfinished.part";
 
 std::string checkpoint_name(std::int64_t step) { return fmt::format("{}{:09}.h5", checkpoint_stem, step); }
+
+/// The first rank's piece has the checkpoint's own name, and is written last.
+std::filesystem::path piece_path(std::filesystem::path checkpoint, std::size_t rank) {
+  return rank == 0 ? checkpoint : checkpoint.replace_extension(fmt::format(".rank{}.h5", rank));
+}
 
 /// By their step, the newest first.
 std::map<std::int64_t, std::filesystem::path, std::greater<>> checkpoints_in(
@@ -38,6 +46,20 @@ Checkpoints::Checkpoints(Context& context, const Registry& registry,
   context.output.reserve(checkpoint_folder, scene);
 }
 
+std::optional<Snapshot> Checkpoints::read(const std::filesystem::path& path) const {
+  const Ranks& ranks = context_.ranks;
+  std::optional<Snapshot> first = ranks.index() == 0 ? registry_.read_snapshot(path) : std::nullopt;
+  const std::size_t count = ranks.sum(first ? piece_count(*first) : 0);
+  if (count == 0) return {};
+  std::optional<Snapshot> share = share_of_pieces(ranks, count, [&](std::size_t index) {
+    if (index == 0 && first) return std::exchange(first, {});
+    const std::filesystem::path piece = piece_path(path, index);
+    return std::filesystem::exists(piece) ? registry_.read_snapshot(piece) : std::nullopt;
+  });
+  if (ranks.any(!share)) return {};
+  return share;
+}
+
 std::optional<Checkpoints::Found> Checkpoints::find(const std::filesystem::path& named) const {
   if (!named.empty() && !std::filesystem::exists(named))
     throw InputError({named.string()}, "there is no such checkpoint; check the path");
@@ -55,7 +77,7 @@ std::optional<Checkpoints::Found> Checkpoints::find(const std::filesystem::path&
     is_older = is_older || path.filename() == named.filename();
   }
   for (const std::filesystem::path& path : candidates) {
-    if (std::optional<Snapshot> snapshot = registry_.read_snapshot(path))
+    if (std::optional<Snapshot> snapshot = read(path))
       return Found{path, std::move(*snapshot)};
     context_.log(LogLevel::warning,
                  fmt::format("the checkpoint '{}' is damaged{}", path.string(),
@@ -81,8 +103,20 @@ bool Checkpoints::hold_progress() const {
 
 void Checkpoints::write(const Snapshot& snapshot) const {
   const std::filesystem::path path = folder_ / checkpoint_name(context_.steps);
-  std::filesystem::create_directories(folder_);
-  context_.output.flush_to_disk();
+  const Ranks& ranks = context_.ranks;
+  ranks.together([&] {
+    if (ranks.index() > 0) return;
+    std::filesystem::create_directories(folder_);
+    // An earlier one of this step must not pass for whole while its pieces are replaced.
+    if (ranks.is_split()) std::filesystem::remove(path);
+  });
+  ranks.together([&] {
+    context_.output.flush_to_disk();
+    if (ranks.index() == 0) return;
+    registry_.write_snapshot(piece_path(path, ranks.index()), snapshot);
+    flush_to_disk(piece_path(path, ranks.index()));
+  });
+  if (ranks.index() > 0) return;
   try {
     registry_.write_snapshot(folder_ / unfinished_checkpoint, snapshot);
     flush_to_disk(folder_ / unfinished_checkpoint);
@@ -96,11 +130,17 @@ void Checkpoints::write(const Snapshot& snapshot) const {
 }
 
 void Checkpoints::remove_after(std::int64_t step) const {
-  if (!std::filesystem::is_directory(folder_)) return;
+  if (context_.ranks.index() > 0 || !std::filesystem::is_directory(folder_)) return;
   std::filesystem::remove(folder_ / unfinished_checkpoint);
   int kept = 0;
   for (const auto& [its_step, path] : checkpoints_in(folder_)) {
     if (its_step > step || ++kept > 2) std::filesystem::remove(path);
+  }
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder_)) {
+    const std::filesystem::path stem = path.stem();
+    if (stem.string().starts_with(checkpoint_stem) && stem.extension().string().starts_with(".rank") &&
+        !std::filesystem::exists(folder_ / stem.stem().concat(".h5")))
+      std::filesystem::remove(path);
   }
   std::error_code still_in_use;
   std::filesystem::remove(folder_, still_in_use);

@@ -27,6 +27,9 @@ class Checkpoints {
   void remove_after(std::int64_t step) const;
 
  private:
+  /// This rank's share, or nothing if any piece is damaged.
+  std::optional<Snapshot> read(const std::filesystem::path& path) const;
+
   Context& context_;
   const Registry& registry_;
   std::filesystem::path folder_;

@@ -13,7 +13,7 @@ class Escapes {
 
  private:
   bool is_watching_ = false;
-  std::optional<Box> fluids_at_start_;
+  Box fluids_at_start_ = Box::none();
   std::set<const Group*> reported_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "pipeline/block.hpp"
 #include "pipeline/internals.hpp"
+#include "parts.hpp"
 #include "population.hpp"
 #include "proximity.hpp"
 
@@ -106,14 +107,11 @@ void wrap_into_periods(const World& world, std::vector<Vector>& points) {
   }
 }
 
-void warn_if_longer_than_period(const Context& context, const std::vector<Vector>& points,
-                                const Location& where) {
+void warn_if_longer_than_period(const Context& context, const Box& box, const Location& where) {
   const World& world = context.world;
-  for (std::size_t axis = 0; axis < world.axes() && !points.empty(); ++axis) {
-    if (world.period(axis) == 0) continue;
-    const auto [low, high] =
-        std::ranges::minmax(points, {}, [&](const Vector& point) { return point.at(axis); });
-    if (high.at(axis) - low.at(axis) <= world.period(axis) - least_gap * world.spacing.value_or(0)) continue;
+  for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+    const double length = box.max.at(axis) - box.min.at(axis);
+    if (world.period(axis) == 0 || length <= world.period(axis) - least_gap * world.spacing.value_or(0)) continue;
     context.log(
         LogLevel::warning,
         fmt::format(
@@ -135,14 +133,19 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
           entry.options.where(),
           fmt::format("'{}' has no inside, so it cannot cut; use a shape such as 'box'", entry.type->name));
     }
+    double counted = 0;
     for (const auto& entry : group.fill) {
       const double more =
           region.fill.emplace_back(entry.type->make(context, entry.options))->estimated_count();
       if (!(more <= largest.first)) largest = {more, entry.options.where()};
-      count += more;
-      bytes += more * (group.kind == GroupKind::fluid ? fluid_bytes : other_bytes) *
-               static_cast<double>(bytes_of(context.world.real)) / 4;
+      counted += more;
     }
+    Group& made = context.group(group.name);
+    if (is_filled_in_parts(context, made, region)) made.ranks = context.ranks;
+    count += counted;
+    bytes += counted / static_cast<double>(made.ranks.count()) *
+             (group.kind == GroupKind::fluid ? fluid_bytes : other_bytes) *
+             static_cast<double>(bytes_of(context.world.real)) / 4;
   }
   const auto memory = static_cast<double>(context.device.info().memory_bytes);
   if (count <= std::numeric_limits<std::int32_t>::max() && bytes <= memory) return regions;
@@ -155,30 +158,36 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
 }
 
 Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region) {
+  const Ranks& ranks = context.group(group.name).ranks;
+  const double gap = least_gap * context.world.spacing.value_or(1);
   Shape::Particles all;
-  Proximity earlier(context.world, least_gap * context.world.spacing.value_or(1));
+  Proximity earlier(context.world, gap);
   for (std::size_t k = 0; k < region.fill.size(); ++k) {
+    const Shape& shape = *region.fill[k];
     const Location& where = group.fill[k].options.where();
-    Shape::Particles particles = region.fill[k]->fill();
-    if (particles.positions.empty() && !region.fill[k]->is_given()) {
+    Shape::Particles particles = ranks.is_split() ? Shape::Particles{shape.fill_part(ranks)} : shape.fill();
+    if (!shape.is_given() && !ranks.any(!particles.positions.empty())) {
       context.log(LogLevel::warning,
                   fmt::format("{}: this shape is too small to hold a particle", where.text()));
     }
     match_field_names(context, context.group(group.name), particles, where);
     remove_particles(particles, [&](const Vector& point) { return any_contains(region.cut, point); });
-    if (!region.fill[k]->is_given()) warn_if_longer_than_period(context, particles.positions, where);
+    if (!shape.is_given() && context.world.periods() != Vector{})
+      warn_if_longer_than_period(context, box_around(particles.positions).merged(ranks), where);
     wrap_into_periods(context.world, particles.positions);
-    if (k > 0 && !region.fill[k]->is_given()) {
-      const std::size_t doubled = remove_particles(particles, [&](const Vector& point) {
+    if (k > 0 && !shape.is_given()) {
+      if (ranks.is_split()) earlier.add(points_of_others(context, all.positions, particles.positions, gap));
+      const std::size_t doubled = ranks.sum(remove_particles(particles, [&](const Vector& point) {
         return any_contains(std::span(region.fill).first(k), point) || earlier.is_near(point);
-      });
+      }));
       if (doubled > 0)
         context.log(LogLevel::info,
                     fmt::format("{}: {} particles of this shape overlap an earlier one, and are left out",
                                 where.text(), doubled));
     }
-    const auto is_made = [](const auto& shape) { return !shape->is_given(); };
+    const auto is_made = [](const auto& later) { return !later->is_given(); };
     if (std::ranges::any_of(std::span(region.fill).subspan(k + 1), is_made)) earlier.add(particles.positions);
+    if (ranks.is_split()) note_shape(particles, k);
     append_particles(all, std::move(particles), where);
   }
   return all;
@@ -199,12 +208,11 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
   }
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (scene.groups[k].kind != GroupKind::fluid) continue;
-    const std::size_t displaced = remove_particles(population[k], [&](const Vector& point) {
+    const std::size_t displaced = context.groups[k]->ranks.sum(remove_particles(population[k], [&](const Vector& point) {
       return std::ranges::any_of(
                  solid_regions,
                  [&](const auto& solid) { return solid.first->contains(solid.second.unmoved(point)); }) ||
-             solids.is_near(point);
-    });
+             solids.is_near(point); }));
     if (displaced == 0) continue;
     context.log(LogLevel::info,
                 fmt::format("{}: {} particles of '{}' lie in or against a solid, and are left out",
@@ -219,8 +227,8 @@ void warn_of_overlaps(const Context& context, const Scene& scene, const std::vec
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       const GroupDescription& group = scene.groups[later];
       if (group.kind == GroupKind::points || group.kind != scene.groups[earlier].kind) continue;
-      const auto count = std::ranges::count_if(
-          population[later].positions, [&](const Vector& point) { return regions[earlier].contains(point); });
+      const std::size_t count = context.groups[later]->ranks.sum(static_cast<std::size_t>(std::ranges::count_if(
+          population[later].positions, [&](const Vector& point) { return regions[earlier].contains(point); })));
       if (count == 0) continue;
       context.log(
           LogLevel::warning,
@@ -241,12 +249,15 @@ Population fill_shapes(Context& context, const Scene& scene) {
   Population population;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     std::vector<Vector>& positions =
-        population.emplace_back(fill_group(context, scene.groups[k], regions[k])).positions;
+        population.emplace_back(Filling{fill_group(context, scene.groups[k], regions[k])}).positions;
     context.internals().solids->adopt(*context.groups[k], positions);
     if (context.solids().moves(*context.groups[k])) wrap_into_periods(context.world, positions);
   }
   if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, regions, population);
   warn_of_overlaps(context, scene, regions, population);
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    if (context.groups[k]->ranks.is_split()) number_part(context.ranks, population[k], regions[k].fill.size());
+  }
   return population;
 }
 

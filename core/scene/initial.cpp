@@ -12,18 +12,27 @@ namespace {
 
 /// The middle of the bulk of the particles, if that is so far from zero that single precision would suffer.
 /// Medians, so that a few distant points do not drag it away.
-Vector choose_origin(const World& world, const Population& population) {
+Vector choose_origin(const Context& context, const Population& population) {
+  const World& world = context.world;
   std::size_t count = 0;
-  for (const Shape::Particles& particles : population) count += particles.positions.size();
+  for (std::size_t index = 0; index < population.size(); ++index)
+    count += context.groups[index]->ranks.sum(population[index].positions.size());
   if (count == 0) return {};
+  std::vector<Vector> points;
+  for (std::size_t index = 0; index < population.size(); ++index) {
+    const Filling& filling = population[index];
+    std::vector<Vector> own;
+    for (std::size_t k = 0; k < filling.positions.size(); ++k) {
+      const std::size_t id = filling.ids.empty() ? k : static_cast<std::size_t>(filling.ids[k]);
+      if (id % (count / 10'007 + 1) == 0) own.push_back(filling.positions[k]);
+    }
+    std::ranges::copy(context.groups[index]->ranks.join(std::move(own)), std::back_inserter(points));
+  }
   Vector middle{};
   double spread = world.spacing.value_or(0);
   for (std::size_t axis = 0; axis < world.axes(); ++axis) {
-    std::vector<double> sample;
-    for (const Shape::Particles& particles : population) {
-      for (std::size_t k = 0; k < particles.positions.size(); k += count / 10'007 + 1)
-        sample.push_back(particles.positions[k].at(axis));
-    }
+    std::vector<double> sample(points.size());
+    std::ranges::transform(points, sample.begin(), [&](const Vector& point) { return point.at(axis); });
     std::ranges::sort(sample);
     middle.at(axis) = sample[sample.size() / 2];
     spread = std::max(spread, sample[sample.size() * 9 / 10] - sample[sample.size() / 10]);
@@ -33,17 +42,17 @@ Vector choose_origin(const World& world, const Population& population) {
 }
 
 /// Refuses a value that the field cannot hold. `values` has one row, or one for each particle.
-void check_initial(const Field& field, const std::vector<double>& values, const Location& where) {
-  const auto is_valid = [&](double value) {
+void check_initial(const Field& field, const std::vector<double>& values, const Group& group, const Location& where) { const auto is_valid = [&](double value) {
     if (field.scalar() == Scalar::float32) return std::isfinite(static_cast<float>(value));
     return std::isfinite(value) &&
            (is_real(field.scalar()) || (value == std::floor(value) && std::abs(value) < 0x1p31));
   };
   const auto bad = std::ranges::find_if_not(values, is_valid);
   if (bad == values.end()) return;
+  const auto row = static_cast<std::size_t>((bad - values.begin()) / field.components());
   throw InputError(where, fmt::format("'{}' must be {}, but for particle {} it is {}", field.name(),
                                       is_real(field.scalar()) ? "finite" : "a whole number below 2^31",
-                                      (bad - values.begin()) / field.components(), *bad));
+                                      row < group.size() ? group.id().values().read<std::int32_t>(row, 1)[0] : 0, *bad));
 }
 
 std::vector<Text> initial_formulas(const World& world, const Field& field, const Setting& setting) {
@@ -51,7 +60,7 @@ std::vector<Text> initial_formulas(const World& world, const Field& field, const
                             axis_names(world.dimensions), field.name());
 }
 
-void set_initial(const World& world, Field& field, const Setting& setting,
+void set_initial(const World& world, const Group& group, Field& field, const Setting& setting,
                  std::span<const double> positions) {
   std::vector<Formula> formulas;
   for (const Text& text : initial_formulas(world, field, setting))
@@ -68,7 +77,7 @@ void set_initial(const World& world, Field& field, const Setting& setting,
       values[k / formula.components() * width + first + k % formula.components()] = part[k];
     first += formula.components();
   }
-  check_initial(field, values, setting.where());
+  check_initial(field, values, group, setting.where());
   is_uniform ? field.fill(values) : field.write(values);
 }
 
@@ -77,18 +86,7 @@ void set_initial(const World& world, Field& field, const Setting& setting,
 void set_initial_fields(const World& world, Group& group, const Setting& initial,
                         std::span<const double> positions) {
   for (std::size_t k = 0; k < initial.keys.size(); ++k)
-    set_initial(world, group.field(initial.keys[k].value), initial.items[k], positions);
-}
-
-void resize_keeping_fills(Group& group, std::size_t size) {
-  std::map<Field*, std::vector<double>> fills;
-  for (Field* field : group.fields()) {
-    if (!field->uniform()) continue;
-    fills[field] = *field->uniform();
-    field->fill(std::vector<double>(fills[field].size()));
-  }
-  group.resize(size);
-  for (auto& [field, row] : fills) field->fill(std::move(row));
+    set_initial(world, group, group.field(initial.keys[k].value), initial.items[k], positions);
 }
 
 std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene,
@@ -147,23 +145,27 @@ std::map<const Field*, Location> declare_initial_fields(Context& context, const 
 
 void populate(Context& context, const Scene& scene, Population population) {
   World& world = context.world;
-  world.origin = choose_origin(world, population);
+  world.origin = choose_origin(context, population);
   for (std::size_t index = 0; index < scene.groups.size(); ++index) {
     Group& group = *context.groups[index];
-    const Shape::Particles particles = std::move(population[index]);
+    const Filling particles = std::move(population[index]);
     resize_keeping_fills(group, particles.positions.size());
+    if (group.ranks.is_split()) {
+      group.id().edit().write(particles.ids);
+      group.next_id() = group.total();
+    }
     std::vector<double> positions;
     positions.reserve(group.size() * world.axes());
     for (const Vector& point : particles.positions)
       positions.insert(positions.end(), point.begin(), point.begin() + world.dimensions);
     for (const auto& [name, values] : particles.fields) {
-      check_initial(group.field(name), values, scene.groups[index].name.where);
+      check_initial(group.field(name), values, group, scene.groups[index].name.where);
       group.field(name).write(values);
     }
     set_initial_fields(world, group, context.internals().initial[&group] = scene.groups[index].initial,
                        positions);
     for (std::size_t k = 0; k < positions.size(); ++k) positions[k] -= world.origin.at(k % world.axes());
-    check_initial(group.position(), positions, scene.groups[index].name.where);
+    check_initial(group.position(), positions, group, scene.groups[index].name.where);
     group.position().write(positions);
   }
 }

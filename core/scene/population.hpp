@@ -1,4 +1,5 @@
 #pragma once
+#include "field/resize.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {
@@ -6,8 +7,12 @@ namespace sphagnum {
 /// Makes the scene's groups, empty, with the fields of their kinds.
 void create_groups(Context& context, const Scene& scene);
 
-/// The particles of all groups, on the host, in the scene's coordinates and in the order of their ids.
-using Population = std::vector<Shape::Particles>;
+/// A group's particles on the host, in the scene's coordinates and in the order of their ids.
+struct Filling : Shape::Particles {
+  /// If the group is split, of this rank's part.
+  std::vector<std::int32_t> ids;
+};
+using Population = std::vector<Filling>;
 
 /// Fills and cuts the shapes, and leaves out fluid that a solid displaces.
 Population fill_shapes(Context& context, const Scene& scene);
@@ -20,9 +25,6 @@ std::map<const Field*, Location> declare_initial_fields(Context& context, const 
 /// Sets the fields that `initial` names. `positions` are in the scene's coordinates, row after row.
 void set_initial_fields(const World& world, Group& group, const Setting& initial,
                         std::span<const double> positions);
-
-/// Resizes a group. New particles get what the fields were filled with.
-void resize_keeping_fills(Group& group, std::size_t size);
 
 /// Chooses the origin, and gives the groups their particles and initial values.
 void populate(Context& context, const Scene& scene, Population population);

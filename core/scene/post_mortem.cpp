@@ -30,7 +30,7 @@ void PostMortem::restore(const Snapshot& snapshot) const {
 
 void PostMortem::watch() {
   const Clock::time_point begin = Clock::now();
-  if (recent_ && begin < next_) return;
+  if (!context_.ranks.any(!recent_ || begin >= next_)) return;
   recent_.reset();
   recent_ = take();
   next_ = begin + std::max<Clock::duration>(200 * (Clock::now() - begin), std::chrono::seconds(10));
@@ -50,9 +50,7 @@ std::optional<Fault> PostMortem::find_fault(std::int64_t failed_step, std::optio
     const bool is_last = pipeline_.last_step() + 1 == failed_step;
     // Kernels that trace faults round differently, so the steps before keep their own.
     if (is_last) begin_tracing(context_);
-    try {
-      pipeline_.replay_step(look);
-    } catch (const Error&) {
+    try { context_.ranks.together([&] { pipeline_.replay_step(look); }); } catch (const Error&) {
       if (!is_last && !fault) throw;
     }
     if (std::optional<Fault> traced = is_last ? end_tracing(context_) : std::nullopt) fault = traced;
@@ -66,15 +64,18 @@ std::string PostMortem::write_state() const {
   if (!write_group || !context_.output.is_open()) return {};
   std::filesystem::path path;
   for (const Group* group : context_.groups) {
-    path = context_.output.add(fmt::format("{}/{}.vtp", last_good_folder, group->name()));
-    write_group(path, *group, context_.world);
+    for (std::size_t rank = 0; rank < context_.ranks.count(); ++rank) {
+      path = context_.output.add(fmt::format("{}/{}{}.vtp", last_good_folder, group->name(),
+                                             context_.ranks.is_split() ? fmt::format(".rank{}", rank) : ""));
+      if (rank == context_.ranks.index()) write_group(path, *group, context_.world);
+    }
   }
   return fmt::format("\nThe last good state, of step {} at t = {:.9g} s, is in '{}'.", context_.steps,
                      context_.time, path.parent_path().string());
 }
 
 std::string PostMortem::explain(std::int64_t failed_step) {
-  if (!recent_) return {};
+  if (context_.ranks.any(!recent_)) return {};
   std::optional<Snapshot> good;
   const std::optional<Fault> fault = find_fault(failed_step, good);
   if (good) restore(*good);
@@ -82,10 +83,10 @@ std::string PostMortem::explain(std::int64_t failed_step) {
   if (fault) {
     const std::vector<std::int32_t> ids = fault->group->id().values().read<std::int32_t>();
     const auto index = static_cast<std::size_t>(std::ranges::find(ids, fault->id) - ids.begin());
-    text =
-        fmt::format("\nA replay shows where it began: in step {}, {}, for {}.", fault->step, fault->what,
-                    index < ids.size() ? context_.describe_particle(*fault->group, index)
-                                       : fmt::format("particle {} of '{}'", fault->id, fault->group->name()));
+    std::string particle =
+        context_.ranks.first(index < ids.size() ? context_.describe_particle(*fault->group, index) : "");
+    if (particle.empty()) particle = fmt::format("particle {} of '{}'", fault->id, fault->group->name());
+    text = fmt::format("\nA replay shows where it began: in step {}, {}, for {}.", fault->step, fault->what, particle);
   }
   return good ? text + write_state() : text;
 }

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "pipeline/internals.hpp"
+
 namespace sphagnum {
 
 std::string_view version() { return SPHAGNUM_VERSION; }
@@ -11,7 +13,7 @@ void write_report(const std::filesystem::path& path, const Context& context, con
   using Json = nlohmann::ordered_json;
   Json groups = Json::object();
   for (const Group* group : context.groups)
-    groups[group->name()] = {{"count", group->size()}, {"lost", group->lost}};
+    groups[group->name()] = {{"count", group->total()}, {"lost", group->lost}};
   Json report{{"status", status},
               {"version", version()},
               {"device", context.device.info().name},
@@ -25,6 +27,17 @@ void write_report(const std::filesystem::path& path, const Context& context, con
               {"peak_device_bytes", statistics.peak_device_bytes},
               {"groups", groups},
               {"stages", statistics.stage_seconds}};
+  if (const auto& partition = context.internals().partition) {
+    const auto& search = context.internals().search;
+    report["peak_device_bytes"] =
+        static_cast<std::size_t>(context.ranks.max(static_cast<double>(statistics.peak_device_bytes)));
+    report["ranks"] = {{"count", context.ranks.count()},
+                       {"greatest_imbalance", partition->greatest_imbalance()},
+                       {"rebalances", partition->rebalances()},
+                       {"halo_bytes", context.ranks.sum(search ? search->sent_bytes() : 0)},
+                       {"migration_bytes", context.ranks.sum(partition->sent_bytes())}};
+  }
+  if (context.ranks.index() > 0) return;
   if (!error.empty()) report["error"] = error;
   const std::filesystem::path unfinished = path.string() + ".part";
   std::ofstream file(unfinished);

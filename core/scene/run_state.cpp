@@ -4,6 +4,10 @@ namespace sphagnum {
 
 void keep_run(Context& context, Pipeline& pipeline, const State& state) {
   Context::Internals& internals = context.internals();
+  if (internals.partition) {
+    if (!state.is_restoring()) internals.partition->align_fields();
+    internals.partition->keep(state.part("partition"));
+  }
   state.keep("time", context.time);
   state.keep("steps", context.steps);
   state.keep("rate_evaluations", internals.rate_evaluations);
@@ -20,7 +24,8 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
   for (const auto& evaluation : internals.evaluations) {
     if (state.is_restoring()) evaluation->fuse_kernels();
   }
-  if (internals.search) internals.search->keep(state.part("search"));
+  // A state from another number of ranks has none.
+  if (internals.search && (!state.is_restoring() || state.has("search"))) internals.search->keep(state.part("search"));
   for (const auto& evaluation : internals.evaluations) {
     if (state.is_restoring()) evaluation->require_lists();
   }

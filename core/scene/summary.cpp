@@ -9,7 +9,7 @@ namespace {
 
 std::size_t needed_bytes(const Context& context) {
   const auto& search = context.internals().search;
-  return context.field_bytes() + (search ? search->estimated_bytes() : 0);
+  return context.field_bytes() + (search ? search->search().estimated_bytes() : 0);
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ std::string summary_of(const Context& context, const Pipeline& pipeline) {
     for (const Field* field : group->fields()) {
       if (field->declaration().role < FieldRole::scratch) names.push_back(field->name());
     }
-    text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), group->size(),
+    text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), group->total(),
                         name_of(group->kind()), fmt::join(names, ", "));
   }
   text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(needed_bytes(context)) / 1e6,

@@ -12,7 +12,7 @@ void add_checkpoint(Registry& registry) {
                                 "two are kept. It never changes the run.",
                          .parameters = {every_parameter()},
                          .make = [](Context&, const Options&) { return std::make_unique<Stage>(); },
-                         .phase = Phase::output});
+                         .phase = Phase::output, .runs_split = true});
 }
 
 }  // namespace sphagnum

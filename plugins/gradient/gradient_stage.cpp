@@ -116,7 +116,7 @@ void add_gradient(Registry& registry) {
                      from_parameter(),
                      radius_parameter()},
       .make = construct<GradientStage>,
-      .phase = Phase::analysis});
+      .phase = Phase::analysis, .runs_split = true});
 }
 
 }  // namespace sphagnum

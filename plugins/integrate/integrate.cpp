@@ -126,7 +126,7 @@ void add_integrate(Registry& registry) {
                       .positive = true},
                      groups_parameter()},
       .make = construct<Integrate>,
-      .phase = Phase::scheme});
+      .phase = Phase::scheme, .runs_split = true});
 }
 
 }  // namespace sphagnum

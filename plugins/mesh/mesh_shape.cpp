@@ -21,7 +21,7 @@ constexpr Vector nudge_in_spacings{0.00023, 0.00089, 0.0031};
 /// The least that a particle takes on the device, in reals.
 constexpr double reals_for_particle = 20;
 
-class MeshShape : public Shape {
+class MeshShape : public LatticeShape {
  public:
   MeshShape(const Context& context, const Options& options)
       : context_(context),
@@ -59,7 +59,7 @@ class MeshShape : public Shape {
       volume += thickness_ * length(area_of(corners_of(used, k)));
     if (world_.dimensions == 2) volume /= size()[2];
     const double count = volume / std::pow(spacing, world_.dimensions);
-    const double room = static_cast<double>(context_.device.info().memory_bytes) /
+    const double room = static_cast<double>(context_.device.info().memory_bytes * context_.ranks.count()) /
                         (reals_for_particle * static_cast<double>(bytes_of(world_.real)));
     if (!(count <= std::min(room, 0x1p31))) {
       refuse(
@@ -70,21 +70,25 @@ class MeshShape : public Shape {
     return count;
   }
 
-  Particles fill() const override {
+  std::vector<Vector> fill_part(const Ranks& ranks) const override {
     const Vector margin{thickness_, thickness_, thickness_};
     const Lattice lattice =
         Lattice(world_, where_).around({tree_->bounds().min - margin, tree_->bounds().max + margin});
     std::vector<Run> runs;
     collect(lattice.first, lattice.last, runs);
     std::ranges::sort(runs);
-    Particles particles;
-    for (const auto& [z, y, first, count] : runs) {
+    
+    const std::size_t begin = start_of_part(runs.size(), ranks.index(), ranks.count());
+    const std::size_t end = start_of_part(runs.size(), ranks.index() + 1, ranks.count());
+    std::vector<Vector> positions;
+    for (const auto& [z, y, first, count] : std::span(runs).subspan(begin, end - begin)) {
       for (std::int64_t k = 0; k < count; ++k) {
         const Vector point = lattice_point({first + static_cast<double>(k), y, z});
-        if (!is_beyond_period(point)) particles.positions.push_back(point);
+        if (!is_beyond_period(point)) positions.push_back(point);
       }
     }
-    if (particles.positions.empty()) {
+    const std::size_t total = ranks.sum(positions.size());
+    if (total == 0) {
       refuse(
           fmt::format("measures {} m, and holds 0 particles at a spacing of {:g} m; check its 'scale', "
                       "narrow the spacing, or give a thin part a 'shell'",
@@ -92,8 +96,8 @@ class MeshShape : public Shape {
     }
     context_.log(LogLevel::info, fmt::format("{}: '{}' reaches from ({}) to ({}), and gives {} particles",
                                              where_.text(), name_, text_of(tree_->bounds().min),
-                                             text_of(tree_->bounds().max), particles.positions.size()));
-    return particles;
+                                             text_of(tree_->bounds().max), total));
+    return positions;
   }
 
   bool contains(const Vector& point) const override {

@@ -55,24 +55,30 @@ bool ListSearch::holds(const List& list) const {
   return measured + since <= reach_of(list) - list.pairs.radius;
 }
 
-bool ListSearch::needs_build() {
+bool ListSearch::is_due() {
   const auto is_unsorted = [](const Member& member) {
     return !member.index || member.group->reordered_since(member.built);
   };
-  if (!std::ranges::all_of(lists_, &List::is_built) || std::ranges::any_of(members_, is_unsorted))
-    return true;
   const auto all_hold = [&] {
     return std::ranges::all_of(lists_, [&](const List& list) { return holds(list); });
   };
   // The scheme's bounds on each step's travel are free. Only when they no longer suffice are the moves
   // measured.
-  if (all_hold()) return false;
+  constexpr double holding = 0;
+  constexpr double doubtful = 1;
+  constexpr double outdated = 2;
+  const bool is_whole = std::ranges::all_of(lists_, &List::is_built) && std::ranges::none_of(members_, is_unsorted);
+  const double worst = context_.ranks.max(!is_whole ? outdated : all_hold() ? holding : doubtful);
+  if (worst != doubtful) return worst == outdated;
+  // A group's moves on all ranks also bound those of its halos.
   for (Member& member : members_) {
-    if (member.group->travel_since(member.measured) == 0) continue;
-    member.moves = measure_extent(member.group->position().values(), period_, &member.index->sorted());
+    const Ranks& ranks = member.group->ranks;
+    if (!ranks.any(member.group->travel_since(member.measured) != 0)) continue;
+    const Extent moves = measure_extent(member.group->position().values(), period_, &member.index->sorted());
+    member.moves = {moves.box.merged(ranks), ranks.max(moves.longest)};
     member.measured = member.group->mark();
   }
-  return !all_hold();
+  return context_.ranks.any(!all_hold());
 }
 
 void ListSearch::sort(Member& member, double width) {
@@ -86,7 +92,6 @@ void ListSearch::sort(Member& member, double width) {
   member.index.emplace(group.position().values(), extent.box, width, period_);
   group.select(member.index->order());
   member.built = member.measured = group.mark();
-  member.moves = {};
 }
 
 double ListSearch::width() const {
@@ -108,6 +113,7 @@ void ListSearch::build() {
 
   for (std::size_t k = 0; k < members_.size(); ++k) {
     Member& member = members_[k];
+    member.moves = {};
     if (member.index && !member.group->reordered_since(member.built) &&
         member.group->travel_since(member.built) == 0)
       continue;
@@ -159,7 +165,7 @@ void ListSearch::build_lists() {
 
 void ListSearch::update() {
   const Device::Timer timer(context_.device, "neighbors");
-  if (needs_build()) build();
+  if (is_due()) build();
 }
 
 Source ListSearch::code() const { return embedded::walk_cl; }

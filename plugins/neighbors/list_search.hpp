@@ -13,6 +13,7 @@ class ListSearch : public PairSearch {
 
   void require(const Pairs& pairs, const Location& where) override;
   void update() override;
+  bool is_due() override;
   Source code() const override;
   std::vector<std::pair<std::string, const Array*>> arrays(const Pairs& pairs) const override;
   void keep(const State& state) override;
@@ -49,7 +50,7 @@ class ListSearch : public PairSearch {
   double reach_of(const List& list) const;
   /// Whether no pair can have come within the radius unlisted.
   bool holds(const List& list) const;
-  bool needs_build();
+  
   void sort(Member& member, double width);
   double width() const;
   void build();

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
+#include <utility>
 
 #include "fit_walls.hpp"
 #include "scheme_parts/vectors.hpp"
@@ -86,6 +87,8 @@ void Opening::place() {
         ++near.at(local[0] > 0 ? 1 : 0);
     }
   }
+  reach = context_.ranks.max(reach);
+  for (std::size_t& count : near) count = context_.ranks.sum(count);
   columns_ = fit_walls(context_, face_);
   if (columns_.empty() || (near[0] > 0 && near[1] == 0)) {
     throw InputError(
@@ -105,24 +108,25 @@ void Opening::place() {
   for (Buffer* buffer : buffers_) {
     condition_.set_length(*buffer, reach * *context_.world.spacing);
     const Array kept = compact(elementwise("!beyond", {{"beyond", face_.is_beyond(buffer->fluid)}}));
-    if (kept.size() == buffer->fluid.size()) continue;
+    const std::size_t beyond = buffer->fluid.ranks.sum(buffer->fluid.size() - kept.size());
+    if (beyond == 0) continue;
     context_.log(
         LogLevel::info,
         fmt::format("{}: {} particles of '{}' lie beyond this opening, and are left out",
-                    options_.where().text(), buffer->fluid.size() - kept.size(), buffer->fluid.name()));
+                    options_.where().text(), beyond, buffer->fluid.name()));
     buffer->fluid.select(kept);
   }
 }
 
 void Opening::Tally::add(const Group& group, const Array& indices) {
   const Field& masses = group.field("mass");
-  const auto size = static_cast<double>(indices.size());
+  const auto size = static_cast<double>(group.ranks.sum(indices.size()));
   count += size;
   if (masses.uniform()) {
     mass += size * masses.uniform()->at(0);
     return;
   }
-  const std::vector<double> each = gather(masses.values(), indices).read_converted();
+  const std::vector<double> each = group.ranks.join(gather(masses.values(), indices).read_converted());
   mass = std::accumulate(each.begin(), each.end(), mass);
 }
 
@@ -141,7 +145,7 @@ bool Opening::is_due() const {
 void Opening::absorb(Buffer& buffer) {
   const Array is_beyond = face_.is_beyond(buffer.fluid);
   const Array leaving = compact(is_beyond);
-  if (leaving.empty()) return;
+  if (!context_.ranks.any(!leaving.empty())) return;
   out_.add(buffer.fluid, leaving);
   copy_particles(buffer.fluid, leaving, buffer.particles);
   buffer.fluid.select(compact(elementwise("!beyond", {{"beyond", is_beyond}})));
@@ -165,17 +169,46 @@ void Opening::release(std::size_t buffer, std::vector<Hindmost>& hindmost) {
     note_hindmost(buffer, local, velocities[k], hindmost);
     if (local[0] > -face_.depth()) (local[0] > 0 ? entering : kept).push_back(k);
   }
-  if (!entering.empty()) {
-    // New ids then do not depend on how the device has sorted the buffer.
-    std::ranges::sort(entering, {}, [&](std::uint32_t k) {
-      const Vector local = face_.local(positions[k]);
-      return std::tuple(face_.column_of(local), -local[0], k);
-    });
+  // New ids depend neither on how the device has sorted the buffer, nor on which rank has a particle.
+  using Key = std::array<double, 4>;
+  std::vector<Key> keys;
+  for (const std::uint32_t k : entering) {
+    const Vector local = face_.local(positions[k]);
+    const std::optional<std::size_t> column = face_.column_of(local);
+    keys.push_back({column ? static_cast<double>(*column) : -1, -local[0], static_cast<double>(context_.ranks.index()),
+                    static_cast<double>(k)});
+  }
+  std::vector<Key> all = context_.ranks.join(std::move(keys));
+  if (!all.empty()) {
+    std::ranges::sort(all);
+    entering.clear();
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < all.size(); ++place) {
+      if (all[place][2] != static_cast<double>(context_.ranks.index())) continue;
+      entering.push_back(static_cast<std::uint32_t>(all[place][3]));
+      places.push_back(place);
+    }
     const Array indices(context_.device, entering);
     in_.add(particles, indices);
-    copy_particles(particles, indices, buffers_[buffer]->fluid);
+    copy_particles(particles, indices, buffers_[buffer]->fluid, places);
   }
   if (kept.size() < positions.size()) particles.select(Array(context_.device, kept));
+}
+
+std::vector<Opening::Hindmost> Opening::of_all_ranks(std::vector<Hindmost> hindmost) const {
+  if (!context_.ranks.is_split()) return hindmost;
+  struct Found {
+    std::size_t column;
+    Hindmost particle;
+  };
+  std::vector<Found> own;
+  for (std::size_t column = 0; column < hindmost.size(); ++column) {
+    if (hindmost[column].ahead) own.push_back({column, std::exchange(hindmost[column], {})});
+  }
+  for (const auto& [column, particle] : context_.ranks.join(std::move(own))) {
+    if (!hindmost[column].ahead || particle.ahead < hindmost[column].ahead) hindmost[column] = particle;
+  }
+  return hindmost;
 }
 
 void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
@@ -196,7 +229,12 @@ void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
     if (positions.empty()) continue;
     const Group& newcomers = make_newcomers(*buffers_[buffer], positions);
     newcomers.field("velocity").write_vectors(velocities);
-    copy_particles(newcomers, sequence(context_.device, positions.size()), buffers_[buffer]->particles);
+    // Each rank takes some, and they find their owners at the next list build.
+    const Ranks& ranks = context_.ranks;
+    const std::size_t first = start_of_part(positions.size(), ranks.index(), ranks.count());
+    std::vector<std::uint32_t> rows(start_of_part(positions.size(), ranks.index() + 1, ranks.count()) - first);
+    std::iota(rows.begin(), rows.end(), first);
+    copy_particles(newcomers, Array(context_.device, rows), buffers_[buffer]->particles);
   }
 }
 
@@ -226,7 +264,7 @@ void Opening::exchange() {
       if (std::abs(local[0] - 0.5) < 0.75) note_hindmost(k, local, velocities[index], hindmost);
     }
   }
-  fill_up(hindmost);
+  fill_up(of_all_ranks(std::move(hindmost)));
   last_step_ = context_.steps;
 }
 

@@ -41,6 +41,7 @@ class Opening : public OpenBoundary {
   void release(std::size_t buffer, std::vector<Hindmost>& hindmost);
   void note_hindmost(std::size_t buffer, const Vector& local, const Vector& velocity,
                      std::vector<Hindmost>& hindmost) const;
+  std::vector<Hindmost> of_all_ranks(std::vector<Hindmost> hindmost) const;
   void fill_up(const std::vector<Hindmost>& hindmost);
 
   Context& context_;

@@ -165,21 +165,47 @@ class Basins {
     return column.shafts;
   }
 
+  /// What one rank has of one fluid in one shaft.
+  struct Portion {
+    ColumnIndex column;
+    double floor;
+    double particles = 0;
+    double top = -endless;
+  };
+
+  Shaft& shaft_at(const ColumnIndex& column, double cell) {
+    return *std::ranges::upper_bound(shafts_of(column), cell, {}, &Shaft::roof);
+  }
+
+  std::vector<Portion> portions_of(const Group& fluid) {
+    std::vector<Portion> portions;
+    std::unordered_map<const Shaft*, std::size_t> places;
+    for (const Vector& position : fluid.position().read_vectors()) {
+      // A little aside, so that rows on the cells' borders all fall the same way.
+      const Vector point = local(position) + Vector{0.013, 0.013, 0.013};
+      take_in(wet_, point);
+      const Shaft& shaft = shaft_at({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))}, point[2]);
+      if (point[2] < shaft.floor) continue;
+      const auto [place, is_new] = places.try_emplace(&shaft, portions.size());
+      if (is_new) portions.push_back({shaft.column, shaft.floor});
+      Portion& portion = portions[place->second];
+      ++portion.particles;
+      portion.top = std::max(portion.top, point[2] + 0.5);
+    }
+    wet_ = wet_.merged(fluid.ranks);
+    return fluid.ranks.join(std::move(portions));
+  }
+
   /// Returns the shafts that have fluid, the highest level first.
   std::vector<Shaft*> pour(const Groups& fluids) {
     std::vector<Shaft*> sources;
     for (const Group* fluid : fluids) {
-      for (const Vector& position : fluid->position().read_vectors()) {
-        // A little aside, so that rows on the cells' borders all fall the same way.
-        const Vector point = local(position) + Vector{0.013, 0.013, 0.013};
-        take_in(wet_, point);
-        std::vector<Shaft>& shafts =
-            shafts_of({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))});
-        Shaft& shaft = *std::ranges::upper_bound(shafts, point[2], {}, &Shaft::roof);
-        if (point[2] < shaft.floor) continue;
-        if (shaft.particles++ == 0) sources.push_back(&shaft);
+      for (const Portion& portion : portions_of(*fluid)) {
+        Shaft& shaft = shaft_at(portion.column, portion.floor);
+        if (shaft.particles == 0) sources.push_back(&shaft);
+        shaft.particles += portion.particles;
         shaft.fluid = fluid;
-        shaft.fluid_top = std::max(shaft.fluid_top, point[2] + 0.5);
+        shaft.fluid_top = std::max(shaft.fluid_top, portion.top);
       }
     }
     std::ranges::stable_sort(sources, {},

@@ -59,7 +59,7 @@ void review_sound_speed(Context& context, const Groups& groups, double height, d
   double speed = std::sqrt(length(context.world.gravity) * height);
   std::string cause = fmt::format("a height of fluid of {:.3g} m", height);
   for (const Group* group : groups) {
-    const double own = std::max(initial_speed(*group), rigid_speed(context, *group));
+    const double own = std::max(group->ranks.max(initial_speed(*group)), rigid_speed(context, *group));
     if (own <= speed) continue;
     speed = own;
     cause = fmt::format("the {:.3g} m/s of '{}'", speed, group->name());

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace sphagnum {
 namespace {
@@ -12,10 +13,10 @@ namespace {
 /// that touch are connected. Runs of cells along x are joined as wholes, which keeps it quick for millions.
 class Bodies {
  public:
-  Bodies(const World& world, const std::vector<std::vector<double>>& positions)
+  Bodies(const World& world, const Ranks& ranks, const std::vector<std::vector<double>>& positions)
       : world_(world), cell_(1.05 * *world.spacing) {
     std::vector<std::uint64_t> cells;
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> seams;
+    std::vector<std::array<std::uint64_t, 2>> seams;
     for (const std::vector<double>& group : positions) {
       for (std::size_t first = 0; first < group.size(); first += world.axes()) {
         const std::span point(&group[first], world.axes());
@@ -26,16 +27,16 @@ class Bodies {
             continue;
           std::vector<double> image(point.begin(), point.end());
           image[axis] += world.period(axis);
-          seams.emplace_back(cell_of(point), cells.emplace_back(cell_of(image)));
+          seams.push_back({cell_of(point), cells.emplace_back(cell_of(image))});
         }
       }
     }
     if (!std::ranges::is_sorted(cells)) std::ranges::stable_sort(cells);
-    for (const std::uint64_t cell : cells) {
-      if (runs_.empty() || cell > runs_.back().last + 1) runs_.push_back({cell, cell, runs_.size()});
-      runs_.back().last = cell;
-    }
-    for (const auto& [cell, image] : seams) join(run_from(cell), run_from(image));
+    for (const std::uint64_t cell : cells) add_run(cell, cell);
+    std::vector<Run> all = ranks.join(std::exchange(runs_, {}));
+    std::ranges::sort(all, {}, &Run::first);
+    for (const Run& run : all) add_run(run.first, run.last);
+    for (const auto& [cell, image] : ranks.join(std::move(seams))) join(run_from(cell), run_from(image));
     for (std::size_t k = 0; k < runs_.size(); ++k) {
       for (const std::uint64_t step : {row, layer - row, layer, layer + row}) {
         for (std::size_t other = run_from(runs_[k].first + step - 1);
@@ -45,6 +46,14 @@ class Bodies {
     }
   }
 
+  /// The numbers that stand for all bodies, on any rank.
+  std::vector<std::size_t> all() {
+    std::vector<std::size_t> roots;
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+      if (root(run) == run) roots.push_back(run);
+    }
+    return roots;
+  }
   std::size_t body_of(std::span<const double> point) { return root(run_from(cell_of(point))); }
 
  private:
@@ -56,6 +65,10 @@ class Bodies {
   static constexpr std::uint64_t row = std::uint64_t{1} << 21U;
   static constexpr std::uint64_t layer = row * row;
 
+  void add_run(std::uint64_t first, std::uint64_t last) {
+    if (runs_.empty() || first > runs_.back().last + 1) runs_.push_back({first, last, runs_.size()});
+    runs_.back().last = std::max(runs_.back().last, last);
+  }
   std::uint64_t cell_of(std::span<const double> point) const {
     std::uint64_t cell = 0;
     for (std::size_t axis = world_.axes(); axis-- > 0;) {
@@ -85,6 +98,7 @@ class Bodies {
 /// densities.
 struct Layers {
   double top = -std::numeric_limits<double>::infinity();
+  double bottom = std::numeric_limits<double>::infinity();
   /// First the sum of the particles' densities; then the mean.
   std::vector<double> densities;
   std::vector<double> counts;
@@ -93,8 +107,7 @@ struct Layers {
 
   void add(double depth, double density) {
     const auto layer = static_cast<std::size_t>(depth);
-    densities.resize(std::max(densities.size(), layer + 1));
-    counts.resize(densities.size());
+    
     densities[layer] += density;
     ++counts[layer];
   }
@@ -110,6 +123,32 @@ struct Layers {
   }
 };
 
+/// Makes room for the layers of each body, which may reach into other ranks.
+void merge_heights(const Ranks& ranks, std::map<std::size_t, Layers>& layers) {
+  std::vector<double> bounds;
+  for (const auto& [number, body] : layers) bounds.insert(bounds.end(), {body.top, -body.bottom});
+  bounds = ranks.max(std::move(bounds));
+  auto next = bounds.begin();
+  for (auto& [number, body] : layers) {
+    body.top = *next++;
+    body.bottom = -*next++;
+    body.counts.resize(static_cast<std::size_t>(body.top - body.bottom) + 1);
+    body.densities.resize(body.counts.size());
+  }
+}
+
+void merge_sums(const Ranks& ranks, std::map<std::size_t, Layers>& layers) {
+  for (const auto member : {&Layers::densities, &Layers::counts}) {
+    std::vector<double> sums;
+    for (const auto& [number, body] : layers) std::ranges::copy(body.*member, std::back_inserter(sums));
+    sums = ranks.sum(std::move(sums));
+    auto next = sums.begin();
+    for (auto& [number, body] : layers) {
+      for (double& sum : body.*member) sum = *next++;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const Groups& fluids) {
@@ -119,12 +158,14 @@ std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const
   const double strength = std::hypot(gravity[0], gravity[1], gravity[2]);
   std::vector<std::vector<double>> pressures;
   for (const Group* fluid : fluids) pressures.emplace_back(fluid->size());
-  if (strength == 0) return pressures;
+  if (strength == 0 || fluids.empty()) return pressures;
 
   std::vector<std::vector<double>> positions;
   for (const Group* fluid : fluids) positions.push_back(fluid->position().read());
-  Bodies bodies(world, positions);
+  const Ranks& ranks = fluids[0]->ranks;
+  Bodies bodies(world, ranks, positions);
   std::map<std::size_t, Layers> layers;
+  for (const std::size_t number : bodies.all()) layers[number];
   // Heights and depths are in spacings.
   const auto for_each_particle = [&](const auto& visit) {
     for (std::size_t group = 0; group < fluids.size(); ++group) {
@@ -137,9 +178,11 @@ std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const
     }
   };
   for_each_particle(
-      [](Layers& body, double height, double, double&) { body.top = std::max(body.top, height + 0.5); });
+      [](Layers& body, double height, double, double&) { body.top = std::max(body.top, height + 0.5); body.bottom = std::min(body.bottom, height); });
+  merge_heights(ranks, layers);
   for_each_particle(
       [](Layers& body, double height, double density, double&) { body.add(body.top - height, density); });
+  merge_sums(ranks, layers);
   for (auto& entry : layers) entry.second.finish();
   for_each_particle([&](Layers& body, double height, double, double& pressure) {
     pressure = strength * *world.spacing * body.load(body.top - height);

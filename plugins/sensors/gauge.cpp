@@ -143,7 +143,7 @@ void add_gauge(Registry& registry) {
                                                  .optional = true,
                                                  .positive = true}}),
       .make = construct<Gauge>,
-      .phase = Phase::output});
+      .phase = Phase::output, .runs_split = true});
 }
 
 }  // namespace sphagnum

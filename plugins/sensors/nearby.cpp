@@ -28,6 +28,17 @@ Kernel nearby_kernel(const World& world, const Device& device, const char* name,
 
 std::vector<double> listed(const Vector& vector) { return {vector.begin(), vector.end()}; }
 
+/// Sums over them must not depend on which thread came first, or on which rank has them.
+std::vector<double> sorted_rows(const std::vector<double>& table, std::size_t width) {
+  std::vector<const double*> rows;
+  for (std::size_t first = 0; first < table.size(); first += width) rows.push_back(&table[first]);
+  std::ranges::sort(rows, [&](const void* one, const void* other) { return std::memcmp(one, other, width * sizeof(double)) < 0; });
+  std::vector<double> sorted;
+  sorted.reserve(table.size());
+  for (const double* row : rows) sorted.insert(sorted.end(), row, row + width);
+  return sorted;
+}
+
 }  // namespace
 
 bool crosses_periods(const World& world, const Vector& direction) {
@@ -53,12 +64,12 @@ void Nearby::update(const Sites& sites) {
   if (sites != sites_) {
     sites_ = sites;
     upload_sites();
-  } else if (fields_.size() == 1 && size_ == group_.size() && group_.travel_since(mark_) == 0) {
+  } else if (fields_.size() == 1 && !group_.ranks.any(size_ != group_.size() || group_.travel_since(mark_) != 0)) {
     return;
   }
   mark_ = group_.mark();
   size_ = group_.size();
-  records_ = read_records();
+  records_ = sorted_rows(group_.ranks.join(read_records()), width_);
   particles_.assign(sites.points.size(), {});
   const bool is_fluid = group_.kind() == GroupKind::fluid;
   const double cube = std::pow(world_.spacing.value_or(1), world_.dimensions);
@@ -140,23 +151,17 @@ std::vector<double> Nearby::read_records() {
     if (table[table.size() - width_] < 0) break;
   }
 
-  std::vector<std::span<double>> rows;
-  for (std::size_t first = 0; table[first] >= 0; first += width_) {
-    auto column = rows.emplace_back(&table[first], width_).begin() + 1;
+  std::size_t rows = 0;
+  for (; table[rows * width_] >= 0; ++rows) {
+    double* column = &table[rows * width_ + 1];
     for (const Field* field : fields_) {
       if (field->uniform()) std::ranges::copy(*field->uniform(), column);
       column += field->components();
     }
   }
-  room_ = std::max<std::size_t>(256, rows.size() + rows.size() / 2);
-  // Sums over them must not depend on which thread came first.
-  std::ranges::sort(rows, [](std::span<double> one, std::span<double> other) {
-    return std::memcmp(std::as_bytes(one).data(), std::as_bytes(other).data(), one.size_bytes()) < 0;
-  });
-  std::vector<double> sorted;
-  sorted.reserve(rows.size() * width_);
-  for (const std::span<double> row : rows) sorted.insert(sorted.end(), row.begin(), row.end());
-  return sorted;
+  room_ = std::max<std::size_t>(256, rows + rows / 2);
+  table.resize(rows * width_);
+  return table;
 }
 
 }  // namespace sphagnum

@@ -35,7 +35,7 @@ class Nearby {
 
  private:
   void upload_sites();
-  /// Rows of the site and all the fields.
+  /// Rows of the site and all the fields, of this rank's particles.
   std::vector<double> read_records();
 
   const World& world_;

@@ -24,8 +24,9 @@ std::optional<Box> occupied_box(const Context& context, double margin) {
   const World& world = context.world;
   std::optional<Box> all;
   for (const Group* group : context.groups) {
-    if (group->size() == 0) continue;
-    Box box = measure_extent(group->position().values(), {}).box;
+    Box box = group->size() > 0 ? measure_extent(group->position().values(), {}).box : Box::none();
+    box = box.merged(group->ranks);
+    if (box.is_empty()) continue;
     for (std::size_t axis = 0; axis < world.axes(); ++axis) {
       const double beyond = world.period(axis) > 0 ? std::numeric_limits<double>::infinity() : margin;
       box.min[axis] += world.origin[axis] - beyond;

@@ -30,7 +30,7 @@ bool Lattice::holds(const Vector& point) const {
 }
 
 std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted,
-                                    const Lattice* hole) const {
+                                    const Ranks& ranks, const Lattice* hole) const {
   std::vector<Vector> result;
   if (count() == 0) return result;
   const auto rows = [&](std::size_t axis) {
@@ -39,15 +39,17 @@ std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is
   const auto place = [&](std::size_t axis, std::int64_t row) {
     return axis < axes ? corner.at(axis) + (first.at(axis) + static_cast<double>(row) + 0.5) * spacing : 0;
   };
-  for (std::int64_t z = 0; z < rows(2); ++z) {
-    for (std::int64_t y = 0; y < rows(1); ++y) {
-      for (std::int64_t x = 0; x < rows(0); ++x) {
-        const Vector point{place(0, x), place(1, y), place(2, z)};
-        if (hole != nullptr && hole->holds(point)) {
-          x = static_cast<std::int64_t>(hole->last[0] - first[0]) - 1;
-        } else if (is_wanted(point)) {
-          result.push_back(point);
-        }
+  const auto start_of = [&](std::size_t rank) {
+    return static_cast<std::int64_t>(start_of_part(static_cast<std::size_t>(rows(1) * rows(2)), rank, ranks.count()));
+  };
+  for (std::int64_t line = start_of(ranks.index()), end = start_of(ranks.index() + 1); line < end; ++line) {
+    Vector point{0, place(1, line % rows(1)), place(2, line / rows(1))};
+    for (std::int64_t x = 0; x < rows(0); ++x) {
+      point[0] = place(0, x);
+      if (hole != nullptr && hole->holds(point)) {
+        x = static_cast<std::int64_t>(hole->last[0] - first[0]) - 1;
+      } else if (is_wanted(point)) {
+        result.push_back(point);
       }
     }
   }

@@ -1,6 +1,6 @@
 #pragma once
 #include <functional>
-#include <sphagnum/world.hpp>
+#include <sphagnum/stage.hpp>
 
 namespace sphagnum {
 
@@ -14,15 +14,22 @@ struct Lattice {
   double count() const;
   /// Whether a point lies in the cell of one of its points.
   bool holds(const Vector& point) const;
-  /// Those that `is_wanted`, x fastest. `hole` is a part of the same lattice to leave out.
+  /// Those that `is_wanted`, x fastest. Each rank takes an equal run of rows. `hole` is a part of the same lattice to leave out.
   std::vector<Vector> points(const std::function<bool(const Vector&)>& is_wanted,
-                             const Lattice* hole = nullptr) const;
+                             const Ranks& ranks, const Lattice* hole = nullptr) const;
 
   std::size_t axes;
   double spacing;
   Vector corner{};
   Vector first{};
   Vector last{0, 0, 1};
+};
+
+/// A shape whose particles lie on a lattice.
+class LatticeShape : public Shape {
+ public:
+  Particles fill() const final { return {fill_part({})}; }
+  bool fills_parts() const final { return true; }
 };
 
 /// Points on a shape's boundary are inside it, whichever way they were rounded.

@@ -34,7 +34,7 @@ Lattice box_lattice(const Context& context, const Options& options, const char* 
   return lattice;
 }
 
-class BoxShape : public Shape {
+class BoxShape : public LatticeShape {
  public:
   BoxShape(const Context& context, const Options& options)
       : context_(context), options_(options), box_{options.vector("min"), options.vector("max")} {
@@ -42,8 +42,8 @@ class BoxShape : public Shape {
   }
 
   double estimated_count() const override { return box_lattice(context_, options_, nullptr).count(); }
-  Particles fill() const override {
-    return {box_lattice(context_, options_, "box").points([](const Vector&) { return true; })};
+  std::vector<Vector> fill_part(const Ranks& ranks) const override {
+    return box_lattice(context_, options_, "box").points([](const Vector&) { return true; }, ranks);
   }
   bool contains(const Vector& point) const override {
     const double slack = boundary_slack(context_.world);
@@ -60,7 +60,7 @@ class BoxShape : public Shape {
   Box box_;
 };
 
-class TankShape : public Shape {
+class TankShape : public LatticeShape {
  public:
   TankShape(const Context& context, const Options& options)
       : inside_(box_lattice(context, options, "tank")), outside_(inside_) {
@@ -87,8 +87,8 @@ class TankShape : public Shape {
 
   double estimated_count() const override { return outside_.count() - inside_.count(); }
   bool contains(const Vector& point) const override { return outside_.holds(point) && !inside_.holds(point); }
-  Particles fill() const override {
-    return {outside_.points([](const Vector&) { return true; }, &inside_)};
+  std::vector<Vector> fill_part(const Ranks& ranks) const override {
+    return outside_.points([](const Vector&) { return true; }, ranks, &inside_);
   }
 
  private:
@@ -103,7 +103,7 @@ class TankShape : public Shape {
 };
 
 /// The points within a radius of a centre, or of the line between two points and not beyond its ends.
-class RoundShape : public Shape {
+class RoundShape : public LatticeShape {
  public:
   RoundShape(const Context& context, const Options& options)
       : world_(context.world),
@@ -124,7 +124,7 @@ class RoundShape : public Shape {
     return volume / std::pow(Lattice(world_, where_).spacing, world_.dimensions);
   }
 
-  Particles fill() const override {
+  std::vector<Vector> fill_part(const Ranks& ranks) const override {
     Box box;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       box.min.at(axis) = std::min(from_.at(axis), to_.at(axis)) - radius_;
@@ -138,7 +138,7 @@ class RoundShape : public Shape {
                                    "{:g}; check the units, or split the shape",
                                    sites.count(), limits::lattice_sites));
     }
-    return {sites.points([&](const Vector& point) { return contains(point); })};
+    return sites.points([&](const Vector& point) { return contains(point); }, ranks);
   }
 
   bool contains(const Vector& point) const override {

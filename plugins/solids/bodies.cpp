@@ -1,6 +1,7 @@
 #include "bodies.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <sphagnum/solid_mover.hpp>
 
 #include "body_keys.hpp"
@@ -91,6 +92,26 @@ void Bodies::keep(const State& state) {
   }
 }
 
+void Bodies::share_loads() {
+  const std::vector<double> rows = loads_.read_converted();
+  std::vector<double> sums(8 * bounds.size());
+  for (std::size_t body = 0; body < bounds.size(); ++body) {
+    for (std::size_t row = known_starts_[body]; row < known_starts_[body + 1]; ++row) {
+      for (std::size_t k = 0; k < 8; ++k) sums[8 * body + k] += rows[8 * row + k];
+    }
+  }
+  // The first rank's states come along, so that devices which round differently do not drift apart.
+  std::vector<double> states = states_.read_converted();
+  if (context_.ranks.index() > 0) std::ranges::fill(states, 0);
+  sums.insert(sums.end(), states.begin(), states.end());
+  sums = context_.ranks.sum(std::move(sums));
+  loads_.resize(bounds.size());
+  loads_.write_converted(std::span(sums).first(8 * bounds.size()));
+  states_.write_converted(std::span(sums).last(states.size()));
+  std::iota(known_starts_.begin(), known_starts_.end(), 0);
+  load_starts_.write(known_starts_);
+}
+
 void Bodies::advance(const RigidKernels& kernels, const Array& frames, double step, bool loads_are_from_end,
                      const Array& results, std::size_t first_result) {
   std::vector<std::vector<LoadSource>> sources;
@@ -100,7 +121,7 @@ void Bodies::advance(const RigidKernels& kernels, const Array& frames, double st
     sources.push_back(reactions_on(context_, solid));
     if (const Field* applied = solid.group->find(applied_acceleration_name))
       sources.back().push_back(
-          {solid.group, applied, solid.inertia.mass / static_cast<double>(solid.group->size())});
+          {solid.group, applied, solid.inertia.mass / static_cast<double>(solid.group->total())});
     starts.push_back(starts.back() + static_cast<std::uint32_t>(load_rows(sources.back())));
   }
   if (starts != known_starts_) {
@@ -109,6 +130,7 @@ void Bodies::advance(const RigidKernels& kernels, const Array& frames, double st
   }
   for (std::size_t body = 0; body < bounds.size(); ++body)
     queue_loads(kernels, sources[body], frames, body, loads_, starts[body]);
+  if (context_.ranks.is_split()) share_loads();
   contacts_->find(kernels, frames, states_);
   const Vector& gravity = context_.world.gravity;
   kernels.advance.launch(bounds.size() * kernels.group_size, kernels.group_size,

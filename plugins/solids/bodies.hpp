@@ -32,6 +32,9 @@ class Bodies {
   std::vector<Bounds> bounds;
 
  private:
+  /// Replaces the queued rows of loads by one for each body, with the sum over all ranks. It waits.
+  void share_loads();
+
   const Context& context_;
   std::vector<const Solid*> solids_;
   Array states_;

@@ -90,7 +90,7 @@ StageType force_stage() {
                           .optional = true},
                          every_parameter()},
           .make = construct<Force>,
-          .phase = Phase::output};
+          .phase = Phase::output, .runs_split = true};
 }
 
 }  // namespace sphagnum

@@ -100,7 +100,7 @@ class Mover : public SolidMover {
     const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
     queue_loads(kernels(), sources, *frames_, index_of(group), rows, 0);
     Load load{.center = pose(group).moved(to_vector(solid.center))};
-    const std::vector<double> values = rows.read_converted();
+    const std::vector<double> values = context_.ranks.join(rows.read_converted());
     for (std::size_t first = 0; first < values.size(); first += 8) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
         load.force.at(axis) += values[first + axis];

@@ -93,7 +93,7 @@ class Totals : public Stage {
       take_from_body(world, pose, context_.solids().inertia(group_), sums);
       turning = body_row(world.dimensions, pose);
     }
-    const auto count = static_cast<double>(group_.size());
+    const auto count = static_cast<double>(group_.total());
     const double mass = sums.moment_and_mass[3];
     std::vector<double> row{count, mass};
     const auto add_vector = [&](const auto& part) {
@@ -147,7 +147,7 @@ class Totals : public Stage {
                  {"masses", masses},
                  {"mass_stride", mass_stride},
                  {"rows", rows}});
-    const std::vector<double> values = rows.read_converted();
+    const std::vector<double> values = group_.ranks.join(rows.read_converted());
     Sums sums;
     for (std::size_t first = 0; first < values.size(); first += 20) {
       for (std::size_t k = 0; k < 4; ++k) {
@@ -185,7 +185,7 @@ void add_totals(Registry& registry) {
                                         groups_parameter("see `of`, for which it may stand"),
                                         every_parameter()},
                          .make = construct<Totals>,
-                         .phase = Phase::output});
+                         .phase = Phase::output, .runs_split = true});
 }
 
 }  // namespace sphagnum

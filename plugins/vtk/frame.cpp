@@ -17,6 +17,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "series.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -171,6 +173,18 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
   const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
   write_file(*writer, data, path);
+}
+
+std::string declare_pieces(const std::vector<FrameArray>& arrays, const Vector& origin) {
+  const auto element = [](const FrameArray& array, Scalar scalar) {
+    return fmt::format("      <PDataArray type=\"{}{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
+                       is_real(scalar) ? "Float" : "Int", 8 * bytes_of(scalar), xml_escaped(array.name),
+                       padded_width(array.type, static_cast<std::size_t>(array.components)));
+  };
+  std::string text = "    <PPointData>\n";
+  for (const FrameArray& array : std::span(arrays).subspan(1)) text += element(array, array.scalar);
+  return text + "    </PPointData>\n    <PPoints>\n" +
+         element(arrays[0], origin == Vector{} ? arrays[0].scalar : Scalar::float64) + "    </PPoints>\n";
 }
 
 void write_facets(const std::filesystem::path& path, const Facets& facets, const Vector& origin) {

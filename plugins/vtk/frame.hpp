@@ -24,6 +24,9 @@ struct FrameArray {
 void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
                      const Vector& origin);
 
+/// The elements of a .pvtp that declare what such files hold.
+std::string declare_pieces(const std::vector<FrameArray>& arrays, const Vector& origin);
+
 /// Triangles, or lines.
 struct Facets {
   std::vector<Vector> points;

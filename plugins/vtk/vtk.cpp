@@ -20,14 +20,14 @@ class VtkStage : public Stage {
     if (options.has("fields")) names_ = options.names("fields");
     for (const Text& name : names_.value_or(std::vector<Text>{})) context.requested_fields.insert(name.value);
     for (Group* group : options.has("groups") ? context.select(options) : context.groups) {
-      outputs_.push_back({group, Series(context.output, group->name(), "vtp", options.where())});
+      outputs_.push_back({group, Series(context.output, group->name(), "vtp", options.where(), context.ranks)});
     }
   }
 
   void prepare() override {
     std::vector<std::string> known;
     for (Output& output : outputs_) {
-      if (SolidSurface::is_had_by(context_, *output.group))
+      if (SolidSurface::is_had_by(context_, *output.group) && context_.ranks.index() == 0)
         surfaces_.emplace_back(context_, *output.group, where_);
       output.fields = {&output.group->position(), &output.group->id()};
       for (const Field* field : output.group->fields()) {
@@ -70,6 +70,7 @@ class VtkStage : public Stage {
       output.file = is_wall ? output.series.next_file(digest) : output.series.next_file();
     }
     for (SolidSurface& surface : surfaces_) surface.take();
+    if (context_.ranks.is_split()) return write_in_pieces();
     writer_.submit([this, time = context_.time] {
       for (Output& output : outputs_) {
         if (output.file) write_particles(*output.file, output.arrays, context_.world.origin);
@@ -108,6 +109,22 @@ class VtkStage : public Stage {
     /// None if a wall is as it was in the frame before, whose file the series then lists again.
     std::optional<std::filesystem::path> file;
   };
+
+  /// Not in the background, since a frame may be listed only once every rank has written its piece.
+  void write_in_pieces() {
+    const Vector& origin = context_.world.origin;
+    context_.ranks.together([&] {
+      for (const Output& output : outputs_) {
+        if (output.file) write_particles(*output.file, output.arrays, origin);
+      }
+    });
+    if (context_.ranks.index() > 0) return;
+    for (Output& output : outputs_) {
+      if (output.file) output.series.join_pieces(declare_pieces(output.arrays, origin));
+      output.series.list(context_.time);
+    }
+    for (SolidSurface& surface : surfaces_) surface.write(context_.time);
+  }
 
   /// As far as can be told before the run.
   bool is_stored_once(const Output& output) const {
@@ -156,7 +173,7 @@ void add_vtk_plugins(Registry& registry) {
                                          .doc = "The fields besides `id`. Default: all but scratch.",
                                          .optional = true}},
                          .make = construct<VtkStage>,
-                         .phase = Phase::output});
+                         .phase = Phase::output, .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -30,19 +30,25 @@ class Absorber : public Stage {
     for (const Group* group : groups_) {
       const std::vector<Vector> positions = group->position().read_vectors();
       const std::vector<Vector> velocities = group->field("velocity").read_vectors();
+      Vector own_flow{};
+      double own_speeds = 0;
       for (std::size_t k = 0; k < positions.size(); ++k) {
         const double along = dot(positions[k] - start, direction_);
         if (along <= 0) continue;
         reach = std::max(reach, along);
-        flow = flow + velocities[k];
-        speeds += length(velocities[k]);
+        own_flow = own_flow + velocities[k];
+        own_speeds += length(velocities[k]);
       }
+      reach = group->ranks.max(reach);
+      const std::vector<double> sums = group->ranks.sum({own_flow[0], own_flow[1], own_flow[2], own_speeds});
+      flow = flow + Vector{sums[0], sums[1], sums[2]};
+      speeds += sums[3];
     }
     const auto warn = [&](const std::string& text) {
       context_.log(LogLevel::warning, options_.where().text() + ": " + text);
     };
     const double zone = options_.real("length");
-    const bool is_filled = std::ranges::any_of(groups_, &Group::size);
+    const bool is_filled = std::ranges::any_of(groups_, &Group::total);
     if (is_filled && (reach < 0.8 * zone || reach > 2 * zone)) {
       warn(
           fmt::format("the fluid reaches {:.3g} m into this absorber, whose 'length' is {:.3g} m; put 'at' "

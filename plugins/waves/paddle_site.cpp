@@ -9,7 +9,7 @@ namespace sphagnum {
 PaddleSite::PaddleSite(const Context& context, const Group& paddle, const Vector& ahead)
     : world_(context.world), axes_{ahead, cross(world_.up(), ahead), world_.up()} {
   const double spacing = *world_.spacing;
-  bounds = bounds_of(measures_of(paddle));
+  bounds = bounds_of(measures_of(paddle), paddle.ranks);
   std::vector<Vector> before;
   for (const Group* group : context.groups) {
     const bool is_wall = group->kind() == GroupKind::wall && group != &paddle;
@@ -22,10 +22,10 @@ PaddleSite::PaddleSite(const Context& context, const Group& paddle, const Vector
       }
     }
   }
-  if (before.empty()) return;
-  const double reach = bounds_of(before).min[0] + 2 * spacing;
+  if (!context.ranks.any(!before.empty())) return;
+  const double reach = bounds_of(before, context.ranks).min[0] + 2 * spacing;
   std::erase_if(before, [&](const Vector& place) { return place[0] > reach; });
-  water = bounds_of(before);
+  water = bounds_of(before, context.ranks);
 }
 
 Vector PaddleSite::point(const Vector& measures) const {
@@ -44,14 +44,11 @@ std::vector<Vector> PaddleSite::measures_of(const Group& group) const {
   return places;
 }
 
-Box PaddleSite::bounds_of(const std::vector<Vector>& measures) const {
-  Box box;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto [low, high] = std::ranges::minmax(measures, {}, [&](const Vector& at) { return at.at(axis); });
-    box.min.at(axis) = low.at(axis) - *world_.spacing / 2;
-    box.max.at(axis) = high.at(axis) + *world_.spacing / 2;
-  }
-  return box;
+Box PaddleSite::bounds_of(const std::vector<Vector>& measures, const Ranks& ranks) const {
+  const double half = *world_.spacing / 2;
+  Box box = Box::none();
+  for (const Vector& at : measures) box.take_in({at - Vector{half, half, half}, at + Vector{half, half, half}});
+  return box.merged(ranks);
 }
 
 }  // namespace sphagnum

@@ -23,7 +23,7 @@ class PaddleSite {
  private:
   std::vector<Vector> measures_of(const Group& group) const;
   /// Around the particles' cells.
-  Box bounds_of(const std::vector<Vector>& measures) const;
+  Box bounds_of(const std::vector<Vector>& measures, const Ranks& ranks) const;
 
   const World& world_;
   std::array<Vector, 3> axes_;

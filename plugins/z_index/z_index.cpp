@@ -11,6 +11,8 @@
 namespace sphagnum {
 namespace {
 
+Array z_index_on(const Ranks& ranks, const Array& points, double cell);
+
 class ZIndexStage : public Stage {
  public:
   ZIndexStage(Context& context, const Options& options) : groups_(context.select(options)) {
@@ -28,7 +30,7 @@ class ZIndexStage : public Stage {
   void run() override {
     for (Group* group : groups_) {
       Field& codes = group->field("z_index");
-      codes.edit() = z_index(group->position().values(), cell_);
+      codes.edit() = z_index_on(group->ranks, group->position().values(), cell_);
       group->sort_by(codes);
     }
   }
@@ -38,17 +40,16 @@ class ZIndexStage : public Stage {
   double cell_;
 };
 
-}  // namespace
-
-Array z_index(const Array& points, double cell) {
+Array z_index_on(const Ranks& ranks, const Array& points, double cell) {
   const int dimensions = points.components();
   if (!is_real(points.scalar()) || dimensions < 2 || dimensions > 3)
     throw Error("a Z-index needs points of 2 or 3 reals");
   if (!(cell > 0)) throw Error(fmt::format("a Z-index needs a cell size above zero, not {}", cell));
   Array codes(points.device(), Scalar::int64, points.size());
-  if (points.empty()) return codes;
-  const std::vector<double> low = reduce(points, Reduction::min).read_converted();
-  const std::vector<double> high = reduce(points, Reduction::max).read_converted();
+  if (!ranks.any(!points.empty())) return codes;
+  std::vector<double> low = reduce(points, Reduction::min).read_converted();
+  for (double& bound : low) bound = ranks.min(bound);
+  const std::vector<double> high = ranks.max(reduce(points, Reduction::max).read_converted());
   const double most_cells = dimensions == 3 ? 0x1p21 - 2 : 0x1p31 - 512;
   for (std::size_t axis = 0; axis < low.size(); ++axis) {
     if ((high[axis] - low[axis]) / cell < most_cells) continue;
@@ -66,6 +67,10 @@ Array z_index(const Array& points, double cell) {
   return codes;
 }
 
+}  // namespace
+
+Array z_index(const Array& points, double cell) { return z_index_on({}, points, cell); }
+
 void add_z_index(Registry& registry) {
   registry.add(StageType{
       .name = "z_index",
@@ -79,7 +84,7 @@ void add_z_index(Registry& registry) {
                       .positive = true},
                      every_parameter()},
       .make = construct<ZIndexStage>,
-      .phase = Phase::analysis});
+      .phase = Phase::analysis, .runs_split = true});
 }
 
 }  // namespace sphagnum

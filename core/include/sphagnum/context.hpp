@@ -17,13 +17,15 @@ struct Region;
 /// What a stage sees of its simulation. It outlives every stage.
 class Context {
  public:
-  Context(Device of_device, World of_world, const Registry& registry, Log of_log);
+  Context(Device of_device, World of_world, const Registry& registry, Log of_log, Ranks of_ranks);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
 
   const Device device;
+  const Ranks ranks;
   World world;
+  /// Only the first rank's messages are shown.
   const Log log;
   /// In the scene's order. They are empty until the stages start.
   Groups groups;

@@ -39,6 +39,8 @@ class Device {
   bool uses_vectors() const;
   /// Waits for all queued work.
   void finish() const;
+  /// Lets queued work begin while the host does something else.
+  void flush() const;
 
   /// The most device memory held at any one time.
   std::size_t peak_bytes() const;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <sphagnum/error.hpp>
+#include <sphagnum/ranks.hpp>
 #include <sphagnum/state.hpp>
 
 namespace sphagnum {
@@ -105,7 +106,12 @@ class Group {
   int dimensions() const { return dimensions_; }
   /// The type of its reals.
   Scalar real() const { return real_; }
+  /// On this rank, as are the rows of its fields.
   std::size_t size() const { return size_; }
+  /// On all ranks. Collective.
+  std::size_t total() const { return ranks.sum(size_); }
+  /// For whoever numbers particles across ranks.
+  std::size_t& next_id() { return next_id_; }
 
   /// Adds a field of zeros, or returns the one that was declared alike. Declaring it differently is an error.
   Field& declare(const FieldDeclaration& declaration);
@@ -142,8 +148,10 @@ class Group {
   Location where;
   /// Of a fluid, or of the fluid that a solid displaces, in kg/m3.
   std::optional<double> rest_density;
-  /// Particles that have left the domain.
+  /// Particles that have left the domain, on all ranks.
   std::size_t lost = 0;
+  /// Those that hold its particles between them. Until the stages start, each rank holds solids whole.
+  Ranks ranks;
 
  private:
   friend class Field;

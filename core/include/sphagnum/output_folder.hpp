@@ -37,7 +37,9 @@ class GrowingFile {
 /// replaces those and touches no other.
 class OutputFolder {
  public:
-  OutputFolder();
+  /// Of several ranks, the first keeps the list and the growing files. Another writes only files that the first
+  /// has added too.
+  explicit OutputFolder(bool is_keeper = true);
   ~OutputFolder();
 
   /// Reserves a file or folder name before the run. Two claims of one name are an error at `where`.
@@ -82,6 +84,7 @@ class OutputFolder {
   void remove(const std::string& name);
   std::vector<std::string> rewind(const State& state);
 
+  bool is_keeper_;
   std::filesystem::path folder_;
   /// The scene's path from the folder, and that of the scene which wrote there before.
   std::string identity_;

@@ -25,6 +25,8 @@ class PairSearch {
   virtual void require(const Pairs& pairs, const Location& where) = 0;
   /// Makes all loops right for the present positions. It may sort the groups.
   virtual void update() = 0;
+  /// Whether an update would build anew, on any rank. Both calls are collective.
+  virtual bool is_due() = 0;
 
   /// OpenCL C that defines `NEIGHBOR_PARAMETERS(name)`, a loop's part of a kernel's parameters, and
   /// `FOR_EACH_NEIGHBOR(name, row, j)`, the head of a loop over the index `j`.

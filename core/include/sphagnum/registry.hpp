@@ -17,6 +17,9 @@ struct Declaration {
   /// Fields that a scene may simply ask for: if nothing else declares one, this stage is added, with its
   /// defaults.
   std::vector<std::string> supplies;
+  /// Whether the stage is right when its groups are split among ranks. One that only adds terms or kernels is.
+  /// One that looks at particles itself sees those of its rank, and must ask Group::ranks for the rest.
+  bool runs_split = false;
   /// Of a plugin that a scene loads; built-in ones have none.
   Location where;
 };

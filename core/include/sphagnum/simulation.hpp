@@ -11,6 +11,8 @@ struct SimulationOptions {
   std::map<std::string, std::string> parameters;
   /// Default: a GPU if there is one.
   std::optional<Device> device;
+  /// The processes that share the simulation; see <sphagnum/mpi.hpp>. Each of them makes the same calls.
+  Ranks ranks;
   /// If empty, nothing is written.
   std::filesystem::path output_folder;
   /// Allows a folder that holds other output.

@@ -91,6 +91,10 @@ class Shape {
   /// About how many particles it holds, so that too many are refused before any is made.
   virtual double estimated_count() const = 0;
   virtual Particles fill() const = 0;
+  /// Whether it has `fill_part`, so that no rank need hold all its particles.
+  virtual bool fills_parts() const { return false; }
+  /// This rank's part of the positions. The parts of all ranks, in order, are those of `fill`.
+  virtual std::vector<Vector> fill_part(const Ranks& /*ranks*/) const { return {}; }
   virtual bool contains(const Vector& point) const = 0;
   /// Whether its particles are given, not made: then none is left out for being near another.
   virtual bool is_given() const { return false; }

@@ -36,6 +36,8 @@ struct NativePass {
   std::function<void(const Call&)> run;
   /// If set, it is called once all fields are declared, and may refuse them.
   std::function<void()> check;
+  /// Internal to the library: it also goes through the neighbours on other ranks.
+  bool reads_halos = false;
 };
 
 /// A term file as it is used in one scene: with its groups, and with values for its parameters.

@@ -1,12 +1,24 @@
 #pragma once
+#include <limits>
 #include <sphagnum/array.hpp>
 #include <sphagnum/options.hpp>
+#include <sphagnum/ranks.hpp>
 
 namespace sphagnum {
 
 struct Box {
   Vector min{};
   Vector max{};
+
+  /// The box around nothing.
+  static Box none() {
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    return {{endless, endless, endless}, {-endless, -endless, -endless}};
+  }
+  bool is_empty() const { return min[0] > max[0]; }
+  void take_in(const Box& other);
+  /// Around the boxes of all ranks. Collective.
+  Box merged(const Ranks& ranks) const;
 };
 
 /// What a scene's top-level keys say. Coordinates are the scene's own.

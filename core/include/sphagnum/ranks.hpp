@@ -1,0 +1,91 @@
+#pragma once
+#include <cstring>
+#include <functional>
+#include <span>
+#include <sphagnum/device.hpp>
+
+namespace sphagnum {
+
+/// The processes that share one simulation; by default this one alone. All but the first four calls are
+/// collective: every rank makes them, in the same order, and gets the same answer.
+class Ranks {
+ public:
+  class Transport;
+
+  Ranks() = default;
+  explicit Ranks(std::shared_ptr<Transport> transport);
+
+  std::size_t index() const;
+  std::size_t count() const;
+  bool is_split() const { return transport_ != nullptr; }
+  /// As the constructor of Device, but the ranks of a node take its GPUs in turn.
+  Device device(std::string_view choice = {}, CodeForm form = CodeForm::automatic) const;
+
+  /// Item by item.
+  std::vector<double> max(std::vector<double> values) const;
+  double max(double value) const { return is_split() ? max(std::vector{value})[0] : value; }
+  double min(double value) const { return -max(-value); }
+  bool any(bool value) const { return max(value ? 1.0 : 0.0) > 0; }
+  /// In the order of the ranks, so that the bits never depend on timing.
+  std::vector<double> sum(std::vector<double> values) const;
+  std::size_t sum(std::size_t value) const;
+  /// The values of all ranks, one rank after another.
+  template <class T>
+    requires std::is_trivially_copyable_v<T>
+  std::vector<T> join(std::vector<T> values) const {
+    if (!is_split()) return values;
+    const std::vector<std::byte> bytes = join_bytes(std::as_bytes(std::span(values)));
+    values.resize(bytes.size() / sizeof(T));
+    if (!bytes.empty()) std::memcpy(static_cast<void*>(values.data()), bytes.data(), bytes.size());
+    return values;
+  }
+  /// The text of the first rank that has one.
+  std::string first(std::string text) const;
+
+  /// Runs `work` on all ranks. If it throws on any, it throws the first one's error on all, and none is left
+  /// waiting in a collective call.
+  void together(const std::function<void()>& work) const;
+
+  /// Internal to the library. It is collective, and makes sure that no rank has failed.
+  Transport& transport() const;
+
+ private:
+  std::vector<std::byte> join_bytes(std::span<const std::byte> bytes) const;
+
+  std::shared_ptr<Transport> transport_;
+};
+
+/// Where the part of rank `index` begins, if `size` items are dealt out in order.
+inline std::size_t start_of_part(std::size_t size, std::size_t index, std::size_t parts) {
+  return size / parts * index + size % parts * index / parts;
+}
+
+/// What carries data between ranks, and divides space among them. <sphagnum/mpi.hpp> supplies it.
+class Ranks::Transport {
+ public:
+  struct Message {
+    std::size_t rank;
+    std::span<std::byte> bytes;
+  };
+  /// Its destructor waits until all messages have gone and come.
+  class Transfer {
+   public:
+    virtual ~Transfer() = default;
+  };
+
+  virtual ~Transport() = default;
+
+  virtual void max(std::span<double> values) = 0;
+  virtual std::vector<std::byte> join(std::span<const std::byte> bytes) = 0;
+  /// Messages between two ranks arrive in their order.
+  virtual std::unique_ptr<Transfer> begin(std::span<const Message> sends, std::span<const Message> receives) = 0;
+  /// Cuts space into a box for each rank, so that all hold the same weight. `points` are rows of the
+  /// coordinates and a weight. It returns this rank's least and greatest x, y and z.
+  virtual std::vector<double> divide(std::span<const double> points, int dimensions) = 0;
+
+  std::size_t index = 0;
+  std::size_t count = 1;
+  std::size_t index_on_node = 0;
+};
+
+}  // namespace sphagnum

@@ -1,0 +1,176 @@
+#include "partition.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <sphagnum/algorithm.hpp>
+#include <utility>
+
+#include "boxes.hpp"
+#include "field/resize.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// New boxes are cut when the busiest rank is this far above the mean, and above what the last cut achieved.
+constexpr double tolerated_imbalance = 0.05;
+/// A lattice may allow no even cut at first, so one that fell short is tried again after so many list builds.
+constexpr std::size_t patience = 16;
+/// The cuts are made for a sample, whose counts are good to about 1 %.
+constexpr std::size_t samples_for_rank = 10'000;
+
+/// The same for equal fields, and exact as a double.
+double digest_of(const Field& field) {
+  if (!field.uniform()) return 0;
+  const std::span bytes = std::as_bytes(std::span(*field.uniform()));
+  return static_cast<double>(
+      1 + std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) % (1ULL << 32U));
+}
+
+}  // namespace
+
+Partition::Partition(const World& world, Ranks ranks, Groups groups)
+    : world_(world), ranks_(std::move(ranks)), groups_(std::move(groups)) {
+  for (Group* group : groups_) {
+    if (std::exchange(group->ranks, ranks_).is_split()) continue;
+    const std::size_t first = start_of_part(group->size(), ranks_.index(), ranks_.count());
+    std::vector<std::uint32_t> part(start_of_part(group->size(), ranks_.index() + 1, ranks_.count()) - first);
+    std::iota(part.begin(), part.end(), first);
+    group->select(Array(group->device(), part));
+  }
+  settle();
+}
+
+/// Most of a wall is dry, and costs a step next to nothing.
+double Partition::weight_of(const Group& group) const {
+  return group.kind() == GroupKind::wall ? 0.05 : group.kind() == GroupKind::body ? 0.2 : 1;
+}
+
+double Partition::imbalance() const {
+  double own = 0;
+  for (const Group* group : groups_) own += weight_of(*group) * static_cast<double>(group->size());
+  const std::vector<double> all = ranks_.join(std::vector{own});
+  const double sum = std::accumulate(all.begin(), all.end(), 0.0);
+  return sum > 0 ? std::ranges::max(all) * static_cast<double>(all.size()) / sum : 1;
+}
+
+void Partition::settle() {
+  align_fields();
+  const auto migrate_all = [&] {
+    for (Group* group : groups_) migrate(*group);
+    return imbalance();
+  };
+  if (!boxes_.empty()) {
+    const double present = migrate_all();
+    greatest_imbalance_ = std::max(greatest_imbalance_, present);
+    if (present <= (++age_ < patience ? achieved_ : 1) + tolerated_imbalance) return;
+    ++rebalances_;
+  }
+  divide();
+  achieved_ = migrate_all();
+  greatest_imbalance_ = std::max(greatest_imbalance_, achieved_);
+  age_ = 0;
+}
+
+void Partition::divide() {
+  std::vector<double> points;
+  for (const Group* group : groups_) {
+    const std::size_t stride = group->total() / (samples_for_rank * ranks_.count()) + 1;
+    std::vector<std::uint32_t> rows;
+    // Unevenly, or the sample could keep time with a lattice's rows.
+    for (std::size_t first = 0; first < group->size(); first += stride) {
+      const std::size_t row = first + first * 2'654'435'761U % 65521 % stride;
+      if (row < group->size()) rows.push_back(static_cast<std::uint32_t>(row));
+    }
+    const std::vector<double> sample =
+        gather(group->position().values(), Array(group->device(), rows)).read_converted();
+    for (auto point = sample.begin(); point != sample.end(); point += world_.dimensions) {
+      // The search will report it.
+      if (!std::isfinite(std::reduce(point, point + world_.dimensions))) continue;
+      points.insert(points.end(), point, point + world_.dimensions);
+      points.push_back(weight_of(*group) * static_cast<double>(stride));
+    }
+  }
+  boxes_.clear();
+  if (!ranks_.any(!points.empty())) return;
+  boxes_ = ranks_.join(ranks_.transport().divide(points, world_.dimensions));
+  // As the device will see them.
+  for (double& bound : boxes_) {
+    if (std::abs(bound) > std::numeric_limits<float>::max()) bound *= std::numeric_limits<double>::infinity();
+    if (world_.real == Scalar::float32) bound = static_cast<float>(bound);
+  }
+}
+
+Box Partition::box_of(std::size_t rank) const {
+  const double* bounds = &boxes_[6 * rank];
+  return {{bounds[0], bounds[1], bounds[2]}, {bounds[3], bounds[4], bounds[5]}};
+}
+
+void Partition::migrate(Group& group) {
+  if (boxes_.empty()) return;
+  const Box own = box_of(ranks_.index());
+  const Array leaving = compact(flag_in_box(group, own, {}, false));
+  if (!ranks_.any(!leaving.empty())) return;
+  const std::vector<double> places = gather(group.position().values(), leaving).read_converted();
+  const auto holds = [&](std::size_t rank, const double* place) {
+    for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
+      if (!(place[axis] >= boxes_[6 * rank + axis] && place[axis] < boxes_[6 * rank + 3 + axis])) return false;
+    }
+    return true;
+  };
+  std::vector<std::vector<std::uint32_t>> rows(ranks_.count());
+  const double* place = places.data();
+  std::size_t rank = 0;
+  for (const std::uint32_t row : leaving.read<std::uint32_t>()) {
+    // Most go where the last one went. One that is in no box is not finite, and goes there too.
+    for (std::size_t tries = 0; tries < ranks_.count() && !holds(rank, place); ++tries)
+      rank = (rank + 1) % ranks_.count();
+    rows[rank].push_back(row);
+    place += world_.axes();
+  }
+  const Routes routes(group.device(), ranks_, rows);
+  std::vector<Field*> fields = group.fields();
+  std::erase_if(fields, [](const Field* field) { return field->uniform().has_value(); });
+  shipment_.clear();
+  for (const Field* field : fields) shipment_.add(field->values(), routes);
+  shipment_.send(ranks_);
+  if (!leaving.empty()) group.select(compact(flag_in_box(group, own, {}, true)));
+  const std::size_t first = group.size();
+  // They bring their own ids.
+  const std::size_t next_id = std::exchange(group.next_id(), 0);
+  resize_keeping_fills(group, first + routes.arrivals());
+  group.next_id() = next_id;
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    const std::span<const std::byte> arrived = shipment_.arrived(k);
+    if (!arrived.empty()) fields[k]->edit().write_bytes(first, arrived);
+  }
+}
+
+void Partition::align_fields() const {
+  std::vector<Field*> fields;
+  for (const Group* group : groups_) std::ranges::copy(group->fields(), std::back_inserter(fields));
+  const auto differs = [&](double digest) {
+    const std::vector<double> bounds = ranks_.max({digest, -digest});
+    return bounds[0] != -bounds[1];
+  };
+  double all = 0;
+  for (const Field* field : fields) all = std::fmod(31 * all + digest_of(*field), 0x1p45 - 55);
+  if (!differs(all)) return;
+  for (Field* field : fields) {
+    if (differs(digest_of(*field))) field->edit();
+  }
+}
+
+void Partition::keep(const State& state) {
+  if (state.is_restoring()) boxes_.clear();
+  // It may come from another number of ranks.
+  if (state.is_restoring() && !state.has("boxes")) return;
+  state.keep("boxes", boxes_);
+  state.keep("achieved", achieved_);
+  state.keep("age", age_);
+  state.keep("greatest_imbalance", greatest_imbalance_);
+  state.keep("rebalances", rebalances_);
+}
+
+}  // namespace sphagnum
