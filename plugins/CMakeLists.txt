@@ -17,8 +17,9 @@ pkg_search_module(SERIAL_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 find_package(ZLIB REQUIRED)
 target_link_libraries(sphagnum PUBLIC sphagnum::core PRIVATE Eigen3::Eigen PkgConfig::SERIAL_HDF5 ZLIB::ZLIB)
 
-find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel FiltersGeometry IOGeometry IOLegacy
-                                     IOPLY IOXML IOXMLParser GLOBAL)
+if(NOT SPHAGNUM_VTK)
+  return()
+endif()
 find_package(tinyobjloader REQUIRED)
 add_library(sphagnum_vtk SHARED)
 add_library(sphagnum::vtk ALIAS sphagnum_vtk)

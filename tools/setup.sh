@@ -1,4 +1,4 @@
-# Shared by tools/run, tools/test and tools/lint: the packages that each needs, and the build.
+# Shared by the scripts of this folder: the packages that each needs, and the build.
 # shellcheck shell=bash disable=SC2034
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
@@ -9,8 +9,11 @@ command_packages=(
   libcli11-dev libeigen3-dev libfmt-dev libhdf5-dev libspdlog-dev libtinyobjloader-dev libvtk9-dev libyaml-cpp-dev
   nlohmann-json3-dev zlib1g-dev
 )
-test_packages=(catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind python3)
-lint_packages=(clang-format-19 clang-tidy-19 git)
+test_packages=(
+  catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind
+  pybind11-dev python3-dev python3-matplotlib python3-numpy python3-pytest python3-scipy
+)
+lint_packages=(clang-format-19 clang-tidy-19 git python3-venv)
 validation_packages=(python3 python3-matplotlib)
 
 # install_missing PACKAGE...
@@ -43,5 +46,5 @@ build() {
 
 build_with_tests() {
   install_missing "${command_packages[@]}" "${test_packages[@]}" "$@"
-  build all -DSPHAGNUM_TESTS=ON -DSPHAGNUM_WARNINGS_AS_ERRORS=ON
+  build all -DSPHAGNUM_PYTHON=ON -DSPHAGNUM_TESTS=ON -DSPHAGNUM_WARNINGS_AS_ERRORS=ON
 }

@@ -4,7 +4,9 @@ find_package(spdlog REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(sphagnum_command)
-set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum)
+add_executable(sphagnum::command ALIAS sphagnum_command)
+set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum
+                                                  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 sphagnum_sources(sphagnum_command . commands reference regression)
 sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.yaml
                ${PROJECT_SOURCE_DIR}/scenes/dam_break_2d.yaml)
@@ -13,3 +15,7 @@ sphagnum_embed(sphagnum_command ${templates})
 target_include_directories(sphagnum_command PRIVATE .)
 target_link_libraries(sphagnum_command PRIVATE sphagnum::vtk CLI11::CLI11 nlohmann_json::nlohmann_json
                                                spdlog::spdlog VTK::CommonMisc VTK::IOXML VTK::IOXMLParser ZLIB::ZLIB)
+
+# The command looks for the examples beside its own folder, in the build as in an installed tree.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sphagnum)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/share/sphagnum/scenes SYMBOLIC)

@@ -138,6 +138,8 @@ int dispatch(int count, char** arguments) {
   const CLI::App& schema_command =
       add_describing_command(app, "schema", "Print the scenes' JSON schema, for editors", request);
 
+  const CLI::App& examples_command =
+      *app.add_subcommand("examples", "Print the folder of the example scenes");
   app.add_subcommand("devices", "List the OpenCL devices");
 
   try {
@@ -152,6 +154,7 @@ int dispatch(int count, char** arguments) {
   if (test_command) return test(request);
   if (stages_command) return stages(request);
   if (schema_command) return schema(request);
+  if (examples_command) return examples();
   return bench_command ? bench(request) : devices();
 }
 

@@ -37,8 +37,11 @@ int make_plugin(const Request& request, const std::string& form, const std::stri
 int stages(const Request& request);
 int schema(const Request& request);
 int devices();
+int examples();
 int bench(const Request& request);
 
+/// The installed tree or build folder that holds this command, or nothing where the system does not tell.
+std::filesystem::path own_prefix();
 /// All the built-in plugins.
 Registry all_plugins();
 /// The request's parameters, device and log; no output.

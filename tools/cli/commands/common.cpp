@@ -6,6 +6,11 @@
 
 namespace sphagnum::cli {
 
+std::filesystem::path own_prefix() {
+  std::error_code unknown;
+  return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
+}
+
 Registry all_plugins() {
   Registry registry = built_in_plugins();
   add_vtk_plugins(registry);

@@ -43,4 +43,12 @@ int schema(const Request& request) {
   return 0;
 }
 
+int examples() {
+  const std::filesystem::path folder = own_prefix() / "share/sphagnum/scenes";
+  if (!std::filesystem::is_directory(folder))
+    throw Error(fmt::format("the examples are missing from '{}'; install Sphagnum again", folder.string()));
+  fmt::print("{}\n", std::filesystem::canonical(folder).string());
+  return 0;
+}
+
 }  // namespace sphagnum::cli

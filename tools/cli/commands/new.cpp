@@ -88,11 +88,10 @@ int make_plugin(const Request& request, const std::string& form, const std::stri
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError({folder.string()}, "cannot make this folder: " + error.message());
 
-  // Where this link is missing, CMake still finds a copy that is on the PATH.
-  const std::filesystem::path command = std::filesystem::read_symlink("/proc/self/exe", error);
+  // With no prefix, CMake still finds a copy that is on the PATH.
   const Blanks blanks{{"my_plugin", name},
                       {"my_file", form == "cpp" ? "build/" + name + ".so" : name + ".yaml"},
-                      {"my_prefix", command.parent_path().parent_path()}};
+                      {"my_prefix", own_prefix()}};
   std::map<std::string, Source> files{
       {name + ".yaml", form == "term" ? embedded::term_yaml : embedded::kernel_yaml}};
   if (form == "kernel") files[name + ".cl"] = embedded::kernel_cl;

@@ -1,0 +1,43 @@
+# A machine may have several Pythons, so the tests take the first that has what they import.
+function(can_run_tests result python)
+  execute_process(COMMAND ${python} -c "import matplotlib, numpy, pytest, scipy" RESULT_VARIABLE status ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+if(SPHAGNUM_TESTS)
+  find_program(Python_EXECUTABLE python3 VALIDATOR can_run_tests)
+  if(NOT Python_EXECUTABLE)
+    message(FATAL_ERROR "No python3 has matplotlib, numpy, pytest and scipy: install them, or pass -DSPHAGNUM_PYTHON=OFF")
+  endif()
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+pybind11_add_module(sphagnum_python NO_EXTRAS)
+sphagnum_sources(sphagnum_python native)
+# The bindings only hand whole arrays on, so optimising them would gain nothing.
+target_compile_options(sphagnum_python PRIVATE -O0)
+target_link_libraries(sphagnum_python PRIVATE sphagnum::vtk)
+add_dependencies(sphagnum_python sphagnum_command)
+
+set(package ${PROJECT_BINARY_DIR}/python/sphagnum)
+set_target_properties(sphagnum_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
+if(SKBUILD)
+  set_target_properties(sphagnum_python PROPERTIES INSTALL_RPATH ${origin}/${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS sphagnum_python DESTINATION .)
+  return()
+endif()
+
+# With these links, PYTHONPATH=build/python gives the package as a wheel holds it.
+file(MAKE_DIRECTORY ${package})
+file(GLOB files CONFIGURE_DEPENDS sphagnum/*.py sphagnum/*.pyi sphagnum/py.typed)
+foreach(file IN LISTS files ITEMS ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/share)
+  cmake_path(GET file FILENAME name)
+  file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
+endforeach()
+
+if(SPHAGNUM_TESTS)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest ${PROJECT_SOURCE_DIR}/tests/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python COST 50)
+endif()

@@ -1,0 +1,33 @@
+"""Particle simulation (SPH) on CPUs and GPUs."""
+
+from . import _native
+from ._devices import DeviceInfo, devices
+from ._gradients import cloud_gradient, volume_gradient
+from ._installed import examples
+from ._native import Error, InputError
+from ._plots import plot_frame, plot_table
+from ._results import Frame, Series, read_frame, read_series, read_table
+from ._searches import KDTree, NeighborLists, nearest, neighbor_lists
+
+__version__: str = _native.version
+
+__all__ = [
+    "DeviceInfo",
+    "Error",
+    "Frame",
+    "InputError",
+    "KDTree",
+    "NeighborLists",
+    "Series",
+    "cloud_gradient",
+    "devices",
+    "examples",
+    "nearest",
+    "neighbor_lists",
+    "plot_frame",
+    "plot_table",
+    "read_frame",
+    "read_series",
+    "read_table",
+    "volume_gradient",
+]

@@ -1,0 +1,20 @@
+"""The `sphagnum` command."""
+
+import os
+import signal
+import sys
+
+from ._installed import PREFIX
+
+
+def main() -> None:
+    # Python ignores this signal, and the command would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    command = str(PREFIX / "bin/sphagnum")
+    # The command prints its own name in what to type next.
+    is_on_path = os.path.basename(sys.argv[0]) == "sphagnum"
+    os.execv(command, [sys.argv[0] if is_on_path else command, *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

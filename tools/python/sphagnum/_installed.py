@@ -1,0 +1,12 @@
+"""The files that travel with the package."""
+
+from pathlib import Path
+
+from . import _native
+
+PREFIX = Path(_native.__file__).parent
+
+
+def examples() -> Path:
+    """The folder of the example scenes."""
+    return (PREFIX / "share/sphagnum/scenes").resolve()
