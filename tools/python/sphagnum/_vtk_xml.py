@@ -53,7 +53,9 @@ class VtkFile:
 
     def _type(self, name: str) -> np.dtype[np.generic]:
         is_big = self._root.get("byte_order") == "BigEndian"
-        return np.dtype(np.sctypeDict[name.lower()]).newbyteorder(">" if is_big else "<")
+        return np.dtype(np.sctypeDict[name.lower()]).newbyteorder(
+            ">" if is_big else "<"
+        )
 
 
 def child(parent: Element, path: str) -> Element:
