@@ -2,18 +2,16 @@
 
 #include <algorithm>
 #include <charconv>
-#include <mutex>
 #include <sphagnum/error.hpp>
 
+#include "driver_guard.hpp"
 #include "state.hpp"
 
 namespace sphagnum {
 namespace {
 
 std::vector<cl::Device> all_devices() {
-  // PoCL's first query is not safe from two threads at once.
-  static std::mutex discovery;
-  const std::scoped_lock lock(discovery);
+  const DriverGuard guard;
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
   std::vector<cl::Device> devices;
@@ -72,8 +70,11 @@ void check_status(cl_int status, std::string_view doing) {
 }
 
 double seconds_of(const cl::Event& event) {
-  return 1e-9 * static_cast<double>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                                    event.getProfilingInfo<CL_PROFILING_COMMAND_START>());
+  cl_ulong start = 0;
+  cl_ulong end = 0;
+  event.getProfilingInfo(CL_PROFILING_COMMAND_START, &start);
+  event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end);
+  return 1e-9 * static_cast<double>(end - start);
 }
 
 std::vector<DeviceInfo> Device::list() {
@@ -83,22 +84,33 @@ std::vector<DeviceInfo> Device::list() {
 }
 
 Device::Device(std::string_view choice, CodeForm form) : state_(std::make_shared<State>()) {
-  const std::size_t index = choose(choice, list());
-  state_->device = all_devices().at(index);
-  state_->info = describe(state_->device);
-  state_->uses_vectors = form == CodeForm::automatic ? !state_->info.is_gpu : form == CodeForm::vector;
+  const std::vector<DeviceInfo> infos = list();
+  const std::size_t index = choose(choice, infos);
+  const cl::Device device = all_devices().at(index);
+  const DriverGuard guard;
   cl_int status = CL_SUCCESS;
-  state_->context = cl::Context(state_->device, nullptr, nullptr, nullptr, &status);
-  check_status(status, "opening " + state_->info.name);
-  state_->queue = cl::CommandQueue(state_->context, state_->device, CL_QUEUE_PROFILING_ENABLE, &status);
-  check_status(status, "making a queue on " + state_->info.name);
-  if (state_->info.is_cpu) return;
+  const cl::Context context(device, nullptr, nullptr, nullptr, &status);
+  check_status(status, "opening " + infos[index].name);
+  cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
+  check_status(status, "making a queue on " + infos[index].name);
+  state_->adopt(std::move(queue), form);
+}
+
+void Device::State::adopt(cl::CommandQueue of_queue, CodeForm form) {
+  queue = std::move(of_queue);
+  device = queue.getInfo<CL_QUEUE_DEVICE>();
+  context = queue.getInfo<CL_QUEUE_CONTEXT>();
+  info = describe(device);
+  uses_vectors = form == CodeForm::automatic ? !info.is_gpu : form == CodeForm::vector;
+  is_profiled = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0;
+  if (info.is_cpu) return;
   constexpr std::size_t staging_bytes = 65536;
-  state_->staging_buffer = cl::Buffer(state_->context, CL_MEM_ALLOC_HOST_PTR, staging_bytes);
-  void* mapped = state_->queue.enqueueMapBuffer(state_->staging_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                                0, staging_bytes, nullptr, nullptr, &status);
-  check_status(status, "mapping memory of " + state_->info.name);
-  state_->staging = {static_cast<std::byte*>(mapped), staging_bytes};
+  cl_int status = CL_SUCCESS;
+  staging_buffer = cl::Buffer(context, CL_MEM_ALLOC_HOST_PTR, staging_bytes);
+  void* mapped = queue.enqueueMapBuffer(staging_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, staging_bytes,
+                                        nullptr, nullptr, &status);
+  check_status(status, "mapping memory of " + info.name);
+  staging = {static_cast<std::byte*>(mapped), staging_bytes};
 }
 
 Device::State::~State() {

@@ -7,6 +7,7 @@
 #include <sphagnum/error.hpp>
 #include <sstream>
 
+#include "driver_guard.hpp"
 #include "state.hpp"
 
 namespace sphagnum {
@@ -65,6 +66,7 @@ Device::State::Program& cached_program(Device::State& device, const std::string&
   const std::string key = options + "\n" + text;
   if (const auto found = device.programs.find(key); found != device.programs.end()) return found->second;
   device.queue.finish();
+  const DriverGuard guard;
   const CompileClock clock(device);
   cl_int status = CL_SUCCESS;
   const cl::Program program(device.context, text, false, &status);
@@ -173,7 +175,7 @@ void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<
 std::size_t timing_weight(const Device::State& device, Kernel::Compiled& compiled) {
   constexpr std::size_t exact_launches = 60;
   constexpr std::size_t period = 11;
-  if (device.current_timing == nullptr) return 0;
+  if (device.current_timing == nullptr || !device.is_profiled) return 0;
   if (device.info.is_cpu || ++compiled.timed_launches <= exact_launches) return 1;
   return compiled.timed_launches % period == 0 ? period : 0;
 }
@@ -209,6 +211,7 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
   if (compiled_->launched_group_sizes.insert(group_size).second) {
     // PoCL makes machine code at the first launch with each group size.
     device_.finish();
+    const DriverGuard guard;
     const CompileClock clock(device);
     cl::Event event;
     enqueue(&event);

@@ -14,7 +14,7 @@ namespace sphagnum {
 /// Throws an Error that says what was being done, unless `status` is success.
 void check_status(cl_int status, std::string_view doing);
 
-/// How long a finished command ran.
+/// How long a finished command ran; zero if its queue does not profile.
 double seconds_of(const cl::Event& event);
 
 struct Array::Memory {
@@ -72,11 +72,14 @@ struct Device::State {
   State& operator=(const State&) = delete;
   ~State();
 
+  /// Takes the device and the context of a queue.
+  void adopt(cl::CommandQueue of_queue, CodeForm form);
   /// Books the times of finished launches. Call it only when the queue has just been drained.
   void book_timings();
 
   DeviceInfo info;
   bool uses_vectors = false;
+  bool is_profiled = false;
   cl::Device device;
   cl::Context context;
   cl::CommandQueue queue;

@@ -152,7 +152,7 @@ void FusedEvaluation::check() {
   if (context_.world.domain) work_.outside_result = work_.results++;
   first_bound_ = work_.results;
   work_.results += context_.internals().solids->bound_count();
-  warn_of_lost_reactions(context_, work_);
+  review_reactions();
 }
 
 void FusedEvaluation::require_lists() {
@@ -277,6 +277,17 @@ std::vector<const Field*> FusedEvaluation::fields_read_of_neighbors() const {
 
 std::vector<const Field*> FusedEvaluation::fields_written() const {
   return fields_in(work_.blocks, std::mem_fn(&Access::writes));
+}
+
+bool FusedEvaluation::derives(const Field& field) const {
+  const auto is_it = [&](const auto& write) { return write.first == &field; };
+  return std::ranges::any_of(work_.blocks, [&](const Block& block) {
+    return block.is_pass() && std::ranges::any_of(block.access.writes, is_it);
+  });
+}
+
+void FusedEvaluation::review_reactions() const {
+  if (first_bound_) warn_of_lost_reactions(context_, work_);
 }
 
 std::string FusedEvaluation::description() const {

@@ -29,6 +29,10 @@ class FusedEvaluation : public Evaluation {
   std::vector<const Field*> fields_read() const;
   std::vector<const Field*> fields_read_of_neighbors() const;
   std::vector<const Field*> fields_written() const;
+  /// Whether a pass writes it, so that each run derives it anew.
+  bool derives(const Field& field) const;
+  /// Warns of forces that will lack a part, once more of them are wanted.
+  void review_reactions() const;
   /// A line for each kernel.
   std::string description() const;
   std::string code() const;

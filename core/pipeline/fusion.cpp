@@ -64,6 +64,7 @@ class Fuser {
     }
     for (const Block& block : work.blocks) {
       for (const auto& write : block.access.writes) written_.insert(write.first);
+      if (std::ranges::count(groups_, block.group) == 0) groups_.push_back(block.group);
     }
   }
 
@@ -142,8 +143,8 @@ class Fuser {
   }
 
   /// The field for the force of a group's particles on a solid, if anyone wants that.
-  static Field* reaction_field(const Group& group, const Group& solid) {
-    return group.find(reaction_field_name(solid));
+  Field* reaction_field(const Group& group, const Group& solid) const {
+    return context_.internals().solids->watches(solid) ? group.find(reaction_field_name(solid)) : nullptr;
   }
 
   void add_reactions(Group& group, const FusedKernel& kernel) {
@@ -465,7 +466,7 @@ class Fuser {
   const Work& work_;
   Fusion& fusion_;
   formula::Graph& graph_;
-  /// With those of open boundaries.
+  /// With those of open boundaries, and particles that a host is adding.
   Groups groups_ = context_.groups;
   std::set<const Field*> written_;
   std::map<Group*, State> states_;

@@ -250,6 +250,9 @@ std::optional<formula::Value> TermScope::particle_member(const Expression& membe
     return constant(is_buffer(context_, *particle.group) ? 1 : 0, Kind::boolean);
   if (member.word == "is_fluid")
     return constant(particle.group->kind() == GroupKind::fluid ? 1 : 0, Kind::boolean);
+  // For built-in terms: a host may set a wall moving at any time.
+  if (member.word == "_moves")
+    return constant(context_.solids().moves(*particle.group) ? 1 : 0, Kind::boolean);
   if (member.word == "rest_density") {
     if (particle.group->rest_density) return constant(*particle.group->rest_density);
     throw InputError(member.where,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <utility>
 
 #include "scene_record.hpp"
 #include "timetable.hpp"
@@ -154,12 +155,17 @@ void Pipeline::evaluate_first() {
   if (!context_.internals().buffers.empty()) scheme_->step(0);
   scheme_->step(0);
   is_evaluated_ = true;
+}
+
+void Pipeline::write_first_output() {
+  refresh();
   run_stages([](const Slot& slot) { return slot.phase != Phase::physics; }, {});
 }
 
-void Pipeline::step() {
+void Pipeline::step(double stop) {
+  refresh();
   exchange_particles();
-  const double end = context_.world.end_time;
+  const double end = std::min(stop, context_.world.end_time);
   double target = end;
   for (const Slot& slot : slots_) {
     if (slot.stage->lands_on_time && slot.stage->every > 0.0) target = std::min(target, slot.next_time);
@@ -171,6 +177,7 @@ void Pipeline::step() {
   const double time = lands ? target : context_.time + step;
   if (!(time > context_.time)) throw Error(fmt::format("the time step has collapsed to {:g} s", step));
   if (lands) step = time - context_.time;
+  if (time == stop) stops_.insert(stop);
   context_.time = time;
   ++context_.steps;
   scheme_->step(step);
@@ -186,12 +193,46 @@ void Pipeline::step() {
 void Pipeline::replay_step(std::function<void(const std::string&)> after_stage) {
   replay_ = std::move(after_stage);
   try {
-    is_evaluated_ ? step() : evaluate_first();
+    if (const auto stop = stops_.upper_bound(context_.time); is_evaluated_) {
+      step(stop != stops_.end() ? *stop : context_.world.end_time);
+    } else {
+      evaluate_first();
+      write_first_output();
+    }
   } catch (...) {
     replay_.reset();
     throw;
   }
   replay_.reset();
+}
+
+void Pipeline::evaluate_again() {
+  run_stages([](const Slot&) { return false; }, needed_each_step_);
+  scheme_->step(0);
+}
+
+void Pipeline::refresh() {
+  if (std::exchange(is_outdated_, false)) evaluate_again();
+}
+
+bool Pipeline::derives(const Field& field) const {
+  const auto is_analysed = [&](const Slot& slot) {
+    return slot.phase == Phase::analysis && std::ranges::count(slot.stage->writes, &field) > 0;
+  };
+  return starts_afresh(field) || std::ranges::any_of(slots_, is_analysed) ||
+         std::ranges::any_of(context_.internals().evaluations,
+                             [&](const auto& evaluation) { return evaluation->derives(field); });
+}
+
+void Pipeline::analyse(const Field& field) {
+  std::function<void()> work = [&] { run_stages([](const Slot&) { return false; }, {&field}); };
+  // Only a stage that writes a key leaves its groups sorted.
+  for (Group* group : field.declaration().type == FieldType::key ? context_.groups : Groups{})
+    work = [group, inner = work] { group->keeping_order(inner); };
+  std::vector<std::int64_t> last_steps;
+  std::ranges::transform(slots_, std::back_inserter(last_steps), &Slot::last_step);
+  work();
+  for (std::size_t k = 0; k < slots_.size(); ++k) slots_[k].last_step = last_steps[k];
 }
 
 bool Pipeline::has_stage(const std::string& name) const {
@@ -205,6 +246,8 @@ bool Pipeline::has_just_run(const std::string& name) const {
 
 void Pipeline::keep(const State& state, bool outputs) {
   if (!outputs) state.keep("is_evaluated", is_evaluated_);
+  if (!outputs && state.is_restoring()) is_outdated_ = state.has("is_outdated");
+  if (!outputs && is_outdated_) state.keep("is_outdated", is_outdated_);
   is_writing_ = false;
   for (Slot& slot : slots_) {
     // All that was due has run.

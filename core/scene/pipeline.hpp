@@ -18,12 +18,27 @@ class Pipeline {
 
   /// Lets the stages start.
   void start();
-  /// Evaluates the initial state, and runs the first output.
   void evaluate_first();
-  /// Takes the longest stable step that does not pass the end or a time to land on, and runs what is due.
-  void step();
-  /// The next of those two, with no output. `after_stage` may look at what each stage has done.
+  void write_first_output();
+  /// Takes the longest stable step that does not pass `stop`, the end or a time to land on, and runs what is
+  /// due.
+  void step(double stop);
+  /// The first evaluation or the next step again, with no output. `after_stage` may look at what each stage
+  /// has done.
   void replay_step(std::function<void(const std::string& stage)> after_stage);
+  /// No replay will go back before the present.
+  void forget_stops() { stops_.clear(); }
+
+  /// A host has changed the state.
+  void note_change(bool outdates_rates) { is_outdated_ = is_outdated_ || outdates_rates; }
+  /// Evaluates the rates of the present state: always, or only if a change has outdated them.
+  void evaluate_again();
+  void refresh();
+  /// Whether a field follows from others, so that what a host wrote in it would be lost.
+  bool derives(const Field& field) const;
+  /// Runs the analysis that gives a field. The steps to come are as they would have been.
+  void analyse(const Field& field);
+
   /// The last step that is complete; -1 before the first evaluation.
   std::int64_t last_step() const { return is_evaluated_ ? context_.steps : -1; }
   /// After a failure: whether that came from an output stage.
@@ -71,6 +86,9 @@ class Pipeline {
   std::vector<Slot> slots_;
   Scheme* scheme_ = nullptr;
   bool is_evaluated_ = false;
+  bool is_outdated_ = false;
+  /// Those that steps have landed on, for a replay.
+  std::set<double> stops_;
   bool is_writing_ = false;
   std::optional<std::function<void(const std::string&)>> replay_;
   FusedEvaluation* start_evaluation_ = nullptr;

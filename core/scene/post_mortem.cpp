@@ -30,10 +30,15 @@ void PostMortem::restore(const Snapshot& snapshot) const {
 
 void PostMortem::watch() {
   const Clock::time_point begin = Clock::now();
-  if (recent_ && begin < next_) return;
+  if (begin < (recent_ ? next_ : affordable_)) return;
   recent_.reset();
   recent_ = take();
-  next_ = begin + std::max<Clock::duration>(200 * (Clock::now() - begin), std::chrono::seconds(10));
+  pipeline_.forget_stops();
+  const Clock::duration price = 200 * (Clock::now() - begin);
+  next_ = begin + std::max<Clock::duration>(price, std::chrono::seconds(10));
+  // A few may be had on credit, but a host that changes something in each step must not pay for one in each.
+  paid_ = std::max(paid_, begin) + price;
+  affordable_ = paid_ - 8 * price;
 }
 
 std::optional<Fault> PostMortem::find_fault(std::int64_t failed_step, std::optional<Snapshot>& good) const {

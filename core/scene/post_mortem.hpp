@@ -11,9 +11,9 @@ class PostMortem {
   /// Claims the folder for the last good state.
   PostMortem(Context& context, Pipeline& pipeline, const Location& scene);
 
-  /// Between steps. It takes a snapshot when that costs less than half a percent of the time since the last.
+  /// Before each step. It takes a snapshot now and then, so that they cost half a percent of the time.
   void watch();
-  /// The next `watch` takes one in any case.
+  /// The state has changed in a way that a replay would miss. The next `watch` that can afford it takes one.
   void forget() { recent_.reset(); }
 
   /// After a failure. It leaves the run in its last good state, writes that for ParaView, and
@@ -33,6 +33,9 @@ class PostMortem {
   Pipeline& pipeline_;
   std::optional<Snapshot> recent_;
   Clock::time_point next_;
+  /// When the snapshots so far will have been paid for.
+  Clock::time_point paid_;
+  Clock::time_point affordable_;
 };
 
 }  // namespace sphagnum

@@ -7,6 +7,8 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
   state.keep("time", context.time);
   state.keep("steps", context.steps);
   state.keep("rate_evaluations", internals.rate_evaluations);
+  // Before the groups, since it declares the fields of what a host has moved or watched.
+  internals.solids->keep(state.part("solids"));
   for (Group* group : context.groups) group->keep(state.part("groups").part(group->name()));
   for (auto& [name, buffer] : internals.buffers) {
     const State part = state.part("buffers").part(name);
@@ -14,7 +16,6 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
     part.keep("time", buffer.time);
     part.keep("speed", buffer.speed);
   }
-  internals.solids->keep(state.part("solids"));
   pipeline.keep(state.part("stages"), false);
   // The search learns of its groups from the kernels, which depend on the fields that are uniform now.
   for (const auto& evaluation : internals.evaluations) {

@@ -10,7 +10,11 @@
 namespace sphagnum {
 namespace {
 
-/// `what` is "stage" or "shape".
+/// `what` is "stage" or "shape", here and below.
+bool needs_vtk(const std::string& name, std::string_view what) {
+  return what == "shape" ? name == "mesh" : name == "vtk" || name == "grid" || name == "surface";
+}
+
 template <class Type>
 std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::string, Type>& types,
                                       const Constants& constants, const char* what) {
@@ -26,6 +30,10 @@ std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::s
     }
     const Text& name = is_bare ? item.text : item.keys[0];
     const auto type = types.find(name.value);
+    if (type == types.end() && needs_vtk(name.value, what)) {
+      throw InputError(name.where,
+                       fmt::format("'{}' needs VTK; link sphagnum::vtk and use all_plugins()", name.value));
+    }
     if (type == types.end()) {
       std::vector<std::string> names;
       std::ranges::transform(types, std::back_inserter(names), [](const auto& entry) { return entry.first; });

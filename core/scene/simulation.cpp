@@ -1,309 +1,22 @@
+// What a host calls. Run does the work.
 #include <fmt/format.h>
 
-#include <chrono>
 #include <sphagnum/limits.hpp>
-#include <sphagnum/simulation.hpp>
-#include <utility>
 
-#include "checkpoints.hpp"
-#include "escapes.hpp"
-#include "population.hpp"
-#include "post_mortem.hpp"
-#include "report.hpp"
-#include "run_state.hpp"
-#include "scene_record.hpp"
-#include "summary.hpp"
+#include "run.hpp"
+#include "timetable.hpp"
 
 namespace sphagnum {
+namespace {
 
-class Simulation::Run {
- public:
-  Run(const Registry& registry, Source file, const SimulationOptions& options)
-      : options_(options),
-        scene_(registry, file, options.parameters, options.log),
-        context(options.device ? *options.device : Device(), scene_.world, scene_.registry, options.log),
-        earlier_timings_(context.device.timings()),
-        checkpoints_(context, scene_.registry, options.output_folder, {scene_.name}) {
-    if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
-      throw InputError(
-          {scene_.name},
-          fmt::format("{} has no double precision; choose another device, or 'precision: single'",
-                      context.device.info().name));
-    }
-    if (context.world.spacing) *context.world.spacing *= options.coarsening;
-    context.output.claim("run.json", {scene_.name});
-    create_groups(context, scene_);
-    pipeline_.emplace(context, scene_);
-    post_mortem_.emplace(context, *pipeline_, Location{scene_.name});
-    Population population = fill_shapes(context, scene_);
-    const auto new_fields = declare_initial_fields(context, scene_, population);
-    pipeline_->prepare();
-    populate(context, scene_, std::move(population));
-    for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
-    context.internals().solids->prepare();
-    for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
-    refuse_if_too_large(context, scene_);
-    for (const Group* group : context.groups) warn_of_unread_fields(context, *pipeline_, *group, new_fields);
-    pipeline_->review();
-    // Now, since the files may change during the run.
-    record_ = record_of(scene_, context.world.origin);
-  }
+Group& solid_named(const Context& context, const std::string& name) {
+  Group& group = context.group({name});
+  if (group.kind() == GroupKind::wall || group.kind() == GroupKind::body) return group;
+  throw InputError(
+      {}, fmt::format("'{}' is of the kind '{}', not a wall or a body", name, name_of(group.kind())));
+}
 
-  void start() {
-    if (progress_ != Progress::loaded) return;
-    open_folder();
-    if (auto found = options_.resume ? checkpoints_.find(*options_.resume) : std::nullopt) {
-      take_over(found->snapshot, found->path);
-      context.log(LogLevel::info, fmt::format("resuming from '{}', after step {} at t = {:.9g} s",
-                                              found->path.string(), context.steps, context.time));
-      return;
-    }
-    if (context.output.is_open()) clear_folder();
-    progress_ = Progress::running;
-    guard([&] {
-      report("running", "");
-      pipeline_->start();
-      post_mortem_->watch();
-    });
-    guard([&] { pipeline_->evaluate_first(); }, 0);
-    guard([&] { close_step(); });
-  }
-
-  bool step() {
-    start();
-    if (progress_ == Progress::failed) throw Error("the simulation has failed, and cannot go on");
-    if (progress_ == Progress::finished || is_at_end()) return false;
-    const auto begin = std::chrono::steady_clock::now();
-    const double compiled = context.device.compile_seconds();
-    const std::size_t launched = context.device.launches();
-    guard([&] { pipeline_->step(); }, context.steps + 1);
-    guard([&] { close_step(); });
-    launches_ += context.device.launches() - launched;
-    step_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count() -
-                     (context.device.compile_seconds() - compiled);
-    return true;
-  }
-
-  void finish(const std::string& status) {
-    start();
-    if (progress_ != Progress::running) return;
-    guard([&] {
-      end_output();
-      pipeline_->finish();
-      escapes_.look(context);
-      report(status, "");
-      context.output.release(is_at_end());
-    });
-    progress_ = Progress::finished;
-    for (const Group* group : context.groups) {
-      if (group->lost > 0)
-        context.log(LogLevel::warning,
-                    fmt::format("{} particles of '{}' left the domain", group->lost, group->name()));
-    }
-  }
-
-  Snapshot snapshot() {
-    start();
-    if (progress_ == Progress::failed) throw Error("the simulation has failed, and has no state to save");
-    Snapshot saved;
-    keep(State::saving(saved));
-    return saved;
-  }
-
-  void restore(const Snapshot& saved) {
-    if (progress_ == Progress::loaded) open_folder();
-    take_over(saved, {});
-  }
-
-  void checkpoint() {
-    start();
-    if (!context.output.is_open()) throw Error("a checkpoint needs an output folder");
-    if (progress_ != Progress::running) throw Error("a checkpoint must be taken before the run is over");
-    guard([&] { write_checkpoint(); });
-  }
-
-  std::string summary() const { return summary_of(context, *pipeline_); }
-
-  Statistics statistics() const {
-    const Context::Internals& internals = context.internals();
-    Statistics result{.rate_evaluations = internals.rate_evaluations,
-                      .list_builds = internals.search ? internals.search->builds() : 0,
-                      .launches = launches_,
-                      .step_seconds = step_seconds_,
-                      .peak_device_bytes = context.device.peak_bytes(),
-                      .stage_seconds = pipeline_->output_seconds()};
-    for (const auto& [name, seconds] : context.device.timings()) {
-      const double earlier = earlier_timings_.contains(name) ? earlier_timings_.at(name) : 0;
-      if (seconds > earlier) result.stage_seconds[name] += seconds - earlier;
-    }
-    return result;
-  }
-
-  double time_step() const { return pipeline_->first_time_step(); }
-
- private:
-  enum class Progress { loaded, running, finished, failed };
-
-  bool is_at_end() const { return context.time >= context.world.end_time; }
-
-  void open_folder() {
-    if (!options_.output_folder.empty())
-      context.output.open(options_.output_folder, scene_.name, options_.overwrite);
-  }
-
-  void clear_folder() {
-    context.output.refuse_other_scene();
-    if (!options_.overwrite && !options_.resume && !context.output.was_finished() &&
-        checkpoints_.hold_progress()) {
-      throw InputError({options_.output_folder.string()},
-                       "this folder holds the checkpoint of an unfinished run; go on with --resume, or start "
-                       "anew with --overwrite");
-    }
-    // They go first: one that outlived its output would be resumed without it.
-    context.output.refuse_strangers();
-    checkpoints_.remove_after(-1);
-    context.output.begin(false);
-    report_path_ = context.output.add("run.json");
-  }
-
-  void keep(const State& state) {
-    if (!state.is_restoring()) {
-      std::string device = context.device.info().name;
-      std::string written_by(version());
-      state.keep("scene", record_);
-      state.keep("device", device);
-      state.keep("version", written_by);
-    }
-    state.keep("step_seconds", step_seconds_);
-    state.keep("launches", launches_);
-    keep_run(context, *pipeline_, state);
-    pipeline_->keep(state.part("outputs"), true);
-    if (!context.output.is_open()) return;
-    for (const std::string& notice : context.output.keep(state.part("folder")))
-      context.log(LogLevel::warning, notice);
-  }
-
-  /// `checkpoint` is the snapshot's file, if it has one.
-  void take_over(const Snapshot& saved, const std::filesystem::path& checkpoint) {
-    const State state = State::restoring(saved);
-    const Location where{checkpoint.empty() ? "the snapshot" : checkpoint.string()};
-    std::string record;
-    std::string device;
-    double time = 0;
-    state.keep("scene", record);
-    state.keep("device", device);
-    state.keep("time", time);
-    if (time > context.world.end_time) {
-      throw InputError(where, fmt::format("this is from t = {:.9g} s, after the scene's end at {:.9g} s; "
-                                          "raise 'end_time', or name an earlier checkpoint",
-                                          time, context.world.end_time));
-    }
-    compare_records(scene_, record, record_, options_.accept_changes, where, context.log);
-    if (device != context.device.info().name)
-      context.log(
-          LogLevel::info,
-          fmt::format(
-              "the state comes from {}, so from here on the last digits may differ from those of a run there",
-              device));
-    if (progress_ == Progress::loaded && context.output.is_open()) {
-      // A run's own checkpoint has just shown that the scene is the same, whatever its file is called now.
-      if (checkpoint.empty() || !checkpoints_.is_own(checkpoint)) context.output.refuse_other_scene();
-      context.output.refuse_strangers();
-      context.output.begin(true);
-    }
-    if (std::exchange(progress_, Progress::failed) == Progress::loaded) pipeline_->start();
-    keep(state);
-    checkpoints_.remove_after(context.steps);
-    is_resumed_ = !checkpoint.empty();
-    checkpoint_step_ = -1;
-    progress_ = Progress::running;
-    guard([&] {
-      if (context.output.is_open()) report_path_ = context.output.add("run.json");
-      report("running", "");
-      // One from elsewhere is written again, so that a plain `resume` finds it.
-      if (is_resumed_ && checkpoints_.is_own(checkpoint)) checkpoint_step_ = context.steps;
-      if (is_resumed_) write_checkpoint();
-      post_mortem_->forget();
-      post_mortem_->watch();
-    });
-  }
-
-  void write_checkpoint() {
-    if (!context.output.is_open() || checkpoint_step_ == context.steps) return;
-    checkpoints_.write(snapshot());
-    checkpoint_step_ = context.steps;
-  }
-
-  void close_step() {
-    if (pipeline_->has_just_run("checkpoint")) write_checkpoint();
-    if (is_at_end()) return end_output();
-    if (context.steps % 4096 == 4095) escapes_.look(context);
-    post_mortem_->watch();
-  }
-
-  /// The checkpoint comes first, so that resuming drops the output that only the stop has caused.
-  void end_output() {
-    if (pipeline_->has_stage("checkpoint") || (is_resumed_ && is_at_end())) write_checkpoint();
-    pipeline_->write_last_output();
-  }
-
-  void report(const std::string& status, const std::string& error) const {
-    if (!report_path_.empty()) write_report(report_path_, context, statistics(), status, error);
-  }
-
-  /// After a failure the output so far is completed, and the error gains the step and the time. If the work
-  /// was a step, it also gains what a replay finds.
-  template <class Work>
-  void guard(const Work& work, std::optional<std::int64_t> step = {}) {
-    try {
-      work();
-    } catch (const std::exception& error) {
-      progress_ = Progress::failed;
-      const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
-      std::string message = is_input ? error.what()
-                                     : fmt::format("step {}, t = {:.9g} s: {}", step.value_or(context.steps),
-                                                   context.time, error.what());
-      const bool is_replayed = step && !is_input && !pipeline_->was_writing();
-      // The report comes before the replay too, in case that is cut short.
-      for (const auto& task : std::array<std::function<void()>, 5>{
-               [&] { pipeline_->finish(); }, [&] { report("failed", message); },
-               [&] { message += is_replayed ? post_mortem_->explain(*step) : ""; },
-               [&] {
-                 if (is_replayed) report("failed", message);
-               },
-               [&] { context.output.release(false); }}) {
-        try {
-          task();
-        } catch (const std::exception& later) {
-          context.log(LogLevel::warning, later.what());
-        }
-      }
-      if (is_input) throw;
-      throw Error(message);
-    }
-  }
-
-  SimulationOptions options_;
-  Scene scene_;
-
- public:
-  Context context;
-
- private:
-  /// A device may have served other simulations before.
-  std::map<std::string, double> earlier_timings_;
-  std::optional<Pipeline> pipeline_;
-  Checkpoints checkpoints_;
-  std::optional<PostMortem> post_mortem_;
-  Escapes escapes_;
-  std::string record_;
-  Progress progress_ = Progress::loaded;
-  bool is_resumed_ = false;
-  std::int64_t checkpoint_step_ = -1;
-  std::filesystem::path report_path_;
-  double step_seconds_ = 0;
-  std::size_t launches_ = 0;
-};
+}  // namespace
 
 Simulation::Simulation(const Registry& registry, Source scene, const SimulationOptions& options)
     : run_(std::make_unique<Run>(registry, scene, options)) {}
@@ -315,26 +28,156 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 void Simulation::start() { run_->start(); }
-bool Simulation::step() { return run_->step(); }
-void Simulation::finish(const std::string& status) { run_->finish(status); }
 
-Snapshot Simulation::snapshot() { return run_->snapshot(); }
-void Simulation::restore(const Snapshot& snapshot) { run_->restore(snapshot); }
-void Simulation::checkpoint() { run_->checkpoint(); }
+bool Simulation::step_towards(double stop) {
+  if (run_->is_in_callback) throw Error("a callback cannot take steps itself");
+  if (!run_->can_step() || run_->is_cancelled.exchange(false)) return false;
+  run_->step(stop);
+  run_->is_in_callback = true;
+  try {
+    // By index, since a callback may add another.
+    for (std::size_t k = 0, count = run_->callbacks.size(); k < count; ++k) run_->callbacks[k](*this);
+  } catch (...) {
+    run_->is_in_callback = false;
+    throw;
+  }
+  run_->is_in_callback = false;
+  return true;
+}
+
+bool Simulation::step() { return step_towards(world().end_time); }
+
+bool Simulation::advance_to(double target) {
+  run_->begin();
+  const double slack = time_slack(target);
+  const double end = world().end_time;
+  if (!std::isfinite(target) || target + slack < time())
+    throw InputError({}, fmt::format("cannot advance to t = {} s from t = {} s", target, time()));
+  if (target - slack > end) {
+    throw InputError({}, fmt::format("cannot advance to t = {} s, since the scene ends at {} s; raise its "
+                                     "'end_time'",
+                                     target, end));
+  }
+  const double stop = target + slack >= end ? end : target;
+  start();
+  while (time() + (stop == end ? 0 : slack) < stop) {
+    if (!run_->can_step()) throw Error("the simulation has finished, and cannot go on");
+    if (!step_towards(stop)) return false;
+  }
+  return true;
+}
 
 bool Simulation::run() {
-  while (step()) {
+  while (run_->can_step()) {
+    if (!step()) return false;
   }
   finish();
   return true;
 }
 
+void Simulation::finish(const std::string& status) { run_->finish(status); }
+void Simulation::cancel() noexcept { run_->is_cancelled = true; }
+
+void Simulation::on_step(std::function<void(Simulation&)> callback) {
+  if (!callback) throw InputError({}, "the callback is empty");
+  run_->callbacks.push_back(std::move(callback));
+}
+
 double Simulation::time() const { return run_->context.time; }
 std::int64_t Simulation::steps() const { return run_->context.steps; }
 double Simulation::time_step() const { return run_->time_step(); }
+
+std::size_t Simulation::count(const std::string& name) {
+  run_->begin();
+  return group(name).size();
+}
+
+std::vector<Id> Simulation::ids(const std::string& name) {
+  run_->begin();
+  return run_->particles->ids(group(name));
+}
+
+std::vector<std::string> Simulation::fields(const std::string& name) const {
+  std::vector<std::string> names;
+  for (const Field* field : group(name).fields()) {
+    if (!field->name().starts_with('_')) names.push_back(field->name());
+  }
+  return names;
+}
+
+int Simulation::components(const std::string& name, const std::string& field) const {
+  return ParticleAccess::field(group(name), field).components();
+}
+
+std::vector<double> Simulation::read(const std::string& name, const std::string& field) {
+  return run_->read(group(name), field, nullptr);
+}
+
+std::vector<double> Simulation::read(const std::string& name, const std::string& field,
+                                     const std::vector<Id>& ids) {
+  return run_->read(group(name), field, &ids);
+}
+
+void Simulation::write(const std::string& name, const std::string& field, const std::vector<double>& values) {
+  run_->write(group(name), field, nullptr, values);
+}
+
+void Simulation::write(const std::string& name, const std::string& field, const std::vector<Id>& ids,
+                       const std::vector<double>& values) {
+  run_->write(group(name), field, &ids, values);
+}
+
+std::vector<Id> Simulation::add_particles(const std::string& name, const std::vector<double>& positions,
+                                          const std::map<std::string, std::vector<double>>& values) {
+  run_->begin_change();
+  std::vector<Id> added = run_->particles->add(group(name), positions, values);
+  if (!added.empty()) run_->end_change(true);
+  return added;
+}
+
+void Simulation::remove_particles(const std::string& name, const std::vector<Id>& ids) {
+  run_->begin_change();
+  run_->particles->remove(group(name), ids);
+  if (!ids.empty()) run_->end_change(true);
+}
+
+const Array& Simulation::lend(const std::string& name, const std::string& field) {
+  run_->begin();
+  return ParticleAccess::field(group(name), field).values();
+}
+
+Array& Simulation::lend_to_write(const std::string& name, const std::string& field) {
+  run_->begin_change();
+  Array& array = run_->particles->lend_to_write(group(name), ParticleAccess::field(group(name), field));
+  run_->end_change(true);
+  return array;
+}
+
+Pose Simulation::pose(const std::string& solid) {
+  run_->begin();
+  return run_->context.internals().solids->centered_pose(solid_named(run_->context, solid));
+}
+
+void Simulation::set_motion(const std::string& solid, const Pose& pose) {
+  run_->begin_change();
+  Context::Internals& internals = run_->context.internals();
+  Group& moved = solid_named(run_->context, solid);
+  const bool has_moved = internals.solids->moves(moved);
+  internals.solids->steer(moved, pose);
+  for (const auto& evaluation : internals.evaluations) {
+    if (!has_moved) evaluation->fuse_kernels();
+  }
+  // A host that corrects a pose after each step must not pay for a second evaluation in each.
+  run_->end_change(steps() == 0);
+}
+
+Load Simulation::force(const std::string& solid) { return run_->load_on(solid_named(run_->context, solid)); }
+
+Snapshot Simulation::snapshot() { return run_->snapshot(); }
+void Simulation::restore(const Snapshot& snapshot) { run_->restore(snapshot); }
+void Simulation::checkpoint() { run_->checkpoint(); }
+
 const World& Simulation::world() const { return run_->context.world; }
-const Groups& Simulation::groups() const { return run_->context.groups; }
-Group& Simulation::group(const std::string& name) const { return run_->context.group({name}); }
 const Device& Simulation::device() const { return run_->context.device; }
 Statistics Simulation::statistics() const { return run_->statistics(); }
 std::string Simulation::summary() const { return run_->summary(); }
@@ -344,5 +187,8 @@ std::string Simulation::generated_code() const {
   for (const auto& evaluation : run_->context.internals().evaluations) code += evaluation->code();
   return code;
 }
+
+const Groups& Simulation::groups() const { return run_->context.groups; }
+Group& Simulation::group(const std::string& name) const { return run_->context.group({name}); }
 
 }  // namespace sphagnum

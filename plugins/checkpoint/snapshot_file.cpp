@@ -8,7 +8,7 @@
 
 #include <algorithm>
 #include <array>
-
+#include <mutex>
 #include <sphagnum/output_folder.hpp>
 
 namespace sphagnum {
@@ -38,7 +38,8 @@ class Handle {
   hid_t id_;
 };
 
-/// Keeps HDF5 from printing, and gives the host its own handler back.
+/// Keeps HDF5 from printing, and gives the host its own handler back. Only one thread has one at a time,
+/// since not every build of HDF5 is safe for more.
 class Quiet {
  public:
   Quiet() {
@@ -50,6 +51,8 @@ class Quiet {
   ~Quiet() { H5Eset_auto2(H5E_DEFAULT, handler_, data_); }
 
  private:
+  static inline std::mutex turn;
+  std::scoped_lock<std::mutex> lock_{turn};
   H5E_auto2_t handler_ = nullptr;
   void* data_ = nullptr;
 };

@@ -73,6 +73,24 @@ Pose Bodies::pose(std::size_t body) const {
           .angular_acceleration = to_vector(vector(spin_rate_row))};
 }
 
+void Bodies::set_pose(std::size_t body, const Pose& pose) {
+  std::vector<double> states = states_.read_converted();
+  const auto set = [&](std::size_t row, const auto& vector) {
+    for (Eigen::Index k = 0; k < vector.size(); ++k) {
+      double* value = &states[4 * (body * body_rows + row) + static_cast<std::size_t>(k)];
+      value[0] = states_.scalar() == Scalar::float32 ? static_cast<float>(vector[k]) : vector[k];
+      value[4] = vector[k] - value[0];
+    }
+  };
+  set(center_row, Vector3(to_eigen(pose.center) - to_eigen(context_.world.origin)));
+  set(orientation_row, Eigen::Quaterniond(to_eigen(pose.rotation)).normalized().coeffs());
+  set(velocity_row, to_eigen(pose.velocity));
+  set(spin_row, to_eigen(pose.angular_velocity));
+  states_.write_converted(states);
+  bounds[body].speed =
+      to_eigen(pose.velocity).norm() + to_eigen(pose.angular_velocity).norm() * solids_[body]->longest_arm;
+}
+
 double Bodies::limit_step(double longest, double speed) {
   if (contacts_->pairs.empty()) return longest;
   // A contact stops a solid within four steps' travel, which this keeps under a fifth of a spacing.
@@ -122,6 +140,7 @@ void Bodies::advance(const RigidKernels& kernels, const Array& frames, double st
                           {"contacts", contacts_->rows},
                           {"step", step},
                           {"loads_are_from_end", loads_are_from_end ? 1 : 0},
+                          {"has_history", context_.steps > 0 ? 1 : 0},
                           {"gravity", std::vector(gravity.begin(), gravity.end())},
                           {"low", kernels.low},
                           {"period", kernels.period},

@@ -20,6 +20,8 @@ class Bodies {
   const Array& states() const { return states_; }
   /// Waits for the device.
   Pose pose(std::size_t body) const;
+  /// `pose` is about its centre. Its accelerations stay as they are.
+  void set_pose(std::size_t body, const Pose& pose);
   /// Shortens a step so that contacts hold. `speed` is that of the fastest solid.
   double limit_step(double longest, double speed);
   /// Queues a step, with the loads of the last evaluation, which was at its end or at its start.

@@ -42,6 +42,16 @@ Pose about(const Vector3& point, Pose pose) {
   return pose;
 }
 
+[[noreturn]] void refuse_motion(const Group& group, const Location& where, const std::string& why) {
+  throw InputError(where, fmt::format("'{}' cannot be given a motion: {}", group.name(), why));
+}
+
+void refuse_sliding(const Solid& wall, const Location& where) {
+  if (wall.keys.setting("initial").find("velocity") == nullptr) return;
+  refuse_motion(*wall.group, where,
+                "it has an initial 'velocity', which makes a wall slide in place. Keep one of the two");
+}
+
 class Mover : public SolidMover {
  public:
   explicit Mover(Context& context)
@@ -62,19 +72,31 @@ class Mover : public SolidMover {
 
   void set_motion(Group& group, Motion motion, const Location& where) override {
     Solid& solid = solids_[index_of(group)];
-    const auto refuse = [&](const std::string& why) {
-      throw InputError(where, fmt::format("'{}' cannot be given a motion: {}", group.name(), why));
-    };
+    const auto refuse = [&](const std::string& why) { refuse_motion(group, where, why); };
     if (group.kind() == GroupKind::fluid || solid.is_body())
       refuse(fmt::format("a {} moves by itself. Make it a wall, or give it a velocity under 'initial'",
                          name_of(group.kind())));
-    if (solid.keys.setting("initial").find("velocity") != nullptr)
-      refuse("it has an initial 'velocity', which makes a wall slide in place. Keep one of the two");
+    refuse_sliding(solid, where);
     if (frames_ && !solid.motion) refuse("it had none when the scene was loaded");
     if (!frames_ && solid.motion)
       refuse(fmt::format("it has one from {} already", solid.motion_where.text()));
     solid.motion = std::move(motion);
     solid.motion_where = where;
+  }
+
+  void steer(Group& group, const Pose& pose) override {
+    const std::size_t index = index_of(group);
+    Solid& solid = solids_[index];
+    if (const std::optional<std::string> flaw = flaw_of(pose, group.dimensions()))
+      refuse_motion(group, {}, *flaw);
+    if (solid.is_body()) {
+      bodies_->set_pose(index, about(solid.center, pose));
+      group.position().edit();
+      return place_body(index, context_.time);
+    }
+    if (!solid.moves()) loosen(index);
+    solid.steering = {pose, context_.time};
+    place_driven(index, context_.time);
   }
 
   bool moves(const Group& group) const override {
@@ -86,15 +108,31 @@ class Mover : public SolidMover {
     const std::size_t index = index_of(group);
     const Solid& solid = solids_[index];
     if (solid.is_body() && bodies_) return bodies_->pose(index);
-    return solid.motion ? solid.motion(context_.time) : about(solid.center, {});
+    return solid.motion || solid.steering ? solid.driven_pose(context_.time) : about(solid.center, {});
+  }
+
+  Pose centered_pose(const Group& group) const override {
+    return about(solids_[index_of(group)].center, pose(group));
   }
 
   Inertia inertia(const Group& body) const override { return solids_[index_of(body)].inertia; }
-  void watch_load(Group& solid) override { solids_[index_of(solid)].is_watched = true; }
+
+  void watch_load(Group& group) override {
+    Solid& solid = solids_[index_of(group)];
+    if (solid.is_watched()) return;
+    solid.watch = frames_ ? Solid::Watch::host_soon : Solid::Watch::scene;
+    if (frames_) declare_fields(solid);
+  }
+
+  bool watches(const Group& group) const override { return solids_[index_of(group)].is_watched(); }
+
+  bool has_load(const Group& group) const override {
+    return watches(group) && solids_[index_of(group)].watch != Solid::Watch::host_soon;
+  }
 
   Load load(const Group& group) const override {
     const Solid& solid = solids_[index_of(group)];
-    if (!solid.is_watched && !solid.is_body())
+    if (!solid.is_watched())
       throw Error(fmt::format("no stage has asked for the load on '{}'", group.name()));
     const std::vector<LoadSource> sources = reactions_on(context_, solid);
     const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
@@ -112,7 +150,7 @@ class Mover : public SolidMover {
 
   void adopt(Group& group, std::vector<Vector>& positions) override {
     Solid& solid = solids_[index_of(group)];
-    if (!solid.moves() && !solid.is_watched && (group.kind() != GroupKind::wall || !has_bodies())) return;
+    if (!solid.moves() && group.kind() != GroupKind::wall) return;
     for (const Vector& point : positions)
       solid.arms.push_back(unwrapped(context_.world, context_.region(group), point));
     // From the first point, so that a scene far from zero keeps its digits.
@@ -132,22 +170,7 @@ class Mover : public SolidMover {
   }
 
   void declare() override {
-    for (const Solid& solid : solids_) {
-      if (solid.moves()) arm_field(*solid.group);
-      if (solid.is_body() && !context_.stages_writing(*solid.group, "acceleration").empty())
-        solid.group->declare(
-            {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
-      if (!solid.is_body() && !solid.is_watched) continue;
-      for (Group* group : context_.groups) {
-        const Field* acceleration = group->find("acceleration");
-        if (acceleration == nullptr || acceleration->declaration().role != FieldRole::rate ||
-            group->find("mass") == nullptr)
-          continue;
-        group->declare({.name = reaction_field_name(*solid.group),
-                        .type = FieldType::vector,
-                        .role = FieldRole::internal});
-      }
-    }
+    for (const Solid& solid : solids_) declare_fields(solid);
   }
 
   void prepare() override {
@@ -199,6 +222,9 @@ class Mover : public SolidMover {
   }
 
   void end_step(double step, const Array& results, std::size_t first) override {
+    for (Solid& solid : solids_) {
+      if (solid.watch == Solid::Watch::host_soon) solid.watch = Solid::Watch::host;
+    }
     if (!bodies_) return;
     const Device::Timer timer(context_.device, "solids");
     bodies_->advance(kernels(), *frames_, step, placed_time_ == context_.time, results, first);
@@ -231,7 +257,8 @@ class Mover : public SolidMover {
     body_time_ = placed_time_ = context_.time;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       const Solid& solid = solids_[index];
-      if (!solid.motion) continue;
+      keep_host_changes(state, index);
+      if (!solid.motion || solid.steering) continue;
       const Pose pose = about(solid.center, solid.motion(context_.time));
       const Vector3 place = to_eigen(pose.center);
       const Matrix3 turn = solid.longest_arm * to_eigen(pose.rotation);
@@ -262,6 +289,64 @@ class Mover : public SolidMover {
   const RigidKernels& kernels() const {
     if (!kernels_) kernels_.emplace(context_);
     return *kernels_;
+  }
+
+  void declare_fields(const Solid& solid) const {
+    if (solid.moves()) arm_field(*solid.group);
+    if (solid.is_body() && !context_.stages_writing(*solid.group, "acceleration").empty())
+      solid.group->declare(
+          {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
+    if (!solid.is_watched()) return;
+    for (Group* group : context_.groups) {
+      const Field* acceleration = group->find("acceleration");
+      if (acceleration == nullptr || acceleration->declaration().role != FieldRole::rate ||
+          group->find("mass") == nullptr)
+        continue;
+      group->declare({.name = reaction_field_name(*solid.group),
+                      .type = FieldType::vector,
+                      .role = FieldRole::internal});
+    }
+  }
+
+  /// Gives a wall that has stood still so far its arms.
+  void loosen(std::size_t index) {
+    Solid& solid = solids_[index];
+    Group& wall = *solid.group;
+    refuse_sliding(solid, {});
+    for (const char* field : {"position", "velocity", "acceleration"}) {
+      for (const std::string& stage : context_.stages_writing(wall, field))
+        refuse_motion(wall, {}, fmt::format("the stage '{}' sets its '{}'", stage, field));
+    }
+    std::vector<Vector> arms = wall.position().read_vectors();
+    for (Vector& arm : arms) {
+      const Vector point = to_vector(to_eigen(arm) + to_eigen(context_.world.origin));
+      arm = to_vector(to_eigen(unwrapped(context_.world, context_.region(wall), point)) - solid.center);
+      // An opening may have lengthened it.
+      solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
+    }
+    arm_field(wall).write_vectors(arms);
+    placed_[index] = about(solid.center, {});
+  }
+
+  void keep_host_changes(const State& state, std::size_t index) {
+    Solid& solid = solids_[index];
+    const State own = state.part("host").part(solid.group->name());
+    if (state.is_restoring()) {
+      solid.steering = own.has("steering") ? std::optional(Steering{}) : std::nullopt;
+      placed_[index].reset();
+    }
+    if (solid.steering) {
+      solid.steering->keep(own.part("steering"));
+      own.keep("longest_arm", solid.longest_arm);
+      if (state.is_restoring()) placed_[index] = about(solid.center, solid.steering->at(context_.time));
+    }
+    if (solid.watch != Solid::Watch::scene) {
+      std::optional<bool> is_met;
+      if (solid.watch != Solid::Watch::none) is_met = solid.watch == Solid::Watch::host;
+      own.keep("has_load", is_met);
+      solid.watch = !is_met ? Solid::Watch::none : *is_met ? Solid::Watch::host : Solid::Watch::host_soon;
+    }
+    if (state.is_restoring()) declare_fields(solid);
   }
 
   /// A body that starts inside another solid has no way out.
@@ -316,7 +401,7 @@ class Mover : public SolidMover {
 
   void place_driven(std::size_t index, double time) {
     const Solid& solid = solids_[index];
-    const Pose pose = about(solid.center, solid.motion(time));
+    const Pose pose = about(solid.center, solid.driven_pose(time));
     std::optional<Pose>& last = placed_[index];
     if (last == pose) return;
     if (last) {

@@ -2,6 +2,7 @@
 #include <sphagnum/context.hpp>
 
 #include "algebra.hpp"
+#include "steering.hpp"
 
 namespace sphagnum {
 
@@ -12,7 +13,11 @@ struct Solid {
   /// Empty for a body, and for a wall that stands still.
   Motion motion;
   Location motion_where;
-  bool is_watched = false;
+  /// What a host has set for a wall. It overrules `motion`.
+  std::optional<Steering> steering;
+  /// Who wants its load. A host's wish is met from the next evaluation on.
+  enum class Watch { none, scene, host_soon, host };
+  Watch watch = Watch::none;
 
   /// Its centre of mass in its shapes, and the way from there to each particle. The arms are kept only until
   /// the device has them.
@@ -24,7 +29,10 @@ struct Solid {
   Inertia inertia{.mass = 1};
 
   bool is_body() const { return group->kind() == GroupKind::body; }
-  bool moves() const { return is_body() || motion; }
+  bool moves() const { return is_body() || motion || steering; }
+  bool is_watched() const { return is_body() || watch != Watch::none; }
+  /// Of one that moves, and is no body.
+  Pose driven_pose(double time) const { return steering ? steering->at(time) : motion(time); }
 };
 
 /// The internal field that holds a moving solid's arms.

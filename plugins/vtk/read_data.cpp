@@ -13,6 +13,7 @@
 #include <vtkXMLUnstructuredGridReader.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "tables/table_file.hpp"
 
@@ -77,7 +78,10 @@ void Complaints::run(vtkAlgorithm& reader) {
   reader.AddObserver(ErrorEvent, this);
   reader.AddObserver(WarningEvent, this);
   reader.GetExecutive()->AddObserver(ErrorEvent, this);
-  // A legacy file that is cut short raises only a warning that belongs to no object.
+  // A legacy file that is cut short raises only a warning that belongs to no object, in the one window that
+  // all threads share.
+  static std::mutex turn;
+  const std::scoped_lock lock(turn);
   const unsigned long observer = vtkOutputWindow::GetInstance()->AddObserver(WarningEvent, this);
   try {
     reader.Update();

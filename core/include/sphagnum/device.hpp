@@ -64,6 +64,7 @@ class Device {
 
   struct State;
   /// Internal to the library.
+  explicit Device(std::shared_ptr<State> state) : state_(std::move(state)) {}
   State& state() const { return *state_; }
 
  private:

@@ -57,10 +57,10 @@ class Simulation {
 
   // Time
 
-  /// Evaluates the initial state and writes the first output. Whatever needs that does it.
+  /// Evaluates the initial state and writes the first output. The first step does it if need be.
   void start();
   /// Takes one step. It returns false instead at the scene's end, or if cancelled. After a failure it throws
-  /// an Error, the output so far is complete, and the groups are in their last good state.
+  /// an Error, the output so far is complete, and only `restore` lets it go on.
   bool step();
   /// Steps to exactly that time, which must lie between now and the scene's end. False if cancelled.
   bool advance_to(double time);
@@ -81,7 +81,7 @@ class Simulation {
   double time_step() const;
 
   // Particles. Values go row after row, in the order of `ids`, or else in that of all ids. Positions are in
-  // the scene's coordinates. Changes before the start count as the initial state.
+  // the scene's coordinates. The first output shows what was changed before the start.
 
   std::size_t count(const std::string& group);
   /// Ascending.
@@ -89,7 +89,7 @@ class Simulation {
   std::vector<std::string> fields(const std::string& group) const;
   /// The numbers in one row.
   int components(const std::string& group, const std::string& field) const;
-  /// Reading never changes the run.
+  /// A field that follows from others is brought up to date first.
   std::vector<double> read(const std::string& group, const std::string& field);
   std::vector<double> read(const std::string& group, const std::string& field, const std::vector<Id>& ids);
   /// `values` has one row for each particle, or one for all. A field that each step derives anew, such as a
@@ -103,8 +103,8 @@ class Simulation {
                                 const std::map<std::string, std::vector<double>>& values = {});
   void remove_particles(const std::string& group, const std::vector<Id>& ids);
 
-  /// A field on the device, with no copy, until the next call that is not const. Its rows are in the order of
-  /// the field `id`, and positions count from `world().origin`.
+  /// A field on the device as the last step left it, with no copy, until the next call other than these two.
+  /// Its rows are in the order of the lent `id`, and positions count from `world().origin`.
   const Array& lend(const std::string& group, const std::string& field);
   Array& lend_to_write(const std::string& group, const std::string& field);
 
@@ -115,7 +115,7 @@ class Simulation {
   /// Puts it there now. A wall goes on with these velocities and accelerations, in place of any motion that
   /// it had. A body goes on freely.
   void set_motion(const std::string& solid, const Pose& pose);
-  /// What the particles do to it.
+  /// What the particles do to it, with the torque about its centre of mass.
   Load force(const std::string& solid);
 
   // State
@@ -143,6 +143,8 @@ class Simulation {
 
  private:
   class Run;
+  bool step_towards(double stop);
+
   std::unique_ptr<Run> run_;
 };
 

@@ -1,4 +1,5 @@
 #pragma once
+// Internal to the library: it may change in any release.
 #include <sphagnum/solids.hpp>
 
 namespace sphagnum {
@@ -25,7 +26,17 @@ class SolidMover : public Solids {
   virtual std::size_t bound_count() const = 0;
   virtual void take_bounds(std::span<const double> bounds) = 0;
 
-  /// Between steps.
+  /// A host puts a wall or a body there now, as Simulation::set_motion says. The evaluations must then be
+  /// fused again if it did not move before.
+  virtual void steer(Group& solid, const Pose& pose) = 0;
+  /// Its `pose`, with its centre of mass as the pivot.
+  virtual Pose centered_pose(const Group& solid) const = 0;
+  /// Whether evaluations gather its load, and whether the last one has. A host may call `watch_load` at any
+  /// time, if it then has them fused again.
+  virtual bool watches(const Group& solid) const = 0;
+  virtual bool has_load(const Group& solid) const = 0;
+
+  /// Between steps, and before the groups.
   virtual void keep(const State& state) = 0;
 };
 

@@ -32,8 +32,8 @@ Load sum_contacts(uint self, global const uint4* pairs, uint pair_count, global 
 kernel void advance(global real4* bodies, global real4* frames, global const uint* load_starts,
                     global const real4* loads, global const uint4* pairs, uint pair_count,
                     global real2* pair_values, global const real4* contacts, real step,
-                    uint loads_are_from_end, real4 gravity, real4 low, real4 period, global uint* results,
-                    uint first_result) {
+                    uint loads_are_from_end, uint has_history, real4 gravity, real4 low, real4 period,
+                    global uint* results, uint first_result) {
   local Load shared_loads[GROUP_SIZE], shared_contacts[GROUP_SIZE];
   const uint self = get_group_id(0);
   Load load = {(real4)0, (real4)0};
@@ -51,7 +51,8 @@ kernel void advance(global real4* bodies, global real4* frames, global const uin
   add(&body.velocity, lead * body.acceleration);
   add(&body.spin, lead * body.spin_rate);
 
-  const real memory = step > 0 ? body.turns.w / (1 + body.turns.w) : 0;
+  // An evaluation between steps, after a host's change, leaves smoothed loads as they are.
+  const real memory = step > 0 ? body.turns.w / (1 + body.turns.w) : has_history && body.turns.w > 0;
   body.force = load.force + memory * (body.force - load.force);
   body.torque = load.torque + memory * (body.torque - load.torque);
   body.acceleration = SPATIAL(body.moves) * (gravity + (body.force + contact.force) / body.moves.w);
