@@ -70,6 +70,7 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   refuse_if_too_large(context, scene_);
   for (const Group* group : context.groups) warn_of_unread_fields(context, *pipeline_, *group, new_fields);
   pipeline_->review();
+  escapes_.note_start(context);
   // Now, since the files may change during the run.
   record_ = record_of(scene_, context.world.origin);
 }
