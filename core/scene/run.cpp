@@ -105,7 +105,7 @@ void Simulation::Run::start() {
 bool Simulation::Run::can_step() {
   start();
   if (progress_ == Progress::failed) throw Error("the simulation has failed, and cannot go on");
-  return progress_ == Progress::running && !is_at_end();
+  return !is_over();
 }
 
 void Simulation::Run::step(double stop) {

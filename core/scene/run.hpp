@@ -21,6 +21,7 @@ class Simulation::Run {
   void start();
   /// Whether there is a step to take. It throws after a failure.
   bool can_step();
+  bool is_over() const { return progress_ > Progress::running || is_at_end(); }
   /// One that does not pass `stop`.
   void step(double stop);
   void finish(const std::string& status);

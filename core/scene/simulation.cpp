@@ -83,6 +83,7 @@ void Simulation::on_step(std::function<void(Simulation&)> callback) {
   run_->callbacks.push_back(std::move(callback));
 }
 
+bool Simulation::is_over() const { return run_->is_over(); }
 double Simulation::time() const { return run_->context.time; }
 std::int64_t Simulation::steps() const { return run_->context.steps; }
 double Simulation::time_step() const { return run_->time_step(); }

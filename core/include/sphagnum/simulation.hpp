@@ -59,7 +59,7 @@ class Simulation {
 
   /// Evaluates the initial state and writes the first output. The first step does it if need be.
   void start();
-  /// Takes one step. It returns false instead at the scene's end, or if cancelled. After a failure it throws
+  /// Takes one step. It returns false instead if it is over, or cancelled. After a failure it throws
   /// an Error, the output so far is complete, and only `restore` lets it go on.
   bool step();
   /// Steps to exactly that time, which must lie between now and the scene's end. False if cancelled.
@@ -75,6 +75,8 @@ class Simulation {
   /// and the simulation can go on.
   void on_step(std::function<void(Simulation&)> callback);
 
+  /// Whether it has reached the end, or has finished or failed before that.
+  bool is_over() const;
   double time() const;
   std::int64_t steps() const;
   /// The longest next step that is stable. Before the start, an estimate.

@@ -1,0 +1,12 @@
+add_library(sphagnum_c SHARED)
+add_library(sphagnum::c ALIAS sphagnum_c)
+sphagnum_sources(sphagnum_c ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(sphagnum_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+# Privately, so that a host needs no C++ compiler.
+if(TARGET sphagnum_vtk)
+  target_link_libraries(sphagnum_c PRIVATE sphagnum::vtk)
+  target_compile_definitions(sphagnum_c PRIVATE SPHAGNUM_PLUGINS=all_plugins)
+else()
+  target_link_libraries(sphagnum_c PRIVATE sphagnum::sphagnum)
+  target_compile_definitions(sphagnum_c PRIVATE SPHAGNUM_PLUGINS=built_in_plugins)
+endif()
