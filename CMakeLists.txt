@@ -37,6 +37,8 @@ if(SPHAGNUM_VTK)
                                        IOLegacy IOPLY IOXML IOXMLParser)
 endif()
 
+include(cmake/mpi.cmake)
+
 add_subdirectory(core)
 add_subdirectory(plugins)
 if(SPHAGNUM_COMMAND)

@@ -1,8 +1,8 @@
-# Every folder here is a built-in plugin. Those that need VTK are a library of their own, so that a host program
-# can embed the solver without it.
+# Every folder here is a built-in plugin. Those that need VTK or MPI are libraries of their own, so that a host
+# program can embed the solver without them.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 set(vtk_folders mesh vtk)
-list(REMOVE_ITEM folders CMakeLists.txt include ${vtk_folders})
+list(REMOVE_ITEM folders CMakeLists.txt include mpi ${vtk_folders})
 
 add_library(sphagnum SHARED)
 add_library(sphagnum::sphagnum ALIAS sphagnum)
@@ -16,6 +16,16 @@ find_package(PkgConfig REQUIRED)
 pkg_search_module(SERIAL_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 find_package(ZLIB REQUIRED)
 target_link_libraries(sphagnum PUBLIC sphagnum::core PRIVATE Eigen3::Eigen PkgConfig::SERIAL_HDF5 ZLIB::ZLIB)
+
+if(SPHAGNUM_MPI)
+  add_library(sphagnum_mpi SHARED)
+  add_library(sphagnum::mpi ALIAS sphagnum_mpi)
+  sphagnum_sources(sphagnum_mpi mpi)
+  target_include_directories(sphagnum_mpi SYSTEM PRIVATE ${ZOLTAN_INCLUDE_DIR})
+  # A host brings its own MPI, so the installed package needs to find none.
+  target_link_libraries(sphagnum_mpi PUBLIC sphagnum::sphagnum $<BUILD_INTERFACE:MPI::MPI_CXX>
+                        PRIVATE MPI::MPI_CXX ${ZOLTAN_LIBRARY})
+endif()
 
 if(NOT SPHAGNUM_VTK)
   return()

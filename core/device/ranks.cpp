@@ -1,6 +1,6 @@
-// Each collective call begins with a roll call: one small maximum, the same for all kinds of call. A rank that
-// has failed answers the next roll call with that news, so the others never wait for it, and no message is
-// left under way.
+// Each collective call begins with a roll call: one small maximum, the same for all kinds of call. A rank
+// that has failed answers the next roll call with that news, so the others never wait for it, and no message
+// is left under way.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -81,7 +81,8 @@ std::vector<double> Ranks::max(std::vector<double> values) const {
   std::ranges::replace_if(
       values, [](double value) { return std::isnan(value); }, std::numeric_limits<double>::infinity());
   const bool is_short = values.size() <= roll_values;
-  call_roll(*transport_, purpose_of(Call::max, values.size()), std::span(values).first(is_short ? values.size() : 0));
+  call_roll(*transport_, purpose_of(Call::max, values.size()),
+            std::span(values).first(is_short ? values.size() : 0));
   if (!is_short) transport_->max(values);
   return values;
 }
@@ -98,6 +99,11 @@ std::size_t Ranks::sum(std::size_t value) const {
   if (!is_split()) return value;
   const std::vector<std::size_t> all = join(std::vector{value});
   return std::reduce(all.begin(), all.end());
+}
+
+std::size_t Ranks::sum_before(std::size_t value) const {
+  const std::vector<std::size_t> all = join(std::vector{value});
+  return std::reduce(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(index()));
 }
 
 std::vector<std::byte> Ranks::join_bytes(std::span<const std::byte> bytes) const {
@@ -127,6 +133,13 @@ void Ranks::together(const std::function<void()>& work) const {
     failure = (dynamic_cast<const InputError*>(&error) != nullptr ? "i" : "e") + std::string(error.what());
   }
   call_roll(*transport_, purpose_of(Call::end), {}, failure);
+}
+
+Array part_of_sequence(const Device& device, std::size_t size, const Ranks& ranks) {
+  const std::size_t first = start_of_part(size, ranks.index(), ranks.count());
+  std::vector<std::uint32_t> part(start_of_part(size, ranks.index() + 1, ranks.count()) - first);
+  std::iota(part.begin(), part.end(), first);
+  return {device, part};
 }
 
 }  // namespace sphagnum

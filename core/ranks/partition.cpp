@@ -25,7 +25,8 @@ double digest_of(const Field& field) {
   if (!field.uniform()) return 0;
   const std::span bytes = std::as_bytes(std::span(*field.uniform()));
   return static_cast<double>(
-      1 + std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) % (1ULL << 32U));
+      1 + std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) %
+              (1ULL << 32U));
 }
 
 }  // namespace
@@ -33,11 +34,8 @@ double digest_of(const Field& field) {
 Partition::Partition(const World& world, Ranks ranks, Groups groups)
     : world_(world), ranks_(std::move(ranks)), groups_(std::move(groups)) {
   for (Group* group : groups_) {
-    if (std::exchange(group->ranks, ranks_).is_split()) continue;
-    const std::size_t first = start_of_part(group->size(), ranks_.index(), ranks_.count());
-    std::vector<std::uint32_t> part(start_of_part(group->size(), ranks_.index() + 1, ranks_.count()) - first);
-    std::iota(part.begin(), part.end(), first);
-    group->select(Array(group->device(), part));
+    if (!std::exchange(group->ranks, ranks_).is_split())
+      group->select(part_of_sequence(group->device(), group->size(), ranks_));
   }
   settle();
 }
@@ -115,7 +113,8 @@ void Partition::migrate(Group& group) {
   const std::vector<double> places = gather(group.position().values(), leaving).read_converted();
   const auto holds = [&](std::size_t rank, const double* place) {
     for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
-      if (!(place[axis] >= boxes_[6 * rank + axis] && place[axis] < boxes_[6 * rank + 3 + axis])) return false;
+      if (!(place[axis] >= boxes_[6 * rank + axis] && place[axis] < boxes_[6 * rank + 3 + axis]))
+        return false;
     }
     return true;
   };

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+
 #include <sphagnum/kernel.hpp>
 #include <sphagnum/open_boundary.hpp>
 
@@ -30,8 +30,8 @@ Buffer& OpenBoundary::add_buffer(Group& fluid) {
     group.declare(fluid.field("mass").declaration());
     return group;
   };
-  Buffer& buffer =
-      internals.buffers.try_emplace(name, BufferState{{fluid, add_group()}, add_group()}).first->second.buffer;
+  Buffer& buffer = internals.buffers.try_emplace(name, BufferState{{fluid, add_group()}, add_group()})
+                       .first->second.buffer;
   buffer.particles.ranks = context_.ranks;
   return buffer;
 }
@@ -59,9 +59,9 @@ Group& OpenBoundary::make_newcomers(const Buffer& buffer, std::span<const Vector
   return group;
 }
 
-void copy_particles(const Group& source, const Array& indices, Group& target, std::span<const std::size_t> places) {
-  const std::vector<std::size_t> counts = target.ranks.join(std::vector{indices.size()});
-  const std::size_t added = std::reduce(counts.begin(), counts.end());
+void copy_particles(const Group& source, const Array& indices, Group& target,
+                    std::span<const std::size_t> places) {
+  const std::size_t added = target.ranks.sum(indices.size());
   if (added == 0) return;
   const bool was_empty = target.total() == 0;
   const std::size_t first = target.size();
@@ -78,11 +78,12 @@ void copy_particles(const Group& source, const Array& indices, Group& target, st
     copies.emplace_back(original, field);
   }
   const std::size_t first_id = target.next_id();
-  target.next_id() += std::reduce(counts.begin(), counts.begin() + static_cast<std::ptrdiff_t>(target.ranks.index()));
+  target.next_id() += target.ranks.sum_before(indices.size());
   resize_keeping_fills(target, first + indices.size());
   target.next_id() = first_id + added;
   std::vector<double> ids(places.size());
-  std::ranges::transform(places, ids.begin(), [&](std::size_t place) { return static_cast<double>(first_id + place); });
+  std::ranges::transform(places, ids.begin(),
+                         [&](std::size_t place) { return static_cast<double>(first_id + place); });
   target.id().edit().write_converted(ids, first);
   for (const auto& [original, field] : copies) {
     Kernel(target.device(), {embedded::copy_rows_cl}, "copy_rows", {{"SCALAR", name_of(field->scalar())}})

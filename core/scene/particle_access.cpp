@@ -47,8 +47,9 @@ Field& ParticleAccess::field(const Group& group, const std::string& name) {
 
 const ParticleAccess::Directory& ParticleAccess::directory(const Group& group) {
   Directory& found = directories_[&group];
-  if (found.made && !group.reordered_since(*found.made)) return found;
-  const std::vector<std::int32_t> ids = group.id().values().read<std::int32_t>();
+  if (!group.ranks.any(!found.made || group.reordered_since(*found.made))) return found;
+  const std::vector<std::int32_t> ids = group.ranks.join(group.id().values().read<std::int32_t>());
+  found.first = group.ranks.sum_before(group.size());
   found.indices.resize(ids.size());
   std::iota(found.indices.begin(), found.indices.end(), 0);
   std::ranges::stable_sort(found.indices, {}, [&](std::uint32_t index) { return ids[index]; });
@@ -64,7 +65,7 @@ std::vector<std::uint32_t> ParticleAccess::indices_of(const Group& group, const 
   if (ids == nullptr) return known.indices;
   std::vector<std::uint32_t> indices;
   indices.reserve(ids->size());
-  std::vector<bool> is_named(group.size());
+  std::vector<bool> is_named(known.ids.size());
   for (const Id id : *ids) {
     const auto found = std::ranges::lower_bound(known.ids, id);
     if (found == known.ids.end() || *found != id)
@@ -127,7 +128,7 @@ std::vector<double> ParticleAccess::checked_rows(const Group& group, const Field
 
 std::vector<double> ParticleAccess::read(const Group& group, const Field& field, const std::vector<Id>* ids) {
   const std::vector<std::uint32_t> indices = indices_of(group, ids, true);
-  const std::vector<double> stored = field.read();
+  const std::vector<double> stored = group.ranks.join(field.read());
   const std::size_t width = width_of(field);
   std::vector<double> rows(indices.size() * width);
   for (std::size_t part = 0; part < width; ++part) {
@@ -150,16 +151,18 @@ bool ParticleAccess::write(Group& group, Field& field, const std::vector<Id>* id
   std::vector<double> stored = field.read();
   Field* remainder = remainder_in(group, field);
   std::vector<double> owed = remainder != nullptr ? remainder->read() : std::vector<double>(stored.size());
+  const std::size_t first = directories_.at(&group).first;
   bool has_changed = false;
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const std::size_t at = indices[k / width] * width + k % width;
+    if (indices[k / width] < first || indices[k / width] >= first + group.size()) continue;
+    const std::size_t at = (indices[k / width] - first) * width + k % width;
     const double offset = offset_of(group, field, k % width);
     if (rows[k] == stored[at] + offset) continue;
     stored[at] = rows[k] - offset;
     owed[at] = 0;
     has_changed = true;
   }
-  if (!has_changed) return false;
+  if (!group.ranks.any(has_changed)) return false;
   // Never as a uniform field, for which each new value would compile the kernels again.
   field.write(stored);
   if (remainder != nullptr) remainder->write(owed);
@@ -218,18 +221,20 @@ std::vector<Id> ParticleAccess::add(Group& group, const std::vector<double>& pos
   nursery.start->run(context_.time, 0);
   for (const auto& [name, rows] : given) newcomers.field(name).write(rows);
 
-  copy_particles(newcomers, sequence(group.device(), count), group);
-  const std::vector<std::int32_t> ids = group.id().values().read<std::int32_t>(group.size() - count, count);
-  return {ids.begin(), ids.end()};
+  std::vector<Id> ids(count);
+  std::iota(ids.begin(), ids.end(), group.next_id());
+  copy_particles(newcomers, part_of_sequence(group.device(), count, group.ranks), group);
+  return ids;
 }
 
 void ParticleAccess::remove(Group& group, const std::vector<Id>& ids) {
   check_loose(group);
-  std::vector<bool> goes(group.size());
+  const std::size_t first = directory(group).first;
+  std::vector<bool> goes(directory(group).ids.size());
   for (const std::uint32_t index : indices_of(group, &ids, false)) goes[index] = true;
   std::vector<std::uint32_t> kept;
-  for (std::uint32_t index = 0; index < goes.size(); ++index) {
-    if (!goes[index]) kept.push_back(index);
+  for (std::uint32_t index = 0; index < group.size(); ++index) {
+    if (!goes[first + index]) kept.push_back(index);
   }
   if (!ids.empty()) group.select(Array(group.device(), kept));
 }

@@ -25,9 +25,11 @@ class ParticleAccess {
   void remove(Group& group, const std::vector<Id>& ids);
 
  private:
-  /// The ids in ascending order, each with its index.
+  /// The ids in ascending order, each with its index among the rows of all ranks, one rank after another.
   struct Directory {
     std::optional<Group::Mark> made;
+    /// The index of this rank's first row.
+    std::size_t first = 0;
     std::vector<Id> ids;
     std::vector<std::uint32_t> indices;
   };

@@ -63,8 +63,14 @@ void number_part(const Ranks& ranks, Filling& filling, std::size_t shapes) {
   }
 }
 
-void partition_groups(Context& context) {
-  if (!context.ranks.is_split()) return;
+void partition_groups(Context& context, const Scene& scene, const std::string& record) {
+  const Ranks& ranks = context.ranks;
+  if (ranks.first(record) != record)
+    throw InputError({scene.name},
+                     "the ranks have read different scenes; give all the same files and options");
+  // A halo holds records, whose layout differs between the two forms.
+  if (ranks.any(context.lanes() == 1) && context.lanes() > 1)
+    throw InputError({}, "some ranks have a GPU and others a CPU; choose one kind with --device");
   Groups groups = context.groups;
   for (const auto& entry : context.internals().buffers) groups.push_back(&entry.second.buffer.particles);
   context.internals().partition.emplace(context.world, context.ranks, std::move(groups));

@@ -9,7 +9,8 @@ bool is_filled_in_parts(const Context& context, const Group& group, const Region
 
 Box box_around(std::span<const Vector> points);
 
-/// At least those of the other ranks' `offered` points that are within `distance` of one of `own`. Collective.
+/// At least those of the other ranks' `offered` points that are within `distance` of one of `own`.
+/// Collective.
 std::vector<Vector> points_of_others(const Context& context, std::span<const Vector> offered,
                                      std::span<const Vector> own, double distance);
 
@@ -18,7 +19,8 @@ void note_shape(Shape::Particles& particles, std::size_t shape);
 /// Turns those notes into the ids that the particles have on one rank. Collective.
 void number_part(const Ranks& ranks, Filling& filling, std::size_t shapes);
 
-/// Ends the loading: from now on every group is split, and each rank has the particles of one box.
-void partition_groups(Context& context);
+/// Ends the loading: from now on every group is split, and each rank has the particles of one box. It refuses
+/// ranks whose scenes, by their `record`, or whose kernels differ.
+void partition_groups(Context& context, const Scene& scene, const std::string& record);
 
 }  // namespace sphagnum

@@ -5,25 +5,33 @@
 #include <chrono>
 #include <utility>
 
-#include "population.hpp"
+#include "parts.hpp"
+#include "pieces.hpp"
 #include "report.hpp"
 #include "run_state.hpp"
 #include "scene_record.hpp"
 #include "summary.hpp"
 
 namespace sphagnum {
+namespace {
+
+Log log_of(const SimulationOptions& options) {
+  return options.ranks.index() == 0 && options.log ? options.log : [](LogLevel, const std::string&) {};
+}
+
+}  // namespace
 
 template <class Work>
 void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) {
   try {
-    work();
+    context.ranks.together([&] { work(); });
   } catch (const std::exception& error) {
     progress_ = Progress::failed;
     const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
     std::string message = is_input ? error.what()
                                    : fmt::format("step {}, t = {:.9g} s: {}", step.value_or(context.steps),
                                                  context.time, error.what());
-    const bool is_replayed = step && !is_input && !pipeline_->was_writing();
+    const bool is_replayed = step && !is_input && !context.ranks.any(pipeline_->was_writing());
     // The report comes before the replay too, in case that is cut short.
     for (const auto& task : std::array<std::function<void()>, 5>{
              [&] { pipeline_->finish(); }, [&] { report("failed", message); },
@@ -33,7 +41,7 @@ void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) 
              },
              [&] { context.output.release(false); }}) {
       try {
-        task();
+        context.ranks.together(task);
       } catch (const std::exception& later) {
         context.log(LogLevel::warning, later.what());
       }
@@ -45,8 +53,9 @@ void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) 
 
 Simulation::Run::Run(const Registry& registry, Source file, const SimulationOptions& options)
     : options_(options),
-      scene_(registry, file, options.parameters, options.log),
-      context(options.device ? *options.device : Device(), scene_.world, scene_.registry, options.log),
+      scene_(registry, file, options.parameters, log_of(options)),
+      context(options.device ? *options.device : options.ranks.device(), scene_.world, scene_.registry,
+              log_of(options), options.ranks),
       earlier_timings_(context.device.timings()),
       checkpoints_(context, scene_.registry, options.output_folder, {scene_.name}) {
   if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
@@ -67,24 +76,31 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
   context.internals().solids->prepare();
   for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
-  refuse_if_too_large(context, scene_);
+  if (!context.ranks.is_split()) refuse_if_too_large(context, scene_);
   for (const Group* group : context.groups) warn_of_unread_fields(context, *pipeline_, *group, new_fields);
   pipeline_->review();
   escapes_.note_start(context);
   // Now, since the files may change during the run.
   record_ = record_of(scene_, context.world.origin);
+  if (!context.ranks.is_split()) return;
+  partition_groups(context, scene_, record_);
+  refuse_if_too_large(context, scene_);
 }
 
 void Simulation::Run::begin() {
   if (progress_ != Progress::loaded) return;
-  open_folder();
-  if (auto found = options_.resume ? checkpoints_.find(*options_.resume) : std::nullopt) {
-    take_over(found->snapshot, found->path);
+  std::optional<Checkpoints::Found> found;
+  context.ranks.together([&] {
+    open_folder();
+    if (options_.resume) found = checkpoints_.find(*options_.resume);
+    if (!found && context.output.is_open()) clear_folder();
+  });
+  if (found) {
+    context.ranks.together([&] { take_over(found->snapshot, found->path); });
     context.log(LogLevel::info, fmt::format("resuming from '{}', after step {} at t = {:.9g} s",
                                             found->path.string(), context.steps, context.time));
     return;
   }
-  if (context.output.is_open()) clear_folder();
   progress_ = Progress::running;
   guard([&] {
     report("running", "");
@@ -143,13 +159,15 @@ Snapshot Simulation::Run::snapshot() {
   start();
   if (progress_ == Progress::failed) throw Error("the simulation has failed, and has no state to save");
   Snapshot saved;
-  keep(State::saving(saved));
+  context.ranks.together([&] { keep(State::saving(saved)); });
   return saved;
 }
 
 void Simulation::Run::restore(const Snapshot& saved) {
-  if (progress_ == Progress::loaded) open_folder();
-  take_over(saved, {});
+  context.ranks.together([&] {
+    if (progress_ == Progress::loaded) open_folder();
+    take_over(saved, {});
+  });
 }
 
 void Simulation::Run::checkpoint() {
@@ -271,6 +289,7 @@ void Simulation::Run::keep(const State& state) {
     state.keep("scene", record_);
     state.keep("device", device);
     state.keep("version", written_by);
+    keep_rank_count(context.ranks, state);
   }
   state.keep("step_seconds", step_seconds_);
   state.keep("launches", launches_);
@@ -290,6 +309,7 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
   state.keep("scene", record);
   state.keep("device", device);
   state.keep("time", time);
+  keep_rank_count(context.ranks, state);
   if (time > context.world.end_time) {
     throw InputError(where, fmt::format("this is from t = {:.9g} s, after the scene's end at {:.9g} s; "
                                         "raise 'end_time', or name an earlier checkpoint",
@@ -302,12 +322,13 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
         fmt::format(
             "the state comes from {}, so from here on the last digits may differ from those of a run there",
             device));
-  if (progress_ == Progress::loaded && context.output.is_open()) {
+  context.ranks.together([&] {
+    if (progress_ != Progress::loaded || !context.output.is_open()) return;
     // A run's own checkpoint has just shown that the scene is the same, whatever its file is called now.
     if (checkpoint.empty() || !checkpoints_.is_own(checkpoint)) context.output.refuse_other_scene();
     context.output.refuse_strangers();
     context.output.begin(true);
-  }
+  });
   if (std::exchange(progress_, Progress::failed) == Progress::loaded) pipeline_->start();
   keep(state);
   checkpoints_.remove_after(context.steps);

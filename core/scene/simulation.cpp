@@ -18,11 +18,16 @@ Group& solid_named(const Context& context, const std::string& name) {
 
 }  // namespace
 
-Simulation::Simulation(const Registry& registry, Source scene, const SimulationOptions& options)
-    : run_(std::make_unique<Run>(registry, scene, options)) {}
+Simulation::Simulation(const Registry& registry, Source scene, const SimulationOptions& options) {
+  options.ranks.together([&] { run_ = std::make_unique<Run>(registry, scene, options); });
+}
+
 Simulation::Simulation(const Registry& registry, const std::filesystem::path& scene,
-                       const SimulationOptions& options)
-    : Simulation(registry, Source{scene.native(), read_source(scene)}, options) {}
+                       const SimulationOptions& options) {
+  options.ranks.together(
+      [&] { run_ = std::make_unique<Run>(registry, Source{scene.native(), read_source(scene)}, options); });
+}
+
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
@@ -31,12 +36,13 @@ void Simulation::start() { run_->start(); }
 
 bool Simulation::step_towards(double stop) {
   if (run_->is_in_callback) throw Error("a callback cannot take steps itself");
-  if (!run_->can_step() || run_->is_cancelled.exchange(false)) return false;
+  if (!run_->can_step() || run_->context.ranks.any(run_->is_cancelled.exchange(false))) return false;
   run_->step(stop);
   run_->is_in_callback = true;
   try {
     // By index, since a callback may add another.
-    for (std::size_t k = 0, count = run_->callbacks.size(); k < count; ++k) run_->callbacks[k](*this);
+    for (std::size_t k = 0, count = run_->callbacks.size(); k < count; ++k)
+      run_->context.ranks.together([&] { run_->callbacks[k](*this); });
   } catch (...) {
     run_->is_in_callback = false;
     throw;
@@ -90,7 +96,7 @@ double Simulation::time_step() const { return run_->time_step(); }
 
 std::size_t Simulation::count(const std::string& name) {
   run_->begin();
-  return group(name).size();
+  return group(name).total();
 }
 
 std::vector<Id> Simulation::ids(const std::string& name) {

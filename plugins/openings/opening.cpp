@@ -110,10 +110,9 @@ void Opening::place() {
     const Array kept = compact(elementwise("!beyond", {{"beyond", face_.is_beyond(buffer->fluid)}}));
     const std::size_t beyond = buffer->fluid.ranks.sum(buffer->fluid.size() - kept.size());
     if (beyond == 0) continue;
-    context_.log(
-        LogLevel::info,
-        fmt::format("{}: {} particles of '{}' lie beyond this opening, and are left out",
-                    options_.where().text(), beyond, buffer->fluid.name()));
+    context_.log(LogLevel::info,
+                 fmt::format("{}: {} particles of '{}' lie beyond this opening, and are left out",
+                             options_.where().text(), beyond, buffer->fluid.name()));
     buffer->fluid.select(kept);
   }
 }
@@ -175,8 +174,8 @@ void Opening::release(std::size_t buffer, std::vector<Hindmost>& hindmost) {
   for (const std::uint32_t k : entering) {
     const Vector local = face_.local(positions[k]);
     const std::optional<std::size_t> column = face_.column_of(local);
-    keys.push_back({column ? static_cast<double>(*column) : -1, -local[0], static_cast<double>(context_.ranks.index()),
-                    static_cast<double>(k)});
+    keys.push_back({column ? static_cast<double>(*column) : -1, -local[0],
+                    static_cast<double>(context_.ranks.index()), static_cast<double>(k)});
   }
   std::vector<Key> all = context_.ranks.join(std::move(keys));
   if (!all.empty()) {
@@ -230,11 +229,8 @@ void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
     const Group& newcomers = make_newcomers(*buffers_[buffer], positions);
     newcomers.field("velocity").write_vectors(velocities);
     // Each rank takes some, and they find their owners at the next list build.
-    const Ranks& ranks = context_.ranks;
-    const std::size_t first = start_of_part(positions.size(), ranks.index(), ranks.count());
-    std::vector<std::uint32_t> rows(start_of_part(positions.size(), ranks.index() + 1, ranks.count()) - first);
-    std::iota(rows.begin(), rows.end(), first);
-    copy_particles(newcomers, Array(context_.device, rows), buffers_[buffer]->particles);
+    copy_particles(newcomers, part_of_sequence(context_.device, positions.size(), context_.ranks),
+                   buffers_[buffer]->particles);
   }
 }
 

@@ -16,6 +16,11 @@ target_include_directories(sphagnum_command PRIVATE .)
 target_link_libraries(sphagnum_command PRIVATE sphagnum::vtk CLI11::CLI11 nlohmann_json::nlohmann_json
                                                spdlog::spdlog VTK::CommonMisc VTK::IOXML VTK::IOXMLParser ZLIB::ZLIB)
 
+if(SPHAGNUM_MPI)
+  target_link_libraries(sphagnum_command PRIVATE sphagnum::mpi)
+  target_compile_definitions(sphagnum_command PRIVATE SPHAGNUM_HAS_MPI)
+endif()
+
 # The command looks for the examples beside its own folder, in the build as in an installed tree.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sphagnum)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/share/sphagnum/scenes SYMBOLIC)

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "commands/commands.hpp"
+#include "launcher.hpp"
 
 namespace sphagnum::cli {
 namespace {
@@ -94,7 +95,7 @@ Log make_log(bool quiet) {
   };
 }
 
-int dispatch(int count, char** arguments) {
+int dispatch(int count, char** arguments, const Ranks& ranks) {
   CLI::App app("Sphagnum simulates particles, from a YAML scene to ParaView.", "sphagnum");
   app.set_version_flag("--version", std::string(version()));
   app.require_subcommand(1);
@@ -145,10 +146,12 @@ int dispatch(int count, char** arguments) {
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+    return (ranks.index() == 0 ? app.exit(error) : error.get_exit_code()) == 0 ? 0 : 2;
   }
   request.log = make_log(request.quiet);
-  if (run_command) return run(request);
+  if (run_command) return run(request, ranks);
+  // The others are for one process.
+  if (ranks.index() > 0) return 0;
   if (check_command) return check(request);
   if (new_command) return make_plugin(request, form, place, arguments[0]);
   if (test_command) return test(request);
@@ -166,13 +169,14 @@ int main(int count, char** arguments) {
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
   // A limit on the size of files is then an error with a cause, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  std::optional<sphagnum::cli::Launcher> launcher;
   try {
-    return sphagnum::cli::dispatch(count, arguments);
+    return sphagnum::cli::dispatch(count, arguments, launcher.emplace().ranks());
   } catch (const std::bad_alloc&) {
     std::fputs("the computer ran out of memory; widen the spacing, or write fewer fields\n", stderr);
     return 1;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    if (!launcher || launcher->ranks().index() == 0) std::fprintf(stderr, "%s\n", error.what());
     return dynamic_cast<const sphagnum::InputError*>(&error) != nullptr ? 2 : 1;
   }
 }

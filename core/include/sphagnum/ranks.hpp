@@ -2,12 +2,12 @@
 #include <cstring>
 #include <functional>
 #include <span>
-#include <sphagnum/device.hpp>
+#include <sphagnum/array.hpp>
 
 namespace sphagnum {
 
 /// The processes that share one simulation; by default this one alone. All but the first four calls are
-/// collective: every rank makes them, in the same order, and gets the same answer.
+/// collective: every rank makes them, in the same order.
 class Ranks {
  public:
   class Transport;
@@ -29,6 +29,8 @@ class Ranks {
   /// In the order of the ranks, so that the bits never depend on timing.
   std::vector<double> sum(std::vector<double> values) const;
   std::size_t sum(std::size_t value) const;
+  /// The sum over the ranks before this one.
+  std::size_t sum_before(std::size_t value) const;
   /// The values of all ranks, one rank after another.
   template <class T>
     requires std::is_trivially_copyable_v<T>
@@ -60,6 +62,9 @@ inline std::size_t start_of_part(std::size_t size, std::size_t index, std::size_
   return size / parts * index + size % parts * index / parts;
 }
 
+/// This rank's part of 0, 1, ..., `size` - 1, as indices.
+Array part_of_sequence(const Device& device, std::size_t size, const Ranks& ranks);
+
 /// What carries data between ranks, and divides space among them. <sphagnum/mpi.hpp> supplies it.
 class Ranks::Transport {
  public:
@@ -78,7 +83,8 @@ class Ranks::Transport {
   virtual void max(std::span<double> values) = 0;
   virtual std::vector<std::byte> join(std::span<const std::byte> bytes) = 0;
   /// Messages between two ranks arrive in their order.
-  virtual std::unique_ptr<Transfer> begin(std::span<const Message> sends, std::span<const Message> receives) = 0;
+  virtual std::unique_ptr<Transfer> begin(std::span<const Message> sends,
+                                          std::span<const Message> receives) = 0;
   /// Cuts space into a box for each rank, so that all hold the same weight. `points` are rows of the
   /// coordinates and a weight. It returns this rank's least and greatest x, y and z.
   virtual std::vector<double> divide(std::span<const double> points, int dimensions) = 0;

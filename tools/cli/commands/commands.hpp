@@ -28,7 +28,7 @@ struct Request {
   Log log;
 };
 
-int run(const Request& request);
+int run(Request request, const Ranks& ranks);
 int check(const Request& request);
 int test(const Request& request);
 /// `form` is term, kernel or cpp. `program` is this command, as the user typed it.
@@ -45,7 +45,7 @@ std::filesystem::path own_prefix();
 /// All the built-in plugins.
 Registry all_plugins();
 /// The request's parameters, device and log; no output.
-SimulationOptions options_of(const Request& request);
+SimulationOptions options_of(const Request& request, const Ranks& ranks = {});
 bool is_yaml(const std::filesystem::path& path);
 /// Tells a scene from a term file or a manifest. What cannot be read counts as one, so that its fault is
 /// shown.

@@ -17,11 +17,12 @@ Registry all_plugins() {
   return registry;
 }
 
-SimulationOptions options_of(const Request& request) {
+SimulationOptions options_of(const Request& request, const Ranks& ranks) {
   if (std::error_code unknown; std::filesystem::is_regular_file(request.output_folder, unknown))
     throw InputError({"--out " + request.output_folder},
                      "this is a file; name a folder, or a new one to make");
-  SimulationOptions options{.device = Device(request.device, request.form), .log = request.log};
+  SimulationOptions options{
+      .device = ranks.device(request.device, request.form), .ranks = ranks, .log = request.log};
   for (const std::string& setting : request.settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos)

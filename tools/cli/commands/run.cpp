@@ -25,9 +25,11 @@ void catch_signals() {
 
 int caught_signal() { return received_signal; }
 
-int run(const Request& request) {
+namespace {
+
+int run_scene(const Request& request, const Ranks& ranks) {
   const auto begin = std::chrono::steady_clock::now();
-  SimulationOptions options = options_of(request);
+  SimulationOptions options = options_of(request, ranks);
   const std::filesystem::path scene = request.scene;
   options.output_folder =
       request.output_folder.empty() ? "out" / scene.stem() : std::filesystem::path(request.output_folder);
@@ -37,16 +39,18 @@ int run(const Request& request) {
   Simulation simulation(all_plugins(), scene, options);
   check_test_key(request.scene, simulation);
   std::size_t particles = 0;
-  for (const Group* group : simulation.groups()) particles += group->size();
-  request.log(LogLevel::info, fmt::format("{}: {} particles on {}", scene.stem().string(), particles,
-                                          simulation.device().info().name));
+  for (const Group* group : simulation.groups()) particles += group->total();
+  request.log(LogLevel::info,
+              fmt::format("{}: {} particles on {}{}", scene.stem().string(), particles,
+                          ranks.is_split() ? fmt::format("{} ranks with ", ranks.count()) : "",
+                          simulation.device().info().name));
   catch_signals();
   simulation.start();
   const auto is_stopped = [&] {
-    return received_signal != 0 ||
-           (request.time_limit &&
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count() >=
-                *request.time_limit);
+    return ranks.any(received_signal != 0 ||
+                     (request.time_limit &&
+                      std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count() >=
+                          *request.time_limit));
   };
   const auto is_done = [&] {
     return simulation.time() >= simulation.world().end_time ||
@@ -59,7 +63,7 @@ int run(const Request& request) {
       if (progress) progress->update();
     }
   }
-  const int signal = received_signal;
+  const auto signal = static_cast<int>(ranks.max(received_signal));
   const char* status = is_done() ? "done" : "interrupted";
   if (!is_done()) simulation.checkpoint();
   simulation.finish(status);
@@ -69,6 +73,16 @@ int run(const Request& request) {
                   simulation.time(), simulation.steps(), simulation.statistics().step_seconds,
                   options.output_folder.string(), is_done() ? "" : ", and --resume goes on from there"));
   return signal != 0 ? 128 + signal : 0;
+}
+
+}  // namespace
+
+int run(Request request, const Ranks& ranks) {
+  if (ranks.index() > 0) request.log = [](LogLevel, const std::string&) {};
+  request.quiet = request.quiet || ranks.index() > 0;
+  int status = 0;
+  ranks.together([&] { status = run_scene(request, ranks); });
+  return status;
 }
 
 }  // namespace sphagnum::cli

@@ -1,0 +1,20 @@
+# Looks for MPI and Zoltan, and sets SPHAGNUM_MPI to whether both are used. Unless the user has decided, it looks
+# again at each configuration, so that installing them later is enough.
+set(SPHAGNUM_MPI AUTO CACHE STRING "Run on several ranks: ON, OFF, or AUTO for where MPI and Zoltan are installed")
+if(NOT SPHAGNUM_MPI)
+  return()
+endif()
+# Debian's CMake package for Zoltan would need all of Trilinos.
+find_path(ZOLTAN_INCLUDE_DIR zoltan.h PATH_SUFFIXES trilinos)
+find_library(ZOLTAN_LIBRARY NAMES trilinos_zoltan zoltan)
+if(ZOLTAN_INCLUDE_DIR AND ZOLTAN_LIBRARY)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(ZOLTAN_INCLUDE_DIR AND ZOLTAN_LIBRARY AND MPI_CXX_FOUND)
+  set(SPHAGNUM_MPI ON)
+elseif(SPHAGNUM_MPI STREQUAL AUTO)
+  set(SPHAGNUM_MPI OFF)
+else()
+  message(FATAL_ERROR "SPHAGNUM_MPI needs MPI and Zoltan: install libopenmpi-dev and libtrilinos-zoltan-dev")
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+#include <sphagnum/ranks.hpp>
+
+namespace sphagnum::cli {
+
+/// Holds MPI open, if a launcher such as mpirun has started several of this program. Otherwise MPI is never
+/// called.
+class Launcher {
+ public:
+  Launcher();
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
+  ~Launcher();
+
+  const Ranks& ranks() const { return ranks_; }
+
+ private:
+  bool is_open_ = false;
+  Ranks ranks_;
+};
+
+}  // namespace sphagnum::cli
