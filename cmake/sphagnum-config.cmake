@@ -2,6 +2,7 @@
 #   sphagnum::core       devices, groups, scenes, and what a plugin implements
 #   sphagnum::sphagnum   the built-in plugins and the spatial toolkit, with core
 #   sphagnum::vtk        the plugins for VTK files, with both
+#   sphagnum::c          the C interface to all of that
 #   sphagnum::command    the program
 include(${CMAKE_CURRENT_LIST_DIR}/sphagnum-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/embed.cmake)

@@ -1,5 +1,5 @@
-// Water pushes a gate back against its spring. The host integrates the gate, at a time step of its own, and prints
-// a table. The gate comes to rest where the spring holds the water's rho g depth^2 / 2.
+// Water pushes a gate back against its spring. The host integrates the gate, at a time step of its own, and
+// prints a table. The gate comes to rest where the spring holds the water's rho g depth^2 / 2.
 #include <cstdio>
 #include <sphagnum/built_in.hpp>
 #include <sphagnum/scene_value.hpp>
@@ -23,10 +23,10 @@ SceneValue filled(const char* shape, double left, double right, double top) {
 }
 
 SceneValue scene() {
-  const SceneValue groups =
-      map_of({{"water", map_of({{"kind", "fluid"}, {"density", 1000}, {"fill", filled("box", 0, length, depth)}})},
-              {"gate", map_of({{"kind", "wall"}, {"fill", filled("box", length, length + 0.04, 0.3)}})},
-              {"tank", map_of({{"kind", "wall"}, {"fill", filled("tank", 0, length + 0.2, 0.3)}})}});
+  const SceneValue groups = map_of(
+      {{"water", map_of({{"kind", "fluid"}, {"density", 1000}, {"fill", filled("box", 0, length, depth)}})},
+       {"gate", map_of({{"kind", "wall"}, {"fill", filled("box", length, length + 0.04, 0.3)}})},
+       {"tank", map_of({{"kind", "wall"}, {"fill", filled("tank", 0, length + 0.2, 0.3)}})}});
   const SceneValue stages = list_of({map_of({{"wcsph", map_of({{"sound_speed", 20}})}}),
                                      map_of({{"artificial_viscosity", map_of({{"alpha", 0.1}})}}),
                                      map_of({{"density_diffusion", map_of({{"delta", 0.1}})}})});

@@ -122,7 +122,9 @@ SphagnumSimulation* make_simulation(const Scene& scene, const char* text) {
 
 }  // namespace
 
-const char* sphagnum_version() { return version().data(); }  // NOLINT(bugprone-suspicious-stringview-data-usage)
+const char* sphagnum_version() {
+  return version().data();
+}  // NOLINT(bugprone-suspicious-stringview-data-usage)
 const char* sphagnum_message() { return last_message.c_str(); }
 
 int sphagnum_load_file(const char* path, const char* options, SphagnumSimulation** simulation) {
@@ -132,7 +134,8 @@ int sphagnum_load_file(const char* path, const char* options, SphagnumSimulation
   });
 }
 
-int sphagnum_load_text(const char* name, const char* text, const char* options, SphagnumSimulation** simulation) {
+int sphagnum_load_text(const char* name, const char* text, const char* options,
+                       SphagnumSimulation** simulation) {
   return attempt([&] {
     *GIVEN(simulation) = nullptr;
     *simulation = make_simulation(Source{GIVEN(name), GIVEN(text)}, options);
@@ -146,7 +149,8 @@ int sphagnum_on_log(SphagnumSimulation* simulation, void (*log)(int, const char*
     GIVEN(simulation)->log = [call = GIVEN(log), data](LogLevel level, const std::string& message) {
       call(level == LogLevel::warning ? 1 : 0, message.c_str(), data);
     };
-    for (const auto& [level, message] : std::exchange(simulation->unheard, {})) simulation->log(level, message);
+    for (const auto& [level, message] : std::exchange(simulation->unheard, {}))
+      simulation->log(level, message);
   });
 }
 
@@ -161,7 +165,8 @@ int sphagnum_step(SphagnumSimulation* simulation) {
 }
 
 int sphagnum_advance_to(SphagnumSimulation* simulation, double time) {
-  return attempt(simulation, [&](Simulation& self) { return self.advance_to(time) ? SPHAGNUM_OK : SPHAGNUM_CANCELLED; });
+  return attempt(simulation,
+                 [&](Simulation& self) { return self.advance_to(time) ? SPHAGNUM_OK : SPHAGNUM_CANCELLED; });
 }
 
 int sphagnum_run(SphagnumSimulation* simulation) {
@@ -176,7 +181,8 @@ void sphagnum_cancel(SphagnumSimulation* simulation) {
   if (simulation != nullptr) simulation->simulation->cancel();
 }
 
-int sphagnum_on_step(SphagnumSimulation* simulation, void (*callback)(SphagnumSimulation*, void*), void* data) {
+int sphagnum_on_step(SphagnumSimulation* simulation, void (*callback)(SphagnumSimulation*, void*),
+                     void* data) {
   return attempt(simulation, [&](Simulation& self) {
     self.on_step([simulation, call = GIVEN(callback), data](Simulation&) { call(simulation, data); });
   });
@@ -195,15 +201,18 @@ int sphagnum_time_step(SphagnumSimulation* simulation, double* time_step) {
 }
 
 int sphagnum_count(SphagnumSimulation* simulation, const char* group, int64_t* count) {
-  return attempt(simulation, [&](Simulation& self) { *GIVEN(count) = static_cast<int64_t>(self.count(GIVEN(group))); });
+  return attempt(simulation,
+                 [&](Simulation& self) { *GIVEN(count) = static_cast<int64_t>(self.count(GIVEN(group))); });
 }
 
 int sphagnum_ids(SphagnumSimulation* simulation, const char* group, int64_t* ids, int64_t count) {
   return attempt(simulation, [&](Simulation& self) { copy_out(self.ids(GIVEN(group)), ids, count, "ids"); });
 }
 
-int sphagnum_components(SphagnumSimulation* simulation, const char* group, const char* field, int64_t* components) {
-  return attempt(simulation, [&](Simulation& self) { *GIVEN(components) = self.components(GIVEN(group), GIVEN(field)); });
+int sphagnum_components(SphagnumSimulation* simulation, const char* group, const char* field,
+                        int64_t* components) {
+  return attempt(simulation,
+                 [&](Simulation& self) { *GIVEN(components) = self.components(GIVEN(group), GIVEN(field)); });
 }
 
 int sphagnum_read(SphagnumSimulation* simulation, const char* group, const char* field, const int64_t* ids,
@@ -235,19 +244,25 @@ int sphagnum_add_particles(SphagnumSimulation* simulation, const char* group, co
 
 int sphagnum_remove_particles(SphagnumSimulation* simulation, const char* group, const int64_t* ids,
                               int64_t count) {
-  return attempt(simulation, [&](Simulation& self) { self.remove_particles(GIVEN(group), copy_in(ids, count, "ids")); });
+  return attempt(simulation,
+                 [&](Simulation& self) { self.remove_particles(GIVEN(group), copy_in(ids, count, "ids")); });
 }
 
 int sphagnum_pose(SphagnumSimulation* simulation, const char* solid, SphagnumPose* pose) {
-  return attempt(simulation, [&](Simulation& self) { *GIVEN(pose) = std::bit_cast<SphagnumPose>(self.pose(GIVEN(solid))); });
+  return attempt(simulation, [&](Simulation& self) {
+    *GIVEN(pose) = std::bit_cast<SphagnumPose>(self.pose(GIVEN(solid)));
+  });
 }
 
 int sphagnum_set_motion(SphagnumSimulation* simulation, const char* solid, const SphagnumPose* pose) {
-  return attempt(simulation, [&](Simulation& self) { self.set_motion(GIVEN(solid), std::bit_cast<Pose>(*GIVEN(pose))); });
+  return attempt(simulation,
+                 [&](Simulation& self) { self.set_motion(GIVEN(solid), std::bit_cast<Pose>(*GIVEN(pose))); });
 }
 
 int sphagnum_force(SphagnumSimulation* simulation, const char* solid, SphagnumLoad* load) {
-  return attempt(simulation, [&](Simulation& self) { *GIVEN(load) = std::bit_cast<SphagnumLoad>(self.force(GIVEN(solid))); });
+  return attempt(simulation, [&](Simulation& self) {
+    *GIVEN(load) = std::bit_cast<SphagnumLoad>(self.force(GIVEN(solid)));
+  });
 }
 
 int sphagnum_snapshot(SphagnumSimulation* simulation, SphagnumSnapshot** snapshot) {

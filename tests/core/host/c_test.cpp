@@ -21,7 +21,8 @@ TEST_CASE("The C interface drives a simulation, and turns errors into statuses")
 
   ok(sphagnum_load_text("beads", beads_scene, (options + "}").c_str(), &beads));
   std::string log;
-  ok(sphagnum_on_log(beads, [](int, const char* text, void* data) { *static_cast<std::string*>(data) += text; }, &log));
+  ok(sphagnum_on_log(
+      beads, [](int, const char* text, void* data) { *static_cast<std::string*>(data) += text; }, &log));
   CHECK_THAT(log, says("'label' is a new field that nothing reads"));
   ok(sphagnum_advance_to(beads, 0.1));
   SphagnumSnapshot* snapshot = nullptr;

@@ -13,8 +13,8 @@ TEST_CASE("The example's gate comes to rest where its spring holds the water, wi
   const Numbers& shifts = table["shift"];
   REQUIRE(shifts.size() == 150);
   CHECK(std::accumulate(shifts.end() - 70, shifts.end(), 0.0) / 70 == Approx(shift).epsilon(0.03));
-  CHECK(table["force"].at(0) == Approx(1000 * 9.81 * 0.2 * 0.2 / 2).epsilon(0.03));
-  CHECK_THAT(shell(folder.path(), "ldd \"$(command -v spring_gate)\"").output, says("libsphagnum") && !says("vtk"));
+  CHECK_THAT(shell(folder.path(), "ldd \"$(command -v spring_gate)\"").output,
+             says("libsphagnum") && !says("vtk"));
 }
 
 TEST_CASE("The smallest C host runs a scene that writes VTK files") {

@@ -15,7 +15,7 @@ namespace {
 auto signal_handlers() {
   std::vector<std::pair<void (*)(int), int>> handlers;
   for (int signal = 1; signal < NSIG; ++signal) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     // Setting even the default adds a flag of the C library's own.
     handlers.emplace_back(action.sa_handler, action.sa_flags & (SA_SIGINFO | SA_RESTART | SA_RESETHAND));
@@ -54,9 +54,11 @@ TEST_CASE("fresh", "[.]") {
   CHECK((std::locale() == locale));
 }
 
-TEST_CASE("Simulations in turn and on two threads give the bits of a fresh process, which they leave as it was") {
+TEST_CASE(
+    "Simulations in turn and on two threads give the bits of a fresh process, which they leave as it was") {
   const TemporaryFolder folder;
-  const Outcome fresh = shell(folder.path(), std::filesystem::read_symlink("/proc/self/exe").string() + " fresh --out report.txt");
+  const Outcome fresh = shell(
+      folder.path(), std::filesystem::read_symlink("/proc/self/exe").string() + " fresh --out report.txt");
   CAPTURE(read_file(folder / "report.txt"));
   REQUIRE(fresh.status == 0);
   CHECK(fresh.output.empty());
@@ -87,7 +89,8 @@ TEST_CASE("A hundred simulations leave no memory, file or thread behind") {
   const TemporaryFolder folder;
   const auto live = [&](int count) {
     for (int k = 0; k < count; ++k) {
-      Simulation tank = load_scene(tank_scene("", "  - vtk\n"), {}, CodeForm::automatic, {.output_folder = folder.path()});
+      Simulation tank =
+          load_scene(tank_scene("", "  - vtk\n"), {}, CodeForm::automatic, {.output_folder = folder.path()});
       tank.force("gate");
       tank.set_motion("gate", {.velocity = {-0.1}});
       tank.step();
@@ -96,7 +99,8 @@ TEST_CASE("A hundred simulations leave no memory, file or thread behind") {
     }
     test_device().finish();
     const struct mallinfo2 heap = mallinfo2();
-    return std::tuple(static_cast<double>(heap.uordblks + heap.hblkhd), entries_in("/proc/self/fd"), entries_in("/proc/self/task"));
+    return std::tuple(static_cast<double>(heap.uordblks + heap.hblkhd), entries_in("/proc/self/fd"),
+                      entries_in("/proc/self/task"));
   };
   const auto [bytes, files, threads] = live(10);
   const auto [bytes_after, files_after, threads_after] = live(100);

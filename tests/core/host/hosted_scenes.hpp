@@ -36,8 +36,8 @@ before: i.ageing += sqrt(min(i.label + 1, 1))
 
 inline sphagnum::Simulation load_beads(const std::string& more_stages = "",
                                        const sphagnum::SimulationOptions& options = {}) {
-  return load_scene(beads_scene + ("  - ageing\n" + more_stages), {ageing_term}, sphagnum::CodeForm::automatic,
-                    options);
+  return load_scene(beads_scene + ("  - ageing\n" + more_stages), {ageing_term},
+                    sphagnum::CodeForm::automatic, options);
 }
 
 /// Water that sloshes between a tank and a gate.

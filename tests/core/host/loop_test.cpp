@@ -34,7 +34,8 @@ TEST_CASE("A failure is replayed with what the host did, and a snapshot undoes i
   beads.advance_to(0.01);
   const Snapshot sound = beads.snapshot();
   beads.write("beads", "label", {2}, {-2});
-  CHECK_THROWS_WITH(beads.advance_to(0.1), says("in step") && says("'ageing'") && says("particle 2 of 'beads'"));
+  CHECK_THROWS_WITH(beads.advance_to(0.1),
+                    says("in step") && says("'ageing'") && says("particle 2 of 'beads'"));
   CHECK_THROWS_WITH(beads.step(), says("has failed"));
   beads.restore(sound);
   CHECK(beads.run());
@@ -43,9 +44,11 @@ TEST_CASE("A failure is replayed with what the host did, and a snapshot undoes i
 
 TEST_CASE("A host's stage and kernel work on the fields, in the host's own queue") {
   cl_device_id device = nullptr;
-  clGetCommandQueueInfo(queue_of(test_device()), CL_QUEUE_DEVICE, sizeof(cl_device_id), static_cast<void*>(&device), nullptr);
+  clGetCommandQueueInfo(queue_of(test_device()), CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                        static_cast<void*>(&device), nullptr);
   cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-  if (cl_command_queue unordered = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, nullptr)) {
+  if (cl_command_queue unordered =
+          clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, nullptr)) {
     CHECK_THROWS_WITH(device_on(unordered), says("must run in order"));
     clReleaseCommandQueue(unordered);
   }
@@ -64,18 +67,24 @@ TEST_CASE("A host's stage and kernel work on the fields, in the host's own queue
     };
     int runs = 0;
     Registry registry = test_plugins();
-    registry.add(StageType{.name = "counter", .make = [&](Context&, const Options&) { return std::make_unique<Counter>(runs); }});
+    registry.add(StageType{.name = "counter", .make = [&](Context&, const Options&) {
+                             return std::make_unique<Counter>(runs);
+                           }});
     registry.add(term_stage({"term0.yaml", ageing_term}));
     Simulation beads(registry, Source{"scene.yaml", beads_scene + std::string("  - ageing\n  - counter\n")},
                      {.device = device_on(queue)});
     CHECK(queue_of(beads.device()) == queue);
     beads.advance_to(0.1);
-    const std::array buffers{buffer_of(beads.lend("beads", "id")), buffer_of(beads.lend_to_write("beads", "velocity"))};
-    for (cl_uint k = 0; k < 2; ++k) clSetKernelArg(kernel, k, sizeof(cl_mem), static_cast<const void*>(&buffers.at(k)));
+    const std::array buffers{buffer_of(beads.lend("beads", "id")),
+                             buffer_of(beads.lend_to_write("beads", "velocity"))};
+    for (cl_uint k = 0; k < 2; ++k)
+      clSetKernelArg(kernel, k, sizeof(cl_mem), static_cast<const void*>(&buffers.at(k)));
     const std::size_t count = 4;
-    REQUIRE(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &count, nullptr, 0, nullptr, nullptr) == CL_SUCCESS);
+    REQUIRE(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &count, nullptr, 0, nullptr, nullptr) ==
+            CL_SUCCESS);
     beads.advance_to(0.2);
-    CHECK(largest_difference(beads.read("beads", "position"), {1000.05, 0.25, 1000.25, 0.25, 1000.45, 0.25, 1000.65, 0.25}) < 1e-6);
+    CHECK(largest_difference(beads.read("beads", "position"),
+                             {1000.05, 0.25, 1000.25, 0.25, 1000.45, 0.25, 1000.65, 0.25}) < 1e-6);
     CHECK(runs == beads.steps());
   }
   // They are still the host's.

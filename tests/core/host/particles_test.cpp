@@ -9,8 +9,9 @@ using namespace sphagnum;
 TEST_CASE("A host reads, writes, adds and removes particles by id") {
   Simulation beads = load_beads();
   REQUIRE(beads.world().origin[0] > 999);
-  CHECK(beads.fields("beads") == std::vector<std::string>{"id", "position", "velocity", "acceleration", "mass",
-                                                          "crowd", "age", "ageing", "twice", "label"});
+  CHECK(beads.fields("beads") == std::vector<std::string>{"id", "position", "velocity", "acceleration",
+                                                          "mass", "crowd", "age", "ageing", "twice",
+                                                          "label"});
   beads.advance_to(0.1);
   CHECK(beads.read("beads", "crowd") == Numbers{1, 2, 2, 1});
   beads.write("beads", "position", {3, 0}, {1000.01, 0.16, 1000.9, 0.5});
@@ -19,14 +20,16 @@ TEST_CASE("A host reads, writes, adds and removes particles by id") {
 
   beads.remove_particles("beads", {1});
   CHECK(beads.add_particles("beads", {1000.5, 0, 1000.7, 0}) == std::vector<Id>{4, 5});
-  CHECK(beads.add_particles("beads", {1002, 1}, {{"label", {4}}, {"velocity", {-1, -1}}}) == std::vector<Id>{6});
+  CHECK(beads.add_particles("beads", {1002, 1}, {{"label", {4}}, {"velocity", {-1, -1}}}) ==
+        std::vector<Id>{6});
   CHECK(beads.add_particles("beads", {1003, 1}, {{"twice", {-1}}}) == std::vector<Id>{7});
   beads.advance_to(0.3);
 
   CHECK(beads.ids("beads") == std::vector<Id>{0, 2, 3, 4, 5, 6, 7});
   CHECK(beads.count("beads") == 7);
-  CHECK(largest_difference(beads.read("beads", "position"), {1001.3, 0.5, 1000.25, 0.35, 1000.01, 0.36, 1000.5, 0.2,
-                                                             1000.7, 0.2, 1001.8, 0.8, 1003, 1.2}) < 1e-6);
+  CHECK(
+      largest_difference(beads.read("beads", "position"), {1001.3, 0.5, 1000.25, 0.35, 1000.01, 0.36, 1000.5,
+                                                           0.2, 1000.7, 0.2, 1001.8, 0.8, 1003, 1.2}) < 1e-6);
   CHECK(largest_difference(beads.read("beads", "age", {7, 0, 0}), {0.2, 0.3, 0.3}) < 1e-6);
   CHECK(largest_difference(beads.read("beads", "twice"), {1, 5, 7, 10, 14, 8, -1}) < 1e-5);
   CHECK(largest_difference(beads.read("beads", "mass"), Numbers(7, 3)) < 1e-6);
@@ -50,9 +53,11 @@ TEST_CASE("A bad call names its cause and changes nothing") {
       {"no particle with the id 4", [&] { beads.write("beads", "age", {0, 4}, {1, 2}); }},
       {"no particle with the id -1", [&] { beads.remove_particles("beads", {0, -1}); }},
       {"the id 2 of 'beads' is given twice", [&] { beads.write("beads", "age", {2, 2}, {1, 2}); }},
-      {"takes 8 numbers, or 2 for all alike, but there are 4", [&] { beads.write("beads", "velocity", {1, 2, 3, 4}); }},
+      {"takes 8 numbers, or 2 for all alike, but there are 4",
+       [&] { beads.write("beads", "velocity", {1, 2, 3, 4}); }},
       {"must be finite, but row 3 has nan", [&] { beads.write("beads", "age", {1, 2, 3, nan}); }},
-      {"must be finite, but row 0 has 1e+60", [&] { beads.add_particles("beads", {0, 0}, {{"age", {1e60}}}); }},
+      {"must be finite, but row 0 has 1e+60",
+       [&] { beads.add_particles("beads", {0, 0}, {{"age", {1e60}}}); }},
       {"3 numbers do not make whole positions of 2", [&] { beads.add_particles("beads", {0, 0, 0}); }},
       {"'id' is permanent", [&] { beads.write("beads", "id", {1}); }},
       {"'acceleration' of 'beads' is derived", [&] { beads.write("beads", "acceleration", {1, 1}); }},
@@ -107,7 +112,8 @@ TEST_CASE("Water that a host hands from particle to particle flows on as it woul
   CHECK(largest_difference(tank.read("water", "velocity", ids), expected) < 1e-4);
 
   tank.write("water", "density", {ids[0]}, {1010});
-  CHECK(tank.read("water", "pressure", {ids[0]})[0] == Approx(1000 * 15 * 15 / 7.0 * (std::pow(1.01, 7) - 1)).epsilon(1e-4));
+  CHECK(tank.read("water", "pressure", {ids[0]})[0] ==
+        Approx(1000 * 15 * 15 / 7.0 * (std::pow(1.01, 7) - 1)).epsilon(1e-4));
   tank.write("water", "velocity", {ids[0]}, {0, 5});
   CHECK(tank.time_step() == Approx(0.2 * 0.015 / (15 + 5)));
 }
@@ -127,16 +133,17 @@ TEST_CASE("The first output shows what a host changed before the start") {
 TEST_CASE("A scene is built in code, and is told if it needs VTK") {
   const std::string label = "a \"quoted\" \\ line\nand an \u00e9";
   const Setting read = read_yaml({"", map_of({{"empty", list_of({})},
-                                             {"rows", list_of({list_of({0.1, true})})},
-                                             {"long", list_of(std::vector<SceneValue>(9, label))}})
-                                         .text()});
+                                              {"rows", list_of({list_of({0.1, true})})},
+                                              {"long", list_of(std::vector<SceneValue>(9, label))}})
+                                          .text()});
   CHECK(read.find("empty")->form == Setting::Form::list);
   CHECK(read.find("rows")->items.at(0).items.at(0).text.value == "0.1");
   CHECK(read.find("rows")->items.at(0).items.at(1).text.value == "true");
   CHECK(read.find("long")->items.at(8).text.value == label);
 
-  const SceneValue scene = map_of(
-      {{"dimensions", 2}, {"groups", map_of({{"dust", map_of({{"kind", "points"}})}})}, {"stages", list_of({"vtk"})}});
+  const SceneValue scene = map_of({{"dimensions", 2},
+                                   {"groups", map_of({{"dust", map_of({{"kind", "points"}})}})},
+                                   {"stages", list_of({"vtk"})}});
   CHECK_THROWS_WITH(Simulation(built_in_plugins(), Source{"dust", scene.text()}),
                     says("dust:1:") && says("'vtk' needs VTK; link sphagnum::vtk"));
 }

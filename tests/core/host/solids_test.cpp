@@ -11,11 +11,10 @@ const Pose tilt{.pivot = {0.2}, .center = {0.2}, .acceleration = {-4}, .angular_
 
 TEST_CASE("A wall that a host sets moving pushes as one with a scene's motion does") {
   const TemporaryFolder folder;
-  Simulation expected = load_scene(
-      tank_scene(R"(motion: {translation: ["-2 * max(t - 0.02, 0)^2", 0],
+  Simulation expected = load_scene(tank_scene(R"(motion: {translation: ["-2 * max(t - 0.02, 0)^2", 0],
                              rotation: {center: [0.2, 0], angle: "20 * max(t - 0.02, 0)^2"}})",
-                 "  - force: {of: gate}\n"),
-      {}, CodeForm::automatic, {.output_folder = folder.path()});
+                                              "  - force: {of: gate}\n"),
+                                   {}, CodeForm::automatic, {.output_folder = folder.path()});
   Simulation tank = load_scene(tank_scene());
   for (Simulation* each : {&expected, &tank}) each->advance_to(0.02);
   const Load first = tank.force("gate");
@@ -49,7 +48,8 @@ TEST_CASE("A body goes on freely from where a host puts it") {
   beads.advance_to(0.5);
   const double cosine = 0.05 * std::cos(0.4);
   const double sine = 0.05 * std::sin(0.4);
-  CHECK(largest_difference(beads.read("brick", "position", {0}), {1005.2 + cosine + sine, 1.9 + sine - cosine}) < 1e-6);
+  CHECK(largest_difference(beads.read("brick", "position", {0}),
+                           {1005.2 + cosine + sine, 1.9 + sine - cosine}) < 1e-6);
 }
 
 TEST_CASE("Snapshots hold what a host has done, and looking changes no bit") {

@@ -1,5 +1,5 @@
-// Sphagnum for C99, and for whatever can call C. The functions do what those of the same name in simulation.hpp
-// do. Texts are UTF-8, and need last only for the call.
+// Sphagnum for C99, and for whatever can call C. The functions do what those of the same name in
+// simulation.hpp do. Texts are UTF-8, and need last only for the call.
 #ifndef SPHAGNUM_SPHAGNUM_H
 #define SPHAGNUM_SPHAGNUM_H
 #include <stdint.h>
@@ -49,11 +49,12 @@ const char* sphagnum_version(void);
 const char* sphagnum_message(void);
 
 /// `options` is null, or YAML such as "{output_folder: out, parameters: {across: 60}}". Its keys are
-/// `parameters`, `device`, `output_folder`, `overwrite`, `resume`, `checkpoint` and `accept_changes`. After an
-/// error, `*simulation` is null.
+/// `parameters`, `device`, `output_folder`, `overwrite`, `resume`, `checkpoint` and `accept_changes`. After
+/// an error, `*simulation` is null.
 int sphagnum_load_file(const char* path, const char* options, SphagnumSimulation** simulation);
 /// Errors blame `name`, and paths in the scene are relative to it.
-int sphagnum_load_text(const char* name, const char* text, const char* options, SphagnumSimulation** simulation);
+int sphagnum_load_text(const char* name, const char* text, const char* options,
+                       SphagnumSimulation** simulation);
 /// Null does no harm.
 void sphagnum_destroy(SphagnumSimulation* simulation);
 /// Sets the function that receives notices and warnings. It first gets those from before.
@@ -69,8 +70,8 @@ int sphagnum_run(SphagnumSimulation* simulation);
 int sphagnum_finish(SphagnumSimulation* simulation);
 /// Any thread, and a signal handler, may call it.
 void sphagnum_cancel(SphagnumSimulation* simulation);
-int sphagnum_on_step(SphagnumSimulation* simulation, void (*callback)(SphagnumSimulation* simulation, void* data),
-                     void* data);
+int sphagnum_on_step(SphagnumSimulation* simulation,
+                     void (*callback)(SphagnumSimulation* simulation, void* data), void* data);
 
 int sphagnum_time(SphagnumSimulation* simulation, double* time);
 int sphagnum_steps(SphagnumSimulation* simulation, int64_t* steps);
@@ -79,9 +80,10 @@ int sphagnum_time_step(SphagnumSimulation* simulation, double* time_step);
 int sphagnum_count(SphagnumSimulation* simulation, const char* group, int64_t* count);
 /// `count` must be the group's.
 int sphagnum_ids(SphagnumSimulation* simulation, const char* group, int64_t* ids, int64_t count);
-int sphagnum_components(SphagnumSimulation* simulation, const char* group, const char* field, int64_t* components);
-/// If `ids` is null, it stands for all in ascending order, and `id_count` is passed over. `value_count` must be
-/// their number times the field's components.
+int sphagnum_components(SphagnumSimulation* simulation, const char* group, const char* field,
+                        int64_t* components);
+/// If `ids` is null, it stands for all in ascending order, and `id_count` is passed over. `value_count` must
+/// be their number times the field's components.
 int sphagnum_read(SphagnumSimulation* simulation, const char* group, const char* field, const int64_t* ids,
                   int64_t id_count, double* values, int64_t value_count);
 /// The same, but one row may stand for all.
