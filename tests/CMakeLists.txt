@@ -41,3 +41,7 @@ foreach(form scalar vector)
            COMMAND sh -c "exec \"$@\" --device \"$SPHAGNUM_TEST_DEVICE\"" - $<TARGET_FILE:sphagnum_command> test
                    ${CMAKE_CURRENT_SOURCE_DIR}/regression --form ${form} --out regression/${form})
 endforeach()
+
+if(SPHAGNUM_MPI AND SPHAGNUM_PYTHON)
+  add_subdirectory(ranks)
+endif()

@@ -10,7 +10,7 @@ command_packages=(
   nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind
+  catch2 libbenchmark-dev libnanoflann-dev libopenmpi-dev libtrilinos-zoltan-dev locales make oclgrind openmpi-bin
   pybind11-dev python3-dev python3-matplotlib python3-numpy python3-pytest python3-scipy
 )
 lint_packages=(clang-format-19 clang-tidy-19 git python3-venv)

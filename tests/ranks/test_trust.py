@@ -1,0 +1,83 @@
+"""Checkpoints and failures on several ranks."""
+
+import shutil
+
+import pytest
+from launching import ROOT, assert_agree, assert_tables_agree, report, results, run
+
+FLUME = ROOT / "tests/formats/flume.yaml"
+
+
+@pytest.fixture(scope="module")
+def flume(tmp_path_factory):
+    """A folder with a whole run on three ranks, and one that was stopped."""
+    folder = tmp_path_factory.mktemp("flume")
+    run(3, FLUME, folder / "whole")
+    run(3, FLUME, folder / "stopped", "--steps", 130)
+    return folder
+
+
+def test_the_same_ranks_give_the_same_bits_though_stopped_and_a_piece_is_damaged(flume, tmp_path):
+    folder = shutil.copytree(flume / "stopped", tmp_path / "resumed")
+    piece = folder / "checkpoints/step_000000130.rank2.h5"
+    piece.write_bytes(piece.read_bytes()[:-1])
+    printed = run(3, FLUME, folder, "--resume")
+    assert printed.count("is damaged; falling back") == 1
+    assert results(folder) == results(flume / "whole")
+    assert len(list((folder / "checkpoints").iterdir())) == 2 * 3
+
+
+def test_a_checkpoint_resumes_on_any_number_of_ranks(flume, tmp_path):
+    folder = shutil.copytree(flume / "stopped", tmp_path / "resumed")
+    assert "after step 130" in run(2, FLUME, folder, "--resume", "--steps", 140)
+    assert "after step 140" in run(1, FLUME, folder, "--resume", "--steps", 150)
+    assert "after step 150" in run(4, FLUME, folder, "--resume")
+    assert_agree(flume / "whole", folder, 0.01, 12, ["dye"])
+    assert_tables_agree(flume / "whole", folder)
+
+
+ROW = """
+dimensions: 2
+spacing: 0.05
+end_time: 1
+plugins: [spoiler.yaml]
+groups:
+  row: {kind: points, fill: [box: {min: [0, 0], max: [3, 0.05]}]}
+stages:
+  - integrate: {time_step: 0.125}
+  - spoiler
+  - vtk: {every: 0.25}
+"""
+
+
+@pytest.fixture
+def row(tmp_path):
+    (tmp_path / "spoiler.yaml").write_text(
+        "name: spoiler\nbefore: |\n  i.acceleration.x += i.id == 57 && t > 0.4 ? sqrt(-t) : 0\n"
+    )
+    (tmp_path / "row.yaml").write_text(ROW)
+    return tmp_path / "row.yaml"
+
+
+def test_a_fault_on_one_rank_ends_all_with_one_message(row, tmp_path):
+    printed = run(3, row, tmp_path / "out", status=1)
+    assert printed.count("is no longer finite") == 1
+    assert "in step 5, 'spoiler'" in printed
+    assert "for particle 57 of 'row' at (2.875, 0.025)" in printed
+    assert report(tmp_path / "out")["status"] == "failed"
+    assert len(list((tmp_path / "out/last_good").iterdir())) == 3
+
+
+def test_a_piece_that_cannot_be_written_ends_all_and_is_not_listed(row, tmp_path):
+    (tmp_path / "out/row/row_000001.rank2.vtp/in_the_way").mkdir(parents=True)
+    printed = run(3, row, tmp_path / "out", "--overwrite", status=1)
+    assert printed.count("cannot write") == 1
+    assert (tmp_path / "out/row.pvd").read_text().count("<DataSet") == 1
+
+
+def test_a_stage_that_cannot_run_split_is_refused_by_name(row, tmp_path):
+    row.write_text(ROW + "  - nearest: {in: row, distance: gap}\n")
+    printed = run(2, row, tmp_path / "out", status=2)
+    assert printed.count("the stage 'nearest' cannot run split") == 1
+    assert "row.yaml:12:" in printed
+    assert not (tmp_path / "out").exists()
