@@ -15,6 +15,7 @@ test_packages=(
 )
 lint_packages=(clang-format-19 clang-tidy-19 git python3-venv)
 validation_packages=(python3 python3-matplotlib)
+packaging_packages=(dpkg-dev file python3-dev python3-venv)
 
 # install_missing PACKAGE...
 # Where it cannot install, it only lists: the libraries may be there under other names, and CMake will tell.

@@ -53,5 +53,6 @@ PYBIND11_MODULE(_native, module) {
   module.def("devices", list_devices);
   py::class_<Rows>(module, "Rows", py::buffer_protocol()).def_buffer(view_of);
   bind_errors(module);
+  bind_simulation(module);
   bind_toolkit(module);
 }

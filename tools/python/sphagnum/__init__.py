@@ -4,10 +4,12 @@ from . import _native
 from ._devices import DeviceInfo, devices
 from ._gradients import cloud_gradient, volume_gradient
 from ._installed import examples
-from ._native import Error, InputError
+from ._native import Error, InputError, Snapshot
 from ._plots import plot_frame, plot_table
 from ._results import Frame, Series, read_frame, read_series, read_table
 from ._searches import KDTree, NeighborLists, nearest, neighbor_lists
+from ._simulation import Simulation
+from ._solids import Load, Pose
 
 __version__: str = _native.version
 
@@ -17,8 +19,12 @@ __all__ = [
     "Frame",
     "InputError",
     "KDTree",
+    "Load",
     "NeighborLists",
+    "Pose",
     "Series",
+    "Simulation",
+    "Snapshot",
     "cloud_gradient",
     "devices",
     "examples",
