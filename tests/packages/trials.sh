@@ -67,7 +67,7 @@ hosts() {
   export PKG_CONFIG_PATH=$(dirname "$(command -v sphagnum)")/../lib/pkgconfig
   # shellcheck disable=SC2046
   cc "$here/examples/embedding/smallest_host.c" $(pkg-config --cflags --libs sphagnum) -o smallest_host
-  ./smallest_host "$scene"
+  ./smallest_host "$scene" water
   cmake -S "$here/examples/embedding" -B build
   cmake --build build
   build/spring_gate

@@ -227,6 +227,6 @@ def test_the_sweep_finds_that_dams_of_any_size_break_alike(tmp_path):
         [sys.executable, script, "0.03", "0.3"], cwd=tmp_path
     )
     small, large = (float(line.split()[-2]) for line in lines.splitlines())
-    # Martin and Moyce measured 3.7 widths at this time.
-    assert small == pytest.approx(large, rel=0.01) == pytest.approx(3.7, rel=0.15)
+    # Martin and Moyce measured 3.64 widths at this time.
+    assert small == pytest.approx(large, rel=0.01) == pytest.approx(3.64, rel=0.15)
     assert (tmp_path / "sweep.png").stat().st_size > 0
