@@ -161,11 +161,16 @@ def test_another_thread_runs_and_can_stop_the_steps(grains, stop):
     thread = threading.Thread(target=interrupt)
     # A shell starts its background jobs with this signal ignored.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The thread then gets the GIL only if the steps release it.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
     try:
         thread.start()
-        assert not grains.run() and stop == "cancel"
+        assert not grains.advance_to(1e4) and stop == "cancel"
     except KeyboardInterrupt:
         assert stop == "ctrl-c"
+    finally:
+        sys.setswitchinterval(interval)
     thread.join()
     signal.signal(signal.SIGINT, before)
     assert grains.step()
