@@ -4,6 +4,7 @@ import dataclasses
 import gc
 import logging
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -110,6 +111,8 @@ def test_snapshots_and_checkpoints(tmp_path, device):
     first.checkpoint()
     first.finish("interrupted")
     del first
+    with pytest.raises(sphagnum.InputError, match="overwrite=True"):
+        sphagnum.Simulation(GRAINS, output_folder=tmp_path, device=device).start()
     second = sphagnum.Simulation(
         GRAINS, output_folder=tmp_path, resume=True, device=device
     )
@@ -229,9 +232,18 @@ def test_messages_about_a_dict_name_its_keys(device, caplog):
 def test_the_sweep_finds_that_dams_of_any_size_break_alike(tmp_path):
     script = Path(__file__).parents[2] / "examples/python/sweep.py"
     lines = subprocess.check_output(
-        [sys.executable, script, "0.03", "0.3"], cwd=tmp_path
+        [sys.executable, script, "0.05715", "0.3"], cwd=tmp_path
     )
     small, large = (float(line.split()[-2]) for line in lines.splitlines())
     # Martin and Moyce measured 3.64 widths at this time.
     assert small == pytest.approx(large, rel=0.01) == pytest.approx(3.64, rel=0.15)
     assert (tmp_path / "sweep.png").stat().st_size > 0
+
+
+def test_the_manual_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    names = {}
+    exec("".join(re.findall("```python(.*?)```", page, re.DOTALL)), names)
+    assert names["water"].times[-1] == names["totals"]["time"][-1] == 0.45
+    assert_allclose(names["slopes"], [[1, 2, 3]] * 1000)

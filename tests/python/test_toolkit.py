@@ -119,6 +119,7 @@ def test_gradients(device):
         (lambda tree: tree.query_ball_point([0, 0, 0], np.nan), "r must be"),
         (lambda tree: tree.query_ball_point(QUERIES, [1, 2]), "does not suit x"),
         (lambda tree: sphagnum.cloud_gradient(POINTS, [1, 2], 1), "each of the 300"),
+        (lambda tree: sphagnum.neighbor_lists(POINTS, 0.5, boxsize=1), "half a period"),
         (lambda tree: sphagnum.volume_gradient([1, 2, 3]), "2 or 3 axes"),
     ],
 )

@@ -69,6 +69,17 @@ def for_each_axis(values: ArrayLike, name: str, axes: int) -> list[float]:
     return [float(value) for value in np.broadcast_to(array, axes)]
 
 
+def check_radius(radius: float, period: list[float]) -> None:
+    if not 0 < radius < half_period(period):
+        raise InputError(
+            f"radius must be above 0, finite and less than half a period, not {radius}"
+        )
+
+
+def half_period(period: list[float]) -> float:
+    return min((length / 2 for length in period if length), default=np.inf)
+
+
 def period_of(boxsize: ArrayLike | None, points: Array) -> list[float]:
     lengths = for_each_axis(
         0 if boxsize is None else boxsize, "boxsize", points.shape[1]

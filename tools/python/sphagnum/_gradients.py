@@ -5,7 +5,14 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, for_each_axis, period_of, reals, spatial_points
+from ._arrays import (
+    Array,
+    check_radius,
+    for_each_axis,
+    period_of,
+    reals,
+    spatial_points,
+)
 from ._devices import DeviceChoice, toolkit
 from ._native import InputError
 
@@ -37,8 +44,10 @@ def cloud_gradient(
             f"values must have a row for each of the {len(cloud)} points, "
             f"not the shape {field.shape}"
         )
+    period = period_of(boxsize, cloud)
+    check_radius(radius, period)
     gradient = toolkit(device).cloud_gradient(
-        cloud, _components(field, 1), radius, period_of(boxsize, cloud)
+        cloud, _components(field, 1), radius, period
     )
     return np.asarray(gradient).reshape(*field.shape, cloud.shape[1])
 
@@ -59,6 +68,8 @@ def volume_gradient(
             f"the spacing {spacing!r} have not; give one spacing for each such axis"
         )
     steps = for_each_axis(spacing, "spacing", axes)
+    if min(steps) <= 0:
+        raise InputError(f"spacing must be above 0, not {steps}")
     # The library's first direction is the one that runs fastest in memory.
     gradient = toolkit(device).volume_gradient(
         _components(field, axes), field.shape[:axes][::-1], steps[::-1]

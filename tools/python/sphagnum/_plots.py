@@ -56,7 +56,8 @@ def plot_frame(
         if values.ndim == position.ndim:
             values, label = np.linalg.norm(values, axis=-1), f"|{color}|"
         options["c"] = values.ravel()
-    dots = ax.scatter(*points.T[shown], **{"s": 4, "linewidths": 0, **options})
+    area = np.clip(20_000 / max(len(points), 1), 1, 30)
+    dots = ax.scatter(*points.T[shown], **{"s": area, "linewidths": 0, **options})
     if label is not None:
         ax.figure.colorbar(dots, ax=ax, label=label)
     ax.set(**{f"{side}label": f"{'xyz'[axis]} (m)" for side, axis in zip("xyz", shown)})

@@ -8,7 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Array, numbers, period_of, queries_for, reals, rows, spatial_points
+from ._arrays import (
+    Array,
+    check_radius,
+    half_period,
+    numbers,
+    period_of,
+    queries_for,
+    reals,
+    rows,
+    spatial_points,
+)
 from ._devices import DeviceChoice, claim_driver, toolkit
 from ._native import InputError
 
@@ -154,7 +164,7 @@ class KDTree:
     def _within(self, queries: Array, r: ArrayLike) -> NeighborLists:
         claim_driver()
         radii = numbers(r, "r").astype(np.float64)
-        half = min((length / 2 for length in self._period if length), default=math.inf)
+        half = half_period(self._period)
         if (wrong := radii[~((radii >= 0) & (radii <= half))]).size:
             limit = (
                 f"from 0 to half the period, {half}" if half < math.inf else "0 or more"
@@ -216,6 +226,7 @@ def neighbor_lists(
     """
     cloud = spatial_points(points, "points")
     period = period_of(boxsize, cloud)
+    check_radius(radius, period)
     if queries is None:
         return _lists(toolkit(device).own_lists(cloud, radius, period))
     places = rows(queries_for(cloud, queries, "queries"))

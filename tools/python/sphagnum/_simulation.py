@@ -18,6 +18,12 @@ from ._scene_text import SceneText
 from ._solids import Load, Pose, pose_from, vectors_of
 
 _logger = logging.getLogger("sphagnum")
+_KEYWORDS = {
+    "--accept-changes": "accept_changes=True",
+    "--out": "output_folder=",
+    "--overwrite": "overwrite=True",
+    "--resume": "resume=True",
+}
 
 
 def _id_array(ids: ArrayLike) -> Array:
@@ -242,18 +248,21 @@ class Simulation:
         try:
             yield self._host
         except Error as error:
-            error.args = tuple(self._located(str(text)) for text in error.args)
+            error.args = tuple(self._reworded(str(text)) for text in error.args)
             raise
         finally:
             self._log()
 
-    def _located(self, message: str) -> str:
+    def _reworded(self, message: str) -> str:
+        """In the caller's terms: keywords for the command's flags, and keys for lines."""
+        for flag, keyword in _KEYWORDS.items():
+            message = message.replace(f" {flag}", f" {keyword}")
         return self._dict.with_keys(message) if self._dict else message
 
     def _log(self) -> None:
         for is_warning, text in self._host.take_messages():
             level = logging.WARNING if is_warning else logging.INFO
-            _logger.log(level, self._located(text.decode(errors="replace")))
+            _logger.log(level, self._reworded(text.decode(errors="replace")))
 
     def _after_step(self) -> None:
         self._log()
