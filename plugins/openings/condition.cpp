@@ -163,11 +163,14 @@ void Condition::review(std::span<const Vector> points) const {
   const World& world = context_.world;
   constexpr int moments = 16;
   double speed = 0;
+  double depth = 0;
   for (const std::string key : {"velocity", "pressure", "level"}) {
     for (const Text& formula : options_.has(key) ? options_.names(key) : std::vector<Text>{}) {
       for (int k = 0; k <= moments; ++k) {
         const double time = std::lerp(world.start_time, world.end_time, static_cast<double>(k) / moments);
-        for (const double value : evaluate(formula, points, time)) {
+        for (const double value :
+             evaluate(key == "level" ? depth_below(world, formula) : formula, points, time)) {
+          if (key == "level") depth = std::max(depth, value);
           if (key == "velocity") speed = std::max(speed, std::abs(value));
           if (std::isfinite(value)) continue;
           throw InputError(formula.where,
@@ -178,11 +181,15 @@ void Condition::review(std::span<const Vector> points) const {
       }
     }
   }
-  if (speed <= 0.2 * definition("sound_speed")) return;
+  const double wave_speed = std::sqrt(length(world.gravity) * depth);
+  if (std::max(speed, wave_speed) <= 0.2 * definition("sound_speed")) return;
+  const bool is_deep = wave_speed > speed;
   context_.log(
       LogLevel::warning,
-      fmt::format("{}: at {:.3g} m/s the fluid is noticeably compressed; raise 'sound_speed' to {:.3g}",
-                  options_.where("velocity").text(), speed, 10 * speed));
+      fmt::format("{}: at {} the fluid is noticeably compressed; raise 'sound_speed' to {:.3g}",
+                  options_.where(is_deep ? "level" : "velocity").text(),
+                  is_deep ? fmt::format("a depth of {:.3g} m", depth) : fmt::format("{:.3g} m/s", speed),
+                  10 * std::max(speed, wave_speed)));
 }
 
 std::vector<Condition::Supply> Condition::supply(std::span<const Vector> points) const {

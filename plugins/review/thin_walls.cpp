@@ -128,6 +128,8 @@ std::optional<ThinPart> find_thin_part(const World& world, double support, std::
   const bool is_much =
       10 * parts.size() > samples || (area > std::pow(3 * layers, world.dimensions - 1) && parts.size() >= 4);
   if (parts.empty() || !is_much) return {};
+  // The median, since a sheet seems thicker near a corner.
+  std::ranges::stable_sort(parts, {}, &ThinPart::thickness);
   return parts[parts.size() / 2];
 }
 

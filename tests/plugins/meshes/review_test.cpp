@@ -91,6 +91,12 @@ TEST_CASE("A wall thinner than the support is named, at any slant") {
   const int dimensions = GENERATE(2, 3);
   CHECK_THAT(Basin{.walls = "fill: [tank: {min: 0, max: [0.4, DEEP 0.3], layers: 2}]"}.warnings(dimensions),
              says("'tank' is about 0.02 m thick") && says("3 layers") && !says("gap"));
+  for (const char* top : {"0.21", "0.25", "0.3"}) {
+    CHECK_THAT(
+        Basin{.walls = fmt::format("fill: [tank: {{min: 0, max: [0.4, DEEP {}], layers: 1}}]", top)}.warnings(
+            dimensions),
+        says("'tank' is about 0.01 m thick"));
+  }
   CHECK_THAT(Basin{.more = "baffle: {kind: wall, fill: [box: {min: [0.2, NEAR 0], max: [0.21, DEEP 0.2]}]}"}
                  .warnings(dimensions),
              says("'baffle' is about 0.01 m thick at (0.205, ") && !says("'tank'"));

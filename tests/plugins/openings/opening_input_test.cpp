@@ -30,6 +30,18 @@ TEST_CASE("An opening cuts the wall behind it, and continues the wall around it"
   CHECK_THAT(scene.warnings, says("raise 'sound_speed' to 30"));
 }
 
+TEST_CASE("A level that rises too high for the sound speed gets a warning") {
+  const auto warnings = [](const std::string& level) {
+    LoggedScene scene;
+    scene.load(tank_with("inlet: {from: [0, 0], to: [0, 0.5], direction: [1, 0], level: " + level + "}",
+                         "gravity: [0, -1]\nend_time: 1"));
+    return scene.warnings;
+  };
+  // The lowest particles are at 0.05 m.
+  CHECK_THAT(warnings("0.05 + 9 * t"), says("at a depth of 9 m") && says("raise 'sound_speed' to 30"));
+  CHECK_THAT(warnings("0.5"), !says("sound_speed"));
+}
+
 TEST_CASE("Fluid beyond an opening is left out, and a wall in front of it stays") {
   LoggedScene scene;
   const auto simulation =
