@@ -18,15 +18,20 @@ PostMortem::PostMortem(Context& context, Pipeline& pipeline, const Location& sce
   context.output.claim(last_good_folder, scene);
 }
 
+void PostMortem::keep(const State& state) const {
+  keep_run(context_, pipeline_, state);
+  // They count as output, for their tables, but are the only such stages that steer the run.
+  for (const auto& [name, boundary] : context_.internals().open_boundaries)
+    boundary->keep(state.part("boundaries").part(name));
+}
+
 Snapshot PostMortem::take() const {
   Snapshot snapshot;
-  keep_run(context_, pipeline_, State::saving(snapshot));
+  keep(State::saving(snapshot));
   return snapshot;
 }
 
-void PostMortem::restore(const Snapshot& snapshot) const {
-  keep_run(context_, pipeline_, State::restoring(snapshot));
-}
+void PostMortem::restore(const Snapshot& snapshot) const { keep(State::restoring(snapshot)); }
 
 void PostMortem::watch() {
   const Clock::time_point begin = Clock::now();

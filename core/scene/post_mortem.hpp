@@ -23,6 +23,7 @@ class PostMortem {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void keep(const State& state) const;
   Snapshot take() const;
   void restore(const Snapshot& snapshot) const;
   /// Replays up to the failed step, and looks closely at the last two. `good` follows the sound states.

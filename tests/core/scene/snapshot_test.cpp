@@ -26,12 +26,13 @@ std::string failure_of(sphagnum::Simulation& simulation) {
   return "no failure";
 }
 
-/// Spoils the particle with the id 17 after step 5, as a C++ plugin might.
+/// Spoils the particle with the id 17 after a step, as a C++ plugin might.
+template <int Step>
 class Spoiler : public sphagnum::Stage {
  public:
   Spoiler(sphagnum::Context& context, const sphagnum::Options& /*options*/) : context_(context) {}
   void run() override {
-    if (context_.steps != 5) return;
+    if (context_.steps != Step) return;
     Numbers positions = context_.groups[0]->position().read();
     positions[2 * 17UL] = std::nan("");
     context_.groups[0]->position().write(positions);
@@ -110,12 +111,25 @@ TEST_CASE("A value that is spoilt at the start, or by a C++ stage, is traced too
              says("in step 0, 'culprit' (term0.yaml:4:5) made 'age' non-finite, for particle 0"));
 
   sphagnum::Registry registry = test_plugins();
-  registry.add(sphagnum::StageType{.name = "spoiler", .make = sphagnum::construct<Spoiler>});
+  registry.add(sphagnum::StageType{.name = "spoiler", .make = sphagnum::construct<Spoiler<5>>});
   const std::string scene = std::string(drifting_row) + "  - spoiler\n";
   sphagnum::Simulation spoilt(registry, sphagnum::Source{"scene.yaml", scene}, {.device = test_device()});
   CHECK_THAT(failure_of(spoilt), says("in step 5, the stage 'spoiler' (scene.yaml:9:5) made 'position' "
                                       "non-finite, for particle 17 of 'row'"));
   CHECK(spoilt.steps() == 4);
+}
+
+TEST_CASE("A replay passes particles through the openings just when the run did") {
+  sphagnum::Registry registry = test_plugins();
+  registry.add(sphagnum::StageType{.name = "spoiler", .make = sphagnum::construct<Spoiler<150>>});
+  const std::filesystem::path file = project_file("tests/formats/flume.yaml");
+  const std::string scene = sphagnum::read_file(file) + "  - spoiler\n";
+  sphagnum::Simulation simulation(registry, sphagnum::Source{file.native(), scene},
+                                  {.device = test_device()});
+  while (simulation.steps() < 149) REQUIRE(simulation.step());
+  const Numbers good = by_id(simulation.group("water"), "velocity");
+  CHECK_THAT(failure_of(simulation), says("in step 150, the stage 'spoiler'"));
+  CHECK((by_id(simulation.group("water"), "velocity") == good));
 }
 
 TEST_CASE("A particle that escapes is reported, with a domain or without") {
