@@ -52,7 +52,7 @@ void add_setting(const Setting& setting, const std::string& key, const Constants
   for (std::size_t k = 0; k < setting.items.size(); ++k) {
     const std::string name = setting.keys.empty() ? std::to_string(k + 1) : setting.keys[k].value;
     if (constants != nullptr || name != "doc")
-      add_setting(setting.items[k], key + "." + name, constants, record);
+      add_setting(setting.items[k], fmt::format("{}.{}", key, name), constants, record);
   }
   if (setting.form != Setting::Form::text) return;
   const auto path = std::filesystem::path(setting.where().file).parent_path() / setting.text.value;
