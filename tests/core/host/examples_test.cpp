@@ -12,7 +12,9 @@ TEST_CASE("The example's gate comes to rest where its spring holds the water, wi
   for (int k = 0; k < 50; ++k) shift = 1000 * 9.81 / 2 * std::pow(0.3 * 0.2 / (0.3 + shift), 2) / 4000;
   const Numbers& shifts = table["shift"];
   REQUIRE(shifts.size() == 150);
-  CHECK(std::accumulate(shifts.end() - 70, shifts.end(), 0.0) / 70 == Approx(shift).epsilon(0.03));
+  // To a fifth of a spacing, since the error is in proportion to that. The mean is over one period of
+  // sloshing.
+  CHECK(std::accumulate(shifts.end() - 70, shifts.end(), 0.0) / 70 == Approx(shift).margin(0.002));
   CHECK_THAT(shell(folder.path(), "ldd \"$(command -v spring_gate)\"").output,
              says("libsphagnum") && !says("vtk"));
 }

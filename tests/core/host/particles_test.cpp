@@ -108,7 +108,7 @@ TEST_CASE("Water that a host hands from particle to particle flows on as it woul
   }
   CHECK(tank.time_step() == Approx(time_step));
   tank.advance_to(0.04);
-  // The rates of the wrong particles, for half a step, would leave a hundred times as much.
+  // The rates of the wrong particles, for half a step, would leave fifty times as much.
   CHECK(largest_difference(tank.read("water", "velocity", ids), expected) < 1e-4);
 
   tank.write("water", "density", {ids[0]}, {1010});
