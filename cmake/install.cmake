@@ -12,6 +12,8 @@ list(APPEND libraries sphagnum_c)
 if(SPHAGNUM_COMMAND)
   set(programs sphagnum_command)
   install(DIRECTORY scenes DESTINATION share/sphagnum)
+  install(DIRECTORY docs examples DESTINATION share/doc/sphagnum)
+  install(FILES README.md DESTINATION share/doc/sphagnum)
 endif()
 foreach(target IN LISTS libraries programs)
   string(REPLACE "sphagnum_" "" name ${target})
@@ -30,8 +32,7 @@ set_property(TARGET ${programs} APPEND PROPERTY INSTALL_RPATH ${origin}/${to_lib
 
 install(TARGETS ${libraries} ${programs} EXPORT sphagnum INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY core/include/ plugins/include/ tools/c/include/ TYPE INCLUDE)
-install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES LICENSE DESTINATION share/doc/sphagnum)
 
 # Both packages lie where CMake looks for a command that is on the PATH: in lib/cmake beside its bin.
 set(installed_package ${CMAKE_INSTALL_LIBDIR}/cmake/sphagnum)

@@ -22,7 +22,7 @@ def numbers(values: ArrayLike, name: str) -> Array:
     return array
 
 
-def reals(values: ArrayLike, name: str, dtype: DTypeLike = None) -> Array:
+def reals(values: ArrayLike, name: str, dtype: DTypeLike | None = None) -> Array:
     """Finite, contiguous reals. By default float32 stays so, and all else is float64."""
     given = numbers(values, name)
     if dtype is None:
