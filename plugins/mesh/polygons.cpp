@@ -26,12 +26,13 @@ void add_polygon(Surface& surface, std::span<const std::uint32_t> corners) {
     if (std::apply(turn, corner_at(k)) <= straight) dents.push_back(left[k]);
   }
   const auto is_ear = [&](const Triangle& ear) {
-    return std::apply(turn, ear) > straight && std::ranges::none_of(dents, [&](std::uint32_t dent) {
-             for (std::size_t k = 0; k < 3; ++k) {
-               if (at[dent] == at[ear[k]] || turn(ear[k], ear[(k + 1) % 3], dent) < -straight) return false;
-             }
-             return true;
-           });
+    const auto reaches_in = [&](std::uint32_t dent) {
+      for (std::size_t k = 0; k < 3; ++k) {
+        if (at[dent] == at[ear[k]] || turn(ear[k], ear[(k + 1) % 3], dent) < -straight) return false;
+      }
+      return true;
+    };
+    return std::apply(turn, ear) > straight && std::ranges::none_of(dents, reaches_in);
   };
   for (std::size_t k = 1, misses = 0; left.size() >= 3; k = (k + 1) % left.size()) {
     // A polygon that has no area, or crosses itself, may have no ear.
