@@ -1,6 +1,5 @@
 """Drives grains that fall freely, so that their paths are known."""
 
-import dataclasses
 import gc
 import logging
 import os
@@ -77,8 +76,11 @@ def test_a_wall_moves_as_it_is_told(grains):
     grains.advance_to(0.5)
     assert_allclose(grains.pose("gate").rotation[:2, :2], [[0, -1], [1, 0]], atol=1e-6)
     assert_allclose(grains.read("gate", "position", ids=0), [12.5, 0.5], atol=1e-5)
+    grains.set_motion("gate", sphagnum.Pose(center=[5, 0, 0]))
+    assert_allclose(grains.pose("gate").center, [16, 1, 0])
+    pose.velocity = [1, 0]
     with pytest.raises(sphagnum.InputError, match="pose.velocity must have the shape"):
-        grains.set_motion("gate", dataclasses.replace(pose, velocity=[1, 0]))
+        grains.set_motion("gate", pose)
 
 
 def test_the_floor_carries_still_water(device):

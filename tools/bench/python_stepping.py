@@ -1,53 +1,45 @@
-"""python_stepping.py [STEPS [ROUNDS]]: Python's time for steps, over the command's."""
+"""python_stepping.py [STEPS [ROUNDS]]: Python's CPU time for steps, over the command's."""
 
-import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from pathlib import Path
 
 import sphagnum
 
-SCENE = sphagnum.examples() / "bench_dam_break_3d.yaml"
+SCENE = str(sphagnum.examples() / "bench_dam_break_3d.yaml")
+COMMAND = ["-m", "sphagnum", "run", SCENE, "--quiet", "--out", "command", "--steps"]
+# The dearest way to step: one call each, with a callback.
+LOOP = f"""
+import sys, sphagnum
+simulation = sphagnum.Simulation({SCENE!r}, output_folder="python")
+simulation.on_step(lambda _: None)
+for _ in range(int(sys.argv[1])):
+    simulation.step()
+simulation.finish()
+"""
 
 
-def command_seconds(steps: int, folder: str) -> float:
-    options = ["--quiet", "--steps", str(steps), "--out", folder]
-    subprocess.run(
-        [sys.executable, "-m", "sphagnum", "run", SCENE, *options], check=True
-    )
-    return float(json.loads(Path(folder, "run.json").read_text())["step_seconds"])
+def seconds(arguments: list[str], steps: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        before = os.times()
+        subprocess.run([sys.executable, *arguments, str(steps)], cwd=folder, check=True)
+        return sum(os.times()[2:4]) - sum(before[2:4])
 
 
-def python_seconds(steps: int, folder: str) -> tuple[float, float]:
-    """The library's own clock, and what the loop and a callback add to it."""
-    simulation = sphagnum.Simulation(SCENE, output_folder=folder)
-    simulation.on_step(lambda _: None)
-    # These compile the kernels, which the library's clock leaves out.
-    for _ in range(steps // 2):
-        simulation.step()
-    before, begin = simulation.statistics()["step_seconds"], time.perf_counter()
-    while simulation.steps < steps:
-        simulation.step()
-    wall = time.perf_counter() - begin
-    inside = simulation.statistics()["step_seconds"]
-    simulation.finish()
-    return inside, wall / (inside - before)
+def stepping_seconds(arguments: list[str], steps: int) -> float:
+    return seconds(arguments, steps + 1) - seconds(arguments, 1)
 
 
-def main(steps: int = 100, rounds: int = 9) -> None:
-    ratios, loops = [], []
-    for _ in range(rounds):
-        with tempfile.TemporaryDirectory() as folder:
-            command = command_seconds(steps, folder)
-            inside, loop = python_seconds(steps, folder)
-        ratios.append(inside * loop / command)
-        loops.append(loop)
-    for name, values in (("over the command", ratios), ("over its own steps", loops)):
-        middle = statistics.median(values)
-        print(f"Python {name}: {middle:.3f} ({min(values):.3f} to {max(values):.3f})")
+def main(steps: int = 200, rounds: int = 7) -> None:
+    # Fills the driver's cache of kernels.
+    seconds(COMMAND, 30)
+    ratios = [
+        stepping_seconds(["-c", LOOP], steps) / stepping_seconds(COMMAND, steps)
+        for _ in range(rounds)
+    ]
+    print(f"{statistics.median(ratios):.3f} ({min(ratios):.3f} to {max(ratios):.3f})")
 
 
 if __name__ == "__main__":
