@@ -19,6 +19,10 @@ foreach(target IN LISTS libraries programs)
   string(REPLACE "sphagnum_" "" name ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON)
 endforeach()
+# tools/run builds only the command, and that must be enough to install.
+if(SPHAGNUM_COMMAND)
+  add_dependencies(sphagnum_command ${libraries})
+endif()
 # A wheel cannot hold the links that this brings.
 if(NOT SKBUILD)
   set_property(TARGET ${libraries} PROPERTY SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
