@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "internals.hpp"
+#include "sums.hpp"
 #include "term_scope.hpp"
 
 namespace sphagnum {
@@ -17,39 +18,6 @@ namespace {
 using formula::NodeId;
 using formula::Number;
 using formula::Value;
-
-formula::Operation operation_of(Action action) {
-  if (action == Action::add) return formula::Operation::add;
-  return action == Action::min ? formula::Operation::min : formula::Operation::max;
-}
-
-double identity_of(Action action, formula::Kind kind) {
-  const double largest =
-      kind == formula::Kind::real ? std::numeric_limits<double>::infinity() : std::numeric_limits<int>::max();
-  return action == Action::min ? largest : action == Action::max ? -largest : 0;
-}
-
-/// What `value` would lack if a kernel's loops over `source` found no neighbours. So a force that a term
-/// gathers in scratch, and applies in `after`, counts too.
-Number share_of(const FusedKernel& kernel, const Group& source, Number value) {
-  formula::Graph& graph = *value.graph;
-  const std::vector<NodeId> needs = graph.needed({&value.id, 1});
-  std::map<NodeId, NodeId> identities;
-  Number is_untouched = value.with(graph.constant(1, formula::Kind::boolean));
-  for (const FusedLoop& loop : kernel.loops) {
-    for (const FusedLoop::Sum& sum : loop.sums) {
-      if (loop.pairs.source != &source || !std::ranges::binary_search(needs, sum.result)) continue;
-      const formula::Kind kind = graph[sum.result].kind;
-      const NodeId identity = identities[sum.result] = graph.constant(identity_of(sum.action, kind), kind);
-      is_untouched = is_untouched && value.with(graph(formula::Operation::equal, sum.result, identity));
-    }
-  }
-  const Number share = value - value.with(graph.substitute(value.id, identities));
-  // Exactly zero far from the source, however the two are rounded; and where a term would divide 0 by 0
-  // alone.
-  const Number zero = value.constant(0);
-  return (is_untouched || !share.apply(formula::Operation::equal, share)).choose(zero, share);
-}
 
 void add_name(std::vector<std::string>& names, const std::string& name) {
   if (std::ranges::count(names, name) == 0) names.push_back(name);

@@ -98,7 +98,7 @@ bool Checkpoints::is_own(const std::filesystem::path& checkpoint) const {
 
 bool Checkpoints::hold_progress() const {
   const auto all = checkpoints_in(folder_);
-  return !all.empty() && all.begin()->first > 0;
+  return context_.ranks.index() == 0 && !all.empty() && all.begin()->first > 0;
 }
 
 void Checkpoints::write(const Snapshot& snapshot) const {

@@ -19,7 +19,7 @@ class Checkpoints {
   /// is empty, the run's own are meant, and there may be none.
   std::optional<Found> find(const std::filesystem::path& named) const;
   bool is_own(const std::filesystem::path& checkpoint) const;
-  /// Whether there is one from after the start.
+  /// Whether there is one from after the start. Only the first rank is told.
   bool hold_progress() const;
 
   /// Writes one whole or not at all, after all output that it refers to, and keeps the last two.

@@ -18,40 +18,6 @@ namespace {
 /// The reals in rigid.cl's Frame.
 constexpr int frame_size = 32;
 
-/// Filling has wrapped a point into the periodic ranges; this is the image that its shapes hold.
-Vector unwrapped(const World& world, const Region& region, const Vector& point) {
-  if (world.periods() == Vector{} || region.contains(point)) return point;
-  for (int image = 0; image < 27; ++image) {
-    const std::array turns{image % 3 - 1, image / 3 % 3 - 1, image / 9 - 1};
-    Vector moved = point;
-    for (std::size_t axis = 0; axis < 3; ++axis) moved.at(axis) += turns.at(axis) * world.period(axis);
-    if (region.contains(moved)) return moved;
-  }
-  return point;
-}
-
-/// The same motion, told of another point of the shapes.
-Pose about(const Vector3& point, Pose pose) {
-  const Vector3 arm = to_eigen(pose.turned(to_vector(point - to_eigen(pose.pivot))));
-  const Vector3 spin = to_eigen(pose.angular_velocity);
-  pose.pivot = to_vector(point);
-  pose.center = to_vector(to_eigen(pose.center) + arm);
-  pose.velocity = to_vector(to_eigen(pose.velocity) + spin.cross(arm));
-  pose.acceleration = to_vector(to_eigen(pose.acceleration) + to_eigen(pose.angular_acceleration).cross(arm) +
-                                spin.cross(spin.cross(arm)));
-  return pose;
-}
-
-[[noreturn]] void refuse_motion(const Group& group, const Location& where, const std::string& why) {
-  throw InputError(where, fmt::format("'{}' cannot be given a motion: {}", group.name(), why));
-}
-
-void refuse_sliding(const Solid& wall, const Location& where) {
-  if (wall.keys.setting("initial").find("velocity") == nullptr) return;
-  refuse_motion(*wall.group, where,
-                "it has an initial 'velocity', which makes a wall slide in place. Keep one of the two");
-}
-
 class Mover : public SolidMover {
  public:
   explicit Mover(Context& context)
@@ -94,7 +60,10 @@ class Mover : public SolidMover {
       group.position().edit();
       return place_body(index, context_.time);
     }
-    if (!solid.moves()) loosen(index);
+    if (!solid.moves()) {
+ loosen(context_, solid);
+ placed_[index] = about(solid.center, {});
+}
     solid.steering = {pose, context_.time};
     place_driven(index, context_.time);
   }
@@ -121,7 +90,7 @@ class Mover : public SolidMover {
     Solid& solid = solids_[index_of(group)];
     if (solid.is_watched()) return;
     solid.watch = frames_ ? Solid::Watch::host_soon : Solid::Watch::scene;
-    if (frames_) declare_fields(solid);
+    if (frames_) declare_solid_fields(context_, solid);
   }
 
   bool watches(const Group& group) const override { return solids_[index_of(group)].is_watched(); }
@@ -170,7 +139,7 @@ class Mover : public SolidMover {
   }
 
   void declare() override {
-    for (const Solid& solid : solids_) declare_fields(solid);
+    for (const Solid& solid : solids_) declare_solid_fields(context_, solid);
   }
 
   void prepare() override {
@@ -184,7 +153,7 @@ class Mover : public SolidMover {
     frames_.emplace(context_.device, context_.world.real, solids_.size(), frame_size);
     frames_->write_converted(frames);
     if (has_bodies()) {
-      refuse_overlaps(touching);
+      refuse_overlaps(context_, touching);
       bodies_.emplace(context_, touching);
     }
     placed_.resize(solids_.size());
@@ -291,43 +260,6 @@ class Mover : public SolidMover {
     return *kernels_;
   }
 
-  void declare_fields(const Solid& solid) const {
-    if (solid.moves()) arm_field(*solid.group);
-    if (solid.is_body() && !context_.stages_writing(*solid.group, "acceleration").empty())
-      solid.group->declare(
-          {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
-    if (!solid.is_watched()) return;
-    for (Group* group : context_.groups) {
-      const Field* acceleration = group->find("acceleration");
-      if (acceleration == nullptr || acceleration->declaration().role != FieldRole::rate ||
-          group->find("mass") == nullptr)
-        continue;
-      group->declare({.name = reaction_field_name(*solid.group),
-                      .type = FieldType::vector,
-                      .role = FieldRole::internal});
-    }
-  }
-
-  /// Gives a wall that has stood still so far its arms.
-  void loosen(std::size_t index) {
-    Solid& solid = solids_[index];
-    Group& wall = *solid.group;
-    refuse_sliding(solid, {});
-    for (const char* field : {"position", "velocity", "acceleration"}) {
-      for (const std::string& stage : context_.stages_writing(wall, field))
-        refuse_motion(wall, {}, fmt::format("the stage '{}' sets its '{}'", stage, field));
-    }
-    std::vector<Vector> arms = wall.position().read_vectors();
-    for (Vector& arm : arms) {
-      const Vector point = to_vector(to_eigen(arm) + to_eigen(context_.world.origin));
-      arm = to_vector(to_eigen(unwrapped(context_.world, context_.region(wall), point)) - solid.center);
-      // An opening may have lengthened it.
-      solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
-    }
-    arm_field(wall).write_vectors(arms);
-    placed_[index] = about(solid.center, {});
-  }
-
   void keep_host_changes(const State& state, std::size_t index) {
     Solid& solid = solids_[index];
     const State own = state.part("host").part(solid.group->name());
@@ -346,25 +278,7 @@ class Mover : public SolidMover {
       own.keep("has_load", is_met);
       solid.watch = !is_met ? Solid::Watch::none : *is_met ? Solid::Watch::host : Solid::Watch::host_soon;
     }
-    if (state.is_restoring()) declare_fields(solid);
-  }
-
-  /// A body that starts inside another solid has no way out.
-  void refuse_overlaps(const std::vector<const Solid*>& solids) const {
-    for (const Solid* body : solids) {
-      for (const Solid* other : solids) {
-        if (!body->is_body() || other == body) continue;
-        const Pose other_pose = pose(*other->group);
-        const auto inside = std::ranges::count_if(body->arms, [&](const Vector& arm) {
-          return context_.region(*other->group)
-              .contains(other_pose.unmoved(to_vector(body->center + to_eigen(arm))));
-        });
-        if (inside == 0) continue;
-        throw InputError(body->keys.where(), fmt::format("{} particles of the body '{}' lie inside '{}'; "
-                                                         "move it, or take one out of the other with 'cut'",
-                                                         inside, body->group->name(), other->group->name()));
-      }
-    }
+    if (state.is_restoring()) declare_solid_fields(context_, solid);
   }
 
   /// rigid.cl's Frame, for a pose about the solid's centre.

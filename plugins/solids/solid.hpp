@@ -40,4 +40,19 @@ inline Field& arm_field(Group& group) {
   return group.declare({.name = "_arm", .type = FieldType::vector, .role = FieldRole::internal});
 }
 
+/// Filling has wrapped a point into the periodic ranges; this is the image that its shapes hold.
+Vector unwrapped(const World& world, const Region& region, const Vector& point);
+/// The same motion, told of another point of the shapes.
+Pose about(const Vector3& point, Pose pose);
+
+/// Its arms, and the reactions on it if its load is wanted.
+void declare_solid_fields(const Context& context, const Solid& solid);
+/// Gives a wall that has stood still so far its arms.
+void loosen(const Context& context, Solid& solid);
+
+[[noreturn]] void refuse_motion(const Group& group, const Location& where, const std::string& why);
+void refuse_sliding(const Solid& wall, const Location& where);
+/// A body that starts inside another solid has no way out.
+void refuse_overlaps(const Context& context, const std::vector<const Solid*>& solids);
+
 }  // namespace sphagnum

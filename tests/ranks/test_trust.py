@@ -27,6 +27,13 @@ def test_the_same_ranks_give_the_same_bits_though_stopped_and_a_piece_is_damaged
     assert len(list((folder / "checkpoints").iterdir())) == 2 * 3
 
 
+def test_running_again_on_fewer_ranks_leaves_no_piece_behind(flume, tmp_path):
+    folder = shutil.copytree(flume / "whole", tmp_path / "again")
+    run(2, FLUME, folder, "--steps", 1)
+    assert list(folder.rglob("*.rank1.*"))
+    assert not list(folder.rglob("*.rank2.*"))
+
+
 def test_a_checkpoint_resumes_on_any_number_of_ranks(flume, tmp_path):
     folder = shutil.copytree(flume / "stopped", tmp_path / "resumed")
     assert "after step 130" in run(2, FLUME, folder, "--resume", "--steps", 140)

@@ -17,6 +17,7 @@ struct Region;
 /// What a stage sees of its simulation. It outlives every stage.
 class Context {
  public:
+  /// Internal to the library.
   Context(Device of_device, World of_world, const Registry& registry, Log of_log, Ranks of_ranks);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -73,13 +74,13 @@ class Context {
   bool is_initialised(const Field& field) const;
 
   Evaluation& evaluation(EvaluationPlan plan);
-  /// The search that evaluations share.
+  /// Internal to the library. The search that evaluations share.
   PairSearch& search();
   Solids& solids() const;
   /// The particles in one row of a generated kernel: 1 on a GPU, and a register's width on a CPU.
   int lanes() const;
 
-  /// The device memory that all fields will take once the run is under way.
+  /// Internal to the library. The device memory that all fields will take once the run is under way.
   std::size_t field_bytes() const;
 
   /// Such as "particle 17 of 'water' at (0.1, 0.2)".

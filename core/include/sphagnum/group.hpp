@@ -110,7 +110,7 @@ class Group {
   std::size_t size() const { return size_; }
   /// On all ranks. Collective.
   std::size_t total() const { return ranks.sum(size_); }
-  /// For whoever numbers particles across ranks.
+  /// Internal to the library.
   std::size_t& next_id() { return next_id_; }
 
   /// Adds a field of zeros, or returns the one that was declared alike. Declaring it differently is an error.
@@ -134,7 +134,7 @@ class Group {
   /// Runs `work`, which may sort the group but not move it, and then puts the particles back in their order.
   void keeping_order(const std::function<void()>& work);
 
-  /// Saves or restores its particles, in their order. Earlier marks then count as out of date.
+  /// Internal to the library. Saves or restores its particles, in their order. Earlier marks then count as out of date.
   void keep(const State& state);
 
   Mark mark() const { return mark_; }

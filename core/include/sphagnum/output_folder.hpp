@@ -54,7 +54,7 @@ class OutputFolder {
   /// From Stage::start: adds a file that begins with `head`, and always ends with `closing`.
   GrowingFile& add_growing(const std::string& name, std::string head, std::string closing = {});
 
-  // The rest is for the core.
+  // The rest is internal to the library.
 
   /// Claims a folder whose files the core looks after by itself.
   void reserve(const std::string& name, const Location& where) {

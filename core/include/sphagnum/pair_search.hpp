@@ -1,4 +1,5 @@
 #pragma once
+// Internal to the library: it may change in any release.
 #include <sphagnum/group.hpp>
 #include <sphagnum/source.hpp>
 

@@ -6,7 +6,7 @@
 
 namespace sphagnum {
 
-/// The processes that share one simulation; by default this one alone. All but the first four calls are
+/// The processes that share one simulation; by default this one alone. From `max` on, calls are
 /// collective: every rank makes them, in the same order.
 class Ranks {
  public:
@@ -65,7 +65,7 @@ inline std::size_t start_of_part(std::size_t size, std::size_t index, std::size_
 /// This rank's part of 0, 1, ..., `size` - 1, as indices.
 Array part_of_sequence(const Device& device, std::size_t size, const Ranks& ranks);
 
-/// What carries data between ranks, and divides space among them. <sphagnum/mpi.hpp> supplies it.
+/// Internal to the library. What carries data between ranks, and divides space among them. <sphagnum/mpi.hpp> supplies it.
 class Ranks::Transport {
  public:
   struct Message {

@@ -55,6 +55,9 @@ class Registry {
 
   std::map<std::string, StageType> stages;
   std::map<std::string, ShapeType> shapes;
+  
+  // The rest is internal to the library.
+
   /// Makes the search for pair passes.
   std::function<std::unique_ptr<PairSearch>(Context&)> make_search;
   /// Makes what moves walls and bodies.
