@@ -68,15 +68,18 @@ Device::State::Program& cached_program(Device::State& device, const std::string&
   device.queue.finish();
   const DriverGuard guard;
   const CompileClock clock(device);
-  cl_int status = CL_SUCCESS;
-  const cl::Program program(device.context, text, false, &status);
-  check_status(status, "loading the kernel " + name);
-  if (program.build({device.device}, options.c_str()) != CL_SUCCESS) {
-    throw Error(
-        fmt::format("the kernel {} does not compile:\n{}", name,
-                    with_source_lines(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device), text)));
+  // PoCL 3 may fail, and name no error, while another process stores the same program in its cache.
+  constexpr int most_tries = 8;
+  for (int tries = 1;; ++tries) {
+    cl_int status = CL_SUCCESS;
+    const cl::Program program(device.context, text, false, &status);
+    check_status(status, "loading the kernel " + name);
+    if (program.build({device.device}, options.c_str()) == CL_SUCCESS)
+      return device.programs[key] = {.program = program};
+    const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device);
+    if (tries < most_tries && log.find("error") == std::string::npos) continue;
+    throw Error(fmt::format("the kernel {} does not compile:\n{}", name, with_source_lines(log, text)));
   }
-  return device.programs[key] = {.program = program};
 }
 
 Kernel::Compiled::Layout layout_of(const std::string& type) {

@@ -19,6 +19,8 @@ constexpr double tolerated_imbalance = 0.05;
 constexpr std::size_t patience = 16;
 /// The cuts are made for a sample, whose counts are good to about 1 %.
 constexpr std::size_t samples_for_rank = 10'000;
+/// The search's columns run along x, and their ends cost time, so boxes are made longer that way.
+constexpr Vector scales{0.5, 1, 1};
 
 /// The same for equal fields, and exact as a double.
 double digest_of(const Field& field) {
@@ -71,7 +73,13 @@ void Partition::settle() {
   age_ = 0;
 }
 
-void Partition::divide() {
+std::vector<double> Partition::sample() const {
+  // Cuts go across the longest side of what they divide, and the dry part of a tank must not count for that.
+  Box busy = Box::none();
+  for (const Group* group : groups_) {
+    if (group->kind() != GroupKind::wall) busy.take_in(box_around(*group));
+  }
+  busy = busy.merged(ranks_);
   std::vector<double> points;
   for (const Group* group : groups_) {
     const std::size_t stride = group->total() / (samples_for_rank * ranks_.count()) + 1;
@@ -81,20 +89,31 @@ void Partition::divide() {
       const std::size_t row = first + first * 2'654'435'761U % 65521 % stride;
       if (row < group->size()) rows.push_back(static_cast<std::uint32_t>(row));
     }
-    const std::vector<double> sample =
+    const std::vector<double> places =
         gather(group->position().values(), Array(group->device(), rows)).read_converted();
-    for (auto point = sample.begin(); point != sample.end(); point += world_.dimensions) {
+    for (auto place = places.begin(); place != places.end(); place += world_.dimensions) {
       // The search will report it.
-      if (!std::isfinite(std::reduce(point, point + world_.dimensions))) continue;
-      points.insert(points.end(), point, point + world_.dimensions);
+      if (!std::isfinite(std::reduce(place, place + world_.dimensions))) continue;
+      for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
+        const double value = place[static_cast<std::ptrdiff_t>(axis)];
+        const bool is_held = busy.min.at(axis) <= busy.max.at(axis);
+        points.push_back(scales.at(axis) *
+                         (is_held ? std::clamp(value, busy.min.at(axis), busy.max.at(axis)) : value));
+      }
       points.push_back(weight_of(*group) * static_cast<double>(stride));
     }
   }
+  return points;
+}
+
+void Partition::divide() {
+  const std::vector<double> points = sample();
   boxes_.clear();
   if (!ranks_.any(!points.empty())) return;
   boxes_ = ranks_.join(ranks_.transport().divide(points, world_.dimensions));
-  // As the device will see them.
-  for (double& bound : boxes_) {
+  for (std::size_t k = 0; k < boxes_.size(); ++k) {
+    double& bound = boxes_[k] /= scales.at(k % 3);
+    // As the device will see it.
     if (std::abs(bound) > std::numeric_limits<float>::max()) bound *= std::numeric_limits<double>::infinity();
     if (world_.real == Scalar::float32) bound = static_cast<float>(bound);
   }

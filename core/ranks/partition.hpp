@@ -6,8 +6,8 @@
 
 namespace sphagnum {
 
-/// Gives each rank a box of space with an equal share of the work, and the particles in it. Only speed depends
-/// on this: halos follow from where a rank's particles are, not from where they should be.
+/// Gives each rank a box of space with an equal share of the work, and the particles in it. Only speed
+/// depends on this: halos follow from where a rank's particles are, not from where they should be.
 class Partition {
  public:
   /// Of a group that every rank holds whole so far, each keeps a part.
@@ -27,6 +27,8 @@ class Partition {
  private:
   double weight_of(const Group& group) const;
   double imbalance() const;
+  /// As Ranks::Transport::divide takes it.
+  std::vector<double> sample() const;
   void divide();
   void migrate(Group& group);
   Box box_of(std::size_t rank) const;
