@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from launching import ROOT, assert_agree, assert_tables_agree, report, results, run
+from launching import COMMAND, ROOT, assert_agree, assert_tables_agree, launch, report, results, run
 
 FLUME = ROOT / "tests/formats/flume.yaml"
 
@@ -88,3 +88,9 @@ def test_a_stage_that_cannot_run_split_is_refused_by_name(row, tmp_path):
     assert printed.count("the stage 'nearest' cannot run split") == 1
     assert "row.yaml:12:" in printed
     assert not (tmp_path / "out").exists()
+
+
+def test_a_lone_task_of_slurm_leaves_mpi_alone():
+    # With no such layer, Open MPI cannot start.
+    settings = ("PMIX_RANK=0", "SLURM_STEP_NUM_TASKS=1", "OMPI_MCA_pml=absent")
+    assert "(the default)" in launch(1, "env", *settings, COMMAND, "devices")

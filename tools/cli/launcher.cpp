@@ -20,7 +20,10 @@ bool is_one_of_several() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
     if (const char* count = std::getenv(name)) return std::string_view(count) != "1";
   }
-  return std::getenv("PMIX_RANK") != nullptr;
+  if (std::getenv("PMIX_RANK") == nullptr) return false;
+  // Slurm sets it for a lone task too, such as an interactive shell.
+  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
+  return tasks == nullptr || std::string_view(tasks) != "1";
 }
 
 }  // namespace
