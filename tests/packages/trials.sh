@@ -84,6 +84,9 @@ new_system() {
   tar -xf "$here"/dist/*.tar.gz --strip-components=1 -C /opt/archive
   python3 -m venv /opt/wheel
   /opt/wheel/bin/pip install --quiet --no-index --find-links "$here/wheels" "$here"/dist/*.whl
+  for tree in /opt/archive /opt/wheel/lib/python*/site-packages/sphagnum; do
+    grep -q Kitware "$tree"/share/doc/sphagnum/bundled/libvtk9*/copyright
+  done
   try no_driver /opt/archive
   try no_driver /opt/wheel
   try no_driver_in_python /opt/wheel
