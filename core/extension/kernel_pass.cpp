@@ -216,7 +216,8 @@ void add_kernel(Context& context, Term& term, Source code, const Text& name, Nat
   NativePass pass = (*kernel)->access();
   pass.check = [&context, source, kernel, name, when, wider = term, is_widened = false]() mutable {
     // Its loops must also go through the buffers of open boundaries, which are known only now, and the halos.
-    if ((!context.internals().buffers.empty() || context.ranks.is_split()) && !std::exchange(is_widened, true)) {
+    if ((!context.internals().buffers.empty() || context.ranks.is_split()) &&
+        !std::exchange(is_widened, true)) {
       join_buffers(context, wider);
       for (const auto& entry : context.internals().buffers) {
         if (std::ranges::count(wider.groups, &entry.second.buffer.fluid) > 0)

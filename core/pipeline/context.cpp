@@ -69,10 +69,12 @@ void declare_fields(const Term& term) {
 }
 
 Context::Context(Device of_device, World of_world, const Registry& registry, Log of_log, Ranks of_ranks)
- : device(std::move(of_device)), ranks(std::move(of_ranks)),
+    : device(std::move(of_device)),
+      ranks(std::move(of_ranks)),
       world(std::move(of_world)),
       log(of_log ? std::move(of_log) : [](LogLevel, const std::string&) {}),
-      output(ranks.index() == 0),time(world.start_time),
+      output(ranks.index() == 0),
+      time(world.start_time),
       internals_(new Internals{.registry = registry}) {}
 
 Context::~Context() = default;

@@ -85,7 +85,8 @@ std::optional<Fault> scan_for_fault(const Context& context, const std::string& c
         lowest = std::min(lowest, id);
       }
       lowest = group->ranks.min(lowest);
-      if (std::isfinite(lowest)) return Fault{fmt::format("{} made '{}' non-finite", culprit, field->name()), group,
+      if (std::isfinite(lowest))
+        return Fault{fmt::format("{} made '{}' non-finite", culprit, field->name()), group,
                      static_cast<std::int32_t>(lowest), context.steps};
     }
   }

@@ -159,10 +159,11 @@ void FusedEvaluation::refuse_blind_passes() const {
   for (const Block& block : work_.blocks) {
     const NativePass* pass = block.native;
     if (pass == nullptr || pass->neighbor_reads.empty() || (pass->reads_halos && !own_search_)) continue;
-    throw InputError(block.term->where,
-                     fmt::format("'{}' goes through neighbours in its own code, and would miss those on other "
-                                 "ranks; write that pass as a term, or run on one rank",
-                                 block.term->name));
+    throw InputError(
+        block.term->where,
+        fmt::format("'{}' goes through neighbours in its own code, and would miss those on other "
+                    "ranks; write that pass as a term, or run on one rank",
+                    block.term->name));
   }
 }
 
@@ -177,7 +178,8 @@ void FusedEvaluation::fuse_kernels() {
   if (context_.ranks.is_split()) refuse_blind_passes();
   fusion_ = fuse(context_, work_);
   require_lists();
-  launches_ = plan_launches(context_, context_.ranks.is_split() ? &search() : nullptr, work_, *fusion_, plan_.stage);
+  launches_ =
+      plan_launches(context_, context_.ranks.is_split() ? &search() : nullptr, work_, *fusion_, plan_.stage);
   results_.reset();
   result_row_ = 0;
 }
@@ -204,11 +206,12 @@ void FusedEvaluation::remove_outsiders() {
     if (all_leaving > 0 && group->lost == 0) {
       const std::vector<double> inside = inside_flag(*group).read();
       const auto first = static_cast<std::size_t>(std::ranges::find(inside, 0) - inside.begin());
-      context_.log(LogLevel::warning,
-                   fmt::format("step {}, t = {:.9g} s: by its 'position', {} has left the domain, and is "
-                               "removed; any more are only counted",
-                               context_.steps, context_.time,
-                               group->ranks.first(leaving > 0 ? context_.describe_particle(*group, first) : "")));
+      context_.log(
+          LogLevel::warning,
+          fmt::format("step {}, t = {:.9g} s: by its 'position', {} has left the domain, and is "
+                      "removed; any more are only counted",
+                      context_.steps, context_.time,
+                      group->ranks.first(leaving > 0 ? context_.describe_particle(*group, first) : "")));
     }
     group->lost += all_leaving;
     if (leaving > 0) group->select(kept);

@@ -62,7 +62,8 @@ class FusedEvaluation : public Evaluation {
   Work work_;
   std::unique_ptr<Fusion> fusion_;
   std::vector<Launch> launches_;
-  /// A row for each of many runs, so that clearing them is rare: the results, then the counters of each launch.
+  /// A row for each of many runs, so that clearing them is rare: the results, then the counters of each
+  /// launch.
   std::optional<Array> results_;
   std::size_t result_row_ = 0;
   double longest_step_ = 0;

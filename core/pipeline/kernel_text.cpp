@@ -13,10 +13,15 @@ namespace {
 
 class KernelPrinter {
  public:
-  KernelPrinter(const Context& context, HaloSearch* halos, const formula::Graph& graph) : halos_(halos), graph_(graph), dialect_{context.world.real, context.lanes()}, printer_(graph, dialect_, body_) {}
+  KernelPrinter(const Context& context, HaloSearch* halos, const formula::Graph& graph)
+      : halos_(halos),
+        graph_(graph),
+        dialect_{context.world.real, context.lanes()},
+        printer_(graph, dialect_, body_) {}
 
   KernelText print(std::span<const FusedKernel* const> parts) {
-    if (std::ranges::all_of(parts, [](const FusedKernel* part) { return part->loops.empty(); })) halos_ = nullptr;
+    if (std::ranges::all_of(parts, [](const FusedKernel* part) { return part->loops.empty(); }))
+      halos_ = nullptr;
     for (std::size_t k = 0; k < parts.size(); ++k) {
       body_ += fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
       print_part(*parts[k], k);
@@ -41,7 +46,8 @@ class KernelPrinter {
     if (halos_ != nullptr) {
       body_ += "    uint is_edge = 0;\n";
       for (std::size_t k = 0; k < part.loops.size(); ++k)
-        body_ += fmt::format("    FOR_EACH_NEIGHBOR(halo_{}, row, j) {{ is_edge = 1; break; }}\n", list_of(k));
+        body_ +=
+            fmt::format("    FOR_EACH_NEIGHBOR(halo_{}, row, j) {{ is_edge = 1; break; }}\n", list_of(k));
       body_ += "    if (is_edge != takes_edge) continue;\n";
     }
     for (std::size_t k = 0; k < part.loops.size(); ++k) print_loop(part.loops[k], list_of(k));
@@ -152,7 +158,8 @@ class KernelPrinter {
     body_ += fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list);
     std::set<Field*> records;
     for (const auto& [id, place] : loop.packed) {
-      const std::string array = array_of(is_halo ? halo_record(*loop.pairs.source, *place.field) : *place.field);
+      const std::string array =
+          array_of(is_halo ? halo_record(*loop.pairs.source, *place.field) : *place.field);
       const int width = place.field->components();
       if (records.insert(place.field).second)
         body_ += fmt::format("      LOAD_RECORD({}, {}, j);\n", array, width);

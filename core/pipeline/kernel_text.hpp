@@ -10,8 +10,8 @@ struct KernelText {
   std::map<std::string, Field*> fields;
   std::map<std::string, formula::NodeId> host_values;
   std::map<std::string, PairSearch::Pairs> lists;
-  /// The records that its loops read of halos. If there are any, it takes either the rows that have neighbours
-  /// there or the others, as its argument `takes_edge` says.
+  /// The records that its loops read of halos. If there are any, it takes either the rows that have
+  /// neighbours there or the others, as its argument `takes_edge` says.
   std::vector<HaloSearch::Read> halo_reads;
 };
 

@@ -44,8 +44,8 @@ bool Launch::is_small_enough() const {
   return text_.fields.size() + text_.host_values.size() + 2 * text_.lists.size() + parts_.size() <= 120;
 }
 
-void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& inputs,
-                 const Array& results, std::size_t first_result, std::size_t counter) {
+void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& inputs, const Array& results,
+                 std::size_t first_result, std::size_t counter) {
   const Device& device = context_->device;
   const auto lanes = static_cast<std::size_t>(context_->lanes());
   if (!kernel_) {
@@ -63,7 +63,8 @@ void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& in
   // Enough chunks to keep every core busy to the end, and few enough that each is worth taking.
   const std::size_t chunk_rows =
       lanes == 1 ? gpu_group_size : std::clamp<std::size_t>(particles / lanes / (32 * cores), 8, 128);
-  std::vector<Argument> arguments{{"chunk_rows", chunk_rows}, {"results", results}, {"first_result", first_result}};
+  std::vector<Argument> arguments{
+      {"chunk_rows", chunk_rows}, {"results", results}, {"first_result", first_result}};
   std::deque<std::string> names;
   std::size_t chunks = 0;
   for (std::size_t k = 0; k < parts_.size(); ++k) {
@@ -99,8 +100,8 @@ void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& in
   launch();
 }
 
-std::vector<Launch> plan_launches(const Context& context, HaloSearch* halos, const Work& work, const Fusion& fusion,
-                                  const std::string& stage) {
+std::vector<Launch> plan_launches(const Context& context, HaloSearch* halos, const Work& work,
+                                  const Fusion& fusion, const std::string& stage) {
   std::vector<Launch> launches;
   for (const FusedKernel& kernel : fusion.kernels) {
     if (!launches.empty() && launches.back().parts()[0]->wave == kernel.wave) {

@@ -35,7 +35,7 @@ class Launch {
 };
 
 /// `stage` gets the time of kernels that serve no term. `halos` is null on one rank.
-std::vector<Launch> plan_launches(const Context& context, HaloSearch* halos, const Work& work, const Fusion& fusion,
-                                  const std::string& stage);
+std::vector<Launch> plan_launches(const Context& context, HaloSearch* halos, const Work& work,
+                                  const Fusion& fusion, const std::string& stage);
 
 }  // namespace sphagnum

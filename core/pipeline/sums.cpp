@@ -25,7 +25,8 @@ formula::Number share_of(const FusedKernel& kernel, const Group& source, formula
     for (const FusedLoop::Sum& sum : loop.sums) {
       if (loop.pairs.source != &source || !std::ranges::binary_search(needs, sum.result)) continue;
       const formula::Kind kind = graph[sum.result].kind;
-      const formula::NodeId identity = identities[sum.result] = graph.constant(identity_of(sum.action, kind), kind);
+      const formula::NodeId identity = identities[sum.result] =
+          graph.constant(identity_of(sum.action, kind), kind);
       is_untouched = is_untouched && value.with(graph(formula::Operation::equal, sum.result, identity));
     }
   }

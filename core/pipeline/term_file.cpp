@@ -211,17 +211,19 @@ StageType TermFile::stage_type(const std::function<void(Context&, Term&)>& compl
   return {.name = term.name,
           .doc = doc,
           .parameters = stage_parameters(),
-          .make = [file = std::make_shared<const TermFile>(*this), complete](Context& context,
-                                                                             const Options& options) {
-            Term made = file->instantiate(context, options);
-            if (made.groups.empty()) {
-              context.log(LogLevel::warning,
-                          fmt::format("{}: '{}' acts on no group", options.where().text(), made.name));
-            }
-            if (complete) complete(context, made);
-            context.add_term(std::move(made));
-            return std::make_unique<Stage>(); },
- .runs_split = true};
+          .make =
+              [file = std::make_shared<const TermFile>(*this), complete](Context& context,
+                                                                         const Options& options) {
+                Term made = file->instantiate(context, options);
+                if (made.groups.empty()) {
+                  context.log(LogLevel::warning,
+                              fmt::format("{}: '{}' acts on no group", options.where().text(), made.name));
+                }
+                if (complete) complete(context, made);
+                context.add_term(std::move(made));
+                return std::make_unique<Stage>();
+              },
+          .runs_split = true};
 }
 
 StageType term_stage(Source file) { return TermFile(file).stage_type(); }

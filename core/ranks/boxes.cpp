@@ -32,7 +32,8 @@ Box box_around(const Group& group) {
 Box widened(Box box, double margin, Scalar real) {
   const double rounding = real == Scalar::float32 ? 1e-6 : 1e-15;
   for (std::size_t axis = 0; axis < 3 && !box.is_empty(); ++axis) {
-    const double room = margin + rounding * (margin + std::abs(box.min.at(axis)) + std::abs(box.max.at(axis)));
+    const double room =
+        margin + rounding * (margin + std::abs(box.min.at(axis)) + std::abs(box.max.at(axis)));
     box.min.at(axis) -= room;
     box.max.at(axis) += room;
   }

@@ -91,7 +91,8 @@ void HaloSearch::fill_halos() {
     Group& particles = halos_[k].particles;
     // What was sent before need not be sorted.
     for (Field* field : particles.fields()) {
-      if (field != &particles.id()) field->fill(std::vector<double>(static_cast<std::size_t>(field->components())));
+      if (field != &particles.id())
+        field->fill(std::vector<double>(static_cast<std::size_t>(field->components())));
     }
     particles.next_id() = 0;
     particles.resize(halos_[k].routes.arrivals());

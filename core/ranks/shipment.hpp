@@ -9,7 +9,8 @@ namespace sphagnum {
 struct Routes {
   explicit Routes(const Device& device) : rows(device, Scalar::uint32) {}
   /// Collective.
-  Routes(const Device& device, const Ranks& ranks, const std::vector<std::vector<std::uint32_t>>& rows_by_rank);
+  Routes(const Device& device, const Ranks& ranks,
+         const std::vector<std::vector<std::uint32_t>>& rows_by_rank);
 
   std::size_t arrivals() const;
   void keep(const State& state);

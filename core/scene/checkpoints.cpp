@@ -77,8 +77,7 @@ std::optional<Checkpoints::Found> Checkpoints::find(const std::filesystem::path&
     is_older = is_older || path.filename() == named.filename();
   }
   for (const std::filesystem::path& path : candidates) {
-    if (std::optional<Snapshot> snapshot = read(path))
-      return Found{path, std::move(*snapshot)};
+    if (std::optional<Snapshot> snapshot = read(path)) return Found{path, std::move(*snapshot)};
     context_.log(LogLevel::warning,
                  fmt::format("the checkpoint '{}' is damaged{}", path.string(),
                              path != candidates.back() ? "; falling back to the one before it"

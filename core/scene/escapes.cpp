@@ -45,7 +45,8 @@ void Escapes::look(const Context& context) {
     const std::vector<Vector> points =
         reported_.contains(fluid) ? std::vector<Vector>{} : fluid->position().read_vectors();
     const auto first = std::ranges::find_if(points, has_escaped);
-    const std::size_t count = fluid->ranks.sum(static_cast<std::size_t>(std::ranges::count_if(points, has_escaped)));
+    const std::size_t count =
+        fluid->ranks.sum(static_cast<std::size_t>(std::ranges::count_if(points, has_escaped)));
     if (count == 0) continue;
     const auto index = static_cast<std::size_t>(first - points.begin());
     reported_.insert(fluid);
@@ -54,7 +55,8 @@ void Escapes::look(const Context& context) {
         fmt::format("step {}, t = {:.9g} s: by its 'position', {} has escaped from the walls, as have {} "
                     "more. They stay in the run; a 'domain' would remove and count them",
                     context.steps, context.time,
-                    fluid->ranks.first(index < points.size() ? context.describe_particle(*fluid, index) : ""), count - 1));
+                    fluid->ranks.first(index < points.size() ? context.describe_particle(*fluid, index) : ""),
+                    count - 1));
   }
 }
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "parts.hpp"
 #include "pipeline/block.hpp"
 #include "pipeline/internals.hpp"
-#include "parts.hpp"
 #include "population.hpp"
 #include "proximity.hpp"
 
@@ -111,7 +111,8 @@ void warn_if_longer_than_period(const Context& context, const Box& box, const Lo
   const World& world = context.world;
   for (std::size_t axis = 0; axis < world.axes(); ++axis) {
     const double length = box.max.at(axis) - box.min.at(axis);
-    if (world.period(axis) == 0 || length <= world.period(axis) - least_gap * world.spacing.value_or(0)) continue;
+    if (world.period(axis) == 0 || length <= world.period(axis) - least_gap * world.spacing.value_or(0))
+      continue;
     context.log(
         LogLevel::warning,
         fmt::format(
@@ -208,11 +209,13 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
   }
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (scene.groups[k].kind != GroupKind::fluid) continue;
-    const std::size_t displaced = context.groups[k]->ranks.sum(remove_particles(population[k], [&](const Vector& point) {
-      return std::ranges::any_of(
-                 solid_regions,
-                 [&](const auto& solid) { return solid.first->contains(solid.second.unmoved(point)); }) ||
-             solids.is_near(point); }));
+    const std::size_t displaced =
+        context.groups[k]->ranks.sum(remove_particles(population[k], [&](const Vector& point) {
+          return std::ranges::any_of(
+                     solid_regions,
+                     [&](const auto& solid) { return solid.first->contains(solid.second.unmoved(point)); }) ||
+                 solids.is_near(point);
+        }));
     if (displaced == 0) continue;
     context.log(LogLevel::info,
                 fmt::format("{}: {} particles of '{}' lie in or against a solid, and are left out",
@@ -227,8 +230,9 @@ void warn_of_overlaps(const Context& context, const Scene& scene, const std::vec
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       const GroupDescription& group = scene.groups[later];
       if (group.kind == GroupKind::points || group.kind != scene.groups[earlier].kind) continue;
-      const std::size_t count = context.groups[later]->ranks.sum(static_cast<std::size_t>(std::ranges::count_if(
-          population[later].positions, [&](const Vector& point) { return regions[earlier].contains(point); })));
+      const std::size_t count = context.groups[later]->ranks.sum(static_cast<std::size_t>(
+          std::ranges::count_if(population[later].positions,
+                                [&](const Vector& point) { return regions[earlier].contains(point); })));
       if (count == 0) continue;
       context.log(
           LogLevel::warning,
@@ -256,7 +260,8 @@ Population fill_shapes(Context& context, const Scene& scene) {
   if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, regions, population);
   warn_of_overlaps(context, scene, regions, population);
   for (std::size_t k = 0; k < regions.size(); ++k) {
-    if (context.groups[k]->ranks.is_split()) number_part(context.ranks, population[k], regions[k].fill.size());
+    if (context.groups[k]->ranks.is_split())
+      number_part(context.ranks, population[k], regions[k].fill.size());
   }
   return population;
 }

@@ -42,7 +42,9 @@ Vector choose_origin(const Context& context, const Population& population) {
 }
 
 /// Refuses a value that the field cannot hold. `values` has one row, or one for each particle.
-void check_initial(const Field& field, const std::vector<double>& values, const Group& group, const Location& where) { const auto is_valid = [&](double value) {
+void check_initial(const Field& field, const std::vector<double>& values, const Group& group,
+                   const Location& where) {
+  const auto is_valid = [&](double value) {
     if (field.scalar() == Scalar::float32) return std::isfinite(static_cast<float>(value));
     return std::isfinite(value) &&
            (is_real(field.scalar()) || (value == std::floor(value) && std::abs(value) < 0x1p31));
@@ -50,9 +52,10 @@ void check_initial(const Field& field, const std::vector<double>& values, const 
   const auto bad = std::ranges::find_if_not(values, is_valid);
   if (bad == values.end()) return;
   const auto row = static_cast<std::size_t>((bad - values.begin()) / field.components());
-  throw InputError(where, fmt::format("'{}' must be {}, but for particle {} it is {}", field.name(),
-                                      is_real(field.scalar()) ? "finite" : "a whole number below 2^31",
-                                      row < group.size() ? group.id().values().read<std::int32_t>(row, 1)[0] : 0, *bad));
+  throw InputError(
+      where, fmt::format("'{}' must be {}, but for particle {} it is {}", field.name(),
+                         is_real(field.scalar()) ? "finite" : "a whole number below 2^31",
+                         row < group.size() ? group.id().values().read<std::int32_t>(row, 1)[0] : 0, *bad));
 }
 
 std::vector<Text> initial_formulas(const World& world, const Field& field, const Setting& setting) {

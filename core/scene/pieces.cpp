@@ -21,7 +21,8 @@ std::vector<std::string> particle_sets(const Snapshot& piece) {
 }
 
 /// Cuts each set of a piece into `parts`, and appends those from `first` to before `last` to the share's.
-void append_rows(Snapshot& share, const Snapshot& piece, std::size_t first, std::size_t last, std::size_t parts) {
+void append_rows(Snapshot& share, const Snapshot& piece, std::size_t first, std::size_t last,
+                 std::size_t parts) {
   for (const std::string& set : particle_sets(piece)) {
     std::size_t size = 0;
     std::size_t held = 0;
@@ -45,7 +46,8 @@ void append_rows(Snapshot& share, const Snapshot& piece, std::size_t first, std:
 Snapshot without_particles(const Snapshot& piece, const Ranks& ranks) {
   Snapshot share = piece;
   std::erase_if(share.values, [](const auto& entry) {
-    return entry.first == count_name || entry.first.starts_with("search/") || entry.first.starts_with("partition/");
+    return entry.first == count_name || entry.first.starts_with("search/") ||
+           entry.first.starts_with("partition/");
   });
   for (const std::string& set : particle_sets(piece)) {
     for (const std::string& field : State::restoring(piece).part(set + "/fields").names())
@@ -62,8 +64,9 @@ void keep_rank_count(const Ranks& ranks, const State& state) {
   std::optional<std::size_t> count = ranks.is_split() ? std::optional(ranks.count()) : std::nullopt;
   state.keep(count_name, count);
   if (count.value_or(1) == ranks.count()) return;
-  throw InputError({"the snapshot"}, fmt::format("this is from {} ranks, not {}; only a checkpoint can change their number",
-                                                 count.value_or(1), ranks.count()));
+  throw InputError({"the snapshot"},
+                   fmt::format("this is from {} ranks, not {}; only a checkpoint can change their number",
+                               count.value_or(1), ranks.count()));
 }
 
 std::size_t piece_count(const Snapshot& piece) {

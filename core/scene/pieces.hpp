@@ -11,8 +11,8 @@ void keep_rank_count(const Ranks& ranks, const State& state);
 /// How many pieces there are, this one among them.
 std::size_t piece_count(const Snapshot& piece);
 
-/// A snapshot for this rank from `count` pieces: its own, or else an equal part of all their particles. It reads
-/// only the pieces that it needs, and gives nothing if one of those is missing.
+/// A snapshot for this rank from `count` pieces: its own, or else an equal part of all their particles. It
+/// reads only the pieces that it needs, and gives nothing if one of those is missing.
 std::optional<Snapshot> share_of_pieces(const Ranks& ranks, std::size_t count,
                                         const std::function<std::optional<Snapshot>(std::size_t)>& read);
 

@@ -13,7 +13,9 @@ namespace {
 
 void refuse_unless_split(const Context& context, const StageType& type, const Location& where) {
   if (!context.ranks.is_split() || type.runs_split) return;
-  throw InputError(where, fmt::format("the stage '{}' cannot run split among ranks; take it out, or run on one rank", type.name));
+  throw InputError(
+      where,
+      fmt::format("the stage '{}' cannot run split among ranks; take it out, or run on one rank", type.name));
 }
 
 }  // namespace
@@ -49,7 +51,8 @@ void Pipeline::add_suppliers() {
            std::ranges::none_of(context_.groups, [&](const Group* group) { return group->find(field); });
   };
   for (const auto& [name, type] : context_.internals().registry.stages) {
-    if (std::ranges::none_of(type.supplies, is_missing) || std::ranges::count(slots_, name, &Slot::name) > 0) continue;
+    if (std::ranges::none_of(type.supplies, is_missing) || std::ranges::count(slots_, name, &Slot::name) > 0)
+      continue;
     refuse_unless_split(context_, type, type.where);
     const Options defaults({}, type.parameters, context_.world.constants, name);
     slots_.insert(slots_.begin() + 1, {name, type.phase, {}, type.make(context_, defaults)});

@@ -60,7 +60,9 @@ std::optional<Fault> PostMortem::find_fault(std::int64_t failed_step, std::optio
     const bool is_last = pipeline_.last_step() + 1 == failed_step;
     // Kernels that trace faults round differently, so the steps before keep their own.
     if (is_last) begin_tracing(context_);
-    try { context_.ranks.together([&] { pipeline_.replay_step(look); }); } catch (const Error&) {
+    try {
+      context_.ranks.together([&] { pipeline_.replay_step(look); });
+    } catch (const Error&) {
       if (!is_last && !fault) throw;
     }
     if (std::optional<Fault> traced = is_last ? end_tracing(context_) : std::nullopt) fault = traced;
@@ -96,7 +98,8 @@ std::string PostMortem::explain(std::int64_t failed_step) {
     std::string particle =
         context_.ranks.first(index < ids.size() ? context_.describe_particle(*fault->group, index) : "");
     if (particle.empty()) particle = fmt::format("particle {} of '{}'", fault->id, fault->group->name());
-    text = fmt::format("\nA replay shows where it began: in step {}, {}, for {}.", fault->step, fault->what, particle);
+    text = fmt::format("\nA replay shows where it began: in step {}, {}, for {}.", fault->step, fault->what,
+                       particle);
   }
   return good ? text + write_state() : text;
 }

@@ -26,7 +26,8 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
     if (state.is_restoring()) evaluation->fuse_kernels();
   }
   // A state from another number of ranks has none.
-  if (internals.search && (!state.is_restoring() || state.has("search"))) internals.search->keep(state.part("search"));
+  if (internals.search && (!state.is_restoring() || state.has("search")))
+    internals.search->keep(state.part("search"));
   for (const auto& evaluation : internals.evaluations) {
     if (state.is_restoring()) evaluation->require_lists();
   }

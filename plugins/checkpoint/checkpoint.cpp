@@ -12,7 +12,8 @@ void add_checkpoint(Registry& registry) {
                                 "two are kept. It never changes the run.",
                          .parameters = {every_parameter()},
                          .make = [](Context&, const Options&) { return std::make_unique<Stage>(); },
-                         .phase = Phase::output, .runs_split = true});
+                         .phase = Phase::output,
+                         .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -116,7 +116,8 @@ void add_gradient(Registry& registry) {
                      from_parameter(),
                      radius_parameter()},
       .make = construct<GradientStage>,
-      .phase = Phase::analysis, .runs_split = true});
+      .phase = Phase::analysis,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

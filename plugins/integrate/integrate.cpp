@@ -126,7 +126,8 @@ void add_integrate(Registry& registry) {
                       .positive = true},
                      groups_parameter()},
       .make = construct<Integrate>,
-      .phase = Phase::scheme, .runs_split = true});
+      .phase = Phase::scheme,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

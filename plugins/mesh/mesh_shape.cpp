@@ -77,7 +77,7 @@ class MeshShape : public LatticeShape {
     std::vector<Run> runs;
     collect(lattice.first, lattice.last, runs);
     std::ranges::sort(runs);
-    
+
     const std::size_t begin = start_of_part(runs.size(), ranks.index(), ranks.count());
     const std::size_t end = start_of_part(runs.size(), ranks.index() + 1, ranks.count());
     std::vector<Vector> positions;
@@ -94,9 +94,9 @@ class MeshShape : public LatticeShape {
                       "narrow the spacing, or give a thin part a 'shell'",
                       text_of(size(), " x "), lattice.spacing));
     }
-    context_.log(LogLevel::info, fmt::format("{}: '{}' reaches from ({}) to ({}), and gives {} particles",
-                                             where_.text(), name_, text_of(tree_->bounds().min),
-                                             text_of(tree_->bounds().max), total));
+    context_.log(LogLevel::info,
+                 fmt::format("{}: '{}' reaches from ({}) to ({}), and gives {} particles", where_.text(),
+                             name_, text_of(tree_->bounds().min), text_of(tree_->bounds().max), total));
     return positions;
   }
 

@@ -76,11 +76,11 @@ std::vector<double> bisect(MPI_Comm communicator, std::span<const double> points
   int number = 0;
   ZOLTAN_ID_PTR no_ids = nullptr;
   int* no_parts = nullptr;
-  check_zoltan(Zoltan_LB_Partition(zoltan.get(), &number, &number, &number, &number, &no_ids, &no_ids, &no_parts,
-                                   &no_parts, &number, &no_ids, &no_ids, &no_parts, &no_parts));
+  check_zoltan(Zoltan_LB_Partition(zoltan.get(), &number, &number, &number, &number, &no_ids, &no_ids,
+                                   &no_parts, &no_parts, &number, &no_ids, &no_ids, &no_parts, &no_parts));
   std::vector<double> box(6);
-  check_zoltan(
-      Zoltan_RCB_Box(zoltan.get(), sample.rank, &number, &box[0], &box[1], &box[2], &box[3], &box[4], &box[5]));
+  check_zoltan(Zoltan_RCB_Box(zoltan.get(), sample.rank, &number, &box[0], &box[1], &box[2], &box[3], &box[4],
+                              &box[5]));
   return box;
 }
 

@@ -13,7 +13,8 @@ namespace {
 /// MPI counts in an int.
 constexpr std::size_t longest_message = std::size_t{1} << 30U;
 
-/// MPI's own wait spins, on a core that the threads of a CPU device need.
+/// MPI's own wait spins, on a core that the threads of a CPU device need. Waking from a sleep is slow, so
+/// only a wait longer than those within a step sleeps.
 void wait_politely(std::span<MPI_Request> requests) {
   using namespace std::chrono_literals;
   const auto begin = std::chrono::steady_clock::now();
@@ -21,8 +22,8 @@ void wait_politely(std::span<MPI_Request> requests) {
     MPI_Testall(static_cast<int>(requests.size()), requests.data(), &is_done, MPI_STATUSES_IGNORE);
     if (is_done != 0) return;
     const auto waited = std::chrono::steady_clock::now() - begin;
-    waited < 200us ? std::this_thread::yield()
-                   : std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 64, 1ms));
+    waited < 20ms ? std::this_thread::yield()
+                  : std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 256, 1ms));
   }
 }
 
@@ -83,12 +84,13 @@ class MpiTransport : public Ranks::Transport {
       total += size;
     }
     std::vector<std::byte> joined(total);
-    MPI_Iallgatherv(bytes.data(), sizes[index], MPI_BYTE, joined.data(), sizes.data(), starts.data(), MPI_BYTE,
-                    communicator_, Requests().next());
+    MPI_Iallgatherv(bytes.data(), sizes[index], MPI_BYTE, joined.data(), sizes.data(), starts.data(),
+                    MPI_BYTE, communicator_, Requests().next());
     return joined;
   }
 
-  std::unique_ptr<Transfer> begin(std::span<const Message> sends, std::span<const Message> receives) override {
+  std::unique_ptr<Transfer> begin(std::span<const Message> sends,
+                                  std::span<const Message> receives) override {
     auto requests = std::make_unique<Requests>();
     const auto post = [&](std::span<const Message> messages, const auto& call) {
       for (const auto& [rank, bytes] : messages) {

@@ -67,7 +67,8 @@ bool ListSearch::is_due() {
   constexpr double holding = 0;
   constexpr double doubtful = 1;
   constexpr double outdated = 2;
-  const bool is_whole = std::ranges::all_of(lists_, &List::is_built) && std::ranges::none_of(members_, is_unsorted);
+  const bool is_whole =
+      std::ranges::all_of(lists_, &List::is_built) && std::ranges::none_of(members_, is_unsorted);
   const double worst = context_.ranks.max(!is_whole ? outdated : all_hold() ? holding : doubtful);
   if (worst != doubtful) return worst == outdated;
   // A group's moves on all ranks also bound those of its halos.

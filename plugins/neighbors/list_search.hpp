@@ -50,7 +50,7 @@ class ListSearch : public PairSearch {
   double reach_of(const List& list) const;
   /// Whether no pair can have come within the radius unlisted.
   bool holds(const List& list) const;
-  
+
   void sort(Member& member, double width);
   double width() const;
   void build();

@@ -45,7 +45,8 @@ void add_neighbors(Registry& registry) {
                       .doc = "A field to receive the number of other particles nearer than the radius.",
                       .optional = true}},
       .make = make_neighbors,
-      .phase = Phase::analysis, .runs_split = true});
+      .phase = Phase::analysis,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -58,7 +58,8 @@ StageType opening_type(const std::string& stage, const std::string& doc, const c
            every_parameter()},
       .make = [stage](Context& context,
                       const Options& options) { return std::make_unique<Opening>(context, options, stage); },
-      .phase = Phase::output, .runs_split = true};
+      .phase = Phase::output,
+      .runs_split = true};
 }
 
 }  // namespace

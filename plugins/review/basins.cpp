@@ -184,7 +184,8 @@ class Basins {
       // A little aside, so that rows on the cells' borders all fall the same way.
       const Vector point = local(position) + Vector{0.013, 0.013, 0.013};
       take_in(wet_, point);
-      const Shaft& shaft = shaft_at({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))}, point[2]);
+      const Shaft& shaft =
+          shaft_at({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))}, point[2]);
       if (point[2] < shaft.floor) continue;
       const auto [place, is_new] = places.try_emplace(&shaft, portions.size());
       if (is_new) portions.push_back({shaft.column, shaft.floor});

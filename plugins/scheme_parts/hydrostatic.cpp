@@ -107,7 +107,7 @@ struct Layers {
 
   void add(double depth, double density) {
     const auto layer = static_cast<std::size_t>(depth);
-    
+
     densities[layer] += density;
     ++counts[layer];
   }
@@ -177,8 +177,10 @@ std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const
       }
     }
   };
-  for_each_particle(
-      [](Layers& body, double height, double, double&) { body.top = std::max(body.top, height + 0.5); body.bottom = std::min(body.bottom, height); });
+  for_each_particle([](Layers& body, double height, double, double&) {
+    body.top = std::max(body.top, height + 0.5);
+    body.bottom = std::min(body.bottom, height);
+  });
   merge_heights(ranks, layers);
   for_each_particle(
       [](Layers& body, double height, double density, double&) { body.add(body.top - height, density); });

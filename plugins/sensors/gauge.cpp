@@ -143,7 +143,8 @@ void add_gauge(Registry& registry) {
                                                  .optional = true,
                                                  .positive = true}}),
       .make = construct<Gauge>,
-      .phase = Phase::output, .runs_split = true});
+      .phase = Phase::output,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -32,7 +32,9 @@ std::vector<double> listed(const Vector& vector) { return {vector.begin(), vecto
 std::vector<double> sorted_rows(const std::vector<double>& table, std::size_t width) {
   std::vector<const double*> rows;
   for (std::size_t first = 0; first < table.size(); first += width) rows.push_back(&table[first]);
-  std::ranges::sort(rows, [&](const void* one, const void* other) { return std::memcmp(one, other, width * sizeof(double)) < 0; });
+  std::ranges::sort(rows, [&](const void* one, const void* other) {
+    return std::memcmp(one, other, width * sizeof(double)) < 0;
+  });
   std::vector<double> sorted;
   sorted.reserve(table.size());
   for (const double* row : rows) sorted.insert(sorted.end(), row, row + width);
@@ -64,7 +66,8 @@ void Nearby::update(const Sites& sites) {
   if (sites != sites_) {
     sites_ = sites;
     upload_sites();
-  } else if (fields_.size() == 1 && !group_.ranks.any(size_ != group_.size() || group_.travel_since(mark_) != 0)) {
+  } else if (fields_.size() == 1 &&
+             !group_.ranks.any(size_ != group_.size() || group_.travel_since(mark_) != 0)) {
     return;
   }
   mark_ = group_.mark();

@@ -124,7 +124,8 @@ void add_probe(Registry& registry) {
                                .doc = "`position` gives the probe's own. Default: all reals but scratch.",
                                .optional = true}}),
                 .make = construct<Probe>,
-                .phase = Phase::output, .runs_split = true});
+                .phase = Phase::output,
+                .runs_split = true});
 }
 
 }  // namespace sphagnum

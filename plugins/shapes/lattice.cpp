@@ -29,8 +29,8 @@ bool Lattice::holds(const Vector& point) const {
   return true;
 }
 
-std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted,
-                                    const Ranks& ranks, const Lattice* hole) const {
+std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted, const Ranks& ranks,
+                                    const Lattice* hole) const {
   std::vector<Vector> result;
   if (count() == 0) return result;
   const auto rows = [&](std::size_t axis) {
@@ -40,7 +40,8 @@ std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is
     return axis < axes ? corner.at(axis) + (first.at(axis) + static_cast<double>(row) + 0.5) * spacing : 0;
   };
   const auto start_of = [&](std::size_t rank) {
-    return static_cast<std::int64_t>(start_of_part(static_cast<std::size_t>(rows(1) * rows(2)), rank, ranks.count()));
+    return static_cast<std::int64_t>(
+        start_of_part(static_cast<std::size_t>(rows(1) * rows(2)), rank, ranks.count()));
   };
   for (std::int64_t line = start_of(ranks.index()), end = start_of(ranks.index() + 1); line < end; ++line) {
     Vector point{0, place(1, line % rows(1)), place(2, line / rows(1))};

@@ -14,9 +14,10 @@ struct Lattice {
   double count() const;
   /// Whether a point lies in the cell of one of its points.
   bool holds(const Vector& point) const;
-  /// Those that `is_wanted`, x fastest. Each rank takes an equal run of rows. `hole` is a part of the same lattice to leave out.
-  std::vector<Vector> points(const std::function<bool(const Vector&)>& is_wanted,
-                             const Ranks& ranks, const Lattice* hole = nullptr) const;
+  /// Those that `is_wanted`, x fastest. Each rank takes an equal run of rows. `hole` is a part of the same
+  /// lattice to leave out.
+  std::vector<Vector> points(const std::function<bool(const Vector&)>& is_wanted, const Ranks& ranks,
+                             const Lattice* hole = nullptr) const;
 
   std::size_t axes;
   double spacing;

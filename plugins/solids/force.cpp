@@ -90,7 +90,8 @@ StageType force_stage() {
                           .optional = true},
                          every_parameter()},
           .make = construct<Force>,
-          .phase = Phase::output, .runs_split = true};
+          .phase = Phase::output,
+          .runs_split = true};
 }
 
 }  // namespace sphagnum

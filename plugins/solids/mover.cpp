@@ -61,9 +61,9 @@ class Mover : public SolidMover {
       return place_body(index, context_.time);
     }
     if (!solid.moves()) {
- loosen(context_, solid);
- placed_[index] = about(solid.center, {});
-}
+      loosen(context_, solid);
+      placed_[index] = about(solid.center, {});
+    }
     solid.steering = {pose, context_.time};
     place_driven(index, context_.time);
   }

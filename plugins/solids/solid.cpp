@@ -40,56 +40,55 @@ void refuse_sliding(const Solid& wall, const Location& where) {
                 "it has an initial 'velocity', which makes a wall slide in place. Keep one of the two");
 }
 
-  void declare_solid_fields(const Context& context, const Solid& solid) {
-    if (solid.moves()) arm_field(*solid.group);
-    if (solid.is_body() && !context.stages_writing(*solid.group, "acceleration").empty())
-      solid.group->declare(
-          {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
-    if (!solid.is_watched()) return;
-    for (Group* group : context.groups) {
-      const Field* acceleration = group->find("acceleration");
-      if (acceleration == nullptr || acceleration->declaration().role != FieldRole::rate ||
-          group->find("mass") == nullptr)
-        continue;
-      group->declare({.name = reaction_field_name(*solid.group),
-                      .type = FieldType::vector,
-                      .role = FieldRole::internal});
-    }
+void declare_solid_fields(const Context& context, const Solid& solid) {
+  if (solid.moves()) arm_field(*solid.group);
+  if (solid.is_body() && !context.stages_writing(*solid.group, "acceleration").empty())
+    solid.group->declare(
+        {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
+  if (!solid.is_watched()) return;
+  for (Group* group : context.groups) {
+    const Field* acceleration = group->find("acceleration");
+    if (acceleration == nullptr || acceleration->declaration().role != FieldRole::rate ||
+        group->find("mass") == nullptr)
+      continue;
+    group->declare(
+        {.name = reaction_field_name(*solid.group), .type = FieldType::vector, .role = FieldRole::internal});
   }
+}
 
-  void loosen(const Context& context, Solid& solid) {
-    Group& wall = *solid.group;
-    refuse_sliding(solid, {});
-    for (const char* field : {"position", "velocity", "acceleration"}) {
-      for (const std::string& stage : context.stages_writing(wall, field))
-        refuse_motion(wall, {}, fmt::format("the stage '{}' sets its '{}'", stage, field));
-    }
-    std::vector<Vector> arms = wall.position().read_vectors();
-    for (Vector& arm : arms) {
-      const Vector point = to_vector(to_eigen(arm) + to_eigen(context.world.origin));
-      arm = to_vector(to_eigen(unwrapped(context.world, context.region(wall), point)) - solid.center);
-      // An opening may have lengthened it.
-      solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
-    }
-    arm_field(wall).write_vectors(arms);
-    solid.longest_arm = wall.ranks.max(solid.longest_arm);
+void loosen(const Context& context, Solid& solid) {
+  Group& wall = *solid.group;
+  refuse_sliding(solid, {});
+  for (const char* field : {"position", "velocity", "acceleration"}) {
+    for (const std::string& stage : context.stages_writing(wall, field))
+      refuse_motion(wall, {}, fmt::format("the stage '{}' sets its '{}'", stage, field));
   }
+  std::vector<Vector> arms = wall.position().read_vectors();
+  for (Vector& arm : arms) {
+    const Vector point = to_vector(to_eigen(arm) + to_eigen(context.world.origin));
+    arm = to_vector(to_eigen(unwrapped(context.world, context.region(wall), point)) - solid.center);
+    // An opening may have lengthened it.
+    solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
+  }
+  arm_field(wall).write_vectors(arms);
+  solid.longest_arm = wall.ranks.max(solid.longest_arm);
+}
 
-  void refuse_overlaps(const Context& context, const std::vector<const Solid*>& solids) {
-    for (const Solid* body : solids) {
-      for (const Solid* other : solids) {
-        if (!body->is_body() || other == body) continue;
-        const Pose other_pose = context.solids().pose(*other->group);
-        const auto inside = std::ranges::count_if(body->arms, [&](const Vector& arm) {
-          return context.region(*other->group)
-              .contains(other_pose.unmoved(to_vector(body->center + to_eigen(arm))));
-        });
-        if (inside == 0) continue;
-        throw InputError(body->keys.where(), fmt::format("{} particles of the body '{}' lie inside '{}'; "
-                                                         "move it, or take one out of the other with 'cut'",
-                                                         inside, body->group->name(), other->group->name()));
-      }
+void refuse_overlaps(const Context& context, const std::vector<const Solid*>& solids) {
+  for (const Solid* body : solids) {
+    for (const Solid* other : solids) {
+      if (!body->is_body() || other == body) continue;
+      const Pose other_pose = context.solids().pose(*other->group);
+      const auto inside = std::ranges::count_if(body->arms, [&](const Vector& arm) {
+        return context.region(*other->group)
+            .contains(other_pose.unmoved(to_vector(body->center + to_eigen(arm))));
+      });
+      if (inside == 0) continue;
+      throw InputError(body->keys.where(), fmt::format("{} particles of the body '{}' lie inside '{}'; "
+                                                       "move it, or take one out of the other with 'cut'",
+                                                       inside, body->group->name(), other->group->name()));
     }
   }
+}
 
 }  // namespace sphagnum

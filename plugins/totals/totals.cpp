@@ -185,7 +185,8 @@ void add_totals(Registry& registry) {
                                         groups_parameter("see `of`, for which it may stand"),
                                         every_parameter()},
                          .make = construct<Totals>,
-                         .phase = Phase::output, .runs_split = true});
+                         .phase = Phase::output,
+                         .runs_split = true});
 }
 
 }  // namespace sphagnum

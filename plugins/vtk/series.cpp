@@ -14,7 +14,9 @@ std::string xml_escaped(const std::string& text) {
   return escaped.str();
 }
 
-Series::Series(OutputFolder& output, std::string name, std::string extension, const Location& where, Ranks ranks) : output_(output), name_(std::move(name)), extension_(std::move(extension)), ranks_(std::move(ranks)) {
+Series::Series(OutputFolder& output, std::string name, std::string extension, const Location& where,
+               Ranks ranks)
+    : output_(output), name_(std::move(name)), extension_(std::move(extension)), ranks_(std::move(ranks)) {
   output.claim(name_ + ".pvd", where);
   output.claim(name_, where);
 }
@@ -56,7 +58,10 @@ std::optional<std::filesystem::path> Series::next_file(std::uint64_t digest) {
 }
 
 void Series::join_pieces(const std::string& arrays) const {
-  std::string text = "<?xml version=\"1.0\"?>\n<VTKFile type=\"PPolyData\" version=\"1.0\">\n  <PPolyData GhostLevel=\"0\">\n" + arrays;
+  std::string text =
+      "<?xml version=\"1.0\"?>\n<VTKFile type=\"PPolyData\" version=\"1.0\">\n  <PPolyData "
+      "GhostLevel=\"0\">\n" +
+      arrays;
   for (std::size_t rank = 0; rank < ranks_.count(); ++rank)
     text += fmt::format("    <Piece Source=\"{}\"/>\n", xml_escaped(piece_name(rank)));
   const std::filesystem::path path = output_.add(last_name());

@@ -8,7 +8,8 @@ namespace sphagnum {
 class Series {
  public:
   /// Claims both names. With several ranks a frame has a piece for each, and a file that joins them.
-  Series(OutputFolder& output, std::string name, std::string extension, const Location& where, Ranks ranks = {});
+  Series(OutputFolder& output, std::string name, std::string extension, const Location& where,
+         Ranks ranks = {});
 
   void start();
   /// The path for a new frame, or for this rank's piece of it.

@@ -20,7 +20,8 @@ class VtkStage : public Stage {
     if (options.has("fields")) names_ = options.names("fields");
     for (const Text& name : names_.value_or(std::vector<Text>{})) context.requested_fields.insert(name.value);
     for (Group* group : options.has("groups") ? context.select(options) : context.groups) {
-      outputs_.push_back({group, Series(context.output, group->name(), "vtp", options.where(), context.ranks)});
+      outputs_.push_back(
+          {group, Series(context.output, group->name(), "vtp", options.where(), context.ranks)});
     }
   }
 
@@ -173,7 +174,8 @@ void add_vtk_plugins(Registry& registry) {
                                          .doc = "The fields besides `id`. Default: all but scratch.",
                                          .optional = true}},
                          .make = construct<VtkStage>,
-                         .phase = Phase::output, .runs_split = true});
+                         .phase = Phase::output,
+                         .runs_split = true});
 }
 
 }  // namespace sphagnum

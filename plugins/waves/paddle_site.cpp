@@ -47,7 +47,8 @@ std::vector<Vector> PaddleSite::measures_of(const Group& group) const {
 Box PaddleSite::bounds_of(const std::vector<Vector>& measures, const Ranks& ranks) const {
   const double half = *world_.spacing / 2;
   Box box = Box::none();
-  for (const Vector& at : measures) box.take_in({at - Vector{half, half, half}, at + Vector{half, half, half}});
+  for (const Vector& at : measures)
+    box.take_in({at - Vector{half, half, half}, at + Vector{half, half, half}});
   return box.merged(ranks);
 }
 

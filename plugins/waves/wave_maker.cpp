@@ -267,7 +267,8 @@ StageType wave_maker_stage() {
             .doc = "Whether a piston that reaches the bed keeps regular waves free of a stray second "
                    "harmonic (Madsen 1971).",
             .default_value = yaml("true")}},
-      .make = construct<WaveMaker>, .runs_split = true};
+      .make = construct<WaveMaker>,
+      .runs_split = true};
 }
 
 }  // namespace sphagnum

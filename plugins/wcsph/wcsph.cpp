@@ -252,10 +252,13 @@ class Wcsph : public Scheme {
     }
     const double own = worst ? sign * *worst : -std::numeric_limits<double>::infinity();
     const bool is_worst = context_.ranks.max(own) == own && worst;
-    throw Error(context_.ranks.first(!is_worst ? "" :
-        fmt::format("the run has blown up: {} has a '{}' of {:.4g} {}. Lower 'cfl', raise 'sound_speed', add "
-                    "artificial_viscosity and density_diffusion, or give a stiff term a 'time_step'",
-                    context_.describe_particle(*particle.first, particle.second), name, *worst, unit)));
+    throw Error(context_.ranks.first(
+        !is_worst
+            ? ""
+            : fmt::format(
+                  "the run has blown up: {} has a '{}' of {:.4g} {}. Lower 'cfl', raise 'sound_speed', add "
+                  "artificial_viscosity and density_diffusion, or give a stiff term a 'time_step'",
+                  context_.describe_particle(*particle.first, particle.second), name, *worst, unit)));
   }
 
   Context& context_;
@@ -326,7 +329,8 @@ void add_wcsph(Registry& registry) {
                       .min = 0},
                      groups_parameter("the fluids. Walls always take part")},
       .make = construct<Wcsph>,
-      .phase = Phase::scheme, .runs_split = true});
+      .phase = Phase::scheme,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

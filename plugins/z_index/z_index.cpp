@@ -84,7 +84,8 @@ void add_z_index(Registry& registry) {
                       .positive = true},
                      every_parameter()},
       .make = construct<ZIndexStage>,
-      .phase = Phase::analysis, .runs_split = true});
+      .phase = Phase::analysis,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -18,7 +18,9 @@ ASKED = [int(count) for count in os.environ.get("SPHAGNUM_TEST_RANKS", "").split
         ("tests/formats/flume.yaml", 3, 0.01, 12, ["dye"]),
     ],
 )
-def test_a_scene_agrees_with_one_rank(tmp_path, scene, usual, spacing, sound_speed, fields):
+def test_a_scene_agrees_with_one_rank(
+    tmp_path, scene, usual, spacing, sound_speed, fields
+):
     run(1, ROOT / scene, tmp_path / "1", "--steps", 100)
     for ranks in ASKED or [usual]:
         folder = tmp_path / str(ranks)
@@ -78,13 +80,21 @@ def test_neighbours_are_those_of_brute_force_while_particles_migrate(tmp_path):
     assert report(tmp_path / "3")["ranks"]["rebalances"] > 0
     assert report(tmp_path / "3")["ranks"]["greatest_imbalance"] < 1.2
 
-    frames = [sphagnum.read_series(tmp_path / f"3/{group}.pvd")[1] for group in ("grains", "lone")]
-    found = {name: np.concatenate([frame[name] for frame in frames]) for name in ("position", "id", "near", "sum_of_ids")}
+    frames = [
+        sphagnum.read_series(tmp_path / f"3/{group}.pvd")[1]
+        for group in ("grains", "lone")
+    ]
+    found = {
+        name: np.concatenate([frame[name] for frame in frames])
+        for name in ("position", "id", "near", "sum_of_ids")
+    }
     apart = found["position"][:, None] - found["position"][None]
     apart[..., 0] -= 2 * np.round(apart[..., 0] / 2)
     distance = np.linalg.norm(apart, axis=2) + np.diag(np.full(len(apart), np.inf))
     np.testing.assert_array_equal(found["near"], (distance < 0.1789).sum(axis=1))
-    np.testing.assert_array_equal(found["sum_of_ids"], (distance < 0.1234) @ found["id"])
+    np.testing.assert_array_equal(
+        found["sum_of_ids"], (distance < 0.1234) @ found["id"]
+    )
 
 
 def test_ranks_may_have_no_particles(tmp_path):

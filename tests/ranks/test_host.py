@@ -19,12 +19,20 @@ stages:
 def test_a_host_passes_its_own_communicator_and_sees_all_particles(tmp_path):
     (tmp_path / "scene.yaml").write_text(SCENE)
     printed = launch(3, os.environ["SPHAGNUM_RANKS_HOST"], tmp_path / "scene.yaml")
-    lines = [line.split() for line in printed.splitlines() if line.startswith(("alone ", "split "))]
+    lines = [
+        line.split()
+        for line in printed.splitlines()
+        if line.startswith(("alone ", "split "))
+    ]
     found = {(team, name): np.array(values, float) for team, name, *values in lines}
     assert list(found["split", "added"]) == [100, 101, 102]
     assert list(found["split", "ids"]) == sorted(set(range(103)) - {0, 57, 99})
-    np.testing.assert_allclose(found["split", "position"], found["alone", "position"], rtol=0, atol=1e-5)
-    np.testing.assert_allclose(found["split", "force"], found["alone", "force"], rtol=0, atol=0.1)
+    np.testing.assert_allclose(
+        found["split", "position"], found["alone", "position"], rtol=0, atol=1e-5
+    )
+    np.testing.assert_allclose(
+        found["split", "force"], found["alone", "force"], rtol=0, atol=0.1
+    )
     np.testing.assert_array_equal(found["split", "again"], found["split", "position"])
     assert list(found["split", "stepped"]) == [0]
     assert list(found["split", "caught"]) == [17]

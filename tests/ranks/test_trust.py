@@ -3,7 +3,16 @@
 import shutil
 
 import pytest
-from launching import COMMAND, ROOT, assert_agree, assert_tables_agree, launch, report, results, run
+from launching import (
+    COMMAND,
+    ROOT,
+    assert_agree,
+    assert_tables_agree,
+    launch,
+    report,
+    results,
+    run,
+)
 
 FLUME = ROOT / "tests/formats/flume.yaml"
 
@@ -17,7 +26,9 @@ def flume(tmp_path_factory):
     return folder
 
 
-def test_the_same_ranks_give_the_same_bits_though_stopped_and_a_piece_is_damaged(flume, tmp_path):
+def test_the_same_ranks_give_the_same_bits_though_stopped_and_a_piece_is_damaged(
+    flume, tmp_path
+):
     folder = shutil.copytree(flume / "stopped", tmp_path / "resumed")
     piece = folder / "checkpoints/step_000000130.rank2.h5"
     piece.write_bytes(piece.read_bytes()[:-1])

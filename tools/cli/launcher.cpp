@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <sphagnum/error.hpp>
-#include <thread>
 
 #ifdef SPHAGNUM_HAS_MPI
 #include <sched.h>
@@ -32,19 +32,32 @@ bool is_one_of_several() {
 
 namespace {
 
-/// PoCL would start a thread for each of the node's cores, in every rank.
+/// Deals out the cores that the launcher has given to several ranks alike. PoCL would start a thread for each
+/// core of the node in every rank, and the system would let those crowd onto some cores while waiting ranks
+/// hold others.
 void share_cores() {
+  cpu_set_t allowed{};
+  // With more cores than a set holds, all count as allowed.
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) std::memset(&allowed, 0xff, sizeof allowed);
+  std::vector<std::size_t> cores;
+  for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+  }
   MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm sharers = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int ranks = 1;
-  MPI_Comm_size(node, &ranks);
-  cpu_set_t own{};
-  cpu_set_t all{};
-  sched_getaffinity(0, sizeof own, &own);
-  MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, node);
+  MPI_Comm_split(node, static_cast<int>(cores[0]), 0, &sharers);
+  const Ranks ranks = ranks_of(sharers);
+  MPI_Comm_free(&sharers);
   MPI_Comm_free(&node);
-  const int threads = std::max(std::min(CPU_COUNT(&own), CPU_COUNT(&all) / ranks), 1);
-  setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(threads).c_str(), 0);
+  const std::size_t threads = cores.size() / ranks.count();
+  setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(std::max<std::size_t>(threads, 1)).c_str(), 0);
+  if (threads == 0) return;
+  cpu_set_t own{};
+  for (std::size_t k = start_of_part(cores.size(), ranks.index(), ranks.count());
+       k < start_of_part(cores.size(), ranks.index() + 1, ranks.count()); ++k)
+    CPU_SET(cores[k], &own);
+  sched_setaffinity(0, sizeof own, &own);
 }
 
 }  // namespace

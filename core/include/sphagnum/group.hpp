@@ -134,7 +134,8 @@ class Group {
   /// Runs `work`, which may sort the group but not move it, and then puts the particles back in their order.
   void keeping_order(const std::function<void()>& work);
 
-  /// Internal to the library. Saves or restores its particles, in their order. Earlier marks then count as out of date.
+  /// Internal to the library. Saves or restores its particles, in their order. Earlier marks then count as
+  /// out of date.
   void keep(const State& state);
 
   Mark mark() const { return mark_; }

@@ -37,8 +37,8 @@ class GrowingFile {
 /// replaces those and touches no other.
 class OutputFolder {
  public:
-  /// Of several ranks, the first keeps the list and the growing files. Another writes only files that the first
-  /// has added too.
+  /// Of several ranks, the first keeps the list and the growing files. Another writes only files that the
+  /// first has added too.
   explicit OutputFolder(bool is_keeper = true);
   ~OutputFolder();
 

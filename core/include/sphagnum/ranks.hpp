@@ -65,7 +65,8 @@ inline std::size_t start_of_part(std::size_t size, std::size_t index, std::size_
 /// This rank's part of 0, 1, ..., `size` - 1, as indices.
 Array part_of_sequence(const Device& device, std::size_t size, const Ranks& ranks);
 
-/// Internal to the library. What carries data between ranks, and divides space among them. <sphagnum/mpi.hpp> supplies it.
+/// Internal to the library. What carries data between ranks, and divides space among them. <sphagnum/mpi.hpp>
+/// supplies it.
 class Ranks::Transport {
  public:
   struct Message {

@@ -17,8 +17,8 @@ struct Declaration {
   /// Fields that a scene may simply ask for: if nothing else declares one, this stage is added, with its
   /// defaults.
   std::vector<std::string> supplies;
-  /// Whether the stage is right when its groups are split among ranks. One that only adds terms or kernels is.
-  /// One that looks at particles itself sees those of its rank, and must ask Group::ranks for the rest.
+  /// Whether the stage is right when its groups are split among ranks. One that only adds terms or kernels
+  /// is. One that looks at particles itself sees those of its rank, and must ask Group::ranks for the rest.
   bool runs_split = false;
   /// Of a plugin that a scene loads; built-in ones have none.
   Location where;
@@ -55,7 +55,7 @@ class Registry {
 
   std::map<std::string, StageType> stages;
   std::map<std::string, ShapeType> shapes;
-  
+
   // The rest is internal to the library.
 
   /// Makes the search for pair passes.

@@ -11,7 +11,8 @@ struct SimulationOptions {
   std::map<std::string, std::string> parameters;
   /// Default: a GPU if there is one.
   std::optional<Device> device;
-  /// The processes that share the simulation; see <sphagnum/mpi.hpp>. Each of them makes the same calls and gets the same answers, except that `lend` and `snapshot` give its own part.
+  /// The processes that share the simulation; see <sphagnum/mpi.hpp>. Each of them makes the same calls and
+  /// gets the same answers, except that `lend` and `snapshot` give its own part.
   Ranks ranks;
   /// If empty, nothing is written.
   std::filesystem::path output_folder;
