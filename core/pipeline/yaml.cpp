@@ -230,7 +230,7 @@ class SettingBuilder : public YAML::EventHandler {
       if (is_blank(value[k])) continue;
       at = text_.find(value[k], at);
       if (at == std::string_view::npos) break;
-      if (std::exchange(shift, at - k) != at - k || (k > 0 && text_[at - 1] != value[k - 1])) {
+      if (std::exchange(shift, at - k) != at - k || (k > 0 && !text_.substr(0, at).ends_with(value[k - 1]))) {
         const Location where = locate(at);
         text.runs.push_back({k, where.line, where.column});
       }

@@ -80,6 +80,10 @@ TEST_CASE("Every kind of line end gives the same values and places") {
   CHECK(root.find("b")->where().text() == "file:6:4");
 }
 
+TEST_CASE("A text's first letter may also be the quote that opens the file") {
+  CHECK(read_yaml({"file", "' '''"}).text.value == " '");
+}
+
 TEST_CASE("A file in UTF-16 is named as such") {
   CHECK_THROWS_WITH(read_yaml({"file",
                                {"\xFF\xFE"
