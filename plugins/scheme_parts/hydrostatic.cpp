@@ -119,7 +119,7 @@ std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const
   const double strength = std::hypot(gravity[0], gravity[1], gravity[2]);
   std::vector<std::vector<double>> pressures;
   for (const Group* fluid : fluids) pressures.emplace_back(fluid->size());
-  if (strength == 0) return pressures;
+  if (strength == 0 || fluids.empty()) return pressures;
 
   std::vector<std::vector<double>> positions;
   for (const Group* fluid : fluids) positions.push_back(fluid->position().read());

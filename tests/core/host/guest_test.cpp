@@ -4,6 +4,7 @@
 #include <clocale>
 #include <csignal>
 #include <future>
+#include <thread>
 
 #include "hosted_scenes.hpp"
 
@@ -98,6 +99,8 @@ TEST_CASE("A hundred simulations leave no memory, file or thread behind") {
       if (k % 2 == 0) tank.finish();
     }
     test_device().finish();
+    // The system lists a thread for a moment after it was joined.
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
     const struct mallinfo2 heap = mallinfo2();
     return std::tuple(static_cast<double>(heap.uordblks + heap.hblkhd), entries_in("/proc/self/fd"),
                       entries_in("/proc/self/task"));
