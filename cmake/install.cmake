@@ -9,14 +9,23 @@ if(SPHAGNUM_VTK)
   list(APPEND libraries sphagnum_vtk)
 endif()
 list(APPEND libraries sphagnum_c)
+if(SPHAGNUM_MPI)
+  list(APPEND libraries sphagnum_mpi)
+endif()
 if(SPHAGNUM_COMMAND)
   set(programs sphagnum_command)
   install(DIRECTORY scenes DESTINATION share/sphagnum)
+  install(DIRECTORY docs examples DESTINATION share/doc/sphagnum)
+  install(FILES README.md DESTINATION share/doc/sphagnum)
 endif()
 foreach(target IN LISTS libraries programs)
   string(REPLACE "sphagnum_" "" name ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON)
 endforeach()
+# tools/run builds only the command, and that must be enough to install.
+if(SPHAGNUM_COMMAND)
+  add_dependencies(sphagnum_command ${libraries})
+endif()
 # A wheel cannot hold the links that this brings.
 if(NOT SKBUILD)
   set_property(TARGET ${libraries} PROPERTY SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -30,8 +39,7 @@ set_property(TARGET ${programs} APPEND PROPERTY INSTALL_RPATH ${origin}/${to_lib
 
 install(TARGETS ${libraries} ${programs} EXPORT sphagnum INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY core/include/ plugins/include/ tools/c/include/ TYPE INCLUDE)
-install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES LICENSE DESTINATION share/doc/sphagnum)
 
 # Both packages lie where CMake looks for a command that is on the PATH: in lib/cmake beside its bin.
 set(installed_package ${CMAKE_INSTALL_LIBDIR}/cmake/sphagnum)
@@ -46,6 +54,7 @@ export(EXPORT sphagnum NAMESPACE sphagnum:: FILE ${built_package}/sphagnum-targe
 install(EXPORT sphagnum NAMESPACE sphagnum:: FILE sphagnum-targets.cmake DESTINATION ${installed_package})
 
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(REMOVE_ITEM libraries sphagnum_mpi)
 list(REVERSE libraries)
 list(JOIN libraries " -l" linked)
 configure_file(cmake/sphagnum.pc.in sphagnum.pc @ONLY)

@@ -10,11 +10,12 @@ command_packages=(
   nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 libbenchmark-dev libnanoflann-dev locales make oclgrind
+  catch2 libbenchmark-dev libnanoflann-dev libopenmpi-dev libtrilinos-zoltan-dev locales make oclgrind openmpi-bin
   pybind11-dev python3-dev python3-matplotlib python3-numpy python3-pytest python3-scipy
 )
 lint_packages=(clang-format-19 clang-tidy-19 git python3-venv)
 validation_packages=(python3 python3-matplotlib)
+packaging_packages=(dpkg-dev file python3-dev python3-venv)
 
 # install_missing PACKAGE...
 # Where it cannot install, it only lists: the libraries may be there under other names, and CMake will tell.

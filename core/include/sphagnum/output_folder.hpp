@@ -37,7 +37,9 @@ class GrowingFile {
 /// replaces those and touches no other.
 class OutputFolder {
  public:
-  OutputFolder();
+  /// Of several ranks, the first keeps the list and the growing files. Another writes only files that the first
+  /// has added too.
+  explicit OutputFolder(bool is_keeper = true);
   ~OutputFolder();
 
   /// Reserves a file or folder name before the run. Two claims of one name are an error at `where`.
@@ -52,7 +54,7 @@ class OutputFolder {
   /// From Stage::start: adds a file that begins with `head`, and always ends with `closing`.
   GrowingFile& add_growing(const std::string& name, std::string head, std::string closing = {});
 
-  // The rest is for the core.
+  // The rest is internal to the library.
 
   /// Claims a folder whose files the core looks after by itself.
   void reserve(const std::string& name, const Location& where) {
@@ -82,6 +84,7 @@ class OutputFolder {
   void remove(const std::string& name);
   std::vector<std::string> rewind(const State& state);
 
+  bool is_keeper_;
   std::filesystem::path folder_;
   /// The scene's path from the folder, and that of the scene which wrote there before.
   std::string identity_;

@@ -22,7 +22,7 @@ def numbers(values: ArrayLike, name: str) -> Array:
     return array
 
 
-def reals(values: ArrayLike, name: str, dtype: DTypeLike = None) -> Array:
+def reals(values: ArrayLike, name: str, dtype: DTypeLike | None = None) -> Array:
     """Finite, contiguous reals. By default float32 stays so, and all else is float64."""
     given = numbers(values, name)
     if dtype is None:
@@ -67,6 +67,17 @@ def for_each_axis(values: ArrayLike, name: str, axes: int) -> list[float]:
     if array.shape not in ((), (axes,)):
         raise InputError(f"{name} must be one number or {axes}, not {array.tolist()}")
     return [float(value) for value in np.broadcast_to(array, axes)]
+
+
+def check_radius(radius: float, period: list[float]) -> None:
+    if not 0 < radius < half_period(period):
+        raise InputError(
+            f"radius must be above 0, finite and less than half a period, not {radius}"
+        )
+
+
+def half_period(period: list[float]) -> float:
+    return min((length / 2 for length in period if length), default=np.inf)
 
 
 def period_of(boxsize: ArrayLike | None, points: Array) -> list[float]:
