@@ -40,9 +40,10 @@ kernel void count(PARTICLES, NEIGHBORS, global const int* j_id, global int* sum_
 """
 
 # Its shapes overlap, and it is sheared across its own periodic seam, and then drains from the domain.
+# A whole row leaves at once, so for an even load it must be well under a fifth of a rank's share.
 SHEARED = """
 dimensions: 2
-spacing: 0.05
+spacing: 0.025
 end_time: 1
 periodic: {x: [0, 2]}
 domain: {min: [0, -0.2], max: [2, 2]}
@@ -75,7 +76,7 @@ def test_neighbours_are_those_of_brute_force_while_particles_migrate(tmp_path):
     run(1, tmp_path / "scene.yaml", tmp_path / "1")
     printed = run(3, tmp_path / "scene.yaml", tmp_path / "3")
     assert printed.count("has left the domain") == 1
-    assert_agree(tmp_path / "1", tmp_path / "3", 0.05, 1, ["z_index", "heat_gradient"])
+    assert_agree(tmp_path / "1", tmp_path / "3", 0.025, 1, ["z_index", "heat_gradient"])
     assert report(tmp_path / "3")["groups"]["grains"]["lost"] > 100
     assert report(tmp_path / "3")["ranks"]["rebalances"] > 0
     assert report(tmp_path / "3")["ranks"]["greatest_imbalance"] < 1.2
