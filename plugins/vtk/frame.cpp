@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "series.hpp"
 
@@ -87,22 +88,35 @@ vtkSmartPointer<vtkTypeInt32Array> counting(vtkIdType count) {
   return numbers;
 }
 
-/// After an inline array VTK would write its cached range too, with the separators of the host's locale.
-/// Its reader also fails on a range that is not finite.
+/// One of VTK's writers, without two of its faults.
 template <class Writer>
-class LocaleFree : public Writer {
+class Mended : public Writer {
  public:
-  static LocaleFree* New() {  // NOLINT(readability-identifier-naming): vtkNew calls it.
-    auto* writer = new LocaleFree;
+  static Mended* New() {  // NOLINT(readability-identifier-naming): vtkNew calls it.
+    auto* writer = new Mended;
     writer->InitializeObjectBase();
     return writer;
   }
 
  protected:
+  /// After an inline array VTK would write its cached range too, with the separators of the host's locale.
+  /// Its reader also fails on a range that is not finite.
   void WriteInlineData(vtkAbstractArray* array, vtkIndent indent) override {
     Writer::WriteInlineData(array, indent);
     array->GetInformation()->Clear();
   }
+
+  /// When the disk is full, VTK 9.1 frees these even if it never made them.
+  void AllocatePositionArrays() override {
+    Writer::AllocatePositionArrays();
+    has_positions_ = true;
+  }
+  void DeletePositionArrays() override {
+    if (std::exchange(has_positions_, false)) Writer::DeletePositionArrays();
+  }
+
+ private:
+  bool has_positions_ = false;
 };
 
 void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem::path& path) {
@@ -171,7 +185,7 @@ void write_particles(const std::filesystem::path& path, const std::vector<FrameA
   vertices->SetData(counting(data->GetNumberOfPoints() + 1).Get(), counting(data->GetNumberOfPoints()).Get());
   data->SetVerts(vertices);
   for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
-  const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
+  const vtkNew<Mended<vtkXMLPolyDataWriter>> writer;
   write_file(*writer, data, path);
 }
 
@@ -203,7 +217,7 @@ void write_facets(const std::filesystem::path& path, const Facets& facets, const
   const vtkNew<vtkPolyData> data;
   data->SetPoints(points);
   facets.width == 2 ? data->SetLines(cells) : data->SetPolys(cells);
-  const vtkNew<LocaleFree<vtkXMLPolyDataWriter>> writer;
+  const vtkNew<Mended<vtkXMLPolyDataWriter>> writer;
   write_file(*writer, data, path);
 }
 
@@ -226,7 +240,7 @@ void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>
   data->SetOrigin(shape.corner.data());
   data->SetSpacing(shape.spacing, shape.spacing, shape.spacing);
   for (const FrameArray& array : arrays) data->GetPointData()->AddArray(to_vtk(array));
-  const vtkNew<LocaleFree<vtkXMLImageDataWriter>> writer;
+  const vtkNew<Mended<vtkXMLImageDataWriter>> writer;
   write_file(*writer, data, path);
 }
 
