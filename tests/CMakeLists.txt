@@ -32,8 +32,12 @@ foreach(threads 1 7)
   add_test(NAME core/algorithm/threads_${threads} COMMAND test_core_algorithm "equal keys keep their order*")
   set_tests_properties(core/algorithm/threads_${threads} PROPERTIES ENVIRONMENT POCL_MAX_PTHREAD_COUNT=${threads})
 endforeach()
-# The longest starts first.
-set_tests_properties(plugins/wcsph PROPERTIES COST 100)
+# These take many small steps, where waking PoCL's threads costs as much as the work. The others run the same stages on
+# threads.
+set_tests_properties(plugins/wcsph plugins/openings plugins/viscous plugins/solids PROPERTIES ENVIRONMENT POCL_DEVICES=basic)
+# The longest start first, so that no core is idle at the end.
+set_tests_properties(plugins/wcsph plugins/openings plugins/viscous tools/run PROPERTIES COST 100)
+set_tests_properties(core/scene plugins/solids tools/plugins PROPERTIES COST 40)
 
 # The scenes of regression/ go through the command, with the kernels of a GPU and with those of a CPU.
 foreach(form scalar vector)

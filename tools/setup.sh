@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
-# The names are the same on Debian 12 and Ubuntu 24.04.
+# But for the linters, the names are the same on Debian 12 and Ubuntu 24.04.
 command_packages=(
   g++ cmake ninja-build pkgconf
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
@@ -13,7 +13,8 @@ test_packages=(
   catch2 libbenchmark-dev libnanoflann-dev libopenmpi-dev libtrilinos-zoltan-dev locales make oclgrind openmpi-bin
   pybind11-dev python3-dev python3-matplotlib python3-numpy python3-pytest python3-scipy
 )
-lint_packages=(clang-format-19 clang-tidy-19 git python3-venv)
+# Before version 22, clang-tidy spends most of its time in the standard headers. Ubuntu 24.04 needs LLVM's own packages.
+lint_packages=(clang-format-22 clang-tidy-22 git python3-venv)
 validation_packages=(python3 python3-matplotlib)
 packaging_packages=(dpkg-dev file python3-dev python3-venv)
 

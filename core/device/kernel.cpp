@@ -52,7 +52,8 @@ std::string with_source_lines(std::string log, std::string_view text) {
     std::istringstream lines{std::string(text)};
     for (std::string line; --wanted > 0 && std::getline(lines, line); ++place.line) {
       if (!line.starts_with("#line ")) continue;
-      place.line = std::atoi(&line[6]) - 1;
+      std::from_chars(&line[6], line.data() + line.size(), place.line);
+      --place.line;
       const std::size_t quote = line.find('"');
       if (quote != std::string::npos) place.file = line.substr(quote + 1, line.rfind('"') - quote - 1);
     }

@@ -60,7 +60,7 @@ class StlParser : public vtkSTLReader {
 Polygons polygons_of(vtkPolyData& data) {
   Polygons polygons;
   polygons.vertices.resize(static_cast<std::size_t>(data.GetNumberOfPoints()));
-  for (vtkIdType k = 0; Vector & vertex : polygons.vertices) data.GetPoint(k++, vertex.data());
+  for (vtkIdType k = 0; Vector& vertex : polygons.vertices) data.GetPoint(k++, vertex.data());
   polygons.is_single = data.GetPoints() != nullptr && data.GetPoints()->GetDataType() == VTK_FLOAT;
   for (vtkCellArray* cells : {data.GetPolys(), data.GetStrips()}) {
     const auto cell = vtk::TakeSmartPointer(cells->NewIterator());

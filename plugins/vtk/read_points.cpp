@@ -34,7 +34,7 @@ PointFile read_vtk_points(const std::filesystem::path& path, const Location& nam
   const vtkSmartPointer<vtkPointSet> data = read_vtk_data(path, named_at, "points");
   PointFile points;
   points.positions.resize(static_cast<std::size_t>(data->GetNumberOfPoints()));
-  for (vtkIdType k = 0; Vector & point : points.positions) data->GetPoint(k++, point.data());
+  for (vtkIdType k = 0; Vector& point : points.positions) data->GetPoint(k++, point.data());
   for (int k = 0; k < data->GetPointData()->GetNumberOfArrays(); ++k) {
     vtkDataArray* array = data->GetPointData()->GetArray(k);
     if (array != nullptr && array->GetNumberOfTuples() == data->GetNumberOfPoints()) {

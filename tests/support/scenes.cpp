@@ -76,7 +76,7 @@ Outcome shell(const fs::path& folder, const std::string& line) {
   const TemporaryFolder capture;
   const std::string script = fmt::format("cd '{}' && PATH='{}':\"$PATH\" && ({}) >'{}' 2>&1", folder.string(),
                                          SPHAGNUM_COMMAND_FOLDER, line, (capture / "output").string());
-  const int status = std::system(script.c_str());
+  const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor): as a user types it.
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           sphagnum::read_file(capture / "output")};
 }

@@ -16,7 +16,7 @@ struct ReadSurface {
     reader->Update();
     vtkPolyData& data = *reader->GetOutput();
     points.resize(static_cast<std::size_t>(data.GetNumberOfPoints()));
-    for (vtkIdType k = 0; Vector & point : points) data.GetPoint(k++, point.data());
+    for (vtkIdType k = 0; Vector& point : points) data.GetPoint(k++, point.data());
     for (vtkIdType k = 0; k < data.GetNumberOfCells(); ++k) {
       vtkCell& cell = *data.GetCell(k);
       const auto side = [&](int corner, std::size_t axis) {
