@@ -111,6 +111,16 @@ std::vector<std::byte> Ranks::join_bytes(std::span<const std::byte> bytes) const
   return transport_->join(bytes);
 }
 
+std::vector<std::byte> Ranks::collect_bytes(std::span<std::byte> bytes) const {
+  const std::vector<std::size_t> sizes = join(std::vector{bytes.size()});
+  std::vector<std::byte> all(index() == 0 ? std::reduce(sizes.begin(), sizes.end()) : 0);
+  std::vector<Transport::Message> receives;
+  for (std::span rest(all); !rest.empty(); rest = rest.subspan(receives.back().bytes.size()))
+    receives.push_back({receives.size(), rest.first(sizes[receives.size()])});
+  transport().begin(std::array{Transport::Message{0, bytes}}, receives);
+  return all;
+}
+
 std::string Ranks::first(std::string text) const {
   return is_split() ? first_text(join_bytes(with_zero(text))) : std::move(text);
 }

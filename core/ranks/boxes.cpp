@@ -21,11 +21,11 @@ Box Box::merged(const Ranks& ranks) const {
   return {{-all[0], -all[1], -all[2]}, {all[3], all[4], all[5]}};
 }
 
-Box box_around(const Group& group) {
-  if (group.size() == 0) return Box::none();
+Box box_around(const Array& points) {
+  if (points.empty()) return Box::none();
   Box box;
-  std::ranges::copy(reduce(group.position().values(), Reduction::min).read_converted(), box.min.begin());
-  std::ranges::copy(reduce(group.position().values(), Reduction::max).read_converted(), box.max.begin());
+  std::ranges::copy(reduce(points, Reduction::min).read_converted(), box.min.begin());
+  std::ranges::copy(reduce(points, Reduction::max).read_converted(), box.max.begin());
   return box;
 }
 
@@ -51,20 +51,26 @@ bool overlap(const Box& one, const Box& other, const World& world) {
   return true;
 }
 
-Array flag_in_box(const Group& group, const Box& box, const Vector& period, bool is_inside) {
+Array flag_in_box(const Array& points, const Box& box, const Vector& period, bool is_inside) {
   const auto listed = [](const Vector& vector) { return std::vector(vector.begin(), vector.end()); };
-  const std::string real = name_of(group.real());
-  Array flags(group.device(), Scalar::int32, group.size());
-  Kernel(group.device(), {embedded::in_box_cl}, "in_box",
-         {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(group.dimensions())}})
-      .launch(group.size(), {{"count", group.size()},
-                             {"points", group.position().values()},
-                             {"low", listed(box.min)},
-                             {"high", listed(box.max)},
-                             {"period", listed(period)},
-                             {"is_wanted", is_inside ? 1 : 0},
-                             {"flags", flags}});
+  const std::string real = name_of(points.scalar());
+  Array flags(points.device(), Scalar::int32, points.size());
+  Kernel(points.device(), {embedded::in_box_cl}, "in_box",
+         {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(points.components())}})
+      .launch(points.size(), {{"count", points.size()},
+                              {"points", points},
+                              {"low", listed(box.min)},
+                              {"high", listed(box.max)},
+                              {"period", listed(period)},
+                              {"is_wanted", is_inside ? 1 : 0},
+                              {"flags", flags}});
   return flags;
+}
+
+std::vector<std::uint32_t> rows_in_box(const Array& points, const Box& around, const Box& box,
+                                       const World& world) {
+  if (!overlap(around, box, world)) return {};
+  return compact(flag_in_box(points, box, world.periods(), true)).read<std::uint32_t>();
 }
 
 }  // namespace sphagnum

@@ -76,8 +76,8 @@ void HaloSearch::choose_members() {
     std::vector<std::vector<std::uint32_t>> rows(ranks_.count());
     for (std::size_t rank = 0; rank < ranks_.count(); ++rank) {
       const Box& reach = reaches[rank * halos_.size() + k];
-      if (rank != ranks_.index() && overlap(box_of(&source), reach, world_))
-        rows[rank] = compact(flag_in_box(source, reach, world_.periods(), true)).read<std::uint32_t>();
+      if (rank != ranks_.index())
+        rows[rank] = rows_in_box(source.position().values(), box_of(&source), reach, world_);
     }
     halos_[k].routes = Routes(source.device(), ranks_, rows);
   }

@@ -127,7 +127,7 @@ Box Partition::box_of(std::size_t rank) const {
 void Partition::migrate(Group& group) {
   if (boxes_.empty()) return;
   const Box own = box_of(ranks_.index());
-  const Array leaving = compact(flag_in_box(group, own, {}, false));
+  const Array leaving = compact(flag_in_box(group.position().values(), own, {}, false));
   if (!ranks_.any(!leaving.empty())) return;
   const std::vector<double> places = gather(group.position().values(), leaving).read_converted();
   const auto holds = [&](std::size_t rank, const double* place) {
@@ -153,7 +153,7 @@ void Partition::migrate(Group& group) {
   shipment_.clear();
   for (const Field* field : fields) shipment_.add(field->values(), routes);
   shipment_.send(ranks_);
-  if (!leaving.empty()) group.select(compact(flag_in_box(group, own, {}, true)));
+  if (!leaving.empty()) group.select(compact(flag_in_box(group.position().values(), own, {}, true)));
   const std::size_t first = group.size();
   // They bring their own ids.
   const std::size_t next_id = std::exchange(group.next_id(), 0);

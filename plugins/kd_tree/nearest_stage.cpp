@@ -3,6 +3,7 @@
 #include <sphagnum/kd_tree.hpp>
 
 #include "built_in/plugins.hpp"
+#include "candidates.hpp"
 
 namespace sphagnum {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 class NearestStage : public Stage {
  public:
   NearestStage(Context& context, const Options& options)
-      : world_(context.world), source_(context.group(options.text("in"))), k_(options.integer("k")) {
+      : context_(context), source_(context.group(options.text("in"))), k_(options.integer("k")) {
     if (!options.has("id") && !options.has("distance"))
       throw InputError(options.where(),
                        "'nearest' needs the key 'id' or 'distance': a field for its results");
@@ -23,13 +24,12 @@ class NearestStage : public Stage {
   }
 
   void run() override {
-    const KdTree tree(
-        source_.position().values(),
-        {.ids = &source_.id().values(), .period = {world_.period(0), world_.period(1), world_.period(2)}});
+    std::optional<KdTree> tree;
     for (const auto& [group, ids, distances] : targets_) {
       const Array& queries = group->position().values();
-      KdTree::Nearest found = group == &source_ ? tree.nearest_others(queries, group->id().values(), k_)
-                                                : tree.nearest(queries, k_);
+      if (!tree || context_.ranks.is_split()) tree.emplace(tree_for(queries));
+      KdTree::Nearest found = group == &source_ ? tree->nearest_others(queries, group->id().values(), k_)
+                                                : tree->nearest(queries, k_);
       if (ids != nullptr) ids->edit() = std::move(found.ids);
       if (distances != nullptr) distances->edit() = std::move(found.distances);
     }
@@ -41,6 +41,14 @@ class NearestStage : public Stage {
     Field* ids;
     Field* distances;
   };
+
+  KdTree tree_for(const Array& queries) const {
+    const Array& points = source_.position().values();
+    // One more, since a particle may have to pass over itself.
+    const Surroundings near = candidates_for_nearest(context_, points, queries, k_ + 1);
+    const Array ids = near.rows_of(source_.id().values());
+    return KdTree(near.rows_of(points), {.ids = &ids, .period = context_.world.periods()});
+  }
 
   Field* result_field(Group& group, const Options& options, const char* key, FieldType type) {
     if (!options.has(key)) return nullptr;
@@ -61,7 +69,7 @@ class NearestStage : public Stage {
     return &field;
   }
 
-  const World& world_;
+  const Context& context_;
   const Group& source_;
   int k_;
   std::vector<Target> targets_;
@@ -92,7 +100,8 @@ void add_nearest(Registry& registry) {
                       .optional = true},
                      groups_parameter()},
       .make = construct<NearestStage>,
-      .phase = Phase::analysis});
+      .phase = Phase::analysis,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -20,6 +20,8 @@ namespace {
 constexpr double smoothing_reach = 2.4;
 /// Spray is made to count for this share where it is, so that drops and thin sheets show.
 constexpr double least_share = 0.62;
+/// How far from a facet it is asked whether there is open air, in spacings.
+constexpr double look_ahead = 1.5;
 
 using NodeIndex = std::array<std::int64_t, 3>;
 
@@ -245,7 +247,7 @@ class Tracer {
     for (std::size_t axis = 0; axis < facets_.width; ++axis)
       center[axis] = static_cast<double>(first[axis]) + 0.5;
     const Vector away = length(to_solid) * to_air - length(to_air) * to_solid;
-    const Shares beyond = grid_.shares_at(grid_.moved(center, 1.5, away));
+    const Shares beyond = grid_.shares_at(grid_.moved(center, look_ahead, away));
     return beyond.fluid + beyond.solid > 0.6;
   }
 
@@ -276,7 +278,10 @@ class Tracer {
     kept_.clear();
     for (std::size_t k = 0; k < facet.size(); ++k) {
       if (depths_[facet[k]] < 0) kept_.push_back(facet[k]);
-      const auto [from, to] = std::minmax(facet[k], facet[(k + 1) % facet.size()]);
+      // In the order of their places, so that two ranks clip an edge that they share at the very same point.
+      const auto [from, to] =
+          std::ranges::minmax(facet[k], facet[(k + 1) % facet.size()], {},
+                              [&](std::uint32_t vertex) { return std::pair(places_[vertex], vertex); });
       if ((depths_[from] < 0) == (depths_[to] < 0) || (facet.size() == 2 && k == 1)) continue;
       const auto [entry, is_new] = on_solids_.try_emplace({from, to});
       const double share = depths_[from] / (depths_[from] - depths_[to]);
@@ -302,7 +307,7 @@ class Tracer {
 }  // namespace
 
 Facets free_surface(const World& world, double cell, std::span<const Vector> fluid,
-                    std::span<const Vector> solids) {
+                    std::span<const Vector> solids, const Territory& territory) {
   ShareGrid grid(world, cell);
   for (const Vector& point : fluid) grid.add(grid.local(point), &Shares::fluid, 1);
   for (const Vector& point : solids) grid.add(grid.local(point), &Shares::solid, 1);
@@ -314,8 +319,20 @@ Facets free_surface(const World& world, double cell, std::span<const Vector> flu
   }
   for (const auto& [place, more] : spray) grid.add(place, &Shares::fluid, more);
   Tracer tracer(grid, world.axes());
-  grid.for_each_cube([&](const NodeIndex& first, const Cube& cube) { tracer.trace(first, cube); });
+  grid.for_each_cube([&](const NodeIndex& first, const Cube& cube) {
+    const Vector corner{static_cast<double>(first[0]), static_cast<double>(first[1]),
+                        static_cast<double>(first[2])};
+    if (territory.holds(grid.point(corner))) tracer.trace(first, cube);
+  });
   return std::move(tracer).result();
+}
+
+double extent_of_surface(const World& world, double cell) { return smoothing_reach * *world.spacing + cell; }
+
+/// A cell looks ahead to another. Spray reaches that, and is told by the fluid around it. Solids count only
+/// in the blocks that fluid reaches.
+double influence_on_surface(const World& world, double cell) {
+  return (2 * look_ahead + 2 * smoothing_reach) * *world.spacing + 7 * cell;
 }
 
 }  // namespace sphagnum

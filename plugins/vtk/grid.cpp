@@ -7,9 +7,10 @@
 #include <sphagnum/kd_tree.hpp>
 
 #include "background_writer.hpp"
-#include "frame.hpp"
 #include "gradient/fields.hpp"
 #include "gradient/linear_fit.hpp"
+#include "grid_nodes.hpp"
+#include "kd_tree/candidates.hpp"
 #include "neighbors/column_index.hpp"
 #include "plugins.hpp"
 #include "series.hpp"
@@ -51,7 +52,8 @@ class GridStage : public Stage {
         world_(context.world),
         options_(options),
         groups_(context.select(options)),
-        period_{world_.period(0), world_.period(1), world_.period(2)},
+        period_(world_.periods()),
+        nodes_(context, options),
         series_(context.output, options.text("name").value, "vti", options.where("name")) {
     lands_on_time = true;
     if (groups_.empty())
@@ -59,7 +61,6 @@ class GridStage : public Stage {
     for (const char* key : {"fields", "gradients"}) {
       for (const Text& name : listed(key)) context.requested_fields.insert(name.value);
     }
-    lay_out_nodes();
     if (options.has("radius") || context.support || world_.spacing) {
       radius_ = options.has("radius") ? options.real("radius")
                 : context.support     ? *context.support
@@ -106,32 +107,21 @@ class GridStage : public Stage {
   void start() override { series_.start(); }
 
   void run() override {
-    const Array points = joined_rows(groups_, "position");
+    const Array own = joined_rows(groups_, "position");
+    const double radius = radius_ ? *radius_ : radius_for(own);
+    const Box box = box_around(own);
+    std::vector<std::uint32_t> numbers = nodes_.numbers_in(Territory(context_, box, radius));
+    const Surroundings near(context_, own, numbers.empty() ? Box::none() : box, 2 * radius);
     std::vector<Array> values;
     values.reserve(items_.size());
-    for (const Item& item : items_) values.push_back(joined_rows(groups_, item.name));
-    const double radius = radius_ ? *radius_ : radius_for(points);
-    auto arrays = std::make_shared<std::vector<FrameArray>>();
-    for (std::size_t first = 0; first < node_count_; first += nodes_in_batch) {
-      std::size_t next = 0;
-      const auto add = [&](const std::string& name, FieldType type, const Array& rows) {
-        first == 0 ? static_cast<void>(arrays->emplace_back(name, type, rows))
-                   : append_rows((*arrays)[next++], rows);
-      };
-      const Array places = node_positions(first, std::min(nodes_in_batch, node_count_ - first));
-      const LinearFit fit(points, &places, radius, period_);
-      for (std::size_t k = 0; k < items_.size(); ++k) {
-        LinearFit::Planes planes = fit.planes(values[k]);
-        if (items_[k].name == "position") planes.values = in_scene_coordinates(planes.values);
-        add(items_[k].name, items_[k].type, planes.values);
-        if (items_[k].gradient) add(items_[k].name + "_gradient", *items_[k].gradient, planes.gradients);
-      }
-      add(count_name, FieldType::integer, fit.counts());
-    }
+    for (const Item& item : items_) values.push_back(near.rows_of(joined_rows(groups_, item.name)));
+    std::vector<FrameArray> arrays = fit_at(numbers, near.rows_of(own), values, radius);
+    nodes_.assemble(std::move(numbers), arrays);
+    if (context_.ranks.index() > 0) return;
     // The frame before must be listed before the next is named.
     writer_.wait();
-    writer_.submit([this, arrays, file = series_.next_file(), time = context_.time] {
-      write_grid(file, *arrays, shape_);
+    writer_.submit([this, arrays = std::move(arrays), file = series_.next_file(), time = context_.time] {
+      write_grid(file, arrays, nodes_.shape());
       series_.list(time);
     });
   }
@@ -147,7 +137,7 @@ class GridStage : public Stage {
     double row = sizeof(std::int32_t);
     for (const Item& item : items_)
       row += written_row_bytes(groups_[0]->field(item.name)) * (item.gradient ? 4 : 1);
-    return file_bytes(row * static_cast<double>(node_count_));
+    return file_bytes(row * static_cast<double>(nodes_.count()));
   }
 
  private:
@@ -161,45 +151,28 @@ class GridStage : public Stage {
     return options_.has(key) ? options_.names(key) : std::vector<Text>{};
   }
 
-  void lay_out_nodes() {
-    if (!options_.has("spacing") && !world_.spacing)
-      throw InputError(options_.where(), "'grid' needs the key 'spacing', since the scene has none");
-    shape_ = {options_.vector("min"), options_.has("spacing") ? options_.real("spacing") : *world_.spacing};
-    Vector nodes{1, 1, 1};
-    for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
-      const double length = options_.vector("max").at(axis) - shape_.corner.at(axis);
-      if (length < 0)
-        throw InputError(options_.where("max"),
-                         fmt::format("'max' must not lie below 'min' along {}", axis_names(3)[axis]));
-      nodes.at(axis) = std::floor(length / shape_.spacing + 1e-6) + 1;
-    }
-    if (const double count = nodes[0] * nodes[1] * nodes[2]; count > 0x1p30) {
-      throw InputError(options_.where("spacing"),
-                       fmt::format("this grid would have {:.3g} nodes, and can have 2^30 at most; "
-                                   "check the units, or widen the spacing",
-                                   count));
-    }
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      shape_.nodes.at(axis) = static_cast<int>(nodes.at(axis));
-      node_count_ *= static_cast<std::size_t>(nodes.at(axis));
-    }
-  }
-
-  /// Counted from the origin, as the particles' are.
-  Array node_positions(std::size_t first, std::size_t count) const {
-    std::vector<double> positions;
-    positions.reserve(count * world_.axes());
-    for (std::size_t node = first; node < first + count; ++node) {
-      for (std::size_t axis = 0, rest = node; axis < world_.axes(); ++axis) {
-        const auto nodes = static_cast<std::size_t>(shape_.nodes.at(axis));
-        positions.push_back(shape_.corner.at(axis) - world_.origin.at(axis) +
-                            static_cast<double>(rest % nodes) * shape_.spacing);
-        rest /= nodes;
+  std::vector<FrameArray> fit_at(std::span<const std::uint32_t> numbers, const Array& points,
+                                 const std::vector<Array>& values, double radius) const {
+    std::vector<FrameArray> arrays;
+    // With no nodes too, for the arrays' names and types.
+    for (std::size_t first = 0; first == 0 || first < numbers.size(); first += nodes_in_batch) {
+      std::size_t next = 0;
+      const auto add = [&](const std::string& name, FieldType type, const Array& rows) {
+        first == 0 ? static_cast<void>(arrays.emplace_back(name, type, rows))
+                   : append_rows(arrays[next++], rows);
+      };
+      const Array places =
+          nodes_.positions(numbers.subspan(first, std::min(nodes_in_batch, numbers.size() - first)));
+      const LinearFit fit(points, &places, radius, period_);
+      for (std::size_t k = 0; k < items_.size(); ++k) {
+        LinearFit::Planes planes = fit.planes(values[k]);
+        if (items_[k].name == "position") planes.values = in_scene_coordinates(planes.values);
+        add(items_[k].name, items_[k].type, planes.values);
+        if (items_[k].gradient) add(items_[k].name + "_gradient", *items_[k].gradient, planes.gradients);
       }
+      add(count_name, FieldType::integer, fit.counts());
     }
-    Array places(context_.device, world_.real, count, world_.dimensions);
-    places.write_converted(positions);
-    return places;
+    return arrays;
   }
 
   Array in_scene_coordinates(const Array& positions) const {
@@ -209,18 +182,26 @@ class GridStage : public Stage {
 
   /// For a cloud with no spacing: half again the median distance to the 16th neighbour.
   double radius_for(const Array& points) const {
-    const int k = static_cast<int>(std::min<std::size_t>(17, points.size()));
-    if (k < 2) return std::min(shape_.spacing, longest_reach(period_));
-    const std::size_t stride = points.size() / 1000 + 1;
-    const Array picks = elementwise(
-        "k * stride", {{"k", sequence(points.device(), points.size() / stride)}, {"stride", stride}});
+    const std::size_t total = context_.ranks.sum(points.size());
+    const int k = static_cast<int>(std::min<std::size_t>(17, total));
+    if (k < 2) return std::min(nodes_.shape().spacing, longest_reach(period_));
+    // By id, so that the sample does not depend on the particles' order, or on their ranks.
+    std::vector<std::int32_t> is_picked;
+    for (const Group* group : groups_) {
+      for (const std::int32_t id : group->id().values().read<std::int32_t>())
+        is_picked.push_back(
+            static_cast<std::size_t>(id) * 2'654'435'761U % (1ULL << 32U) < (1000ULL << 32U) / total ? 1 : 0);
+    }
+    const Array sample = gather(points, compact(Array(points.device(), is_picked)));
+    const KdTree tree(candidates_for_nearest(context_, points, sample, k).rows_of(points),
+                      {.period = period_});
     const std::vector<double> distances =
-        KdTree(points, {.period = period_}).nearest(gather(points, picks), k).distances.read_converted();
+        context_.ranks.join(tree.nearest(sample, k).distances.read_converted());
     std::vector<double> farthest;
     for (auto row = distances.begin(); row != distances.end(); row += k) farthest.push_back(row[k - 1]);
     std::ranges::sort(farthest);
-    const double median = farthest[farthest.size() / 2];
-    return std::min(median > 0 ? 1.5 * median : shape_.spacing, longest_reach(period_));
+    const double median = farthest.empty() ? 0 : farthest[farthest.size() / 2];
+    return std::min(median > 0 ? 1.5 * median : nodes_.shape().spacing, longest_reach(period_));
   }
 
   Context& context_;
@@ -228,8 +209,7 @@ class GridStage : public Stage {
   Options options_;
   Groups groups_;
   Period period_;
-  GridShape shape_;
-  std::size_t node_count_ = 1;
+  GridNodes nodes_;
   std::optional<double> radius_;
   std::vector<Item> items_;
   Series series_;
@@ -274,7 +254,8 @@ void add_grid(Registry& registry) {
                      radius_parameter("the scheme's support, or else 3 of the scene's spacings, or else one "
                                       "that holds some 50 particles")},
       .make = construct<GridStage>,
-      .phase = Phase::output});
+      .phase = Phase::output,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
 #include "background_writer.hpp"
 #include "free_surface.hpp"
@@ -10,14 +11,34 @@
 namespace sphagnum {
 namespace {
 
-std::vector<Vector> positions_of(const Groups& groups) {
+/// Of the groups' particles on all ranks that are near the box.
+std::vector<Vector> positions_near(const Context& context, const Groups& groups, const Box& box,
+                                   double distance) {
+  const std::size_t axes = context.world.axes();
   std::vector<Vector> all;
   for (const Group* group : groups) {
-    std::vector<Vector> own = group->position().read_vectors();
-    if (all.empty()) all.swap(own);
-    all.insert(all.end(), own.begin(), own.end());
+    const Array& own = group->position().values();
+    const std::vector<double> near = Surroundings(context, own, box, distance).rows_of(own).read_converted();
+    const std::size_t first = all.size();
+    all.resize(first + near.size() / axes);
+    for (std::size_t k = 0; k < near.size(); ++k) all[first + k / axes][k % axes] = near[k];
   }
   return all;
+}
+
+/// One mesh for the first rank. Two ranks give a vertex on their border the same bits.
+Facets welded(const Ranks& ranks, Facets piece) {
+  const auto before = static_cast<std::uint32_t>(ranks.sum_before(piece.points.size()));
+  for (std::uint32_t& corner : piece.corners) corner += before;
+  const std::vector<Vector> points = ranks.collect(std::move(piece.points));
+  Facets whole{.width = piece.width, .corners = ranks.collect(std::move(piece.corners))};
+  std::map<Vector, std::uint32_t> numbers;
+  for (std::uint32_t& corner : whole.corners) {
+    const auto [entry, is_new] = numbers.try_emplace(points[corner], whole.points.size());
+    if (is_new) whole.points.push_back(entry->first);
+    corner = entry->second;
+  }
+  return whole;
 }
 
 class SurfaceStage : public Stage {
@@ -46,9 +67,21 @@ class SurfaceStage : public Stage {
 
   void run() override {
     writer_.wait();
-    writer_.submit([this, fluid = positions_of(groups_), solids = positions_of(solids_),
-                    file = series_.next_file(), time = context_.time] {
-      write_facets(file, free_surface(context_.world, cell_, fluid, solids), context_.world.origin);
+    const World& world = context_.world;
+    Box box = Box::none();
+    for (const Group* group : groups_) box.take_in(box_around(group->position().values()));
+    const double extent = extent_of_surface(world, cell_);
+    const double distance = extent + influence_on_surface(world, cell_);
+    std::function<Facets()> trace = [this, fluid = positions_near(context_, groups_, box, distance),
+                                     solids = positions_near(context_, solids_, box, distance),
+                                     territory = Territory(context_, box, extent)] {
+      return free_surface(context_.world, cell_, fluid, solids, territory);
+    };
+    // The writer's thread must not call on other ranks.
+    if (context_.ranks.is_split()) trace = [whole = welded(context_.ranks, trace())] { return whole; };
+    if (context_.ranks.index() > 0) return;
+    writer_.submit([this, trace = std::move(trace), file = series_.next_file(), time = context_.time] {
+      write_facets(file, trace(), context_.world.origin);
       series_.list(time);
     });
   }
@@ -103,7 +136,8 @@ void add_surface(Registry& registry) {
                       .optional = true,
                       .positive = true}},
       .make = construct<SurfaceStage>,
-      .phase = Phase::output});
+      .phase = Phase::output,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

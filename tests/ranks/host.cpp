@@ -46,6 +46,21 @@ void steer(const char* scene, const sphagnum::Ranks& ranks, const char* team) {
   }
 }
 
+/// With a stage that does not say `runs_split`.
+void load_own_stage(const sphagnum::Ranks& ranks) try {
+  sphagnum::Registry registry = sphagnum::built_in_plugins();
+  registry.add(sphagnum::StageType{
+      .name = "census",
+      .make = [](sphagnum::Context&,
+                 const sphagnum::Options&) { return std::make_unique<sphagnum::Stage>(); },
+      .phase = sphagnum::Phase::analysis});
+  const sphagnum::Source scene{"census.yaml",
+                               "dimensions: 2\ngroups: {none: {kind: points}}\nstages: [census]"};
+  const sphagnum::Simulation simulation(registry, scene, {.ranks = ranks});
+} catch (const sphagnum::InputError& error) {
+  fmt::print("{}\n", error.what());
+}
+
 }  // namespace
 
 int main(int count, char** arguments) try {
@@ -55,6 +70,7 @@ int main(int count, char** arguments) try {
   MPI_Comm team = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, rank > 0 ? 1 : 0, 0, &team);
   steer(arguments[1], sphagnum::ranks_of(team), rank > 0 ? "split" : "alone");
+  load_own_stage(sphagnum::ranks_of(team));
   MPI_Comm_free(&team);
   return MPI_Finalize();
 } catch (const std::exception& error) {

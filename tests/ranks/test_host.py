@@ -36,3 +36,5 @@ def test_a_host_passes_its_own_communicator_and_sees_all_particles(tmp_path):
     np.testing.assert_array_equal(found["split", "again"], found["split", "position"])
     assert list(found["split", "stepped"]) == [0]
     assert list(found["split", "caught"]) == [17]
+    # Both ranks of the team hear of it, and the lone one does not.
+    assert printed.count("census.yaml:3:10: the stage 'census' cannot run split") == 2

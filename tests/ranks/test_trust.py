@@ -93,10 +93,10 @@ def test_a_piece_that_cannot_be_written_ends_all_and_is_not_listed(row, tmp_path
     assert (tmp_path / "out/row.pvd").read_text().count("<DataSet") == 1
 
 
-def test_a_stage_that_cannot_run_split_is_refused_by_name(row, tmp_path):
-    row.write_text(ROW + "  - nearest: {in: row, distance: gap}\n")
+def test_bad_input_gets_one_message_and_leaves_no_output(row, tmp_path):
+    row.write_text(ROW + "  - nearest: {in: row}\n")
     printed = run(2, row, tmp_path / "out", status=2)
-    assert printed.count("the stage 'nearest' cannot run split") == 1
+    assert printed.count("'nearest' needs the key") == 1
     assert "row.yaml:12:" in printed
     assert not (tmp_path / "out").exists()
 

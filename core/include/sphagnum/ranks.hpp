@@ -36,10 +36,14 @@ class Ranks {
     requires std::is_trivially_copyable_v<T>
   std::vector<T> join(std::vector<T> values) const {
     if (!is_split()) return values;
-    const std::vector<std::byte> bytes = join_bytes(std::as_bytes(std::span(values)));
-    values.resize(bytes.size() / sizeof(T));
-    if (!bytes.empty()) std::memcpy(static_cast<void*>(values.data()), bytes.data(), bytes.size());
-    return values;
+    return from_bytes<T>(join_bytes(std::as_bytes(std::span(values))));
+  }
+  /// The same for the first rank, and nothing for the others.
+  template <class T>
+    requires std::is_trivially_copyable_v<T>
+  std::vector<T> collect(std::vector<T> values) const {
+    if (!is_split()) return values;
+    return from_bytes<T>(collect_bytes(std::as_writable_bytes(std::span(values))));
   }
   /// The text of the first rank that has one.
   std::string first(std::string text) const;
@@ -52,7 +56,14 @@ class Ranks {
   Transport& transport() const;
 
  private:
+  template <class T>
+  static std::vector<T> from_bytes(const std::vector<std::byte>& bytes) {
+    std::vector<T> values(bytes.size() / sizeof(T));
+    if (!bytes.empty()) std::memcpy(static_cast<void*>(values.data()), bytes.data(), bytes.size());
+    return values;
+  }
   std::vector<std::byte> join_bytes(std::span<const std::byte> bytes) const;
+  std::vector<std::byte> collect_bytes(std::span<std::byte> bytes) const;
 
   std::shared_ptr<Transport> transport_;
 };
