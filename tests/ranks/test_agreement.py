@@ -9,22 +9,24 @@ from launching import ROOT, assert_agree, assert_tables_agree, last_frame, repor
 ASKED = [int(count) for count in os.environ.get("SPHAGNUM_TEST_RANKS", "").split()]
 
 
+# The scalar form is that of a GPU.
 @pytest.mark.parametrize(
-    ("scene", "usual", "spacing", "sound_speed", "fields"),
+    ("scene", "usual", "form", "spacing", "sound_speed", "fields"),
     [
-        ("scenes/dam_break_2d.yaml", 4, 0.05715 / 30, 21.1, []),
-        ("scenes/cooling_wave.yaml", 3, 0.02, 1, ["temperature"]),
-        ("scenes/floating_box.yaml", 2, 0.01, 40, []),
-        ("tests/formats/flume.yaml", 3, 0.01, 12, ["dye"]),
+        ("scenes/dam_break_2d.yaml", 4, "vector", 0.05715 / 30, 21.1, []),
+        ("scenes/cooling_wave.yaml", 3, "vector", 0.02, 1, ["temperature"]),
+        ("scenes/floating_box.yaml", 2, "scalar", 0.01, 40, []),
+        ("tests/formats/flume.yaml", 3, "vector", 0.01, 12, ["dye"]),
     ],
 )
 def test_a_scene_agrees_with_one_rank(
-    tmp_path, scene, usual, spacing, sound_speed, fields
+    tmp_path, scene, usual, form, spacing, sound_speed, fields
 ):
-    run(1, ROOT / scene, tmp_path / "1", "--steps", 100)
+    options = ("--steps", 100, "--form", form)
+    run(1, ROOT / scene, tmp_path / "1", *options)
     for ranks in ASKED or [usual]:
         folder = tmp_path / str(ranks)
-        run(ranks, ROOT / scene, folder, "--steps", 100)
+        run(ranks, ROOT / scene, folder, *options)
         assert_agree(tmp_path / "1", folder, spacing, sound_speed, fields)
         assert_tables_agree(tmp_path / "1", folder)
         assert len(list(folder.glob("water/water_000000.rank*.vtp"))) == ranks
