@@ -6,6 +6,7 @@ The status is 1 if a run fails or a limit is missed.
 import argparse
 import importlib.util
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -29,6 +30,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--out", type=Path, metavar="DIR", default=Path("out/validation"))
     add("--device", help="cpu, gpu or an index (default: a GPU if there is one)")
     add("--jobs", type=int, default=1, metavar="N", help="runs at once")
+    add("--launcher", type=shlex.split, default=[], help='such as "mpirun -n 4"')
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="as for run")
     add("--command", type=Path, metavar="FILE", default=ROOT / "build/bin/sphagnum")
     add = parser.add_mutually_exclusive_group().add_argument
@@ -115,6 +117,8 @@ def main() -> int:
         parser.error("--jobs and --coarsest must be 1 or more")
     if not options.compare_only and not options.command.is_file():
         parser.error(f"there is no {options.command}; build it, or give --command")
+    if options.launcher and not shutil.which(options.launcher[0]):
+        parser.error(f"--launcher: there is no program '{options.launcher[0]}'")
     if not options.run_only and not importlib.util.find_spec("matplotlib"):
         if options.docs:
             parser.error("--docs needs matplotlib; install it")
@@ -134,7 +138,8 @@ def main() -> int:
             planned.append((case, Run(dp, options.out / case.name / f"{dp:g}", data)))
 
     if not options.compare_only:
-        command = [options.command.resolve(), "run", "--quiet", "--overwrite"]
+        command = [*options.launcher, options.command.resolve()]
+        command += ["run", "--quiet", "--overwrite"]
         command += [f"--device={options.device}"] if options.device else []
         command += [f"--set={setting}" for setting in options.set]
         all_ran = run_all(command, ROOT / "scenes", planned, options.jobs)

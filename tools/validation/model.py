@@ -86,7 +86,7 @@ class Run:
 @dataclass(frozen=True)
 class Case:
     name: str
-    # Below scenes/. It has the parameter `dp`.
+    # Below scenes/.
     scene: str
     # From coarse to fine.
     spacings: Sequence[float]
@@ -97,3 +97,5 @@ class Case:
     data: Sequence[str] = ()
     # The limits hold at this spacing and finer. Coarser runs show the convergence.
     limits_from: float = float("inf")
+    # The parameters that give the scene a spacing.
+    spaced: Callable[[float], Mapping[str, float]] = lambda spacing: {"dp": spacing}

@@ -20,7 +20,7 @@ def run_all(
     def run_one(case: Case, run: Run) -> bool:
         # A refused scene writes nothing, and must not pass on its earlier output.
         (run.folder / "run.json").unlink(missing_ok=True)
-        parameters = {**case.parameters, "dp": run.spacing}
+        parameters = {**case.parameters, **case.spaced(run.spacing)}
         settings = [f"--set={name}={value!r}" for name, value in parameters.items()]
         began = time.monotonic()
         result = subprocess.run(

@@ -1,7 +1,8 @@
 """Holds a case's figures against their limits, and sets them out as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from model import Case, Figure, Panel, Run
 
@@ -54,6 +55,11 @@ def limit_text(name: str, case: Case, outcomes: Sequence[Outcome]) -> str:
     return "; ".join(filter(None, [text, "falls" if figures[0].falls else ""]))
 
 
+def device_text(report: Mapping[str, Any]) -> str:
+    split = f" ({report['ranks']['count']} ranks)" if "ranks" in report else ""
+    return f"{report['device']}{split}"
+
+
 def markdown_table(case: Case, outcomes: Sequence[Outcome]) -> str:
     missed = misses(case, outcomes)
     reports = [outcome.run.report() for outcome in outcomes]
@@ -73,5 +79,5 @@ def markdown_table(case: Case, outcomes: Sequence[Outcome]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows)]
     rows.insert(1, ["-" * width for width in widths])
     table = "".join(f"| {' | '.join(map(str.ljust, row, widths))} |\n" for row in rows)
-    devices = " and ".join(dict.fromkeys(report["device"] for report in reports))
+    devices = " and ".join(dict.fromkeys(map(device_text, reports)))
     return f"{table}\nRun on {devices}.\n"
