@@ -44,7 +44,7 @@ install(FILES LICENSE DESTINATION share/doc/sphagnum)
 # Both packages lie where CMake looks for a command that is on the PATH: in lib/cmake beside its bin.
 set(installed_package ${CMAKE_INSTALL_LIBDIR}/cmake/sphagnum)
 set(built_package ${PROJECT_BINARY_DIR}/lib/cmake/sphagnum)
-write_basic_package_version_file(${built_package}/sphagnum-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${built_package}/sphagnum-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${built_package}/sphagnum-config-version.cmake DESTINATION ${installed_package})
 foreach(file IN ITEMS sphagnum-config.cmake embed.cmake plugin.cmake)
   configure_file(cmake/${file} ${built_package}/${file} COPYONLY)

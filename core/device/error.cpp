@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 namespace sphagnum {
 namespace {

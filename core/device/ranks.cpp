@@ -7,7 +7,7 @@
 #include <limits>
 #include <numeric>
 #include <sphagnum/error.hpp>
-#include <sphagnum/ranks.hpp>
+#include <sphagnum/internal/transport.hpp>
 
 namespace sphagnum {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 #include "pipeline/text_file.hpp"
 

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 #include <sphagnum/plugin.hpp>
 
 #include "extension.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <numbers>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 #include "value.hpp"
 

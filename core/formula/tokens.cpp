@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 namespace sphagnum {
 namespace {

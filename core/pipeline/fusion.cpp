@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <sphagnum/solid_mover.hpp>
+#include <sphagnum/internal/solid_mover.hpp>
 #include <utility>
 
 #include "internals.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 #include <deque>
 #include <set>
-#include <sphagnum/solid_mover.hpp>
+#include <sphagnum/internal/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
 #include "buffers.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <sphagnum/solid_mover.hpp>
+#include <sphagnum/internal/solid_mover.hpp>
 
 namespace sphagnum {
 namespace {

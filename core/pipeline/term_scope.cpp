@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include <sphagnum/solid_mover.hpp>
+#include <sphagnum/internal/solid_mover.hpp>
 #include "buffers.hpp"
 
 namespace sphagnum {

@@ -6,7 +6,7 @@
 #include <array>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 #include <sphagnum/options.hpp>
 
 namespace sphagnum {

@@ -5,7 +5,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 #include <sphagnum/options.hpp>
 #include <sstream>
 #include <utility>

@@ -42,6 +42,13 @@ void HaloSearch::require(const PairSearch::Pairs& pairs, const Location& where) 
 void HaloSearch::update() {
   if (!ranks_.is_split()) return search_->update();
   if (!search_->is_due()) return;
+  build();
+  if (partition_ == nullptr || !*partition_ || !(*partition_)->rebalance(*search_)) return;
+  build();
+  (*partition_)->note_balance(*search_);
+}
+
+void HaloSearch::build() {
   for (Halo& halo : halos_) halo.particles.resize(0);
   if (partition_ != nullptr && *partition_) (*partition_)->settle();
   // The first build sorts this rank's own particles, so that routes can name their rows. The second has only

@@ -1,6 +1,6 @@
 #pragma once
 #include <deque>
-#include <sphagnum/pair_search.hpp>
+#include <sphagnum/internal/pair_search.hpp>
 
 #include "partition.hpp"
 
@@ -18,7 +18,7 @@ class HaloSearch {
     bool operator==(const Read&) const = default;
   };
 
-  /// With a partition, particles migrate before each list build.
+  /// With a partition, particles migrate before each list build, and the balance is checked after it.
   HaloSearch(std::unique_ptr<PairSearch> search, const World& world, Ranks ranks,
              std::optional<Partition>* partition = nullptr);
 
@@ -53,6 +53,7 @@ class HaloSearch {
   };
 
   Halo& find(Group& source);
+  void build();
   void choose_members();
   void fill_halos();
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <sphagnum/algorithm.hpp>
 #include <utility>
 
@@ -17,8 +16,6 @@ namespace {
 constexpr double tolerated_imbalance = 0.05;
 /// A lattice may allow no even cut at first, so one that fell short is tried again after so many list builds.
 constexpr std::size_t patience = 16;
-/// The cuts are made for a sample, whose counts are good to about 1 %.
-constexpr std::size_t samples_for_rank = 10'000;
 /// The search's columns run along x, and their ends cost time, so boxes are made longer that way.
 constexpr Vector scales{0.5, 1, 1};
 
@@ -42,38 +39,30 @@ Partition::Partition(const World& world, Ranks ranks, Groups groups)
   settle();
 }
 
-/// Most of a wall is dry, and costs a step next to nothing.
-double Partition::weight_of(const Group& group) const {
-  return group.kind() == GroupKind::wall ? 0.05 : group.kind() == GroupKind::body ? 0.2 : 1;
-}
-
-double Partition::imbalance() const {
-  double own = 0;
-  for (const Group* group : groups_) own += weight_of(*group) * static_cast<double>(group->size());
-  const std::vector<double> all = ranks_.join(std::vector{own});
-  const double sum = std::accumulate(all.begin(), all.end(), 0.0);
-  return sum > 0 ? std::ranges::max(all) * static_cast<double>(all.size()) / sum : 1;
-}
-
 void Partition::settle() {
   align_fields();
-  const auto migrate_all = [&] {
-    for (Group* group : groups_) migrate(*group);
-    return imbalance();
-  };
-  if (!boxes_.empty()) {
-    const double present = migrate_all();
-    greatest_imbalance_ = std::max(greatest_imbalance_, present);
-    if (present <= (++age_ < patience ? achieved_ : 1) + tolerated_imbalance) return;
-    ++rebalances_;
-  }
-  divide();
-  achieved_ = migrate_all();
-  greatest_imbalance_ = std::max(greatest_imbalance_, achieved_);
-  age_ = 0;
+  if (boxes_.empty()) divide(Workload(groups_, ranks_, nullptr));
+  for (Group* group : groups_) migrate(*group);
 }
 
-std::vector<double> Partition::sample() const {
+bool Partition::rebalance(const PairSearch& search) {
+  const Workload work(groups_, ranks_, &search);
+  if (achieved_ > 0) {
+    const double present = work.imbalance();
+    greatest_imbalance_ = std::max(greatest_imbalance_, present);
+    if (present <= (++age_ < patience ? achieved_ : 1) + tolerated_imbalance) return false;
+    ++rebalances_;
+  }
+  divide(work);
+  return true;
+}
+
+void Partition::note_balance(const PairSearch& search) {
+  achieved_ = Workload(groups_, ranks_, &search).imbalance();
+  greatest_imbalance_ = std::max(greatest_imbalance_, achieved_);
+}
+
+void Partition::divide(const Workload& work) {
   // Cuts go across the longest side of what they divide, and the dry part of a tank must not count for that.
   Box busy = Box::none();
   for (const Group* group : groups_) {
@@ -81,33 +70,16 @@ std::vector<double> Partition::sample() const {
   }
   busy = busy.merged(ranks_);
   std::vector<double> points;
-  for (const Group* group : groups_) {
-    const std::size_t stride = group->total() / (samples_for_rank * ranks_.count()) + 1;
-    std::vector<std::uint32_t> rows;
-    // Unevenly, or the sample could keep time with a lattice's rows.
-    for (std::size_t first = 0; first < group->size(); first += stride) {
-      const std::size_t row = first + first * 2'654'435'761U % 65521 % stride;
-      if (row < group->size()) rows.push_back(static_cast<std::uint32_t>(row));
+  for (const auto& [place, weight] : work.points()) {
+    for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
+      const double value = place.at(axis);
+      points.push_back(scales.at(axis) *
+                       (busy.is_empty() ? value : std::clamp(value, busy.min.at(axis), busy.max.at(axis))));
     }
-    const std::vector<double> places =
-        gather(group->position().values(), Array(group->device(), rows)).read_converted();
-    for (auto place = places.begin(); place != places.end(); place += world_.dimensions) {
-      // The search will report it.
-      if (!std::isfinite(std::reduce(place, place + world_.dimensions))) continue;
-      for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
-        const double value = place[static_cast<std::ptrdiff_t>(axis)];
-        const bool is_held = busy.min.at(axis) <= busy.max.at(axis);
-        points.push_back(scales.at(axis) *
-                         (is_held ? std::clamp(value, busy.min.at(axis), busy.max.at(axis)) : value));
-      }
-      points.push_back(weight_of(*group) * static_cast<double>(stride));
-    }
+    points.push_back(weight);
   }
-  return points;
-}
-
-void Partition::divide() {
-  const std::vector<double> points = sample();
+  achieved_ = 0;
+  age_ = 0;
   boxes_.clear();
   if (!ranks_.any(!points.empty())) return;
   boxes_ = ranks_.join(ranks_.transport().divide(points, world_.dimensions));

@@ -1,8 +1,9 @@
 #pragma once
-#include <sphagnum/group.hpp>
+#include <sphagnum/internal/pair_search.hpp>
 #include <sphagnum/world.hpp>
 
 #include "shipment.hpp"
+#include "workload.hpp"
 
 namespace sphagnum {
 
@@ -13,8 +14,12 @@ class Partition {
   /// Of a group that every rank holds whole so far, each keeps a part.
   Partition(const World& world, Ranks ranks, Groups groups);
 
-  /// Sends particles to the ranks whose boxes they are in, and cuts new boxes if the work has become uneven.
+  /// Sends particles to the ranks whose boxes they are in.
   void settle();
+  /// After a list build, cuts new boxes if the work is uneven, and tells whether it has. The caller then
+  /// settles, builds again, and notes how even it has become.
+  bool rebalance(const PairSearch& search);
+  void note_balance(const PairSearch& search);
   /// Kernels and messages follow from which fields are uniform, so that must be the same on all ranks.
   void align_fields() const;
   void keep(const State& state);
@@ -25,11 +30,7 @@ class Partition {
   std::size_t sent_bytes() const { return shipment_.sent_bytes(); }
 
  private:
-  double weight_of(const Group& group) const;
-  double imbalance() const;
-  /// As Ranks::Transport::divide takes it.
-  std::vector<double> sample() const;
-  void divide();
+  void divide(const Workload& work);
   void migrate(Group& group);
   Box box_of(std::size_t rank) const;
 
@@ -38,8 +39,8 @@ class Partition {
   Groups groups_;
   /// For each rank its least and its greatest x, y and z.
   std::vector<double> boxes_;
-  /// What the last cut achieved, and the calls of `settle` since.
-  double achieved_ = 1;
+  /// What the last cut achieved, or zero if it knew no lists; and the list builds since.
+  double achieved_ = 0;
   std::size_t age_ = 0;
   double greatest_imbalance_ = 1;
   std::size_t rebalances_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 // Rows of arrays, on their way from one rank's device to another's.
-#include <sphagnum/ranks.hpp>
+#include <sphagnum/internal/transport.hpp>
 #include <sphagnum/state.hpp>
 
 namespace sphagnum {

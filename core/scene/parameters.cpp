@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 #include "formula/syntax.hpp"
 #include "pipeline/term_file.hpp"

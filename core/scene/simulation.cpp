@@ -1,7 +1,7 @@
 // What a host calls. Run does the work.
 #include <fmt/format.h>
 
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 #include "run.hpp"
 #include "timetable.hpp"

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <limits>
 #include <sphagnum/error.hpp>
+#include <sphagnum/internal/transport.hpp>
 #include <sphagnum/mpi.hpp>
 #include <thread>
 

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "embedded/kernels/plugins/neighbors/build_lists.cl.hpp"
+#include "embedded/kernels/plugins/neighbors/count_visits.cl.hpp"
 #include "embedded/kernels/plugins/neighbors/walk.cl.hpp"
 
 namespace sphagnum {
@@ -174,6 +175,22 @@ Source ListSearch::code() const { return embedded::walk_cl; }
 std::vector<std::pair<std::string, const Array*>> ListSearch::arrays(const Pairs& pairs) const {
   const List& list = *std::ranges::find(lists_, pairs, &List::pairs);
   return {{"_starts", &list.starts}, {"_words", &list.words}};
+}
+
+Array ListSearch::visits(const Group& target, const Array& particles) const {
+  const Kernel kernel(context_.device, {embedded::walk_cl, embedded::count_visits_cl}, "count_visits",
+                      {{"LANES", std::to_string(context_.lanes())}});
+  Array counts(context_.device, Scalar::uint32, particles.size());
+  counts.zero();
+  for (const List& list : lists_) {
+    if (list.pairs.target != &target) continue;
+    kernel.launch(particles.size(), {{"count", particles.size()},
+                                     {"particles", particles},
+                                     {"list_starts", list.starts},
+                                     {"list_words", list.words},
+                                     {"visits", counts}});
+  }
+  return counts;
 }
 
 double ListSearch::list_bytes(const List& list, int lanes) const {

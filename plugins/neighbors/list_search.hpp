@@ -16,6 +16,7 @@ class ListSearch : public PairSearch {
   bool is_due() override;
   Source code() const override;
   std::vector<std::pair<std::string, const Array*>> arrays(const Pairs& pairs) const override;
+  Array visits(const Group& target, const Array& particles) const override;
   void keep(const State& state) override;
   std::size_t builds() const override { return builds_; }
   std::size_t estimated_bytes() const override;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 #include "built_in/plugins.hpp"
 #include "lattice.hpp"

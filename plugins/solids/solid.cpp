@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sphagnum/solid_mover.hpp>
+#include <sphagnum/internal/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
 namespace sphagnum {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 namespace sphagnum {
 

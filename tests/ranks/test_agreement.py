@@ -32,6 +32,14 @@ def test_a_scene_agrees_with_one_rank(
         assert len(list(folder.glob("water/water_000000.rank*.vtp"))) == ranks
 
 
+def test_a_wave_cools_across_the_ranks_as_theory_says(tmp_path):
+    run(3, ROOT / "scenes/cooling_wave.yaml", tmp_path)
+    water = last_frame(tmp_path, "water")
+    wave = np.sin(2 * np.pi * water["position"][:, 0])
+    amplitude = 2 * np.mean((water["temperature"] - 300) * wave)
+    assert amplitude == pytest.approx(10 * np.exp(-4 * np.pi**2 * 0.01 * 2), rel=0.02)
+
+
 COUNTING = """
 kernel void count(PARTICLES, NEIGHBORS, global const int* j_id, global int* sum_of_ids) {
   FOR_PARTICLES(i) {

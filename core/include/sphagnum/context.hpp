@@ -1,8 +1,8 @@
 #pragma once
 #include <set>
 #include <sphagnum/evaluation.hpp>
+#include <sphagnum/internal/pair_search.hpp>
 #include <sphagnum/output_folder.hpp>
-#include <sphagnum/pair_search.hpp>
 #include <sphagnum/solids.hpp>
 #include <sphagnum/world.hpp>
 

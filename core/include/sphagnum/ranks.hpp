@@ -76,34 +76,4 @@ inline std::size_t start_of_part(std::size_t size, std::size_t index, std::size_
 /// This rank's part of 0, 1, ..., `size` - 1, as indices.
 Array part_of_sequence(const Device& device, std::size_t size, const Ranks& ranks);
 
-/// Internal to the library. What carries data between ranks, and divides space among them. <sphagnum/mpi.hpp>
-/// supplies it.
-class Ranks::Transport {
- public:
-  struct Message {
-    std::size_t rank;
-    std::span<std::byte> bytes;
-  };
-  /// Its destructor waits until all messages have gone and come.
-  class Transfer {
-   public:
-    virtual ~Transfer() = default;
-  };
-
-  virtual ~Transport() = default;
-
-  virtual void max(std::span<double> values) = 0;
-  virtual std::vector<std::byte> join(std::span<const std::byte> bytes) = 0;
-  /// Messages between two ranks arrive in their order.
-  virtual std::unique_ptr<Transfer> begin(std::span<const Message> sends,
-                                          std::span<const Message> receives) = 0;
-  /// Cuts space into a box for each rank, so that all hold the same weight. `points` are rows of the
-  /// coordinates and a weight. It returns this rank's least and greatest x, y and z.
-  virtual std::vector<double> divide(std::span<const double> points, int dimensions) = 0;
-
-  std::size_t index = 0;
-  std::size_t count = 1;
-  std::size_t index_on_node = 0;
-};
-
 }  // namespace sphagnum

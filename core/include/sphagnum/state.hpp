@@ -21,7 +21,7 @@ struct Snapshot {
 
 /// One owner's part of a snapshot. The same calls save its values and restore them, so the two cannot drift
 /// apart:
-///   void keep(State& state) override { state.keep("count", count_); }
+///   void keep(const State& state) override { state.keep("count", count_); }
 class State {
  public:
   static State saving(Snapshot& snapshot) { return {snapshot, &snapshot, {}}; }

@@ -1,7 +1,7 @@
 #pragma once
 #include <sphagnum/group.hpp>
+#include <sphagnum/internal/pair_search.hpp>
 #include <sphagnum/options.hpp>
-#include <sphagnum/pair_search.hpp>
 
 namespace sphagnum {
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 #include "commands.hpp"
 #include "reference/reference.hpp"

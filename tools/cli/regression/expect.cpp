@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 namespace sphagnum::regression {
 namespace {

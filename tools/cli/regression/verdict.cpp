@@ -4,7 +4,7 @@
 
 #include <chrono>
 #include <cstdlib>
-#include <sphagnum/limits.hpp>
+#include <sphagnum/internal/limits.hpp>
 
 #include "baseline.hpp"
 #include "compare.hpp"

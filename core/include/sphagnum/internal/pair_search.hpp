@@ -1,5 +1,4 @@
 #pragma once
-// Internal to the library: it may change in any release.
 #include <sphagnum/group.hpp>
 #include <sphagnum/source.hpp>
 
@@ -34,6 +33,8 @@ class PairSearch {
   virtual Source code() const = 0;
   /// The arrays for those parameters, each with the ending that follows `name`.
   virtual std::vector<std::pair<std::string, const Array*>> arrays(const Pairs& pairs) const = 0;
+  /// For these particles of a group, how many others all its loops visit. It must follow an update.
+  virtual Array visits(const Group& target, const Array& particles) const = 0;
 
   /// Saves or restores what decides the order of its loops and the time of its next build. Restoring follows
   /// that of the groups, and forgets the loops that were not required then.

@@ -1,5 +1,4 @@
 #pragma once
-// Internal to the library: it may change in any release.
 #include <sphagnum/solids.hpp>
 
 namespace sphagnum {
