@@ -13,17 +13,17 @@ constexpr std::size_t samples_for_rank = 10'000;
 
 /// In visits of a fluid particle to a neighbour.
 struct Costs {
-  /// Of all work outside the pair loops.
+  /// Of all work that does not grow with its lists: its step, sorting, building lists, and halos.
   double alone;
   double visit;
   double usual_visits;
 };
 
-/// By the time of the kernels of `wcsph`. A solid's loops do about half of a fluid's arithmetic, and most of
-/// a wall is dry.
+/// Fitted to the processor time of each rank under `wcsph`. A solid's loops do about half of a fluid's
+/// arithmetic, and most of a wall is dry.
 Costs costs_of(GroupKind kind) {
-  if (kind == GroupKind::wall) return {6, 0.5, 20};
-  return kind == GroupKind::body ? Costs{20, 0.5, 50} : Costs{20, 1, 250};
+  if (kind == GroupKind::wall) return {14, 0.5, 20};
+  return kind == GroupKind::body ? Costs{100, 0.5, 50} : Costs{100, 1, 250};
 }
 
 /// One in each `stride`, and unevenly, or the sample could keep time with a lattice's rows.
