@@ -103,6 +103,16 @@ class KernelPass {
 
   void check() const {
     signature_.check_fields(context_.world, term_);
+    // Only the launched group's particles have lists here.
+    if (signature_.second_ring && !term_.from.empty() &&
+        (term_.from.size() > 1 || term_.groups != term_.from)) {
+      throw InputError(
+          *signature_.second_ring,
+          fmt::format("'{}' walks the neighbours of a neighbour, which works only within one group, on "
+                      "one rank and without openings; use two kernels, and let the second read what the "
+                      "first has summed",
+                      term_.name));
+    }
     for (const auto& [parameter, name] : signature_.neighbor_fields) {
       for (const Group* source : term_.from) {
         if (source->field(name.value).components() == term_.from[0]->field(name.value).components()) continue;

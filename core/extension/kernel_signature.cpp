@@ -110,11 +110,23 @@ void refuse_mixed_indices(const KernelSignature& signature, std::span<const Text
   }
 }
 
+/// Where a loop goes through the neighbours of a neighbour.
+std::optional<Location> find_second_ring(std::span<const Text> tokens) {
+  std::set<std::string> neighbors;
+  for (std::size_t k = 0; k + 4 < tokens.size(); ++k) {
+    if (tokens[k].value == "FOR_PARTICLES") neighbors.clear();
+    if (tokens[k].value != "FOR_NEIGHBORS" || tokens[k + 3].value != ",") continue;
+    if (neighbors.contains(tokens[k + 2].value)) return tokens[k + 2].where;
+    neighbors.insert(tokens[k + 4].value);
+  }
+  return {};
+}
+
 }  // namespace
 
 KernelSignature::KernelSignature(const World& world, const Term& term, NativePass::When of_when,
                                  const Kernel& kernel, std::span<const Text> tokens, const Location& where)
-    : when(of_when) {
+    : when(of_when), second_ring(find_second_ring(tokens)) {
   const auto takes = [&](const char* name) {
     return std::ranges::count(kernel.parameters(), name, &Kernel::Parameter::name) > 0;
   };

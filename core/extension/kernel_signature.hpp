@@ -22,6 +22,8 @@ struct KernelSignature {
   void check_fields(const World& world, const Term& term) const;
 
   NativePass::When when;
+  /// Where it walks the neighbours of a neighbour, if it does.
+  std::optional<Location> second_ring;
   std::vector<Binding> fields;
   std::vector<Binding> neighbor_fields;
   std::vector<Binding> values;

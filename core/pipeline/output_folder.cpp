@@ -142,6 +142,18 @@ void OutputFolder::begin(bool resumes) try {
   fail_to_use(folder_, error.code());
 }
 
+void OutputFolder::refuse_unshared() const try {
+  if (is_keeper_ || !is_open()) return;
+  // Over NFS, a folder that was absent a moment ago seems so until one tries to make it.
+  fs::create_directories(folder_);
+  if (fs::exists(folder_ / list_name)) return;
+  throw InputError(
+      {folder_.string()},
+      "this is not the same folder for all ranks; choose one on a shared file system with --out");
+} catch (const fs::filesystem_error& error) {
+  fail_to_use(folder_, error.code());
+}
+
 fs::path OutputFolder::add(const std::string& name) {
   if (!stays_inside(name) || !claims_.contains(fs::path(name).begin()->string())) {
     throw Error(fmt::format("a stage wants to write '{}', which it has not claimed", name));

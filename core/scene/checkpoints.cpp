@@ -21,6 +21,14 @@ std::filesystem::path piece_path(std::filesystem::path checkpoint, std::size_t r
   return rank == 0 ? checkpoint : checkpoint.replace_extension(fmt::format(".rank{}.h5", rank));
 }
 
+/// The checkpoint of which `path` is a further piece, or else `path` itself.
+std::filesystem::path whole_of(const std::filesystem::path& path) {
+  const std::filesystem::path stem = path.stem();
+  const bool is_piece =
+      stem.string().starts_with(checkpoint_stem) && stem.extension().string().starts_with(".rank");
+  return is_piece ? path.parent_path() / stem.stem().concat(".h5") : path;
+}
+
 /// By their step, the newest first.
 std::map<std::int64_t, std::filesystem::path, std::greater<>> checkpoints_in(
     const std::filesystem::path& folder) {
@@ -46,24 +54,38 @@ Checkpoints::Checkpoints(Context& context, const Registry& registry,
   context.output.reserve(checkpoint_folder, scene);
 }
 
-std::optional<Snapshot> Checkpoints::read(const std::filesystem::path& path) const {
+std::variant<Snapshot, std::string> Checkpoints::read(const std::filesystem::path& path) const {
   const Ranks& ranks = context_.ranks;
   std::optional<Snapshot> first = ranks.index() == 0 ? registry_.read_snapshot(path) : std::nullopt;
+  std::string fault = "is damaged";
   const std::size_t count = ranks.sum(first ? piece_count(*first) : 0);
-  if (count == 0) return {};
-  std::optional<Snapshot> share = share_of_pieces(ranks, count, [&](std::size_t index) {
-    if (index == 0 && first) return std::exchange(first, {});
-    const std::filesystem::path piece = piece_path(path, index);
-    return std::filesystem::exists(piece) ? registry_.read_snapshot(piece) : std::nullopt;
-  });
-  if (ranks.any(!share)) return {};
-  return share;
+  if (count == 0) return fault;
+  const std::uint64_t kinship = ranks.join(std::vector{first ? kinship_of(*first) : 0})[0];
+  std::optional<Snapshot> share =
+      share_of_pieces(ranks, count, [&](std::size_t index) -> std::optional<Snapshot> {
+        if (index == 0 && first) return std::exchange(first, {});
+        const std::filesystem::path file = piece_path(path, index);
+        if (!std::filesystem::exists(file)) {
+          fault = fmt::format("lacks its piece '{}'", file.filename().string());
+          return {};
+        }
+        std::optional<Snapshot> piece = registry_.read_snapshot(file);
+        if (!piece || kinship_of(*piece) == kinship) return piece;
+        fault = fmt::format("has a piece from another run, '{}'", file.filename().string());
+        return {};
+      });
+  fault = ranks.first(share ? "" : fault);
+  if (!share || !fault.empty()) return fault;
+  return std::move(*share);
 }
 
 std::optional<Checkpoints::Found> Checkpoints::find(const std::filesystem::path& named) const {
   if (!named.empty() && !std::filesystem::exists(named))
     throw InputError({named.string()}, "there is no such checkpoint; check the path");
   const bool is_file = std::filesystem::is_regular_file(named);
+  if (is_file && whole_of(named) != named)
+    throw InputError({named.string()}, fmt::format("this is one rank's piece of a checkpoint; name '{}'",
+                                                   whole_of(named).string()));
   std::filesystem::path folder = named.empty() ? folder_
                                  : is_file     ? std::filesystem::absolute(named).parent_path()
                                                : named;
@@ -77,9 +99,10 @@ std::optional<Checkpoints::Found> Checkpoints::find(const std::filesystem::path&
     is_older = is_older || path.filename() == named.filename();
   }
   for (const std::filesystem::path& path : candidates) {
-    if (std::optional<Snapshot> snapshot = read(path)) return Found{path, std::move(*snapshot)};
+    std::variant<Snapshot, std::string> result = read(path);
+    if (Snapshot* snapshot = std::get_if<Snapshot>(&result)) return Found{path, std::move(*snapshot)};
     context_.log(LogLevel::warning,
-                 fmt::format("the checkpoint '{}' is damaged{}", path.string(),
+                 fmt::format("the checkpoint '{}' {}{}", path.string(), std::get<std::string>(result),
                              path != candidates.back() ? "; falling back to the one before it"
                              : named.empty() ? ", and there is none before it; starting from the beginning"
                                              : ""));
@@ -136,10 +159,7 @@ void Checkpoints::remove_after(std::int64_t step) const {
     if (its_step > step || ++kept > 2) std::filesystem::remove(path);
   }
   for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder_)) {
-    const std::filesystem::path stem = path.stem();
-    if (stem.string().starts_with(checkpoint_stem) && stem.extension().string().starts_with(".rank") &&
-        !std::filesystem::exists(folder_ / stem.stem().concat(".h5")))
-      std::filesystem::remove(path);
+    if (whole_of(path) != path && !std::filesystem::exists(whole_of(path))) std::filesystem::remove(path);
   }
   std::error_code still_in_use;
   std::filesystem::remove(folder_, still_in_use);

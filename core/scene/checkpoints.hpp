@@ -1,5 +1,6 @@
 #pragma once
 #include <sphagnum/registry.hpp>
+#include <variant>
 
 namespace sphagnum {
 
@@ -27,8 +28,8 @@ class Checkpoints {
   void remove_after(std::int64_t step) const;
 
  private:
-  /// This rank's share, or nothing if any piece is damaged.
-  std::optional<Snapshot> read(const std::filesystem::path& path) const;
+  /// This rank's share, or else what is wrong, such as "is damaged".
+  std::variant<Snapshot, std::string> read(const std::filesystem::path& path) const;
 
   Context& context_;
   const Registry& registry_;

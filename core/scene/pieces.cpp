@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <sphagnum/error.hpp>
 
+#include "pipeline/hash.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -73,6 +75,17 @@ std::size_t piece_count(const Snapshot& piece) {
   std::optional<std::size_t> count;
   State::restoring(piece).keep(count_name, count);
   return count.value_or(1);
+}
+
+std::uint64_t kinship_of(const Snapshot& piece) {
+  std::uint64_t hash = hash_of("");
+  for (const char* name : {count_name, "scene", "time", "steps", "partition/boxes"}) {
+    const auto found = piece.values.find(name);
+    if (found == piece.values.end()) continue;
+    const std::vector<std::byte>& bytes = found->second.bytes;
+    hash = hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, hash);
+  }
+  return hash;
 }
 
 std::optional<Snapshot> share_of_pieces(const Ranks& ranks, std::size_t count,

@@ -10,6 +10,8 @@ namespace sphagnum {
 void keep_rank_count(const Ranks& ranks, const State& state);
 /// How many pieces there are, this one among them.
 std::size_t piece_count(const Snapshot& piece);
+/// The same for pieces that belong together, since they divide one moment of one scene in one way.
+std::uint64_t kinship_of(const Snapshot& piece);
 
 /// A snapshot for this rank from `count` pieces: its own, or else an equal part of all their particles. It
 /// reads only the pieces that it needs, and gives nothing if one of those is missing.

@@ -101,6 +101,7 @@ void Simulation::Run::begin() {
                                             found->path.string(), context.steps, context.time));
     return;
   }
+  context.ranks.together([&] { context.output.refuse_unshared(); });
   progress_ = Progress::running;
   guard([&] {
     report("running", "");
@@ -329,6 +330,7 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
     context.output.refuse_strangers();
     context.output.begin(true);
   });
+  context.ranks.together([&] { context.output.refuse_unshared(); });
   if (std::exchange(progress_, Progress::failed) == Progress::loaded) pipeline_->start();
   keep(state);
   checkpoints_.remove_after(context.steps);

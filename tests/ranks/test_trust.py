@@ -8,6 +8,7 @@ from launching import (
     ROOT,
     assert_agree,
     assert_tables_agree,
+    last_frame,
     launch,
     report,
     results,
@@ -36,6 +37,18 @@ def test_the_same_ranks_give_the_same_bits_though_stopped_and_a_piece_is_damaged
     assert printed.count("is damaged; falling back") == 1
     assert results(folder) == results(flume / "whole")
     assert len(list((folder / "checkpoints").iterdir())) == 2 * 3
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_a_piece_that_is_missing_or_from_another_run_is_named(flume, tmp_path, ranks):
+    folder = shutil.copytree(flume / "stopped", tmp_path / "resumed")
+    older, newer = sorted(folder.glob("checkpoints/*.rank1.h5"))
+    printed = run(1, FLUME, folder, "--resume", newer, status=2)
+    assert "piece of a checkpoint; name" in printed
+    older.replace(newer)
+    printed = run(ranks, FLUME, folder, "--resume", folder, status=2)
+    assert printed.count(f"has a piece from another run, '{newer.name}'") == 1
+    assert printed.count(f"lacks its piece '{older.name}'") == 1
 
 
 def test_running_again_on_fewer_ranks_leaves_no_piece_behind(flume, tmp_path):
@@ -101,7 +114,42 @@ def test_bad_input_gets_one_message_and_leaves_no_output(row, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_a_lone_task_of_slurm_leaves_mpi_alone():
+def test_a_kernel_that_walks_around_neighbours_is_refused_by_name(row, tmp_path):
+    (tmp_path / "spoiler.yaml").write_text(
+        "name: spoiler\nsource: ring.cl\nstep: [ring]\nradius: 0.06\nfields: {paths: {type: integer}}\n"
+    )
+    (
+        tmp_path / "ring.cl"
+    ).write_text("""kernel void ring(PARTICLES, NEIGHBORS, global int* paths) {
+  FOR_PARTICLES(i) FOR_NEIGHBORS(i, j, near) FOR_NEIGHBORS(j, k, far) paths[i] += 1;
+}""")
+    run(1, row, tmp_path / "1", "--steps", 1)
+    assert list(last_frame(tmp_path / "1", "row")["paths"][:4]) == [2, 3, 4, 4]
+    printed = run(2, row, tmp_path / "2", status=2)
+    assert printed.count("ring.cl:2:60: 'spoiler' walks the neighbours of a") == 1
+
+
+def test_ranks_that_do_not_share_the_output_folder_are_refused(row, tmp_path):
+    first, second = ((COMMAND, "run", row, "--out", tmp_path / name) for name in "ab")
+    printed = launch(2, *first, ":", "-n", 1, *second, status=2)
+    assert printed.count("not the same folder for all ranks") == 1
+
+
+def test_a_wrong_option_on_one_rank_ends_all_with_one_message(row, tmp_path):
+    line = (COMMAND, "run", row, "--out", tmp_path / "out")
+    printed = launch(2, *line, ":", "-n", 1, *line, "--bogus", status=2)
+    assert printed.count("not expected: --bogus") == 1
+
+
+def test_a_script_may_call_other_commands_before_it_runs(row, tmp_path):
+    script = '"$0" devices && "$0" run "$1" --steps 1 --out "$2"'
+    printed = launch(2, "sh", "-c", script, COMMAND, row, tmp_path / "out")
+    assert printed.count("(the default)") == 1
+    assert report(tmp_path / "out")["ranks"]["count"] == 2
+
+
+def test_a_lone_task_of_slurm_leaves_mpi_alone(row, tmp_path):
     # With no such layer, Open MPI cannot start.
     settings = ("PMIX_RANK=0", "SLURM_STEP_NUM_TASKS=1", "OMPI_MCA_pml=absent")
-    assert "(the default)" in launch(1, "env", *settings, COMMAND, "devices")
+    line = (COMMAND, "run", row, "--steps", 1, "--out", tmp_path / "out")
+    assert "after 1 step" in launch(1, "env", *settings, *line)

@@ -28,6 +28,13 @@ bool is_one_of_several() {
 
 }  // namespace
 
+bool is_first_rank() {
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"}) {
+    if (const char* index = std::getenv(name)) return std::string_view(index) == "0";
+  }
+  return true;
+}
+
 #ifdef SPHAGNUM_HAS_MPI
 
 namespace {

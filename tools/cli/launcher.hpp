@@ -3,6 +3,9 @@
 
 namespace sphagnum::cli {
 
+/// True unless a launcher says otherwise. It does not call MPI.
+bool is_first_rank();
+
 /// Holds MPI open, if a launcher such as mpirun has started several of this program. Otherwise MPI is never
 /// called.
 class Launcher {

@@ -95,7 +95,7 @@ Log make_log(bool quiet) {
   };
 }
 
-int dispatch(int count, char** arguments, const Ranks& ranks) {
+int dispatch(int count, char** arguments, std::optional<Launcher>& launcher) {
   CLI::App app("Sphagnum simulates particles, from a YAML scene to ParaView.", "sphagnum");
   app.set_version_flag("--version", std::string(version()));
   app.require_subcommand(1);
@@ -146,12 +146,16 @@ int dispatch(int count, char** arguments, const Ranks& ranks) {
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
-    return (ranks.index() == 0 ? app.exit(error) : error.get_exit_code()) == 0 ? 0 : 2;
+    if (error.get_exit_code() == 0) return is_first_rank() ? app.exit(error) : 0;
+    std::string message = CLI::FailureMessage::simple(&app, error);
+    message.pop_back();
+    // Ranks whose line was right are waiting to hear of it.
+    launcher.emplace().ranks().together([&] { throw InputError({}, message); });
   }
   request.log = make_log(request.quiet);
-  if (run_command) return run(request, ranks);
-  // The others are for one process.
-  if (ranks.index() > 0) return 0;
+  if (run_command) return run(request, launcher.emplace().ranks());
+  // The others are for one process. They leave MPI alone, since a launch can start it only once.
+  if (!is_first_rank()) return 0;
   if (check_command) return check(request);
   if (new_command) return make_plugin(request, form, place, arguments[0]);
   if (test_command) return test(request);
@@ -171,7 +175,7 @@ int main(int count, char** arguments) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::optional<sphagnum::cli::Launcher> launcher;
   try {
-    return sphagnum::cli::dispatch(count, arguments, launcher.emplace().ranks());
+    return sphagnum::cli::dispatch(count, arguments, launcher);
   } catch (const std::bad_alloc&) {
     std::fputs("the computer ran out of memory; widen the spacing, or write fewer fields\n", stderr);
     return 1;

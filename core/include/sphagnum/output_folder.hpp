@@ -72,6 +72,8 @@ class OutputFolder {
   bool was_finished() const { return was_finished_; }
   /// Takes the folder over, and removes the earlier output unless a state is about to be restored.
   void begin(bool resumes);
+  /// Once the keeper has begun, refuses a folder that this rank does not share with it.
+  void refuse_unshared() const;
   /// Restoring drops all that was written later, with a notice for each file that has to start anew.
   std::vector<std::string> keep(const State& state);
   /// Waits until all files would outlast a power cut.
