@@ -1,6 +1,6 @@
 #include "group.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sphagnum/algorithm.hpp>

@@ -1,5 +1,5 @@
 // Sparse products. A sum by cell is one: its matrix has a row for each cell and a column for each value.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

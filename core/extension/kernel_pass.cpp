@@ -1,5 +1,5 @@
 // Compiles one kernel of a plugin, and launches it with the fields and values that its arguments name.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

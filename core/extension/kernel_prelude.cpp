@@ -1,6 +1,7 @@
 #include "kernel_prelude.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // A manifest is a term file that names kernels where that has statements.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sphagnum/internal/limits.hpp>

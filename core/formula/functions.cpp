@@ -1,5 +1,5 @@
 // The built-in functions of formulas.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

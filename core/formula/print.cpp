@@ -1,6 +1,7 @@
 #include "print.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "block.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "term_scope.hpp"
 

@@ -1,6 +1,6 @@
 #include "faults.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

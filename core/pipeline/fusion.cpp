@@ -1,7 +1,7 @@
 // Runs the blocks symbolically, so that each field is loaded and stored at most once in a kernel.
 #include "fusion.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,7 @@
 #include "kernel_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "native_pass.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sphagnum/internal/solid_mover.hpp>
 

@@ -1,7 +1,7 @@
 // A loop reads its neighbours from records: the values that it needs, packed four to an array. So one load
 // brings four values, work that depends on the neighbour alone is done once, and a kernel may update its
 // fields in place while others still read the old ones.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

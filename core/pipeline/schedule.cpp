@@ -1,5 +1,5 @@
 // Orders the blocks of passes by their reads and writes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

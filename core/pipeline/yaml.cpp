@@ -1,5 +1,5 @@
 // YAML to Settings. yaml-cpp only parses: it would accept repeated keys, ignore merges and follow the locale.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>

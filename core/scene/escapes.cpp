@@ -1,6 +1,6 @@
 #include "escapes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // What each kind of group has before any stage adds to it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

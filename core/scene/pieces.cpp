@@ -1,6 +1,6 @@
 #include "pieces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sphagnum/error.hpp>

@@ -1,6 +1,6 @@
 #include "linear_fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sphagnum/elementwise.hpp>
 #include <sphagnum/error.hpp>

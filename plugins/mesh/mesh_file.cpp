@@ -1,6 +1,7 @@
 #include "mesh_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tiny_obj_loader.h>
 #include <vtkCellArrayIterator.h>
 #include <vtkDataSetSurfaceFilter.h>

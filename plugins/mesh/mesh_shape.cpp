@@ -1,5 +1,6 @@
 // The shape `mesh`: the inside of a surface, or a shell on it.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "interior.hpp"
 #include "mesh_file.hpp"

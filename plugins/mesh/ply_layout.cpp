@@ -1,6 +1,6 @@
 #include "ply_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "list_offsets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/error.hpp>

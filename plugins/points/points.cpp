@@ -1,5 +1,6 @@
 // Fits what a file of points holds to a scene.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "force.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "algebra.hpp"
 

@@ -1,6 +1,6 @@
 #include "motion.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <sphagnum/scene_format.hpp>

@@ -1,5 +1,6 @@
 // A motion record: a table of times, with displacements and angles.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numbers>

@@ -1,5 +1,5 @@
 // Keeps the particles of walls and bodies where their motions put them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "solid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sphagnum/internal/solid_mover.hpp>

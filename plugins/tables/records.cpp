@@ -1,6 +1,6 @@
 #include "records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sphagnum/internal/limits.hpp>

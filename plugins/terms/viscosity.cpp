@@ -1,5 +1,5 @@
 // Chooses the parts of viscosity.yaml that a fluid needs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

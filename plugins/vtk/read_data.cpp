@@ -1,6 +1,6 @@
 #include "read_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkExecutive.h>
 #include <vtkOutputWindow.h>
 #include <vtkPolyData.h>

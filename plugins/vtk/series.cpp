@@ -1,6 +1,6 @@
 #include "series.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkXMLUtilities.h>
 
 #include <sstream>

@@ -1,5 +1,5 @@
 // Completes absorber.yaml, and checks where it lies.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Moves a wall so that it makes the waves that a scene orders.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>

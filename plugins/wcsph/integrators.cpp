@@ -1,6 +1,6 @@
 #include "integrators.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scheme_parts/compensated.hpp"
 

@@ -1,5 +1,5 @@
 // Weakly compressible SPH. The physics is in the term files beside this one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

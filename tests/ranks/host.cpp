@@ -1,6 +1,7 @@
 // A host with a communicator of its own. The first process runs a scene alone, and the others run it
 // together. Each team prints the same lines of numbers, which test_host.py compares.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <sphagnum/built_in.hpp>

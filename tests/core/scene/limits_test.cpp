@@ -1,5 +1,5 @@
 // The limits that docs/scenes.md states: input within one is read, and input past it is refused.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/logged_scene.hpp"
 #include "support/refusals.hpp"

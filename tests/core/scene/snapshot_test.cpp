@@ -1,5 +1,5 @@
 // Snapshots in memory, and failures that are replayed from them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/numbers.hpp"
 #include "support/scenes.hpp"

@@ -1,4 +1,7 @@
 // Mesh files as programs write them, and broken ones.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "models.hpp"
 
 namespace {

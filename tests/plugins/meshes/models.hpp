@@ -1,6 +1,7 @@
 #pragma once
 // Small meshes, and the text of files that hold them.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numbers>

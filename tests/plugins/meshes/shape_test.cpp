@@ -1,4 +1,7 @@
 // What the shape `mesh` fills, against volumes and distances that are known exactly.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "models.hpp"
 
 namespace {

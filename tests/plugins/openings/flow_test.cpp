@@ -1,5 +1,5 @@
 // What openings do to a flow, against exact solutions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 #include <set>

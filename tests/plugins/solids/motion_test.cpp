@@ -1,5 +1,6 @@
 // Prescribed motions against their closed forms.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numbers>
 

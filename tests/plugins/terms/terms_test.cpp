@@ -1,5 +1,5 @@
 // Term files, built in and from scenes/, against exact solutions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

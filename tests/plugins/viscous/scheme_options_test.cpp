@@ -1,5 +1,5 @@
 // The kernels, integrators and densities of wcsph.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -1,5 +1,5 @@
 // Flows that stretch the particles' lattice, closed and with a free surface.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 #include <numeric>

@@ -1,5 +1,5 @@
 // Viscous flows against their exact solutions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

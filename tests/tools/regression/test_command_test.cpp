@@ -1,5 +1,5 @@
 // `sphagnum test`, as a user calls it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/scenes.hpp"
 

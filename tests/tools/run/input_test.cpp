@@ -1,5 +1,5 @@
 // Projects as people really keep them, through the command.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

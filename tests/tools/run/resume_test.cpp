@@ -1,5 +1,5 @@
 // A resumed run against one that was left alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,5 +1,5 @@
 // `sphagnum run`, `check` and `devices`, as a user or a batch script meets them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "project.hpp"
 

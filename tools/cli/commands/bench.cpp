@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands.hpp"
 #include "embedded/scenes/bench_dam_break_3d.yaml.hpp"

@@ -1,5 +1,6 @@
 // Makes a folder with a working plugin from the files in templates/.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

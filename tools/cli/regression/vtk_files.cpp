@@ -1,6 +1,6 @@
 #include "vtk_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkCellArray.h>
 #include <vtkDoubleArray.h>
 #include <vtkErrorCode.h>
