@@ -24,6 +24,12 @@ bool can_hold(const Field& field, double value) {
                                  : value == std::floor(value) && std::abs(value) < 0x1p31;
 }
 
+/// Points have no such fields of their own, and a plugin may mean anything by these names.
+bool must_be_positive(const Group& group, const Field& field) {
+  return group.kind() != GroupKind::points &&
+         (field.name() == "density" || field.name() == "rest_density" || field.name() == "mass");
+}
+
 /// What a scheme's compensated sum still owes to a field. A new value is owed nothing.
 Field* remainder_in(const Group& group, const Field& field) {
   return group.find("_remainder_" + field.name());
@@ -113,6 +119,10 @@ std::vector<double> ParticleAccess::checked_rows(const Group& group, const Field
     if (!can_hold(field, value)) {
       refuse_call("the '{}' of '{}' must be {}, but row {} has {}", field.name(), group.name(),
                   is_real(field.scalar()) ? "finite" : "a whole number below 2^31", k / width, value);
+    }
+    if (value <= 0 && must_be_positive(group, field)) {
+      refuse_call("the '{}' of '{}' must be above zero, but row {} has {}", field.name(), group.name(),
+                  k / width, value);
     }
     if (&field != &group.position()) continue;
     const std::size_t axis = k % width;
