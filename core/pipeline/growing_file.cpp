@@ -1,83 +1,86 @@
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <sphagnum/output_folder.hpp>
 
+#include "file_list.hpp"
 #include "hash.hpp"
 
 namespace sphagnum {
 namespace {
 
-[[noreturn]] void fail_to_write(const std::filesystem::path& path, int cause) {
-  throw Error(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(cause)));
+/// Moves a file out of the way, to a name that is free.
+std::filesystem::path rename_as_edited(const std::filesystem::path& path) {
+  std::filesystem::path edited = path.string() + ".edited";
+  for (int k = 2; std::filesystem::exists(edited); ++k) edited = fmt::format("{}.edited{}", path.string(), k);
+  std::filesystem::rename(path, edited);
+  return edited;
 }
 
 }  // namespace
 
-void write_checked(std::ofstream& file, std::string_view text, const std::filesystem::path& path) {
-  if (!(file << text << std::flush)) fail_to_write(path, errno);
-}
+GrowingFile::GrowingFile(OutputFolder& folder, std::filesystem::path path, std::string head,
+                         std::string closing)
+    : folder_(folder), path_(std::move(path)), head_(std::move(head)), closing_(std::move(closing)) {}
 
-void flush_to_disk(const std::filesystem::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  // A user may delete frames during a run.
-  if (file < 0) return;
-  const int cause = fsync(file) == 0 ? 0 : errno;
-  close(file);
-  if (cause != 0 && cause != EINVAL) fail_to_write(path, cause);
-}
-
-GrowingFile::GrowingFile(std::filesystem::path path, std::string head, std::string closing)
-    : path_(std::move(path)), head_(std::move(head)), closing_(std::move(closing)) {
-  // So that each record is one call to the system, and none of it lingers after a failure.
-  file_.rdbuf()->pubsetbuf(nullptr, 0);
-}
+GrowingFile::~GrowingFile() = default;
 
 void GrowingFile::create() {
   // It appears with its head, never empty.
-  const std::filesystem::path unfinished = path_.string() + ".part";
-  try {
-    std::ofstream file(unfinished, std::ios::binary);
-    write_checked(file, head_ + closing_, path_);
-  } catch (const Error&) {
-    std::error_code ignored;
-    std::filesystem::remove(unfinished, ignored);
-    throw;
+  replace_file(path_, head_ + closing_);
+  cut_back({head_.size(), hash_of(head_)});
+}
+
+bool GrowingFile::begins_with(const Extent& extent) const {
+  if (!std::filesystem::is_regular_file(path_)) return false;
+  const std::string text = OpenFile(path_).read(extent.length);
+  return text.size() == extent.length && text.starts_with(head_) && hash_of(text) == extent.hash;
+}
+
+void GrowingFile::cut_back(const Extent& extent) {
+  file_ = std::make_unique<OpenFile>(path_);
+  file_->write(extent.length, closing_);
+  file_->resize(extent.length + closing_.size());
+  extent_ = extent;
+}
+
+void GrowingFile::mend() {
+  if (file_->is_at_its_path() && file_->size() == extent_.length + closing_.size()) return;
+  folder_.list_->check_place();
+  // The open file still has all records, unless an editor has saved into it.
+  const std::string records = file_->read(extent_.length);
+  if (hash_of(records) != extent_.hash) {
+    throw Error(
+        fmt::format("another program has written into '{}' during the run, and the run's own records "
+                    "there are lost; edit only copies while a run goes on",
+                    path_.string()));
   }
-  std::filesystem::rename(unfinished, path_);
-  cut_back(head_.size(), hash_of(head_));
-}
-
-bool GrowingFile::begins_with(std::uint64_t length, std::uint64_t hash) const {
-  if (length < head_.size() || std::filesystem::file_size(path_) < length) return false;
-  std::string text(length, '\0');
-  std::ifstream(path_, std::ios::binary).read(text.data(), std::ssize(text));
-  return text.starts_with(head_) && hash_of(text) == hash;
-}
-
-void GrowingFile::cut_back(std::uint64_t length, std::uint64_t hash) {
-  file_.close();
-  file_.open(path_, std::ios::binary | std::ios::in);
-  file_.seekp(static_cast<std::streamoff>(length));
-  write_checked(file_, closing_, path_);
-  std::filesystem::resize_file(path_, length + closing_.size());
-  length_ = length;
-  hash_ = hash;
+  notices_.push_back(
+      std::filesystem::exists(path_)
+          ? fmt::format("'{}' was replaced during the run, and is written anew; the other file is now '{}'",
+                        path_.string(), rename_as_edited(path_).filename().string())
+          : fmt::format("'{}' was moved or deleted during the run, and is written anew", path_.string()));
+  std::filesystem::create_directories(path_.parent_path());
+  replace_file(path_, records + closing_);
+  cut_back(extent_);
 }
 
 void GrowingFile::append(std::string_view record) {
   // Until a resumed run has its state, the file is that of the run before.
-  if (length_ == 0) return;
-  // One write over the closing, so that a reader never finds the file open-ended.
-  if (!(file_.seekp(static_cast<std::streamoff>(length_)) << std::string(record) + closing_ << std::flush)) {
-    const int cause = errno;
-    cut_back(length_, hash_);
-    fail_to_write(path_, cause);
+  if (folder_.awaits_state_) return;
+  if (!folder_.has_begun_) folder_.take_();
+  const std::scoped_lock lock(use_);
+  // Only the keeper has one, and only until the run is over.
+  if (!file_) return;
+  mend();
+  try {
+    // One write over the closing, so that a reader never finds the file open-ended.
+    file_->write(extent_.length, std::string(record) + closing_);
+  } catch (const Error&) {
+    cut_back(extent_);
+    throw;
   }
-  length_ += record.size();
-  hash_ = hash_of(record, hash_);
+  extent_ = {extent_.length + record.size(), hash_of(record, extent_.hash)};
 }
 
 Table::Table(OutputFolder& output, const std::string& name, const std::vector<std::string>& columns)

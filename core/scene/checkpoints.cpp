@@ -10,7 +10,6 @@
 namespace sphagnum {
 namespace {
 
-constexpr const char* checkpoint_folder = "checkpoints";
 constexpr std::string_view checkpoint_stem = "step_";
 constexpr const char* unfinished_checkpoint = "unfinished.part";
 
@@ -46,12 +45,23 @@ std::map<std::int64_t, std::filesystem::path, std::greater<>> checkpoints_in(
 
 }  // namespace
 
+std::set<std::string> checkpoint_files(const std::filesystem::path& output_folder) {
+  std::set<std::string> names;
+  std::error_code has_none;
+  for (const std::filesystem::path& path :
+       std::filesystem::directory_iterator(output_folder / checkpoint_folder, has_none)) {
+    if (path.filename().string().starts_with(checkpoint_stem) && path.extension() == ".h5")
+      names.insert(checkpoint_folder / path.filename());
+  }
+  return names;
+}
+
 Checkpoints::Checkpoints(Context& context, const Registry& registry,
                          const std::filesystem::path& output_folder, const Location& scene)
     : context_(context),
       registry_(registry),
       folder_(output_folder.empty() ? output_folder : output_folder / checkpoint_folder) {
-  context.output.reserve(checkpoint_folder, scene);
+  context.output.claim(checkpoint_folder, scene);
 }
 
 std::variant<Snapshot, std::string> Checkpoints::read(const std::filesystem::path& path) const {
@@ -123,6 +133,16 @@ bool Checkpoints::hold_progress() const {
   return context_.ranks.index() == 0 && !all.empty() && all.begin()->first > 0;
 }
 
+void Checkpoints::write_or_remove(const std::filesystem::path& path, const Snapshot& snapshot) const {
+  try {
+    registry_.write_snapshot(path, snapshot);
+    flush_to_disk(path);
+  } catch (const Error&) {
+    std::filesystem::remove(path);
+    throw;
+  }
+}
+
 void Checkpoints::write(const Snapshot& snapshot) const {
   const std::filesystem::path path = folder_ / checkpoint_name(context_.steps);
   const Ranks& ranks = context_.ranks;
@@ -135,17 +155,10 @@ void Checkpoints::write(const Snapshot& snapshot) const {
   ranks.together([&] {
     context_.output.flush_to_disk();
     if (ranks.index() == 0) return;
-    registry_.write_snapshot(piece_path(path, ranks.index()), snapshot);
-    flush_to_disk(piece_path(path, ranks.index()));
+    write_or_remove(piece_path(path, ranks.index()), snapshot);
   });
   if (ranks.index() > 0) return;
-  try {
-    registry_.write_snapshot(folder_ / unfinished_checkpoint, snapshot);
-    flush_to_disk(folder_ / unfinished_checkpoint);
-  } catch (const Error&) {
-    std::filesystem::remove(folder_ / unfinished_checkpoint);
-    throw;
-  }
+  write_or_remove(folder_ / unfinished_checkpoint, snapshot);
   std::filesystem::rename(folder_ / unfinished_checkpoint, path);
   flush_to_disk(folder_);
   remove_after(context_.steps);

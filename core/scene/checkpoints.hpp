@@ -4,6 +4,11 @@
 
 namespace sphagnum {
 
+constexpr const char* checkpoint_folder = "checkpoints";
+
+/// All checkpoints in an output folder, with their pieces, as paths from there.
+std::set<std::string> checkpoint_files(const std::filesystem::path& output_folder);
+
 /// The checkpoint files in a run's output folder.
 class Checkpoints {
  public:
@@ -30,6 +35,7 @@ class Checkpoints {
  private:
   /// This rank's share, or else what is wrong, such as "is damaged".
   std::variant<Snapshot, std::string> read(const std::filesystem::path& path) const;
+  void write_or_remove(const std::filesystem::path& path, const Snapshot& snapshot) const;
 
   Context& context_;
   const Registry& registry_;

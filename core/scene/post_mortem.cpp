@@ -73,7 +73,7 @@ std::optional<Fault> PostMortem::find_fault(std::int64_t failed_step, std::optio
 
 std::string PostMortem::write_state() const {
   const auto& write_group = context_.internals().registry.write_group;
-  if (!write_group || !context_.output.is_open()) return {};
+  if (!write_group || !context_.output.has_begun()) return {};
   std::filesystem::path path;
   for (const Group* group : context_.groups) {
     for (std::size_t rank = 0; rank < context_.ranks.count(); ++rank) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "pipeline/internals.hpp"
+#include "pipeline/open_file.hpp"
 
 namespace sphagnum {
 
@@ -39,15 +40,14 @@ void write_report(const std::filesystem::path& path, const Context& context, con
   }
   if (context.ranks.index() > 0) return;
   if (!error.empty()) report["error"] = error;
-  const std::filesystem::path unfinished = path.string() + ".part";
-  std::ofstream file(unfinished);
-  try {
-    write_checked(file, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", path);
-  } catch (const Error&) {
-    std::filesystem::remove(unfinished);
-    throw;
-  }
-  std::filesystem::rename(unfinished, path);
+  replace_file(path, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+EarlierReport read_report(const std::filesystem::path& folder) try {
+  const nlohmann::json report = nlohmann::json::parse(std::ifstream(folder / report_name));
+  return {report.at("status"), report.at("steps")};
+} catch (const nlohmann::json::exception&) {
+  return {};
 }
 
 }  // namespace sphagnum

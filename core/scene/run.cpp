@@ -19,6 +19,14 @@ Log log_of(const SimulationOptions& options) {
   return options.ranks.index() == 0 && options.log ? options.log : [](LogLevel, const std::string&) {};
 }
 
+/// So that a host may change its working directory.
+SimulationOptions with_absolute_paths(SimulationOptions options) {
+  if (!options.output_folder.empty())
+    options.output_folder = std::filesystem::absolute(options.output_folder);
+  if (options.resume && !options.resume->empty()) options.resume = std::filesystem::absolute(*options.resume);
+  return options;
+}
+
 }  // namespace
 
 template <class Work>
@@ -43,7 +51,7 @@ void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) 
       try {
         context.ranks.together(task);
       } catch (const std::exception& later) {
-        context.log(LogLevel::warning, later.what());
+        if (message.find(later.what()) == std::string::npos) context.log(LogLevel::warning, later.what());
       }
     }
     if (is_input) throw;
@@ -52,19 +60,19 @@ void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) 
 }
 
 Simulation::Run::Run(const Registry& registry, Source file, const SimulationOptions& options)
-    : options_(options),
+    : options_(with_absolute_paths(options)),
       scene_(registry, file, options.parameters, log_of(options)),
       context(options.device ? *options.device : options.ranks.device(), scene_.world, scene_.registry,
               log_of(options), options.ranks),
       earlier_timings_(context.device.timings()),
-      checkpoints_(context, scene_.registry, options.output_folder, {scene_.name}) {
+      checkpoints_(context, scene_.registry, options_.output_folder, {scene_.name}),
+      folder_(context, checkpoints_, options_, scene_.name) {
   if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
     throw InputError({scene_.name},
                      fmt::format("{} has no double precision; choose another device, or 'precision: single'",
                                  context.device.info().name));
   }
   if (context.world.spacing) *context.world.spacing *= options.coarsening;
-  context.output.claim("run.json", {scene_.name});
   create_groups(context, scene_);
   pipeline_.emplace(context, scene_);
   post_mortem_.emplace(context, *pipeline_, Location{scene_.name});
@@ -82,29 +90,28 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   escapes_.note_start(context);
   // Now, since the files may change during the run.
   record_ = record_of(scene_, context.world.origin);
+  folder_.open(record_);
   if (!context.ranks.is_split()) return;
   partition_groups(context, scene_, record_);
   refuse_if_too_large(context, scene_);
 }
 
-void Simulation::Run::begin() {
-  if (progress_ != Progress::loaded) return;
+void Simulation::Run::resume() {
+  if (progress_ != Progress::loaded || !options_.resume || has_sought_checkpoint_) return;
   std::optional<Checkpoints::Found> found;
-  context.ranks.together([&] {
-    open_folder();
-    if (options_.resume) found = checkpoints_.find(*options_.resume);
-    if (!found && context.output.is_open()) clear_folder();
-  });
-  if (found) {
-    context.ranks.together([&] { take_over(found->snapshot, found->path); });
-    context.log(LogLevel::info, fmt::format("resuming from '{}', after step {} at t = {:.9g} s",
-                                            found->path.string(), context.steps, context.time));
-    return;
-  }
-  context.ranks.together([&] { context.output.refuse_unshared(); });
+  context.ranks.together([&] { found = checkpoints_.find(*options_.resume); });
+  has_sought_checkpoint_ = !found;
+  if (!found) return;
+  context.ranks.together([&] { take_over(found->snapshot, found->path); });
+  context.log(LogLevel::info, fmt::format("resuming from '{}', after step {} at t = {:.9g} s",
+                                          found->path.string(), context.steps, context.time));
+}
+
+void Simulation::Run::begin() {
+  resume();
+  if (progress_ != Progress::loaded) return;
   progress_ = Progress::running;
   guard([&] {
-    report("running", "");
     pipeline_->start();
     post_mortem_->watch();
   });
@@ -113,6 +120,8 @@ void Simulation::Run::begin() {
 }
 
 void Simulation::Run::start() {
+  resume();
+  take_folder();
   begin();
   if (!std::exchange(owes_first_output_, false) || progress_ != Progress::running) return;
   guard([&] { pipeline_->write_first_output(); }, 0);
@@ -135,6 +144,7 @@ void Simulation::Run::step(double stop) {
   launches_ += context.device.launches() - launched;
   step_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count() -
                    (context.device.compile_seconds() - compiled);
+  report_if_due();
 }
 
 void Simulation::Run::finish(const std::string& status) {
@@ -145,7 +155,12 @@ void Simulation::Run::finish(const std::string& status) {
     end_output();
     pipeline_->finish();
     escapes_.look(context);
-    report(status, "");
+    look_after_folder();
+    context.output.close_files();
+    // The report is among the files that must be there.
+    report("running");
+    context.output.check_complete();
+    report(status);
     context.output.release(is_at_end());
   });
   progress_ = Progress::finished;
@@ -157,7 +172,7 @@ void Simulation::Run::finish(const std::string& status) {
 }
 
 Snapshot Simulation::Run::snapshot() {
-  start();
+  begin();
   if (progress_ == Progress::failed) throw Error("the simulation has failed, and has no state to save");
   Snapshot saved;
   context.ranks.together([&] { keep(State::saving(saved)); });
@@ -165,10 +180,7 @@ Snapshot Simulation::Run::snapshot() {
 }
 
 void Simulation::Run::restore(const Snapshot& saved) {
-  context.ranks.together([&] {
-    if (progress_ == Progress::loaded) open_folder();
-    take_over(saved, {});
-  });
+  context.ranks.together([&] { take_over(saved, {}); });
 }
 
 void Simulation::Run::checkpoint() {
@@ -263,24 +275,18 @@ Statistics Simulation::Run::statistics() const {
   return result;
 }
 
-void Simulation::Run::open_folder() {
-  if (!options_.output_folder.empty())
-    context.output.open(options_.output_folder, scene_.name, options_.overwrite);
-}
-
-void Simulation::Run::clear_folder() {
-  context.output.refuse_other_scene();
-  if (!options_.overwrite && !options_.resume && !context.output.was_finished() &&
-      checkpoints_.hold_progress()) {
-    throw InputError({options_.output_folder.string()},
-                     "this folder holds the checkpoint of an unfinished run; go on with --resume, or start "
-                     "anew with --overwrite");
-  }
-  // They go first: one that outlived its output would be resumed without it.
-  context.output.refuse_strangers();
-  checkpoints_.remove_after(-1);
-  context.output.begin(false);
-  report_path_ = context.output.add("run.json");
+void Simulation::Run::take_folder() {
+  if (has_folder_ || !context.output.is_open() || progress_ == Progress::failed) return;
+  context.ranks.together([&] { folder_.take(); });
+  context.ranks.together([&] { folder_.refuse_unshared(); });
+  has_folder_ = true;
+  guard([&] {
+    report("running");
+    // A checkpoint from elsewhere is written again, so that a plain `resume` finds it.
+    if (is_resumed_ && !folder_.is_from_own_checkpoint()) write_checkpoint();
+    // Resuming at the end has dropped the last output, and no step will bring it back.
+    if (is_resumed_ && is_at_end()) end_output();
+  });
 }
 
 void Simulation::Run::keep(const State& state) {
@@ -294,6 +300,8 @@ void Simulation::Run::keep(const State& state) {
   }
   state.keep("step_seconds", step_seconds_);
   state.keep("launches", launches_);
+  if (state.is_restoring()) owes_first_output_ = state.has("owes_first_output");
+  if (owes_first_output_) state.keep("owes_first_output", owes_first_output_);
   keep_run(context, *pipeline_, state);
   pipeline_->keep(state.part("outputs"), true);
   if (!context.output.is_open()) return;
@@ -323,33 +331,25 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
         fmt::format(
             "the state comes from {}, so from here on the last digits may differ from those of a run there",
             device));
-  context.ranks.together([&] {
-    if (progress_ != Progress::loaded || !context.output.is_open()) return;
-    // A run's own checkpoint has just shown that the scene is the same, whatever its file is called now.
-    if (checkpoint.empty() || !checkpoints_.is_own(checkpoint)) context.output.refuse_other_scene();
-    context.output.refuse_strangers();
-    context.output.begin(true);
-  });
-  context.ranks.together([&] { context.output.refuse_unshared(); });
-  if (std::exchange(progress_, Progress::failed) == Progress::loaded) pipeline_->start();
+  if (std::exchange(progress_, Progress::failed) == Progress::loaded) {
+    if (context.output.is_open()) context.output.await_state();
+    pipeline_->start();
+  }
   keep(state);
-  checkpoints_.remove_after(context.steps);
+  folder_.note_restored(checkpoint);
   is_resumed_ = !checkpoint.empty();
-  owes_first_output_ = false;
-  checkpoint_step_ = -1;
+  checkpoint_step_ = folder_.is_from_own_checkpoint() ? context.steps : -1;
   progress_ = Progress::running;
   guard([&] {
-    if (context.output.is_open()) report_path_ = context.output.add("run.json");
-    report("running", "");
-    // One from elsewhere is written again, so that a plain `resume` finds it.
-    if (is_resumed_ && checkpoints_.is_own(checkpoint)) checkpoint_step_ = context.steps;
-    if (is_resumed_) write_checkpoint();
+    if (has_folder_) checkpoints_.remove_after(context.steps);
+    report("running");
     post_mortem_->forget();
   });
 }
 
 void Simulation::Run::write_checkpoint() {
   if (!context.output.is_open() || checkpoint_step_ == context.steps) return;
+  context.ranks.together([&] { look_after_folder(); });
   checkpoints_.write(snapshot());
   checkpoint_step_ = context.steps;
 }
@@ -366,8 +366,24 @@ void Simulation::Run::end_output() {
   pipeline_->write_last_output();
 }
 
-void Simulation::Run::report(const std::string& status, const std::string& error) const {
-  if (!report_path_.empty()) write_report(report_path_, context, statistics(), status, error);
+void Simulation::Run::look_after_folder() {
+  for (const std::string& notice : context.output.look_after()) context.log(LogLevel::warning, notice);
+}
+
+void Simulation::Run::report(const std::string& status, const std::string& error) {
+  if (!has_folder_) return;
+  write_report(context.output.add(report_name), context, statistics(), status, error);
+  next_report_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+}
+
+void Simulation::Run::report_if_due() {
+  // Ranks must agree on it, which is too dear for every step.
+  if (!has_folder_ || (context.ranks.is_split() && context.steps % 16 != 0)) return;
+  if (!context.ranks.any(std::chrono::steady_clock::now() >= next_report_)) return;
+  guard([&] {
+    look_after_folder();
+    report("running");
+  });
 }
 
 }  // namespace sphagnum

@@ -1,5 +1,6 @@
 #pragma once
 #include <atomic>
+#include <chrono>
 #include <deque>
 #include <sphagnum/simulation.hpp>
 
@@ -7,6 +8,7 @@
 #include "escapes.hpp"
 #include "particle_access.hpp"
 #include "post_mortem.hpp"
+#include "run_folder.hpp"
 
 namespace sphagnum {
 
@@ -15,10 +17,13 @@ class Simulation::Run {
  public:
   Run(const Registry& registry, Source file, const SimulationOptions& options);
 
-  /// Resumes, or evaluates the initial state. The first output waits for `start`, so it shows a host's
-  /// changes.
+  /// Restores the checkpoint that the options ask for, if there is one and that is not yet done.
+  void resume();
+  /// Resumes, or evaluates the initial state. It writes nothing.
   void begin();
+  /// Also takes the output folder over, and writes the first output, which so shows a host's changes.
   void start();
+  bool was_run_before() const { return context.ranks.any(folder_.holds_finished_run()); }
   /// Whether there is a step to take. It throws after a failure.
   bool can_step();
   bool is_over() const { return progress_ > Progress::running || is_at_end(); }
@@ -49,15 +54,16 @@ class Simulation::Run {
 
   bool is_at_end() const { return context.time >= context.world.end_time; }
   void refresh();
-  void open_folder();
-  void clear_folder();
+  void take_folder();
   void keep(const State& state);
   /// `checkpoint` is the snapshot's file, if it has one.
   void take_over(const Snapshot& saved, const std::filesystem::path& checkpoint);
   void write_checkpoint();
   void close_step();
   void end_output();
-  void report(const std::string& status, const std::string& error) const;
+  void look_after_folder();
+  void report(const std::string& status, const std::string& error = {});
+  void report_if_due();
   /// After a failure the output so far is completed, and the error gains the step and the time. If the work
   /// was a step, it also gains what a replay finds.
   template <class Work>
@@ -78,14 +84,17 @@ class Simulation::Run {
   std::map<std::string, double> earlier_timings_;
   std::optional<Pipeline> pipeline_;
   Checkpoints checkpoints_;
+  RunFolder folder_;
   std::optional<PostMortem> post_mortem_;
   Escapes escapes_;
   std::string record_;
   Progress progress_ = Progress::loaded;
+  bool has_sought_checkpoint_ = false;
+  bool has_folder_ = false;
   bool owes_first_output_ = false;
   bool is_resumed_ = false;
   std::int64_t checkpoint_step_ = -1;
-  std::filesystem::path report_path_;
+  std::chrono::steady_clock::time_point next_report_;
   double step_seconds_ = 0;
   std::size_t launches_ = 0;
 };

@@ -54,7 +54,7 @@ bool Simulation::step_towards(double stop) {
 bool Simulation::step() { return step_towards(world().end_time); }
 
 bool Simulation::advance_to(double target) {
-  run_->begin();
+  run_->resume();
   const double slack = time_slack(target);
   const double end = world().end_time;
   if (!std::isfinite(target) || target + slack < time())
@@ -197,5 +197,7 @@ std::string Simulation::generated_code() const {
 
 const Groups& Simulation::groups() const { return run_->context.groups; }
 Group& Simulation::group(const std::string& name) const { return run_->context.group({name}); }
+bool Simulation::was_run_before() const { return run_->was_run_before(); }
+bool Simulation::has_written() const { return run_->context.output.has_begun(); }
 
 }  // namespace sphagnum

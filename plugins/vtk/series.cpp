@@ -67,6 +67,7 @@ void Series::join_pieces(const std::string& arrays) const {
   const std::filesystem::path path = output_.add(last_name());
   std::ofstream file(path, std::ios::binary);
   write_checked(file, text + "  </PPolyData>\n</VTKFile>\n", path);
+  close_checked(file, path);
 }
 
 void Series::list(double time) {

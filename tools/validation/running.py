@@ -24,7 +24,14 @@ def run_all(
         settings = [f"--set={name}={value!r}" for name, value in parameters.items()]
         began = time.monotonic()
         result = subprocess.run(
-            [*command, scenes / case.scene, "--out", run.folder, *settings],
+            [
+                *command,
+                scenes / case.scene,
+                "--out",
+                run.folder,
+                "--overwrite",
+                *settings,
+            ],
             capture_output=True,
             text=True,
         )

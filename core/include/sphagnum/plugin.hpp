@@ -5,7 +5,7 @@
 namespace sphagnum {
 
 /// It rises whenever a change to the public headers would break a library that was built before.
-constexpr int plugin_interface_version = 1;
+constexpr int plugin_interface_version = 2;
 
 /// What a library exports as `sphagnum_plugin`. The version stays its first member.
 struct PluginEntry {

@@ -14,9 +14,10 @@ struct SimulationOptions {
   /// The processes that share the simulation; see <sphagnum/mpi.hpp>. Each of them makes the same calls and
   /// gets the same answers, except that `lend` and `snapshot` give its own part.
   Ranks ranks;
-  /// If empty, nothing is written.
+  /// If empty, nothing is written. The folder is left as it is until the simulation starts; the files of an
+  /// earlier run then move to its subfolder `previous`.
   std::filesystem::path output_folder;
-  /// Allows a folder that holds other output.
+  /// Allows a folder that holds other output, and keeps nothing of an earlier run.
   bool overwrite = false;
   /// Goes on from this checkpoint, or the newest in this folder. If the path is empty, from the newest in the
   /// output folder, or else from the beginning.
@@ -146,11 +147,21 @@ class Simulation {
   const Groups& groups() const;
   Group& group(const std::string& name) const;
 
+  /// Internal to the library. Whether the output folder already holds this very scene, run to its end.
+  bool was_run_before() const;
+  /// Internal to the library. Whether it has taken its output folder over.
+  bool has_written() const;
+
  private:
   class Run;
   bool step_towards(double stop);
 
   std::unique_ptr<Run> run_;
 };
+
+/// Internal to the library. The status of what `check` writes: it is no result, so the next run replaces it.
+constexpr const char* checked_status = "checked";
+/// Internal to the library. `folder` itself, or its subfolder `check` if it holds a run.
+std::filesystem::path folder_for_check(std::filesystem::path folder);
 
 }  // namespace sphagnum

@@ -1,0 +1,134 @@
+#include "run_folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "pipeline/hash.hpp"
+#include "previous_folder.hpp"
+#include "report.hpp"
+
+namespace sphagnum {
+
+namespace fs = std::filesystem;
+
+RunFolder::RunFolder(Context& context, const Checkpoints& checkpoints, const SimulationOptions& options,
+                     const fs::path& scene)
+    : context_(context), checkpoints_(checkpoints), options_(options), folder_(options.output_folder) {
+  context.output.claim(report_name, {scene.string()});
+  if (folder_.empty()) return;
+  std::error_code failure;
+  scene_ = fs::proximate(fs::absolute(scene), folder_, failure).string();
+  if (failure) fail_to_use(folder_, failure);
+}
+
+void RunFolder::open(const std::string& record) {
+  digest_ = fmt::format("{:016x}", hash_of(record));
+  if (!folder_.empty()) context_.output.open(folder_, [this] { take(); });
+}
+
+bool RunFolder::holds_finished_run() const {
+  if (context_.ranks.index() > 0 || folder_.empty()) return false;
+  const Listing earlier = FileList::read(folder_);
+  if (!earlier.is_finished || earlier.digest != digest_ || read_report(folder_).status != "done")
+    return false;
+  if (const std::set<std::string> absent = absent_from(folder_, earlier.files); !absent.empty())
+    warn(describe_absent(folder_, absent) + "; to make them again, run without --resume");
+  return true;
+}
+
+void RunFolder::note_restored(const fs::path& checkpoint) {
+  is_from_own_checkpoint_ = !checkpoint.empty() && checkpoints_.is_own(checkpoint);
+}
+
+void RunFolder::take() try {
+  OutputFolder& output = context_.output;
+  if (!output.is_open() || output.has_begun()) return;
+  if (context_.ranks.index() > 0) {
+    output.begin(nullptr, {});
+    return;
+  }
+  if (fs::exists(folder_) && !fs::is_directory(folder_))
+    throw InputError({folder_.string()}, "this is a file, not a folder; choose a folder with --out");
+  // A refusal must leave no new list behind.
+  std::unique_ptr<FileList> list = FileList::is_in(folder_) ? std::make_unique<FileList>(folder_) : nullptr;
+  Listing earlier = FileList::read(folder_);
+  if (!options_.overwrite) {
+    // A run's own checkpoint has shown that the scene is the same, whatever its file is called now.
+    if (!is_from_own_checkpoint_) refuse_other_scene(earlier);
+    if (!options_.resume && !output.continues()) refuse_unfinished(earlier);
+    refuse_strangers(earlier);
+    output.refuse_edited();
+  }
+  if (!list) list = std::make_unique<FileList>(folder_);
+  if (must_keep(earlier)) warn(keep_as_previous(folder_, *list, earlier, output.continues()));
+  // They go first: one that outlived its output would be resumed without it.
+  checkpoints_.remove_after(output.continues() ? context_.steps : -1);
+  earlier.scene = scene_;
+  earlier.digest = digest_;
+  // The report is written anew, and need not be there.
+  if (!fs::exists(folder_ / report_name)) earlier.files.erase(report_name);
+  for (const std::string& notice : output.begin(std::move(list), earlier)) warn(notice);
+} catch (const fs::filesystem_error& error) {
+  fail_to_use(folder_, error.code());
+}
+
+bool RunFolder::must_keep(const Listing& earlier) const {
+  const EarlierReport report = read_report(folder_);
+  if (options_.overwrite || report.status == checked_status) return false;
+  if (!context_.output.continues()) return true;
+  // Going on from the end of a finished run drops nothing, but going back into it does.
+  return earlier.is_finished && report.steps != context_.steps;
+}
+
+void RunFolder::refuse_other_scene(const Listing& earlier) const {
+  if (earlier.scene.empty() || earlier.scene == scene_) return;
+  throw InputError({folder_.string()},
+                   fmt::format("this folder holds the output of another scene ({}); choose "
+                               "another with --out, or replace it with --overwrite",
+                               (folder_ / earlier.scene).lexically_normal().string()));
+}
+
+void RunFolder::refuse_unfinished(const Listing& earlier) const {
+  if (earlier.is_finished || earlier.is_moving || !checkpoints_.hold_progress()) return;
+  throw InputError({folder_.string()},
+                   "this folder holds the checkpoint of an unfinished run; go on with --resume, or start "
+                   "anew with --overwrite");
+}
+
+void RunFolder::refuse_strangers(const Listing& earlier) const {
+  for (const auto& claim : context_.output.claims()) {
+    const fs::path path = folder_ / claim.first;
+    const bool is_ours =
+        claim.first == checkpoint_folder || (claim.first == previous_folder && FileList::is_in(path)) ||
+        std::ranges::any_of(earlier.files,
+                            [&](const fs::path& name) { return *name.begin() == claim.first; });
+    if (is_ours || !fs::exists(path) || fs::is_empty(path)) continue;
+    throw InputError({path.string()},
+                     "this is in the way, and no run of this scene made it; choose another folder with "
+                     "--out, or replace it with --overwrite");
+  }
+}
+
+void RunFolder::refuse_unshared() const {
+  if (context_.ranks.index() == 0 || folder_.empty()) return;
+  // Over NFS, a folder that was absent a moment ago seems so until one tries to make it.
+  std::error_code failure;
+  fs::create_directories(folder_, failure);
+  if (failure) fail_to_use(folder_, failure);
+  if (FileList::is_in(folder_)) return;
+  throw InputError(
+      {folder_.string()},
+      "this is not the same folder for all ranks; choose one on a shared file system with --out");
+}
+
+void RunFolder::warn(const std::string& message) const {
+  if (!message.empty()) context_.log(LogLevel::warning, message);
+}
+
+fs::path folder_for_check(fs::path folder) {
+  while (FileList::is_in(folder) && read_report(folder).status != checked_status) folder /= "check";
+  return folder;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,48 @@
+#pragma once
+#include <sphagnum/simulation.hpp>
+
+#include "checkpoints.hpp"
+#include "pipeline/file_list.hpp"
+
+namespace sphagnum {
+
+/// Decides whether a run may have its output folder, and what becomes of the files that are there. Nothing in
+/// the folder changes before the run first writes, so a simulation that is only read leaves it as it was.
+class RunFolder {
+ public:
+  /// The options' paths are absolute.
+  RunFolder(Context& context, const Checkpoints& checkpoints, const SimulationOptions& options,
+            const std::filesystem::path& scene);
+
+  /// Lets stages add files. `record` is the scene's; see `record_of`.
+  void open(const std::string& record);
+  /// Whether it holds this very scene, run to its end. If so, it warns of files that are missing.
+  bool holds_finished_run() const;
+  /// The run goes on from the context's state, which came from `checkpoint` if that is not empty.
+  void note_restored(const std::filesystem::path& checkpoint);
+  bool is_from_own_checkpoint() const { return is_from_own_checkpoint_; }
+  /// Takes the folder over, unless that is done. It makes no collective call.
+  void take();
+  /// Once the first rank has taken it, refuses a folder that this rank does not share with it.
+  void refuse_unshared() const;
+
+ private:
+  void refuse_other_scene(const Listing& earlier) const;
+  void refuse_unfinished(const Listing& earlier) const;
+  /// Refuses someone else's file under a name that the run has claimed.
+  void refuse_strangers(const Listing& earlier) const;
+  /// Whether the earlier run must be kept, since taking the folder would otherwise destroy results.
+  bool must_keep(const Listing& earlier) const;
+  void warn(const std::string& message) const;
+
+  Context& context_;
+  const Checkpoints& checkpoints_;
+  const SimulationOptions& options_;
+  std::filesystem::path folder_;
+  /// As in a Listing.
+  std::string scene_;
+  std::string digest_;
+  bool is_from_own_checkpoint_ = false;
+};
+
+}  // namespace sphagnum
