@@ -1,9 +1,7 @@
 #include "snapshot_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <hdf5.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -66,6 +64,16 @@ std::array<hid_t, 10> scalar_types() {
 /// The text for the block that HDF5 leaves free at the start of the file: the length and CRC-32 of all the
 /// rest. HDF5's own checksums would not do, since it can crash on a damaged file, and they pass a block of
 /// zeros.
+std::string seal_for(std::uint64_t bytes, uLong checksum) {
+  std::string seal = fmt::format("Sphagnum checkpoint\nbytes {}\ncrc32 {:08x}\n", bytes, checksum);
+  seal.resize(seal_bytes);
+  return seal;
+}
+
+uLong checksum_of(std::string_view bytes, uLong before = 0) {
+  return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
 std::string seal_of(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   file.seekg(seal_bytes);
@@ -73,13 +81,11 @@ std::string seal_of(const std::filesystem::path& path) {
   uLong checksum = 0;
   for (std::string part(1U << 20U, '\0'); file.read(part.data(), std::ssize(part)).gcount() > 0;) {
     bytes += static_cast<std::uint64_t>(file.gcount());
-    checksum = crc32(checksum, reinterpret_cast<const Bytef*>(part.data()), static_cast<uInt>(file.gcount()));
+    checksum = checksum_of({part.data(), static_cast<std::size_t>(file.gcount())}, checksum);
   }
   if (file.bad())
     throw Error(fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(errno)));
-  std::string seal = fmt::format("Sphagnum checkpoint\nbytes {}\ncrc32 {:08x}\n", bytes, checksum);
-  seal.resize(seal_bytes);
-  return seal;
+  return seal_for(bytes, checksum);
 }
 
 void write_attribute(hid_t object, const char* name, std::uint64_t number) {
@@ -103,16 +109,23 @@ void set_access(hid_t access) {
   checked(H5Pset_file_locking(access, false, true));
 }
 
-/// HDF5 cannot close a file on a full disk, and then crashes at exit. So the room is tried first.
-void try_room(const std::filesystem::path& path, const Snapshot& snapshot) {
-  std::size_t bytes = 0;
-  for (const auto& entry : snapshot.values) bytes += entry.second.bytes.size() + 2048;
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  const int cause = file < 0 ? errno : posix_fallocate(file, 0, static_cast<off_t>(bytes));
-  if (file >= 0) close(file);
-  if (cause == 0 || cause == EOPNOTSUPP) return;
-  throw Error(fmt::format("cannot write a checkpoint of {} bytes to '{}': {}", bytes,
-                          path.parent_path().string(), std::generic_category().message(cause)));
+/// Makes HDF5 write a file into `image`, which grows by `increment` bytes at a time, and not to disk.
+void write_to_memory(hid_t access, std::string& image, std::size_t increment) {
+  checked(H5Pset_fapl_core(access, increment, false));
+  H5FD_file_image_callbacks_t callbacks{
+      .image_realloc = [](void*, std::size_t size, H5FD_file_image_op_t, void* bytes) noexcept -> void* {
+        try {
+          static_cast<std::string*>(bytes)->resize(size);
+        } catch (const std::bad_alloc&) {
+          return nullptr;
+        }
+        return static_cast<std::string*>(bytes)->data();
+      },
+      .image_free = [](void*, H5FD_file_image_op_t, void*) -> herr_t { return 0; },
+      .udata_copy = [](void* bytes) { return bytes; },
+      .udata_free = [](void*) -> herr_t { return 0; },
+      .udata = &image};
+  checked(H5Pset_file_image_callbacks(access, &callbacks));
 }
 
 void write_value(hid_t file, const std::string& name, const Snapshot::Value& value) {
@@ -149,27 +162,42 @@ herr_t note_name(hid_t /*group*/, const char* name, const H5L_info_t* link, void
   return 0;
 }
 
-void write_values(const std::filesystem::path& path, const Snapshot& snapshot) try {
-  const Quiet quiet;
-  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
-  checked(H5Pset_userblock(creation, seal_bytes));
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  set_access(access);
-  const Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
-  write_attribute(file, "format", checkpoint_format);
-  for (const auto& [name, value] : snapshot.values) write_value(file, name, value);
-  checked(H5Fflush(file, H5F_SCOPE_LOCAL));
+/// The bytes of the file, with no seal yet. HDF5 must not write them itself: after a `write` or `close` that
+/// fails, as on a full disk, it crashes at exit.
+std::string image_of(const std::filesystem::path& path, const Snapshot& snapshot) try {
+  std::size_t room = 1U << 16U;
+  for (const auto& entry : snapshot.values) room += entry.second.bytes.size() + 2048;
+  std::string image;
+  std::size_t used = 0;
+  {
+    const Quiet quiet;
+    const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+    checked(H5Pset_userblock(creation, seal_bytes));
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    set_access(access);
+    write_to_memory(access, image, room);
+    // Under a name that no file has, since HDF5 would first read one that did.
+    const Handle file(H5Fcreate((path / "image").c_str(), H5F_ACC_TRUNC, creation, access));
+    write_attribute(file, "format", checkpoint_format);
+    for (const auto& [name, value] : snapshot.values) write_value(file, name, value);
+    checked(H5Fflush(file, H5F_SCOPE_LOCAL));
+    used = static_cast<std::size_t>(seal_bytes + checked(H5Fget_file_image(file, nullptr, 0)));
+  }
+  image.resize(used);
+  return image;
 } catch (const Hdf5Failure&) {
-  throw Error(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(errno)));
+  throw Error(fmt::format("cannot write '{}': HDF5 could not lay it out in memory", path.string()));
 }
 
 }  // namespace
 
 void write_snapshot_file(const std::filesystem::path& path, const Snapshot& snapshot) {
-  try_room(path, snapshot);
-  write_values(path, snapshot);
-  std::ofstream file(path, std::ios::binary | std::ios::in);
-  write_checked(file, seal_of(path), path);
+  std::string image = image_of(path, snapshot);
+  const std::string_view contents = std::string_view(image).substr(seal_bytes);
+  std::ranges::copy(seal_for(contents.size(), checksum_of(contents)), image.begin());
+  std::ofstream file(path, std::ios::binary);
+  write_checked(file, image, path);
+  close_checked(file, path);
 }
 
 std::optional<Snapshot> read_snapshot_file(const std::filesystem::path& path) try {
