@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <cstdlib>
+#include <utility>
 
 #include "commands/commands.hpp"
 #include "launcher.hpp"
@@ -57,6 +58,15 @@ void add_resuming(CLI::App& command, Request& request) {
       ->type_name("TIME");
 }
 
+/// In `run --resume scene.yaml`, the parser has taken the scene for the option's checkpoint.
+void find_scene(Request& request) {
+  if (!request.scene.empty()) return;
+  if (!request.resume || request.resume->empty() || request.resume->extension() == ".h5" ||
+      std::filesystem::is_directory(*request.resume))
+    throw CLI::RequiredError("SCENE");
+  request.scene = std::exchange(*request.resume, {});
+}
+
 CLI::App& add_scene_command(CLI::App& app, const char* name, const char* description, Request& request) {
   CLI::App& command = *app.add_subcommand(name, description);
   command.add_option("SCENE", request.scene, "A YAML file")->required();
@@ -104,8 +114,11 @@ int dispatch(int count, char** arguments, std::optional<Launcher>& launcher) {
   CLI::App& run_command = add_scene_command(app, "run", "Run a scene", request);
   run_command.add_option("--out", request.output_folder, "Default: out/<scene name>")->type_name("DIR");
   add_steps(run_command, request);
-  run_command.add_flag("--overwrite", request.overwrite, "Allow a folder that holds other output");
+  run_command.add_flag("--overwrite", request.overwrite,
+                       "Allow a folder that holds other output, and keep no earlier run in previous/");
   add_resuming(run_command, request);
+  run_command.get_option("SCENE")->required(false);
+  run_command.callback([&] { find_scene(request); });
   run_command.add_flag("--quiet", request.quiet, "Print only warnings and errors");
 
   CLI::App& check_command =
@@ -173,6 +186,8 @@ int main(int count, char** arguments) {
   setenv("POCL_SIGFPE_HANDLER", "0", 0);
   // A limit on the size of files is then an error with a cause, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // A reader that has gone, as `head` does, must not end a run.
+  std::signal(SIGPIPE, SIG_IGN);
   std::optional<sphagnum::cli::Launcher> launcher;
   try {
     return sphagnum::cli::dispatch(count, arguments, launcher);

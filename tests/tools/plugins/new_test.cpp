@@ -17,6 +17,14 @@ TEST_CASE("Each new plugin passes its test as it is") {
   session.expect(0, "sphagnum test my*/thick-oil");
 }
 
+TEST_CASE("The commands that `new` prints work for one plugin after another") {
+  const Session session;
+  for (const std::string name : {"first", "second"}) {
+    session.expect(0, "sphagnum new term " + name + " | grep '^  ' | sh -e");
+    CHECK(std::filesystem::exists(session / name / "out/water.pvd"));
+  }
+}
+
 TEST_CASE("`new` overwrites nothing, and refuses a name that would not work") {
   const Session session;
   session.write("mine/scene.yaml", "precious");

@@ -23,6 +23,9 @@ stages:
   - vtk: {every: 0.01}
 )";
 
+/// The hashes of files' contents, by their paths.
+using Files = std::map<std::string, std::size_t>;
+
 /// A folder with that scene as `dam.yaml`.
 class Project : public TemporaryFolder {
  public:
@@ -37,6 +40,16 @@ class Project : public TemporaryFolder {
   }
   nlohmann::json report(const fs::path& folder = "out/dam") const {
     return nlohmann::json::parse(read_file(*this / folder / "run.json"));
+  }
+  /// All files below a folder, but for the hidden ones.
+  Files contents(const fs::path& folder) const {
+    Files files;
+    std::error_code absent;
+    for (const fs::path& file : fs::recursive_directory_iterator(*this / folder, absent)) {
+      if (fs::is_regular_file(file) && !file.filename().string().starts_with('.'))
+        files[file.lexically_relative(*this / folder)] = std::hash<std::string>()(read_file(file));
+    }
+    return files;
   }
   std::size_t frames() const { return std::distance(fs::directory_iterator(*this / "out/dam/water"), {}); }
 };

@@ -77,7 +77,7 @@ TEST_CASE("A run that is stopped and resumed ends in the files of one that was l
   flume.replace("flume.yaml", "  - checkpoint: {every: saves}\n", "");
   flume.run("--out unsaved --steps 5");
   CHECK(!fs::exists(flume / "unsaved/checkpoints"));
-  flume.run("--out unsaved --time-limit 0");
+  flume.run("--out unsaved --time-limit 0 --overwrite");
   CHECK(flume.report("unsaved").at("status") == "interrupted");
   CHECK(flume.checkpoints("unsaved").size() == 1);
   flume.run("--out unsaved --resume");
@@ -120,7 +120,7 @@ TEST_CASE("Resuming keeps the frames before its checkpoint, and drops those afte
   CHECK_THAT(flume.run("--out out --set duration=0.1 --resume"), says("end_time was 0.05, and is 0.1"));
   CHECK(listed() == 11);
   CHECK_THAT(flume.run("--out out --set duration=0.08 --resume", 2), says("after the scene's end"));
-  flume.run("--out out --set duration=0.08 --resume five.h5");
+  flume.run("--out out --set duration=0.08 --resume five.h5 --overwrite");
   CHECK(listed() == 9);
   flume.run("--out alone --set duration=0.08");
   flume.check_same_files("out", "alone");

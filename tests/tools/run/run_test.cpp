@@ -1,6 +1,8 @@
 // `sphagnum run`, `check` and `devices`, as a user or a batch script meets them.
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "project.hpp"
 
 TEST_CASE("A run writes its files and its report") {
@@ -96,12 +98,15 @@ TEST_CASE("A run that blows up has status 1, names the step and the particle, an
 
 TEST_CASE("A signal ends a run in good order") {
   const Project project;
-  const auto [name, number] = GENERATE(std::pair("INT", 2), std::pair("TERM", 15));
-  project.expect(128 + number, std::string("sphagnum run dam.yaml --set duration=100 & run=$!;"
-                                           "while kill -0 $run && [ ! -e out/dam/water/water_000001.vtp ];"
-                                           "do sleep 0.02; done; kill -s ") +
-                                   name + " $run; wait $run");
+  const auto [name, number] = GENERATE(std::pair("INT", 2), std::pair("TERM", 15), std::pair("HUP", SIGHUP),
+                                       std::pair("USR1", SIGUSR1));
+  project.expect(128 + number,
+                 std::string("env --default-signal=HUP sphagnum run dam.yaml --set duration=100 & run=$!;"
+                             "while kill -0 $run && [ ! -e out/dam/water/water_000001.vtp ];"
+                             "do sleep 0.02; done; kill -s ") +
+                     name + " $run; wait $run");
   CHECK(project.report().at("status") == "interrupted");
+  CHECK(!fs::is_empty(project / "out/dam/checkpoints"));
   CHECK(read_table(project / "out/dam/totals.csv")["time"].back() == project.report().at("time"));
 }
 

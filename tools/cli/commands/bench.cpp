@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "console.hpp"
 #include "embedded/scenes/bench_dam_break_3d.yaml.hpp"
 #include "embedded/scenes/dam_break_2d.yaml.hpp"
 
@@ -34,26 +35,24 @@ void measure(const Case& each, Request request) {
   const auto steps = static_cast<double>(simulation.steps());
   std::string title = std::filesystem::path(each.scene.name).stem();
   for (const std::string& setting : each.settings) title += " " + setting;
-  fmt::print("\n{}: {:.0f} fluid particles, {:.0f} steps to t = {:.4g} s\n", title, particles, steps,
-             simulation.time());
-  fmt::print("  {:.4g} million particle steps a second\n", particles * steps / after.step_seconds / 1e6);
-  fmt::print(
-      "  {:.1f} us and {:.1f} launches a step, {:.1f} steps a list build, {:.0f} bytes a fluid particle\n",
+  say("\n{}: {:.0f} fluid particles, {:.0f} steps to t = {:.4g} s\n", title, particles, steps,
+      simulation.time());
+  say("  {:.4g} million particle steps a second\n", particles * steps / after.step_seconds / 1e6);
+  say("  {:.1f} us and {:.1f} launches a step, {:.1f} steps a list build, {:.0f} bytes a fluid particle\n",
       1e6 * after.step_seconds / steps, static_cast<double>(after.launches) / steps,
       steps / static_cast<double>(after.list_builds),
       static_cast<double>(after.peak_device_bytes) / particles);
   for (const auto& [name, seconds] : after.stage_seconds) {
     const double spent = seconds - (before.stage_seconds.contains(name) ? before.stage_seconds.at(name) : 0);
-    if (spent > 0) fmt::print("  {:5.1f} %  {}\n", 100 * spent / after.step_seconds, name);
+    if (spent > 0) say("  {:5.1f} %  {}\n", 100 * spent / after.step_seconds, name);
   }
-  std::fflush(stdout);
 }
 
 }  // namespace
 
 int bench(const Request& request) {
   const DeviceInfo device = Device(request.device).info();
-  fmt::print("{}\n", device.name);
+  say("{}\n", device.name);
   const bool is_chosen = !request.settings.empty() || request.steps;
   const std::vector<Case> chosen{{embedded::bench_dam_break_3d_yaml, request.settings, request.steps}};
   for (const Case& each : is_chosen ? chosen : standard_cases(device)) measure(each, request);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "commands.hpp"
+#include "console.hpp"
 
 namespace sphagnum::cli {
 namespace {
@@ -62,12 +63,12 @@ void print_run_time(std::optional<Simulation>& simulation, bool is_fresh, const 
     const double share = options.coarsening > 1 ? working_particles(*simulation) / particles : 1;
     const double seconds = seconds_for_step(*simulation) / share;
     if (options.coarsening == 1) step = std::min(step, simulation->time_step());
-    fmt::print("Run time: about {} or more, at {:.3g} ms a step{}\n",
-               duration_text(seconds * std::ceil((world.end_time - world.start_time) / step)), 1000 * seconds,
-               options.coarsening > 1 ? ", scaled from a coarser trial" : "");
+    say("Run time: about {} or more, at {:.3g} ms a step{}\n",
+        duration_text(seconds * std::ceil((world.end_time - world.start_time) / step)), 1000 * seconds,
+        options.coarsening > 1 ? ", scaled from a coarser trial" : "");
   } catch (const Error& error) {
     if (options.coarsening > 1) {
-      fmt::print("Run time: not known, since a coarser trial of this large scene failed\n");
+      say("Run time: not known, since a coarser trial of this large scene failed\n");
     } else {
       // What `run` would refuse at its start is bad input here too.
       if (dynamic_cast<const InputError*>(&error) != nullptr) throw;
@@ -80,18 +81,21 @@ void print_run_time(std::optional<Simulation>& simulation, bool is_fresh, const 
 
 int check(const Request& request) {
   SimulationOptions options = options_of(request);
-  options.output_folder = request.output_folder;
+  const bool writes = !request.output_folder.empty();
+  const std::filesystem::path folder = writes ? folder_for_check(request.output_folder) : "";
+  options.output_folder = folder;
   options.overwrite = request.overwrite;
   std::optional<Simulation> simulation(std::in_place, all_plugins(), request.scene, options);
   check_test_key(request.scene, *simulation);
-  fmt::print("{}", request.print_code ? simulation->generated_code() : simulation->summary());
-  std::fflush(stdout);
-  const bool writes = !request.output_folder.empty();
+  say("{}", request.print_code ? simulation->generated_code() : simulation->summary());
   if (writes) {
-    simulation->finish();
+    simulation->finish(checked_status);
+    if (folder != request.output_folder)
+      request.log(LogLevel::info,
+                  fmt::format("{} holds a run, which is left as it is", request.output_folder));
     const auto is_series = [](const std::filesystem::path& path) { return path.extension() == ".pvd"; };
-    if (std::ranges::any_of(std::filesystem::directory_iterator(request.output_folder), is_series)) {
-      request.log(LogLevel::info, fmt::format("the first frame is in {}", request.output_folder));
+    if (std::ranges::any_of(std::filesystem::directory_iterator(folder), is_series)) {
+      request.log(LogLevel::info, fmt::format("the first frame is in {}", folder.string()));
     } else {
       request.log(LogLevel::warning, "the scene writes no frames; add the stage 'vtk'");
     }

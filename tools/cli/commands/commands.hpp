@@ -53,7 +53,8 @@ bool is_scene(const std::filesystem::path& path);
 /// Refuses a mistake under the scene's `test`, which the library does not read.
 void check_test_key(const std::string& scene, const Simulation& simulation);
 
-/// From now on, the first SIGINT or SIGTERM is only noted, and a second ends the program at once.
+/// From now on SIGINT, SIGTERM, SIGHUP and SIGUSR1 are only noted. A second SIGINT or SIGTERM ends the
+/// program at once.
 void catch_signals();
 /// Its number, or 0.
 int caught_signal();

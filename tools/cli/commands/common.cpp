@@ -3,6 +3,7 @@
 #include <sphagnum/built_in.hpp>
 
 #include "commands.hpp"
+#include "console.hpp"
 
 namespace sphagnum::cli {
 
@@ -37,13 +38,13 @@ int devices() {
   const std::vector<DeviceInfo> all = Device::list();
   for (std::size_t k = 0; k < all.size(); ++k) {
     const DeviceInfo& device = all[k];
-    fmt::print("{}: {}{}\n   {}, {} compute units, {:.1f} GB, {} double precision; {} {}\n", k, device.name,
-               device.name == usual ? " (the default)" : "",
-               device.is_gpu   ? "gpu"
-               : device.is_cpu ? "cpu"
-                               : "accelerator",
-               device.compute_units, static_cast<double>(device.memory_bytes) / 1e9,
-               device.has_double ? "with" : "no", device.platform, device.driver);
+    say("{}: {}{}\n   {}, {} compute units, {:.1f} GB, {} double precision; {} {}\n", k, device.name,
+        device.name == usual ? " (the default)" : "",
+        device.is_gpu   ? "gpu"
+        : device.is_cpu ? "cpu"
+                        : "accelerator",
+        device.compute_units, static_cast<double>(device.memory_bytes) / 1e9,
+        device.has_double ? "with" : "no", device.platform, device.driver);
   }
   return 0;
 }

@@ -3,6 +3,7 @@
 #include <sphagnum/internal/limits.hpp>
 
 #include "commands.hpp"
+#include "console.hpp"
 #include "reference/reference.hpp"
 
 namespace sphagnum::cli {
@@ -32,14 +33,14 @@ Registry described_plugins(const Request& request) {
 
 int stages(const Request& request) {
   const Registry registry = described_plugins(request);
-  fmt::print("{}", request.markdown        ? reference::markdown_page(registry)
-                   : request.topic.empty() ? reference::overview(registry)
-                                           : reference::description(registry, request.topic));
+  say("{}", request.markdown        ? reference::markdown_page(registry)
+            : request.topic.empty() ? reference::overview(registry)
+                                    : reference::description(registry, request.topic));
   return 0;
 }
 
 int schema(const Request& request) {
-  fmt::print("{}", reference::json_schema(described_plugins(request)));
+  say("{}", reference::json_schema(described_plugins(request)));
   return 0;
 }
 
@@ -47,7 +48,7 @@ int examples() {
   const std::filesystem::path folder = own_prefix() / "share/sphagnum/scenes";
   if (!std::filesystem::is_directory(folder))
     throw Error(fmt::format("the examples are missing from '{}'; install Sphagnum again", folder.string()));
-  fmt::print("{}\n", std::filesystem::canonical(folder).string());
+  say("{}\n", std::filesystem::canonical(folder).string());
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "console.hpp"
 #include "embedded/tools/cli/templates/CMakeLists.txt.hpp"
 #include "embedded/tools/cli/templates/kernel.cl.hpp"
 #include "embedded/tools/cli/templates/kernel.yaml.hpp"
@@ -32,6 +33,7 @@ std::string fill_in(Source file, const Blanks& blanks) {
 void save(const std::filesystem::path& path, const std::string& text) {
   std::ofstream file(path, std::ios::binary);
   write_checked(file, text, path);
+  close_checked(file, path);
 }
 
 std::string plugin_name(const std::filesystem::path& folder) {
@@ -103,12 +105,13 @@ int make_plugin(const Request& request, const std::string& form, const std::stri
   std::vector<std::string> names;
   for (const auto& [file, source] : files) save(folder / names.emplace_back(file), fill_in(source, blanks));
 
-  fmt::print("Made {} in {}. Next:\n", fmt::join(names, ", "), folder.string());
+  say("Made {} in {}. Next:\n", fmt::join(names, ", "), folder.string());
   if (form == "cpp")
-    fmt::print("  cmake -S {0} -B {1} && cmake --build {1}\n", in_quotes(folder),
-               in_quotes(folder / "build"));
-  fmt::print("  {0} run {1}\n  {0} test {1}\n", in_quotes(program), in_quotes(folder / "scene.yaml"));
-  fmt::print("Once a change of yours gives what you want, record it with 'test --update'.\n");
+    say("  cmake -S {0} -B {1} && cmake --build {1}\n", in_quotes(folder), in_quotes(folder / "build"));
+  // All plugins' scenes have the same name, so by default they would share one output folder.
+  say("  {0} run {1} --out {2}\n  {0} test {1}\n", in_quotes(program), in_quotes(folder / "scene.yaml"),
+      in_quotes(folder / "out"));
+  say("Once a change of yours gives what you want, record it with 'test --update'.\n");
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #include <sphagnum/internal/limits.hpp>
 
 #include "commands.hpp"
+#include "console.hpp"
 #include "regression/plan.hpp"
 #include "regression/verdict.hpp"
 
@@ -54,14 +55,13 @@ Paths find_scenes(const Request& request) {
 
 void print_verdict(const Verdict& verdict) {
   if (verdict.status == Verdict::Status::passed) {
-    fmt::print("passed  {} ({:.1f} s; {})\n", verdict.scene.string(), verdict.seconds, verdict.lines.at(0));
+    say("passed  {} ({:.1f} s; {})\n", verdict.scene.string(), verdict.seconds, verdict.lines.at(0));
   } else {
-    fmt::print("FAILED  {}\n", verdict.scene.string());
+    say("FAILED  {}\n", verdict.scene.string());
   }
-  if (verdict.status == Verdict::Status::failed) fmt::print("  {}\n", fmt::join(verdict.lines, "\n  "));
-  std::fflush(stdout);
+  if (verdict.status == Verdict::Status::failed) say("  {}\n", fmt::join(verdict.lines, "\n  "));
   if (verdict.status == Verdict::Status::bad_input)
-    fmt::print(stderr, "{}\n", fmt::join(verdict.lines, "\n"));
+    write_to(stderr, fmt::format("{}\n", fmt::join(verdict.lines, "\n")));
 }
 
 }  // namespace
@@ -101,9 +101,8 @@ int test(const Request& request) {
     print_verdict(verdicts.emplace_back(regression::test_scene(registry, scene, options)));
     if (caught_signal() != 0) return 128 + caught_signal();
   }
-  fmt::print("{} of {} passed on {}\n",
-             std::ranges::count(verdicts, Verdict::Status::passed, &Verdict::status), verdicts.size(),
-             options.simulation.device->info().name);
+  say("{} of {} passed on {}\n", std::ranges::count(verdicts, Verdict::Status::passed, &Verdict::status),
+      verdicts.size(), options.simulation.device->info().name);
   if (!request.junit.empty()) regression::write_junit(request.junit, verdicts);
   return static_cast<int>(std::ranges::max(verdicts, {}, &Verdict::status).status);
 }

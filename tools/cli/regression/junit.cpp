@@ -49,6 +49,7 @@ void write_junit(const std::filesystem::path& path, const std::vector<Verdict>& 
           verdicts.size(), std::ranges::count(verdicts, failed, &Verdict::status),
           std::ranges::count(verdicts, bad_input, &Verdict::status), seconds, cases),
       path);
+  close_checked(file, path);
 }
 
 }  // namespace sphagnum::regression
