@@ -1,6 +1,7 @@
 #include <sphagnum/simulation.hpp>
 
 #include "bindings.hpp"
+#include "without_gil.hpp"
 
 namespace sphagnum::python {
 namespace {
@@ -51,6 +52,7 @@ PYBIND11_MODULE(_native, module) {
   using namespace sphagnum::python;
   module.attr("version") = sphagnum::version();
   module.def("devices", list_devices);
+  module.def("send_threads_out", send_threads_out);
   py::class_<Rows>(module, "Rows", py::buffer_protocol()).def_buffer(view_of);
   bind_errors(module);
   bind_simulation(module);

@@ -5,6 +5,7 @@
 #include <sphagnum/solids.hpp>
 
 #include "bindings.hpp"
+#include "without_gil.hpp"
 
 namespace sphagnum::python {
 namespace {
@@ -15,13 +16,16 @@ class Host {
  public:
   class Turn {
    public:
-    explicit Turn(Host& host) : lock_(host.use_, std::try_to_lock) {
+    explicit Turn(Host& host) {
+      refuse_at_exit();
+      release_.emplace();
+      lock_ = std::unique_lock(host.use_, std::try_to_lock);
       if (!lock_)
         throw Error("another thread is using this simulation; meanwhile only cancel() may be called");
     }
 
    private:
-    py::gil_scoped_release release_;
+    std::optional<WithoutGil> release_;
     std::unique_lock<std::recursive_mutex> lock_;
   };
 
@@ -48,7 +52,30 @@ class Host {
     simulation_->on_step([this](Simulation&) { call_listener(); });
   }
 
-  Simulation& simulation() { return simulation_.value(); }
+  Simulation& simulation() {
+    if (!simulation_) throw Error("the simulation is closed");
+    return *simulation_;
+  }
+
+  /// A run that has written output gets its last output and its status first.
+  void close() {
+    std::optional<Simulation> closing;
+    {
+      const Turn turn(*this);
+      if (stepping_calls_ > 0) throw Error("a callback cannot close its simulation; call cancel() there");
+      // With the GIL, since `cancel` takes no turn.
+      const py::gil_scoped_acquire acquire;
+      closing.swap(simulation_);
+    }
+    const WithoutGil release;
+    if (closing && closing->has_written())
+      closing->finish(closing->time() >= closing->world().end_time ? "done" : "interrupted");
+    closing.reset();
+  }
+
+  void cancel() {
+    if (simulation_) simulation_->cancel();
+  }
 
   py::list take_messages() {
     std::unique_lock lock(logging_);
@@ -68,6 +95,9 @@ class Host {
   bool take_steps(const std::function<bool()>& steps, py::handle listener) {
     const Turn turn(*this);
     listener_ = listener;
+    ++stepping_calls_;
+    const auto leave = [](int* calls) { --*calls; };
+    const std::unique_ptr<int, decltype(leave)> leaving(&stepping_calls_);
     return steps();
   }
 
@@ -77,9 +107,8 @@ class Host {
     const auto now = std::chrono::steady_clock::now();
     if (now - last_call_ < pause_) return;
     last_call_ = now;
-    const py::gil_scoped_acquire acquire;
     const py::handle listener = listener_;
-    listener();
+    WithoutGil::call(listener);
     // A callback that tried to step has left its own.
     listener_ = listener;
   }
@@ -88,6 +117,7 @@ class Host {
   std::mutex logging_;
   std::vector<std::pair<bool, std::string>> messages_;
   py::handle listener_;
+  int stepping_calls_ = 0;
   /// Taking the GIL from a busy thread costs 5 ms, so it is done seldom.
   std::chrono::milliseconds pause_{200};
   std::chrono::steady_clock::time_point last_call_;
@@ -189,9 +219,10 @@ void bind_simulation(py::module_& module) {
   py::class_<Host>(module, "Host")
       .def(py::init())
       .def("open", &Host::open)
+      .def("close", &Host::close)
       .def("take_messages", &Host::take_messages)
       .def("hear_each_step", &Host::hear_each_step)
-      .def("cancel", [](Host& host) { host.simulation().cancel(); })
+      .def("cancel", &Host::cancel)
       .def("step",
            [](Host& host, py::handle listener) {
              return host.take_steps([&] { return host.simulation().step(); }, listener);

@@ -5,6 +5,7 @@
 #include <sphagnum/kd_tree.hpp>
 
 #include "bindings.hpp"
+#include "without_gil.hpp"
 
 namespace sphagnum::python {
 namespace {
@@ -40,7 +41,7 @@ class Toolkit {
     const Device& device;
 
    private:
-    py::gil_scoped_release release_;
+    WithoutGil release_;
     std::scoped_lock<std::mutex> lock_;
   };
 

@@ -1,9 +1,12 @@
 """A simulation whose loop the caller owns."""
 
+import atexit
 import logging
 import os
+import threading
+import weakref
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -41,7 +44,8 @@ class Simulation:
 
     `scene` is a YAML file, or a dict of the same keys. `parameters` replace the scene's.
     Nothing is written without an `output_folder`. `resume` is a checkpoint, or True for
-    the newest in that folder. Messages go to the logger "sphagnum".
+    the newest in that folder. Messages go to the logger "sphagnum". In a `with`
+    statement, it is closed at the end.
     """
 
     def __init__(
@@ -77,6 +81,18 @@ class Simulation:
         self.dimensions: int = dimensions
         self.end_time: float = end_time
         self.groups: tuple[str, ...] = tuple(groups)
+
+    def close(self) -> None:
+        """Frees the device's memory and the output folder. A run that has written there is
+        finished first, as "interrupted" if it is not at its end."""
+        with self._use() as host:
+            host.close()
+
+    def __enter__(self) -> "Simulation":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
     # Time
 
@@ -245,6 +261,8 @@ class Simulation:
     @contextmanager
     def _use(self) -> Iterator[_native.Host]:
         claim_driver()
+        if threading.current_thread().daemon:
+            _used_by_daemons.add(self)
         try:
             yield self._host
         except Error as error:
@@ -268,3 +286,22 @@ class Simulation:
         self._log()
         for callback in tuple(self._callbacks):
             callback(self)
+
+
+_used_by_daemons: weakref.WeakSet[Simulation] = weakref.WeakSet()
+
+
+@atexit.register
+def _close_at_exit() -> None:
+    """A daemon thread never gets to end its simulation, which may still be writing."""
+    try:
+        claim_driver()
+    except Error:
+        # A forked process has none of those threads.
+        return
+    simulations = tuple(_used_by_daemons)
+    _native.send_threads_out()
+    for simulation in simulations:
+        # One whose callback never returned is still in use.
+        with suppress(Error):
+            simulation.close()
