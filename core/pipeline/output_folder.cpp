@@ -20,7 +20,8 @@ OutputFolder::~OutputFolder() = default;
 void OutputFolder::claim(const std::string& name, const Location& where) {
   if (!stays_inside(name))
     throw InputError(where, fmt::format("'{}' would lie outside the output folder", name));
-  check_file_name({name, where}, "an output");
+  // Room for an ending such as `_surface.pvd`. With a frame's number too, it stays within Linux's 255 bytes.
+  check_file_name({name, where}, "an output", 24);
   const auto [first, is_new] = claims_.emplace(name, where);
   if (is_new) return;
   throw InputError(

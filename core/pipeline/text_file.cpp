@@ -78,13 +78,13 @@ std::string plain_text(Source file) {
   return text;
 }
 
-void check_file_name(const Text& name, std::string_view what) {
+void check_file_name(const Text& name, std::string_view what, std::size_t ending_bytes) {
   try {
     nlohmann::json(name.value).dump();
   } catch (const nlohmann::json::type_error&) {
     throw InputError(name.where, "this name is not UTF-8 text; save the file with the encoding UTF-8");
   }
-  if (name.value.size() > limits::name_bytes)
+  if (name.value.size() > limits::name_bytes + ending_bytes)
     throw InputError(name.where,
                      fmt::format("the name of {} may have {} bytes; shorten it", what, limits::name_bytes));
   const auto is_unfit = [](char letter) {

@@ -1,17 +1,11 @@
 #include "frame.hpp"
 
 #include <fmt/format.h>
-#include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
-#include <vtkErrorCode.h>
-#include <vtkExecutive.h>
 #include <vtkImageData.h>
-#include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkTypeInt32Array.h>
-#include <vtkXMLImageDataWriter.h>
-#include <vtkXMLPolyDataWriter.h>
 
 #include <algorithm>
 #include <cstring>
@@ -22,10 +16,6 @@
 
 namespace sphagnum {
 namespace {
-
-/// Raw appended data is far faster to write, but ParaView 5.11 with expat 2.6 or later cannot read it. So
-/// frames that are small enough for the time not to matter stay plain XML.
-constexpr unsigned long most_inline_kibibytes = 8192;
 
 std::size_t padded_width(FieldType type, std::size_t components) {
   if (type == FieldType::vector && components == 2) return 3;
@@ -88,59 +78,6 @@ vtkSmartPointer<vtkTypeInt32Array> counting(vtkIdType count) {
   return numbers;
 }
 
-/// One of VTK's writers, without two of its faults.
-template <class Writer>
-class Mended : public Writer {
- public:
-  static Mended* New() {  // NOLINT(readability-identifier-naming): vtkNew calls it.
-    auto* writer = new Mended;
-    writer->InitializeObjectBase();
-    return writer;
-  }
-
- protected:
-  /// After an inline array VTK would write its cached range too, with the separators of the host's locale.
-  /// Its reader also fails on a range that is not finite.
-  void WriteInlineData(vtkAbstractArray* array, vtkIndent indent) override {
-    Writer::WriteInlineData(array, indent);
-    array->GetInformation()->Clear();
-  }
-
-  /// When the disk is full, VTK 9.1 frees these even if it never made them.
-  void AllocatePositionArrays() override {
-    Writer::AllocatePositionArrays();
-    has_positions_ = true;
-  }
-  void DeletePositionArrays() override {
-    if (std::exchange(has_positions_, false)) Writer::DeletePositionArrays();
-  }
-
- private:
-  bool has_positions_ = false;
-};
-
-void write_file(vtkXMLWriter& writer, vtkDataObject* data, const std::filesystem::path& path) {
-  // With an observer VTK prints nothing, and its error code tells what happened.
-  const vtkNew<vtkCallbackCommand> silence;
-  writer.AddObserver(vtkCommand::ErrorEvent, silence);
-  writer.GetExecutive()->AddObserver(vtkCommand::ErrorEvent, silence);
-  writer.SetFileName(path.c_str());
-  writer.SetInputData(data);
-  writer.SetDataMode(data->GetActualMemorySize() > most_inline_kibibytes ? vtkXMLWriter::Appended
-                                                                         : vtkXMLWriter::Binary);
-  writer.EncodeAppendedDataOff();
-  writer.SetCompressorTypeToNone();
-  writer.SetHeaderTypeToUInt64();
-  if (writer.Write() == 1 && writer.GetErrorCode() == vtkErrorCode::NoError) return;
-  const int cause = errno;
-  std::error_code never_made;
-  std::filesystem::remove(path, never_made);
-  // VTK takes any failed write for a full disk.
-  throw Error(fmt::format("cannot write '{}': {}", path.string(),
-                          cause != 0 ? std::generic_category().message(cause)
-                                     : vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode())));
-}
-
 }  // namespace
 
 FrameArray::FrameArray(std::string of_name, FieldType of_type, const Array& values)
@@ -178,15 +115,14 @@ void FrameArray::refresh(const Field& field, std::size_t rows) {
 }
 
 void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
-                     const Vector& origin) {
+                     const Vector& origin, Encoding encoding) {
   const vtkNew<vtkPolyData> data;
   data->SetPoints(to_points(arrays[0], origin));
   const vtkNew<vtkCellArray> vertices;
   vertices->SetData(counting(data->GetNumberOfPoints() + 1).Get(), counting(data->GetNumberOfPoints()).Get());
   data->SetVerts(vertices);
   for (const FrameArray& array : std::span(arrays).subspan(1)) data->GetPointData()->AddArray(to_vtk(array));
-  const vtkNew<Mended<vtkXMLPolyDataWriter>> writer;
-  write_file(*writer, data, path);
+  write_xml_file(path, *data, encoding);
 }
 
 std::string declare_pieces(const std::vector<FrameArray>& arrays, const Vector& origin) {
@@ -201,7 +137,8 @@ std::string declare_pieces(const std::vector<FrameArray>& arrays, const Vector& 
          element(arrays[0], origin == Vector{} ? arrays[0].scalar : Scalar::float64) + "    </PPoints>\n";
 }
 
-void write_facets(const std::filesystem::path& path, const Facets& facets, const Vector& origin) {
+void write_facets(const std::filesystem::path& path, const Facets& facets, const Vector& origin,
+                  Encoding encoding) {
   const vtkNew<vtkPoints> points;
   points->SetDataType(origin == Vector{} ? VTK_FLOAT : VTK_DOUBLE);
   points->Allocate(std::ssize(facets.points));
@@ -217,14 +154,7 @@ void write_facets(const std::filesystem::path& path, const Facets& facets, const
   const vtkNew<vtkPolyData> data;
   data->SetPoints(points);
   facets.width == 2 ? data->SetLines(cells) : data->SetPolys(cells);
-  const vtkNew<Mended<vtkXMLPolyDataWriter>> writer;
-  write_file(*writer, data, path);
-}
-
-double file_bytes(double array_bytes) {
-  constexpr double tags = 3000;
-  // Inline arrays are in base 64.
-  return tags + array_bytes * (array_bytes > 1024.0 * most_inline_kibibytes ? 1 : 4.0 / 3);
+  write_xml_file(path, *data, encoding);
 }
 
 double written_row_bytes(const Field& field) {
@@ -234,14 +164,13 @@ double written_row_bytes(const Field& field) {
 }
 
 void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
-                const GridShape& shape) {
+                const GridShape& shape, Encoding encoding) {
   const vtkNew<vtkImageData> data;
   data->SetDimensions(shape.nodes.data());
   data->SetOrigin(shape.corner.data());
   data->SetSpacing(shape.spacing, shape.spacing, shape.spacing);
   for (const FrameArray& array : arrays) data->GetPointData()->AddArray(to_vtk(array));
-  const vtkNew<Mended<vtkXMLImageDataWriter>> writer;
-  write_file(*writer, data, path);
+  write_xml_file(path, *data, encoding);
 }
 
 }  // namespace sphagnum

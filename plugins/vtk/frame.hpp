@@ -1,7 +1,9 @@
 #pragma once
-// Host copies of fields, and the VTK files that they become. Only frame.cpp needs VTK's data classes.
+// Host copies of fields, and the VTK files that they become.
 #include <sphagnum/group.hpp>
 #include <sphagnum/world.hpp>
+
+#include "xml_file.hpp"
 
 namespace sphagnum {
 
@@ -22,7 +24,7 @@ struct FrameArray {
 /// Writes a .vtp with a vertex for each particle. The first array holds the positions, which count from
 /// `origin`. In 2-D, vectors and matrices are padded to three dimensions, as ParaView's filters expect.
 void write_particles(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
-                     const Vector& origin);
+                     const Vector& origin, Encoding encoding);
 
 /// The elements of a .pvtp that declare what such files hold.
 std::string declare_pieces(const std::vector<FrameArray>& arrays, const Vector& origin);
@@ -36,11 +38,13 @@ struct Facets {
 };
 
 /// Writes a .vtp of facets whose points count from `origin`.
-void write_facets(const std::filesystem::path& path, const Facets& facets, const Vector& origin);
+void write_facets(const std::filesystem::path& path, const Facets& facets, const Vector& origin,
+                  Encoding encoding);
 
-/// About how large the file of so many bytes of arrays is, or that of so many facets.
-double file_bytes(double array_bytes);
-inline double facet_file_bytes(double points, double facets) { return file_bytes(12 * points + 16 * facets); }
+/// About how large the file of so many facets is.
+inline double facet_file_bytes(double points, double facets, Encoding encoding) {
+  return file_bytes(12 * points + 16 * facets, encoding);
+}
 /// The bytes of one row of a field in a file.
 double written_row_bytes(const Field& field);
 
@@ -53,6 +57,6 @@ struct GridShape {
 
 /// Writes a .vti with a row of each array at each node, padded in the same way.
 void write_grid(const std::filesystem::path& path, const std::vector<FrameArray>& arrays,
-                const GridShape& shape);
+                const GridShape& shape, Encoding encoding);
 
 }  // namespace sphagnum

@@ -54,6 +54,7 @@ class GridStage : public Stage {
         groups_(context.select(options)),
         period_(world_.periods()),
         nodes_(context, options),
+        encoding_(encoding_of(options)),
         series_(context.output, options.text("name").value, "vti", options.where("name")) {
     lands_on_time = true;
     if (groups_.empty())
@@ -121,7 +122,7 @@ class GridStage : public Stage {
     // The frame before must be listed before the next is named.
     writer_.wait();
     writer_.submit([this, arrays = std::move(arrays), file = series_.next_file(), time = context_.time] {
-      write_grid(file, arrays, nodes_.shape());
+      write_grid(file, arrays, nodes_.shape(), encoding_);
       series_.list(time);
     });
   }
@@ -137,7 +138,7 @@ class GridStage : public Stage {
     double row = sizeof(std::int32_t);
     for (const Item& item : items_)
       row += written_row_bytes(groups_[0]->field(item.name)) * (item.gradient ? 4 : 1);
-    return file_bytes(row * static_cast<double>(nodes_.count()));
+    return file_bytes(row * static_cast<double>(nodes_.count()), encoding_);
   }
 
  private:
@@ -210,6 +211,7 @@ class GridStage : public Stage {
   Groups groups_;
   Period period_;
   GridNodes nodes_;
+  Encoding encoding_;
   std::optional<double> radius_;
   std::vector<Item> items_;
   Series series_;
@@ -252,7 +254,8 @@ void add_grid(Registry& registry) {
                      every_parameter(),
                      groups_parameter(),
                      radius_parameter("the scheme's support, or else 3 of the scene's spacings, or else one "
-                                      "that holds some 50 particles")},
+                                      "that holds some 50 particles"),
+                     encoding_parameter()},
       .make = construct<GridStage>,
       .phase = Phase::output,
       .runs_split = true});

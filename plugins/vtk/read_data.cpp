@@ -13,6 +13,7 @@
 #include <vtkXMLUnstructuredGridReader.h>
 
 #include <algorithm>
+#include <charconv>
 #include <mutex>
 
 #include "tables/table_file.hpp"
@@ -90,15 +91,33 @@ void Complaints::run(vtkAlgorithm& reader) {
   vtkOutputWindow::GetInstance()->RemoveObserver(observer);
 }
 
+std::optional<std::string> appended_data_fault(std::string_view complaint, std::string_view text) {
+  // VTK closes the document itself at this tag. The fault is that it then parses the data behind as XML.
+  const std::size_t tag_end = text.find('>', text.find("<AppendedData"));
+  constexpr std::string_view label = "byte index ";
+  const std::size_t place = complaint.find(label);
+  if (tag_end == std::string_view::npos || place == std::string_view::npos) return {};
+  std::size_t byte = 0;
+  const std::string_view rest = complaint.substr(place + label.size());
+  std::from_chars(rest.data(), rest.data() + rest.size(), byte);
+  if (byte <= tag_end || rest.find("mismatched tag") != std::string_view::npos) return {};
+  return "it holds appended data, which this system's VTK cannot read because of a fault with newer versions "
+         "of "
+         "the library expat; the file is not to blame. Update VTK, or write the file with inline data: "
+         "'encoding: base64' in a stage, or the data mode 'Binary' in ParaView";
+}
+
 vtkSmartPointer<vtkPointSet> read_vtk_data(const std::filesystem::path& path, const Location& named_at,
                                            std::string_view wanted) {
-  std::string text = read_file(path, named_at);
+  const std::string text = read_file(path, named_at);
   const vtkNew<Complaints> complaints;
   const vtkSmartPointer<vtkAlgorithm> reader = lower_case(path.extension().string()) == ".vtk"
-                                                   ? legacy_reader(std::move(text), path)
+                                                   ? legacy_reader(text, path)
                                                    : xml_reader(path, complaints);
   complaints->run(*reader);
   auto* data = vtkPointSet::SafeDownCast(reader->GetOutputDataObject(0));
+  if (const auto fault = appended_data_fault(complaints->first.value_or(""), text))
+    throw InputError(named_at, fmt::format("cannot read {} from '{}': {}", wanted, path.string(), *fault));
   if (complaints->first || data == nullptr) {
     throw InputError(named_at, fmt::format("cannot read {} from '{}' (VTK says: {}); check that the file is "
                                            "whole, and of the kind that its ending says",

@@ -12,8 +12,11 @@ bool SolidSurface::is_had_by(const Context& context, const Group& group) {
                              [](const auto& shape) { return shape->surface() != nullptr; });
 }
 
-SolidSurface::SolidSurface(Context& context, const Group& group, const Location& where)
-    : context_(context), group_(group), series_(context.output, group.name() + "_surface", "vtp", where) {
+SolidSurface::SolidSurface(Context& context, const Group& group, const Location& where, Encoding encoding)
+    : context_(context),
+      group_(group),
+      encoding_(encoding),
+      series_(context.output, group.name() + "_surface", "vtp", where) {
   for (const auto& shape : context.region(group).fill) {
     if (shape->surface() != nullptr) parts_.push_back(shape->surface());
   }
@@ -42,7 +45,7 @@ void SolidSurface::write(double time) {
         for (const std::uint32_t corner : triangle) facets.corners.push_back(first + corner);
       }
     }
-    write_facets(*file_, facets, world.origin);
+    write_facets(*file_, facets, world.origin, encoding_);
   }
   series_.list(time);
 }
@@ -51,7 +54,7 @@ double SolidSurface::bytes() const {
   double sum = 0;
   for (const Shape::Surface* part : parts_)
     sum += facet_file_bytes(static_cast<double>(part->vertices.size()),
-                            static_cast<double>(part->triangles.size()));
+                            static_cast<double>(part->triangles.size()), encoding_);
   return context_.solids().moves(group_) ? sum : 0;
 }
 

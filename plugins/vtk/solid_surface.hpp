@@ -11,7 +11,7 @@ class SolidSurface {
  public:
   static bool is_had_by(const Context& context, const Group& group);
 
-  SolidSurface(Context& context, const Group& group, const Location& where);
+  SolidSurface(Context& context, const Group& group, const Location& where, Encoding encoding);
 
   void start() { series_.start(); }
   void keep(const State& state) { series_.keep(state); }
@@ -25,6 +25,7 @@ class SolidSurface {
   const Context& context_;
   const Group& group_;
   std::vector<const Shape::Surface*> parts_;
+  Encoding encoding_;
   Series series_;
   std::optional<Pose> pose_;
   /// None if it has not moved: the series then lists the last file again.

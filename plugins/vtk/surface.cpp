@@ -46,6 +46,7 @@ class SurfaceStage : public Stage {
   SurfaceStage(Context& context, const Options& options)
       : context_(context),
         groups_(context.select(options)),
+        encoding_(encoding_of(options)),
         series_(context.output, options.text("name").value, "vtp", options.where("name")) {
     lands_on_time = true;
     const std::optional<double> spacing = context.world.spacing;
@@ -81,7 +82,7 @@ class SurfaceStage : public Stage {
     if (context_.ranks.is_split()) trace = [whole = welded(context_.ranks, trace())] { return whole; };
     if (context_.ranks.index() > 0) return;
     writer_.submit([this, trace = std::move(trace), file = series_.next_file(), time = context_.time] {
-      write_facets(file, trace(), context_.world.origin);
+      write_facets(file, trace(), context_.world.origin, encoding_);
       series_.list(time);
     });
   }
@@ -100,7 +101,7 @@ class SurfaceStage : public Stage {
     for (const Group* group : groups_) count += static_cast<double>(group->size());
     const double side = std::pow(count, 1.0 / world.dimensions) * *world.spacing / cell_;
     const double cells = world.dimensions * std::pow(side, world.dimensions - 1);
-    return facet_file_bytes(cells, (world.dimensions - 1) * cells);
+    return facet_file_bytes(cells, (world.dimensions - 1) * cells, encoding_);
   }
 
  private:
@@ -108,6 +109,7 @@ class SurfaceStage : public Stage {
   Groups groups_;
   Groups solids_;
   double cell_ = 0;
+  Encoding encoding_;
   Series series_;
   /// Last, so that its job ends before the series does.
   BackgroundWriter writer_;
@@ -134,7 +136,8 @@ void add_surface(Registry& registry) {
                       .doc = "The size of its triangles. Default: the scene's spacing.",
                       .unit = "m",
                       .optional = true,
-                      .positive = true}},
+                      .positive = true},
+                     encoding_parameter()},
       .make = construct<SurfaceStage>,
       .phase = Phase::output,
       .runs_split = true});

@@ -15,7 +15,8 @@ namespace {
 
 class VtkStage : public Stage {
  public:
-  VtkStage(Context& context, const Options& options) : context_(context), where_(options.where()) {
+  VtkStage(Context& context, const Options& options)
+      : context_(context), where_(options.where()), encoding_(encoding_of(options)) {
     lands_on_time = true;
     if (options.has("fields")) names_ = options.names("fields");
     for (const Text& name : names_.value_or(std::vector<Text>{})) context.requested_fields.insert(name.value);
@@ -29,7 +30,7 @@ class VtkStage : public Stage {
     std::vector<std::string> known;
     for (Output& output : outputs_) {
       if (SolidSurface::is_had_by(context_, *output.group) && context_.ranks.index() == 0)
-        surfaces_.emplace_back(context_, *output.group, where_);
+        surfaces_.emplace_back(context_, *output.group, where_, encoding_);
       output.fields = {&output.group->position(), &output.group->id()};
       for (const Field* field : output.group->fields()) {
         const FieldDeclaration& declaration = field->declaration();
@@ -73,10 +74,8 @@ class VtkStage : public Stage {
     for (SolidSurface& surface : surfaces_) surface.take();
     if (context_.ranks.is_split()) return write_in_pieces();
     writer_.submit([this, time = context_.time] {
-      for (Output& output : outputs_) {
-        if (output.file) write_particles(*output.file, output.arrays, context_.world.origin);
-        output.series.list(time);
-      }
+      write_groups();
+      for (Output& output : outputs_) output.series.list(time);
       for (SolidSurface& surface : surfaces_) surface.write(time);
     });
   }
@@ -95,7 +94,8 @@ class VtkStage : public Stage {
       // Each particle is also a cell, of two integers.
       double row = 2 * sizeof(std::int32_t);
       for (const Field* field : output.fields) row += written_row_bytes(*field);
-      if (!is_stored_once(output)) sum += file_bytes(row * static_cast<double>(output.group->size()));
+      if (!is_stored_once(output))
+        sum += file_bytes(row * static_cast<double>(output.group->size()), encoding_);
     }
     for (const SolidSurface& surface : surfaces_) sum += surface.bytes();
     return sum;
@@ -111,14 +111,24 @@ class VtkStage : public Stage {
     std::optional<std::filesystem::path> file;
   };
 
+  /// Large groups are encoded side by side, so that a frame takes only as long as its largest file.
+  void write_groups() const {
+    constexpr std::size_t position_bytes_for_thread = 1'000'000;
+    std::vector<std::future<void>> jobs;
+    for (const Output& output : outputs_) {
+      if (!output.file) continue;
+      const bool is_large = output.arrays[0].bytes.size() > position_bytes_for_thread;
+      jobs.push_back(std::async(is_large ? std::launch::async : std::launch::deferred, [this, &output] {
+        write_particles(*output.file, output.arrays, context_.world.origin, encoding_);
+      }));
+    }
+    for (std::future<void>& job : jobs) job.get();
+  }
+
   /// Not in the background, since a frame may be listed only once every rank has written its piece.
   void write_in_pieces() {
     const Vector& origin = context_.world.origin;
-    context_.ranks.together([&] {
-      for (const Output& output : outputs_) {
-        if (output.file) write_particles(*output.file, output.arrays, origin);
-      }
-    });
+    context_.ranks.together([&] { write_groups(); });
     if (context_.ranks.index() > 0) return;
     for (Output& output : outputs_) {
       if (output.file) output.series.join_pieces(declare_pieces(output.arrays, origin));
@@ -139,6 +149,7 @@ class VtkStage : public Stage {
 
   Context& context_;
   Location where_;
+  Encoding encoding_;
   std::optional<std::vector<Text>> names_;
   std::deque<Output> outputs_;
   std::deque<SolidSurface> surfaces_;
@@ -152,7 +163,7 @@ void write_whole_group(const std::filesystem::path& path, const Group& group, co
     if (field != &group.position() && !field->name().starts_with('_'))
       arrays.emplace_back(*field, group.size());
   }
-  write_particles(path, arrays, world.origin);
+  write_particles(path, arrays, world.origin, Encoding::base64);
 }
 
 }  // namespace
@@ -172,7 +183,8 @@ void add_vtk_plugins(Registry& registry) {
                                         {.name = "fields",
                                          .type = ParameterType::names,
                                          .doc = "The fields besides `id`. Default: all but scratch.",
-                                         .optional = true}},
+                                         .optional = true},
+                                        encoding_parameter()},
                          .make = construct<VtkStage>,
                          .phase = Phase::output,
                          .runs_split = true});

@@ -31,24 +31,20 @@ def out(tmp_path_factory, command):
     folder = tmp_path_factory.mktemp("results")
     (folder / "scene.yaml").write_text(SCENE)
     command(folder, "run", "scene.yaml", "--out", "small")
-    command(
-        folder,
-        "run",
-        "scene.yaml",
-        "--out",
-        "large",
-        "--set",
-        "rows=300",
-        "--steps",
-        "0",
-    )
+    raw = SCENE.replace("vtk: {", "vtk: {encoding: raw, ")
+    (folder / "raw.yaml").write_text(raw)
+    large = ("--set", "rows=300", "--steps", "0")
+    command(folder, "run", "scene.yaml", "--out", "large", *large)
+    command(folder, "run", "raw.yaml", "--out", "raw")
     return folder
 
 
-@pytest.mark.parametrize(("size", "times"), [("small", [0, 0.5, 1]), ("large", [0])])
+@pytest.mark.parametrize(
+    ("size", "times"), [("small", [0, 0.5, 1]), ("large", [0]), ("raw", [0, 0.5, 1])]
+)
 def test_frames_are_in_the_order_of_ids(out, size, times):
     series = sphagnum.read_series(out / size / "dust.pvd")
-    assert (b"<AppendedData" in series.files[0].read_bytes()) == (size == "large")
+    assert (b"<AppendedData" in series.files[0].read_bytes()) == (size == "raw")
     assert [frame.time for frame in series] == times == list(series.times)
     start = series[0]["position"]
     for frame in series[::-1]:
@@ -100,7 +96,7 @@ def test_tables_and_plots(out):
     ("read", "name"),
     [
         (sphagnum.read_frame, "small/dust/dust_000000.vtp"),
-        (sphagnum.read_frame, "large/dust/dust_000000.vtp"),
+        (sphagnum.read_frame, "raw/dust/dust_000000.vtp"),
         (sphagnum.read_series, "small/dust.pvd"),
         (sphagnum.read_table, "small/totals.csv"),
     ],

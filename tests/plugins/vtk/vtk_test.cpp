@@ -1,4 +1,5 @@
 // What a run writes, read back by VTK's own readers.
+#include <fmt/format.h>
 #include <vtkOutputWindow.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
@@ -9,6 +10,7 @@
 
 #include "support/numbers.hpp"
 #include "support/scenes.hpp"
+#include "vtk/read_data.hpp"
 
 using namespace sphagnum;
 namespace fs = std::filesystem;
@@ -116,6 +118,68 @@ TEST_CASE("Every type of field reads back exactly, as the last array of a file o
     REQUIRE(arrays.size() == 4);
     for (const auto& [name, values] : arrays) CHECK(values == padded(*group, name));
   }
+}
+
+TEST_CASE("A frame of any size is inline base64, unless its stage asks for raw data") {
+  for (const bool is_raw : {false, true}) {
+    const TemporaryFolder folder;
+    Simulation simulation = writing_to(folder, fmt::format(R"(
+dimensions: 3
+spacing: 1
+groups:
+  water: {{kind: fluid, density: 1000, fill: [box: {{min: 0, max: [60, 60, 60]}}], initial: {{velocity: [x, y, z]}}}}
+  drop: {{kind: fluid, density: 1000, fill: [box: {{min: [-4, -4, -4], max: [-2, -2, -2]}}]}}
+stages: [vtk: {{groups: water, {0}}}, grid: {{groups: drop, min: [-4, -4, -4], max: [-2, -2, -2], {0}}}, surface: {{groups: drop, {0}}}]
+)",
+                                                           is_raw ? "encoding: raw" : ""));
+    simulation.run();
+    for (const char* series : {"water.pvd", "grid.pvd", "surface.pvd"})
+      CHECK((read_file(read_listing(folder / series).files.at(0)).find("<AppendedData") !=
+             std::string::npos) == is_raw);
+    const fs::path frame = read_listing(folder / "water.pvd").files.at(0);
+    // Position, velocity, acceleration, and seven single values: id, mass, density and so on.
+    CHECK(fs::file_size(frame) == Approx(216'000 * 64 * (is_raw ? 1 : 4.0 / 3)).epsilon(0.001));
+    if (is_raw) continue;
+    const bool is_exact =
+        read_particles(frame).at("velocity") == simulation.group("water").field("velocity").read();
+    CHECK(is_exact);
+  }
+}
+
+TEST_CASE("A VTK that cannot read appended data is blamed, and not the file") {
+  const std::string file = R"(<VTKFile><AppendedData encoding="raw">_0123456789</AppendedData></VTKFile>)";
+  const auto explanation = [](const std::string& error, const std::string& text) {
+    return appended_data_fault("Error parsing XML in stream at line 1, column 0, byte index " + error, text)
+        .value_or("");
+  };
+  // What ParaView 5.11 says with a current expat, of encoded and of raw appended data.
+  for (const char* error : {"52: junk after document element", "52: not well-formed (invalid token)"}) {
+    CHECK_THAT(explanation(error, file), says("expat") && says("not to blame"));
+    CHECK(explanation(error, "<VTKFile></VTKFile>").empty());
+  }
+  CHECK(explanation("5: not well-formed (invalid token)", file).empty());
+  CHECK(explanation("42: mismatched tag", file).empty());
+}
+
+TEST_CASE("Every file can be named after a group with the longest name") {
+  const TemporaryFolder folder;
+  const std::string name(200, 'g');
+  const fs::path mesh = folder.write("wedge.obj", "v 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n");
+  const std::string scene = fmt::format(R"(
+dimensions: 2
+spacing: 1
+end_time: 1
+groups:
+  {0}: {{kind: wall, density: 1, fill: [mesh: {{file: '{1}'}}], motion: {{translation: [t, 0]}}}}
+stages: [integrate: {{time_step: 0.5}}, vtk, totals: {{name: {0}, of: {0}}}, checkpoint: {{every: 0.5}}]
+)",
+                                        name, mesh.string());
+  const TemporaryFolder out;
+  writing_to(out, scene).run();
+  CHECK(read_particles(read_listing(out / (name + ".pvd")).files.at(1)).at("position").at(0) == 1.5);
+  CHECK(fs::exists(read_listing(out / (name + "_surface.pvd")).files.at(1)));
+  CHECK(read_table(out / (name + ".csv")).at("time").back() == 1);
+  CHECK(!fs::is_empty(out / "checkpoints"));
 }
 
 TEST_CASE("Frames land on the multiples of `every`, and a wall that never changes is stored once") {

@@ -67,7 +67,8 @@ TEST_CASE("A scene passes its own baseline, and fails at the first time, field a
   changed.initial = "tag: \"x + (abs(x - 0.25) < 0.01)\"";
   check_outcome(shop.test(changed), 1,
                 "at t = 0 s, stones: 'tag' of particle 2 at (0.25, 0.05) is 1.25, but 0.25 in the baseline");
-  CHECK_THAT(sphagnum::read_file(shop.folder / "out/fall.differences.vtp"), says("tag_difference"));
+  CHECK_THAT(sphagnum::read_file(shop.folder / "out/fall.differences.vtp"),
+             says("tag_difference") && !says("AppendedData"));
   check_outcome(shop.test(scene, "--set g=10.1"), 1, "'acceleration' of particle 0");
 
   CHECK(shop.test(scene).status == 0);

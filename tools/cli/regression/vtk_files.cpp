@@ -8,11 +8,13 @@
 #include <vtkPolyData.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLGenericDataObjectReader.h>
-#include <vtkXMLPolyDataWriter.h>
 #include <vtkXMLUtilities.h>
 
 #include <algorithm>
 #include <numeric>
+
+#include "vtk/read_data.hpp"
+#include "vtk/xml_file.hpp"
 
 namespace sphagnum::regression {
 namespace {
@@ -29,11 +31,17 @@ Values from_vtk(vtkDataArray& array) {
 
 Frame read_frame(const std::filesystem::path& path, double time) {
   const vtkNew<vtkXMLGenericDataObjectReader> reader;
+  const vtkNew<Complaints> complaints;
   reader->SetFileName(path.c_str());
-  reader->Update();
+  reader->SetParserErrorObserver(complaints);
+  reader->SetReaderErrorObserver(complaints);
+  complaints->run(*reader);
   vtkDataSet* data = reader->GetOutputAsDataSet();
-  if (data == nullptr || reader->GetErrorCode() != vtkErrorCode::NoError)
-    throw Error(fmt::format("VTK cannot read the frame '{}'", path.filename().string()));
+  if (data == nullptr || complaints->first || reader->GetErrorCode() != vtkErrorCode::NoError) {
+    const std::string complaint = complaints->first.value_or("no data");
+    throw Error(fmt::format("VTK cannot read the frame '{}': {}", path.filename().string(),
+                            appended_data_fault(complaint, read_file(path)).value_or(complaint)));
+  }
   Frame frame{time};
   for (int k = 0; k < data->GetPointData()->GetNumberOfArrays(); ++k) {
     if (vtkDataArray* array = data->GetPointData()->GetArray(k))
@@ -92,12 +100,7 @@ void write_points(const std::filesystem::path& path, const Frame& frame) {
   const vtkNew<vtkCellArray> vertices;
   for (vtkIdType k = 0; k < points->GetNumberOfPoints(); ++k) vertices->InsertNextCell(1, &k);
   data->SetVerts(vertices);
-  const vtkNew<vtkXMLPolyDataWriter> writer;
-  writer->SetFileName(path.c_str());
-  writer->SetInputData(data);
-  if (writer->Write() == 1 && writer->GetErrorCode() == vtkErrorCode::NoError) return;
-  throw Error(fmt::format("cannot write '{}': {}", path.string(),
-                          vtkErrorCode::GetStringFromErrorCode(writer->GetErrorCode())));
+  write_xml_file(path, *data, Encoding::base64);
 }
 
 }  // namespace sphagnum::regression
