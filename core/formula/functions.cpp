@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numbers>
 
 #include "value.hpp"
 
@@ -142,6 +143,8 @@ std::map<std::string, Function> built_in_functions(const Scope& of_scope, std::s
       {"hypot", partwise(2, [](const Numbers& x) { return dot(x, x).apply(Operation::sqrt); })},
       {"pow", partwise(2, [](const Numbers& x) { return x[0].with(x[0].graph->power(x[0].id, x[1].id)); })},
       {"atan2", partwise(2, [](const Numbers& x) { return x[0].apply(Operation::atan2, x[1]); })},
+      {"radians", partwise(1, [](const Numbers& x) { return (std::numbers::pi / 180) * x[0]; })},
+      {"degrees", partwise(1, [](const Numbers& x) { return (180 / std::numbers::pi) * x[0]; })},
       {"vector", constructor(of_scope, Rank::vector)},
       {"matrix", constructor(of_scope, Rank::matrix)},
       {"dot", {"vv", [](const Scope&, const Arguments& x) { return dot(x[0].parts, x[1].parts); }}},

@@ -4,11 +4,13 @@
 #include <cmath>
 #include <limits>
 
+#include "given_spacing.hpp"
 #include "parts.hpp"
 #include "pipeline/block.hpp"
 #include "pipeline/internals.hpp"
 #include "population.hpp"
 #include "proximity.hpp"
+#include "shape_tree.hpp"
 
 namespace sphagnum {
 namespace {
@@ -158,11 +160,13 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
           count, bytes, memory));
 }
 
-Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region) {
+Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region,
+                            const RegionTree& tree) {
   const Ranks& ranks = context.group(group.name).ranks;
   const double gap = least_gap * context.world.spacing.value_or(1);
   Shape::Particles all;
   Proximity earlier(context.world, gap);
+  std::vector<PointRun> runs;
   for (std::size_t k = 0; k < region.fill.size(); ++k) {
     const Shape& shape = *region.fill[k];
     const Location& where = group.fill[k].options.where();
@@ -172,14 +176,16 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
                   fmt::format("{}: this shape is too small to hold a particle", where.text()));
     }
     match_field_names(context, context.group(group.name), particles, where);
-    remove_particles(particles, [&](const Vector& point) { return any_contains(region.cut, point); });
+    if (shape.is_given()) warn_of_other_spacing(context, group, particles, where);
+    remove_particles(particles, [&](const Vector& point) { return tree.cut.contains(point); });
     if (!shape.is_given() && context.world.periods() != Vector{})
       warn_if_longer_than_period(context, box_around(particles.positions).merged(ranks), where);
     wrap_into_periods(context.world, particles.positions);
     if (k > 0 && !shape.is_given()) {
-      if (ranks.is_split()) earlier.add(points_of_others(context, all.positions, particles.positions, gap));
+      if (ranks.is_split())
+        earlier.add(points_of_others(context, all.positions, runs, particles.positions, gap));
       const std::size_t doubled = ranks.sum(remove_particles(particles, [&](const Vector& point) {
-        return any_contains(std::span(region.fill).first(k), point) || earlier.is_near(point);
+        return tree.fill.any_of_first_contains(k, point) || earlier.is_near(point);
       }));
       if (doubled > 0)
         context.log(LogLevel::info,
@@ -188,7 +194,10 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     }
     const auto is_made = [](const auto& later) { return !later->is_given(); };
     if (std::ranges::any_of(std::span(region.fill).subspan(k + 1), is_made)) earlier.add(particles.positions);
-    if (ranks.is_split()) note_shape(particles, k);
+    if (ranks.is_split()) {
+      note_shape(particles, k);
+      runs.push_back({all.positions.size(), particles.positions.size(), box_around(particles.positions)});
+    }
     append_particles(all, std::move(particles), where);
   }
   return all;
@@ -198,10 +207,10 @@ bool is_solid(const GroupDescription& group) {
   return group.kind == GroupKind::wall || group.kind == GroupKind::body;
 }
 
-void displace_fluid(const Context& context, const Scene& scene, const std::vector<Region>& regions,
+void displace_fluid(const Context& context, const Scene& scene, const std::vector<RegionTree>& regions,
                     Population& population) {
   Proximity solids(context.world, least_gap * context.world.spacing.value_or(0));
-  std::vector<std::pair<const Region*, Pose>> solid_regions;
+  std::vector<std::pair<const RegionTree*, Pose>> solid_regions;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (!is_solid(scene.groups[k])) continue;
     solid_regions.emplace_back(&regions[k], context.solids().pose(*context.groups[k]));
@@ -224,7 +233,7 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
 }
 
 /// Two fluids or two solids in one place are twice as dense there.
-void warn_of_overlaps(const Context& context, const Scene& scene, const std::vector<Region>& regions,
+void warn_of_overlaps(const Context& context, const Scene& scene, const std::vector<RegionTree>& regions,
                       const Population& population) {
   for (std::size_t later = 0; later < regions.size(); ++later) {
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
@@ -250,15 +259,19 @@ bool Region::contains(const Vector& point) const {
 
 Population fill_shapes(Context& context, const Scene& scene) {
   const std::vector<Region>& regions = context.internals().regions = make_regions(context, scene);
+  std::vector<RegionTree> trees;
+  trees.reserve(regions.size());
+  for (const Region& region : regions) trees.emplace_back(context.world, region);
   Population population;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     std::vector<Vector>& positions =
-        population.emplace_back(Filling{fill_group(context, scene.groups[k], regions[k])}).positions;
+        population.emplace_back(Filling{fill_group(context, scene.groups[k], regions[k], trees[k])})
+            .positions;
     context.internals().solids->adopt(*context.groups[k], positions);
     if (context.solids().moves(*context.groups[k])) wrap_into_periods(context.world, positions);
   }
-  if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, regions, population);
-  warn_of_overlaps(context, scene, regions, population);
+  if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, trees, population);
+  warn_of_overlaps(context, scene, trees, population);
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (context.groups[k]->ranks.is_split())
       number_part(context.ranks, population[k], regions[k].fill.size());

@@ -24,15 +24,19 @@ Box box_around(std::span<const Vector> points) {
 }
 
 std::vector<Vector> points_of_others(const Context& context, std::span<const Vector> offered,
-                                     std::span<const Vector> own, double distance) {
+                                     std::span<const PointRun> runs, std::span<const Vector> own,
+                                     double distance) {
   const Ranks& ranks = context.ranks;
   const std::vector<Box> boxes = ranks.join(std::vector{widened(box_around(own), distance, Scalar::float64)});
-  const Box all_offered = box_around(offered);
   std::vector<std::vector<std::uint32_t>> rows(ranks.count());
   for (std::size_t rank = 0; rank < ranks.count(); ++rank) {
-    if (rank == ranks.index() || !overlap(all_offered, boxes[rank], context.world)) continue;
-    for (std::uint32_t k = 0; k < offered.size(); ++k) {
-      if (overlap({offered[k], offered[k]}, boxes[rank], context.world)) rows[rank].push_back(k);
+    if (rank == ranks.index() || boxes[rank].is_empty()) continue;
+    for (const PointRun& run : runs) {
+      if (!overlap(run.box, boxes[rank], context.world)) continue;
+      for (std::size_t k = run.first; k < run.first + run.count; ++k) {
+        if (overlap({offered[k], offered[k]}, boxes[rank], context.world))
+          rows[rank].push_back(static_cast<std::uint32_t>(k));
+      }
     }
   }
   const Routes routes(context.device, ranks, rows);

@@ -9,10 +9,18 @@ bool is_filled_in_parts(const Context& context, const Group& group, const Region
 
 Box box_around(std::span<const Vector> points);
 
-/// At least those of the other ranks' `offered` points that are within `distance` of one of `own`.
-/// Collective.
+/// The points that one shape gave, as a stretch of a longer list.
+struct PointRun {
+  std::size_t first;
+  std::size_t count;
+  Box box;
+};
+
+/// At least those of the other ranks' `offered` points, which come in `runs`, that are within `distance` of
+/// one of `own`. Collective.
 std::vector<Vector> points_of_others(const Context& context, std::span<const Vector> offered,
-                                     std::span<const Vector> own, double distance);
+                                     std::span<const PointRun> runs, std::span<const Vector> own,
+                                     double distance);
 
 /// Notes with each particle which of its group's shapes it comes from.
 void note_shape(Shape::Particles& particles, std::size_t shape);

@@ -72,9 +72,7 @@ class MeshShape : public LatticeShape {
   }
 
   std::vector<Vector> fill_part(const Ranks& ranks) const override {
-    const Vector margin{thickness_, thickness_, thickness_};
-    const Lattice lattice =
-        Lattice(world_, where_).around({tree_->bounds().min - margin, tree_->bounds().max + margin});
+    const Lattice lattice = Lattice(world_, where_).around(bounds());
     std::vector<Run> runs;
     collect(lattice.first, lattice.last, runs);
     std::ranges::sort(runs);
@@ -108,6 +106,11 @@ class MeshShape : public LatticeShape {
     return tree_->is_within(judged, thickness_) && interior_->contains(judged) == is_inward_;
   }
 
+  Box bounds() const override {
+    const Vector margin{thickness_, thickness_, thickness_};
+    return {tree_->bounds().min - margin, tree_->bounds().max + margin};
+  }
+
   const Surface* surface() const override { return &surface_; }
 
  private:
@@ -134,7 +137,7 @@ class MeshShape : public LatticeShape {
     const Box drawn = bounds_of(surface_);
     weld(surface_, weld_share * longest_side(drawn));
     if (surface_.triangles.empty()) refuse("has only faces with no area; export it again");
-    place(surface_, options, world_.constants);
+    place(surface_, options, context_);
     const Box box = bounds_of(surface_);
     const double spacing = world_.spacing.value_or(1e-3 * longest_side(box));
     if (longest_side(box) < spacing) {

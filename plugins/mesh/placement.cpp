@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "scheme_parts/angles.hpp"
+
 namespace sphagnum::mesh {
 namespace {
 
@@ -13,7 +15,8 @@ struct Turn {
 
 /// From `{x: angle, ...}` in the order written, or from `{axis, angle}` as in a motion. A mesh has three
 /// dimensions in any scene.
-std::vector<Turn> turns_of(const Setting& given, Constants constants) {
+std::vector<Turn> turns_of(const Setting& given, const Context& context) {
+  Constants constants = context.world.constants;
   const bool is_flat = std::exchange(constants.dimensions, 3) == 2;
   if (given.find("axis") != nullptr || given.find("angle") != nullptr) {
     Parameter axis{.name = "axis", .type = ParameterType::vector, .doc = "Such as [0, 0, 1]."};
@@ -23,6 +26,7 @@ std::vector<Turn> turns_of(const Setting& given, Constants constants) {
     const double size = length(options.vector("axis"));
     if (size == 0)
       throw InputError(options.where("axis"), "this axis has no direction; give one, such as [0, 0, 1]");
+    warn_if_degrees(context, options.real("angle"), options.where("angle"));
     return {{1 / size * options.vector("axis"), options.real("angle")}};
   }
   std::vector<Parameter> angles;
@@ -30,19 +34,21 @@ std::vector<Turn> turns_of(const Setting& given, Constants constants) {
     angles.push_back({.name = name, .optional = true});
   const Options options(given, angles, constants, "'rotate'");
   std::vector<Turn> turns;
-  for (const Text& key : given.keys)
+  for (const Text& key : given.keys) {
+    warn_if_degrees(context, options.real(key.value), options.where(key.value));
     turns.emplace_back(Vector{}, options.real(key.value))
         .axis.at(static_cast<std::size_t>(key.value[0] - 'x')) = 1;
+  }
   return turns;
 }
 
 }  // namespace
 
-void place(Surface& surface, const Options& options, const Constants& constants) {
+void place(Surface& surface, const Options& options, const Context& context) {
   const double scale = options.real("scale");
   Corners columns{{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}};
   if (options.has("rotate")) {
-    for (const auto& [axis, angle] : turns_of(options.setting("rotate"), constants)) {
+    for (const auto& [axis, angle] : turns_of(options.setting("rotate"), context)) {
       // Rodrigues' formula.
       for (Vector& column : columns)
         column = std::cos(angle) * column + std::sin(angle) * cross(axis, column) +

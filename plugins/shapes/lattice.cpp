@@ -21,6 +21,15 @@ Lattice Lattice::around(const Box& box) const {
 
 double Lattice::count() const { return (last[0] - first[0]) * (last[1] - first[1]) * (last[2] - first[2]); }
 
+Box Lattice::box() const {
+  Box result;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    result.min.at(axis) = corner.at(axis) + first.at(axis) * spacing;
+    result.max.at(axis) = corner.at(axis) + last.at(axis) * spacing;
+  }
+  return result;
+}
+
 bool Lattice::holds(const Vector& point) const {
   for (std::size_t axis = 0; axis < axes; ++axis) {
     const double row = (point.at(axis) - corner.at(axis)) / spacing;

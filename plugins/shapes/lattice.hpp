@@ -1,6 +1,6 @@
 #pragma once
 #include <functional>
-#include <sphagnum/stage.hpp>
+#include <sphagnum/bounded_shape.hpp>
 
 namespace sphagnum {
 
@@ -12,6 +12,8 @@ struct Lattice {
   /// The part of the endless lattice that covers a box.
   Lattice around(const Box& box) const;
   double count() const;
+  /// Around the cells of its points.
+  Box box() const;
   /// Whether a point lies in the cell of one of its points.
   bool holds(const Vector& point) const;
   /// Those that `is_wanted`, x fastest. Each rank takes an equal run of rows. `hole` is a part of the same
@@ -27,7 +29,7 @@ struct Lattice {
 };
 
 /// A shape whose particles lie on a lattice.
-class LatticeShape : public Shape {
+class LatticeShape : public BoundedShape {
  public:
   Particles fill() const final { return {fill_part({})}; }
   bool fills_parts() const final { return true; }

@@ -12,6 +12,9 @@
 namespace sphagnum {
 namespace {
 
+/// A face that rounding moves by more than this share of its box is a warning, and otherwise a notice.
+constexpr double harmless_rounding = 0.02;
+
 /// The box of `min` and `max`, rounded to whole rows.
 Lattice box_lattice(const Context& context, const Options& options, const char* shape) {
   Lattice lattice(context.world, options.where());
@@ -24,12 +27,20 @@ Lattice box_lattice(const Context& context, const Options& options, const char* 
                        fmt::format("'max' must lie above 'min' along {}", axis_names(3)[axis]));
     lattice.last.at(axis) = std::floor(length / lattice.spacing + 0.500001);
     if (shape == nullptr || std::abs(lattice.last.at(axis) - length / lattice.spacing) < 1e-4) continue;
+    const double rounded = lattice.last.at(axis) * lattice.spacing;
+    const double share = std::abs(rounded - length) / length;
+    // A shape with no row at all has a warning of its own.
+    const bool is_large = share > harmless_rounding + 1e-9 && rounded > 0;
     context.log(
-        LogLevel::info,
+        is_large ? LogLevel::warning : LogLevel::info,
         fmt::format(
-            "{}: the +{} face of this {} moves from {:.9g} to {:.9g}, to hold whole rows of particles",
+            "{}: the +{} face of this {} moves from {:.9g} to {:.9g}, to hold whole rows of particles{}",
             options.where().text(), axis_names(3)[axis], shape, max.at(axis),
-            lattice.corner.at(axis) + lattice.last.at(axis) * lattice.spacing));
+            lattice.corner.at(axis) + rounded,
+            is_large ? fmt::format(". That is {:.1f} % of its length; choose a spacing that divides {:.9g}, "
+                                   "or move the face",
+                                   100 * share, length)
+                     : ""));
   }
   return lattice;
 }
@@ -53,6 +64,7 @@ class BoxShape : public LatticeShape {
     }
     return true;
   }
+  Box bounds() const override { return box_; }
 
  private:
   const Context& context_;
@@ -87,6 +99,7 @@ class TankShape : public LatticeShape {
 
   double estimated_count() const override { return outside_.count() - inside_.count(); }
   bool contains(const Vector& point) const override { return outside_.holds(point) && !inside_.holds(point); }
+  Box bounds() const override { return outside_.box(); }
   std::vector<Vector> fill_part(const Ranks& ranks) const override {
     return outside_.points([](const Vector&) { return true; }, ranks, &inside_);
   }
@@ -124,13 +137,17 @@ class RoundShape : public LatticeShape {
     return volume / std::pow(Lattice(world_, where_).spacing, world_.dimensions);
   }
 
-  std::vector<Vector> fill_part(const Ranks& ranks) const override {
+  Box bounds() const override {
     Box box;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       box.min.at(axis) = std::min(from_.at(axis), to_.at(axis)) - radius_;
       box.max.at(axis) = std::max(from_.at(axis), to_.at(axis)) + radius_;
     }
-    const Lattice sites = Lattice(world_, where_).around(box);
+    return box;
+  }
+
+  std::vector<Vector> fill_part(const Ranks& ranks) const override {
+    const Lattice sites = Lattice(world_, where_).around(bounds());
     // A thin, slanted cylinder has few particles, but its box is searched.
     if (!(sites.count() <= limits::lattice_sites)) {
       throw InputError(where_,

@@ -7,6 +7,8 @@
 
 #include "algebra.hpp"
 
+#include "scheme_parts/angles.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -124,8 +126,13 @@ Motion read_motion(const Context& context, const Setting& setting) {
   if (motion.has("rotation")) {
     rotation.emplace(motion.setting("rotation"), rotation_parameters(), world.constants, "'rotation'");
     result.pivot = rotation->vector("center");
-    if (rotation->has("angle"))
+    if (rotation->has("angle")) {
       result.turns.push_back({read_axis(world, *rotation), formula_signals(world, *rotation, "angle", 1)[0]});
+      const Text angle =
+          component_formulas(rotation->setting("angle"), 1, world.constants, {"t"}, "angle")[0];
+      if (Formula(angle, world.constants, {"t"}).is_constant())
+        warn_if_degrees(context, result.turns.back().signal(world.start_time)[0], angle.where);
+    }
   }
   if (motion.has("file")) add_table(context, motion, rotation, result);
   if (rotation && result.turns.empty())

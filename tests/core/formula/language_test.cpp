@@ -84,6 +84,8 @@ TEST_CASE("Functions of numbers have their textbook values") {
                 {"mod(5.5, -2)", {-0.5}},
                 {"mod(7, 2.5)", {2}},
                 {"hypot(3, 4)", {5}},
+                {"radians(90)", {pi / 2}},
+                {"degrees(vector(pi, 0, -pi / 4))", {180, 0, -45}},
                 {"asinh(0.75) + acosh(1.25) + atanh(0.6)", {2.0794415416798357}},
                 {"expm1(1e-20) * 1e20 + log1p(1e-20) * 1e20", {2}},
                 {"trunc(-2.7) + 10 * trunc(2.7)", {18}},

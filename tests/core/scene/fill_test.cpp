@@ -1,8 +1,8 @@
 // Shapes, cuts, and what each kind of group starts with.
 #include <fmt/format.h>
 
+#include "support/logged_scene.hpp"
 #include "support/numbers.hpp"
-#include "support/scenes.hpp"
 
 using namespace sphagnum;
 
@@ -47,6 +47,33 @@ groups:
                                                          0.16, -0.15, 0.26, -0.15}) < 1e-7);
   CHECK(filled.count("thin") == 0);
   CHECK_THAT(filled.notices, says("+x face of this box moves from 0.26 to 0.31") && says("too small"));
+}
+
+TEST_CASE("A face that moves by more than 2 % of its box is a warning") {
+  const auto warnings_for = [](const std::string& shape) {
+    LoggedScene scene;
+    scene.load("dimensions: 2\nspacing: 0.1\ngroups: {a: {kind: points, fill: [" + shape + "]}}");
+    return scene.warnings;
+  };
+  CHECK(warnings_for("box: {min: [5, 0], max: [6.02, 0.99]}").empty());
+  CHECK_THAT(warnings_for("box: {min: [5, 0], max: [6.03, 1]}"),
+             says("+x face") && says("from 6.03 to 6,") && says("2.9 %"));
+  CHECK_THAT(warnings_for("tank: {min: [0, 0], max: [1, 0.26]}"),
+             says("+y face of this tank") && says("15.4 %"));
+}
+
+TEST_CASE("Parameters and `let` may have the names of the functions `radians` and `degrees`") {
+  Simulation simulation = load_scene(R"(
+parameters: {degrees: 30}
+dimensions: 2
+spacing: 1
+groups: {a: {kind: points, fill: [box: {min: 0, max: [1, 1]}], initial: {rise: sin(radians(degrees))}}}
+stages: [own]
+)",
+                                     {"name: own\nfields: {angle: {}}\nbefore: |\n  let radians = "
+                                      "asin(i.rise)\n  i.angle = degrees(radians)\n"});
+  simulation.run();
+  CHECK(by_id(simulation.group("a"), "angle")[0] == Approx(30));
 }
 
 TEST_CASE("A tank's walls lie outside its box, as thick as the support") {
