@@ -13,7 +13,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "ply_layout.hpp"
+#include "points/ply_file.hpp"
 #include "polygons.hpp"
 #include "tables/table_file.hpp"
 #include "vtk/read_data.hpp"
@@ -177,7 +177,8 @@ class MeshReader {
 
   Polygons read_ply(std::string bytes) const {
     drop_byte_order_mark(bytes);
-    if (const std::optional<std::string> flaw = ply_flaw(bytes)) refuse(*flaw);
+    // Only to refuse what VTK's reader would misread.
+    read_ply_file({path_.native(), bytes});
     const vtkNew<vtkPLYReader> reader;
     reader->ReadFromInputStringOn();
     reader->SetInputString(bytes);

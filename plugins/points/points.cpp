@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/bounded_shape.hpp>
 #include <utility>
 
 #include "built_in/plugins.hpp"
@@ -12,6 +13,17 @@
 
 namespace sphagnum {
 namespace {
+
+FieldUnits field_units_of(const Context& context) {
+  FieldUnits units{{"position", "m"}};
+  for (const Group* group : context.groups) {
+    for (const Field* field : group->fields()) {
+      if (!field->declaration().unit.empty())
+        units.emplace(lower_case(field->name()), field->declaration().unit);
+    }
+  }
+  return units;
+}
 
 /// A name that formulas can spell: `Air temp.` becomes `Air_temp`, and `2nd` becomes `field_2nd`.
 std::string as_identifier(const std::string& name) {
@@ -41,7 +53,7 @@ void unpad(PointFile::Values& values) {
   values.components = values.components == 3 ? 2 : 4;
 }
 
-class PointsShape : public Shape {
+class PointsShape : public BoundedShape {
  public:
   PointsShape(const Context& context, const Options& options, VtkPointReader read_vtk)
       : context_(context), where_(options.where("file")), name_(options.text("file").value) {
@@ -56,6 +68,7 @@ class PointsShape : public Shape {
   double estimated_count() const override { return static_cast<double>(particles_.positions.size()); }
   Particles fill() const override { return particles_; }
   bool contains(const Vector& /*point*/) const override { return false; }
+  Box bounds() const override { return Box::none(); }
   bool is_given() const override { return true; }
 
  private:
@@ -74,26 +87,47 @@ class PointsShape : public Shape {
     };
     if (is_any({".csv", ".tsv", ".xyz", ".txt", ".dat", ".asc", ".pts"}))
       return read_table_points({path.native(), read_file(path, where_)}, where_,
-                               options.has("columns") ? options.names("columns") : std::vector<Text>{});
-    if (!is_any({".vtk", ".vtp", ".vtu"}))
-      refuse("is no known kind of point file; use .csv, .xyz, .vtk, .vtp or .vtu");
+                               options.has("columns") ? options.names("columns") : std::vector<Text>{},
+                               field_units_of(context_));
+    if (!is_any({".ply", ".vtk", ".vtp", ".vtu"}))
+      refuse("is no known kind of point file; use .csv, .xyz, .ply, .vtk, .vtp or .vtu");
     if (options.has("columns"))
-      throw InputError(options.where("columns"), "a VTK file names its own arrays; remove 'columns'");
+      throw InputError(options.where("columns"), "a VTK or PLY file names its own arrays; remove 'columns'");
+    if (extension == ".ply")
+      return read_ply_points({path.native(), read_file(path, where_)}, where_, field_units_of(context_));
     if (read_vtk == nullptr) refuse("needs VTK; link sphagnum::vtk and call add_vtk_plugins(), or use CSV");
     return read_vtk(path, where_);
   }
 
+  /// The metres in one of the file's numbers, along each axis. A `scale` takes the place of the file's unit.
+  Vector scales(const Options& options, const PointFile& file) const {
+    if (!options.has("scale")) {
+      if (file.unit_flaw) throw InputError(*file.unit_flaw);
+      for (const std::string& warning : file.unit_warnings) context_.log(LogLevel::warning, warning);
+      return file.unit_lengths;
+    }
+    const double scale = options.real("scale");
+    const auto lengths = std::span(file.unit_lengths).first(file.has_depth ? context_.world.axes() : 2);
+    const auto is_other = [&](double length) { return std::abs(length / scale - 1) > 1e-9; };
+    if (!file.unit.empty() && !file.unit_flaw && std::ranges::any_of(lengths, is_other)) {
+      say(LogLevel::warning,
+          fmt::format("gives positions in '{}', but 'scale' makes each of those {:g} m; remove 'scale' "
+                      "to use the file's unit",
+                      file.unit, scale));
+    }
+    return {scale, scale, scale};
+  }
+
   void take_positions(const Options& options, PointFile& file) {
-    if (!file.unit.empty() && !options.has("scale"))
-      refuse(fmt::format("gives positions in '{}'; set 'scale' to the metres in one of those", file.unit));
+    const Vector scale = scales(options, file);
     if (!file.has_depth && context_.world.dimensions == 3)
       refuse("has no column z, but the scene has 3 dimensions; add the column, or set 'dimensions: 2'");
-    const double scale = options.has("scale") ? options.real("scale") : 1;
     const Vector shift = options.has("translate") ? options.vector("translate") : Vector{};
     PointFile::Values depth{"z"};
     for (std::size_t k = 0; k < file.positions.size(); ++k) {
       Vector& point = file.positions[k];
-      for (std::size_t axis = 0; axis < 3; ++axis) point.at(axis) = scale * point.at(axis) + shift.at(axis);
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        point.at(axis) = scale.at(axis) * point.at(axis) + shift.at(axis);
       if (!std::isfinite(point[0] + point[1] + point[2]))
         refuse(
             fmt::format("has point {} at ({}), which is not finite; remove it", k, fmt::join(point, ", ")));
@@ -114,6 +148,7 @@ class PointsShape : public Shape {
       const auto names_it = [&](const Text& text) { return text.value == name || text.value == values.name; };
       if (options.has("fields") && std::ranges::none_of(chosen, names_it)) continue;
       if (values.flaw) throw InputError(*values.flaw);
+      if (values.unit_note) say(values.unit_note->first, values.unit_note->second);
       if (name != values.name)
         say(LogLevel::info, fmt::format("has '{}', which becomes the field '{}'", values.name, name));
       if (context_.world.dimensions == 2) unpad(values);
@@ -144,7 +179,7 @@ ShapeType points_shape(VtkPointReader read_vtk) {
       "The points of a file, read in double precision. Its other columns or arrays become fields.",
       {{.name = "file",
         .type = ParameterType::path,
-        .doc = "CSV with a header that names x, y and z; XYZ; or VTK (.vtk, .vtp, .vtu)."},
+        .doc = "CSV with a header that names x, y and z; XYZ; PLY; or VTK (.vtk, .vtp, .vtu)."},
        {.name = "columns",
         .type = ParameterType::names,
         .doc = "Names for all the columns of a table, in place of its header. Default without one: x, y, z, "
@@ -154,7 +189,11 @@ ShapeType points_shape(VtkPointReader read_vtk) {
         .type = ParameterType::names,
         .doc = "The columns or arrays that become fields. Default: all that hold numbers.",
         .optional = true},
-       {.name = "scale", .doc = "Multiplies the positions. Default: 1.", .optional = true, .positive = true},
+       {.name = "scale",
+        .doc =
+            "The metres in one unit of the positions. Default: by the unit that the file names, or else 1.",
+        .optional = true,
+        .positive = true},
        {.name = "translate",
         .type = ParameterType::vector,
         .doc = "Is then added to them.",

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "point_file.hpp"
-#include "tables/records.hpp"
-#include "tables/table_file.hpp"
+#include "column_units.hpp"
+#include "ply_file.hpp"
+#include "tables/table_units.hpp"
 
 namespace sphagnum {
 namespace {
@@ -43,6 +43,63 @@ std::vector<std::size_t> vector_columns(const std::vector<std::string>& names, c
   return columns;
 }
 
+/// Newer ParaViews write a vector as `velocity_0` to `velocity_2`. These get the colon of older ones, unless
+/// the numbers run on, as those of a tensor do.
+void mark_numbered_vectors(TableFile& table, std::size_t axes) {
+  const auto find = [&](const std::string& name) {
+    return std::ranges::find(table.columns, name, &TableColumn::name);
+  };
+  for (const TableColumn& column : table.columns) {
+    if (!column.name.ends_with("_0")) continue;
+    const std::string stem = column.name.substr(0, column.name.size() - 2);
+    std::size_t count = 1;
+    while (find(fmt::format("{}_{}", stem, count)) != table.columns.end()) ++count;
+    if (count < axes || count > 3) continue;
+    for (std::size_t k = 0; k < count; ++k)
+      find(fmt::format("{}_{}", stem, k))->name = fmt::format("{}:{}", stem, k);
+  }
+}
+
+std::vector<std::string> names_of(const TableFile& table) {
+  std::vector<std::string> names;
+  for (const TableColumn& column : table.columns) {
+    if (!column.name.empty() && std::ranges::count(names, column.name) > 0)
+      throw InputError(column.where, fmt::format("two columns are named '{}'; rename one", column.name));
+    names.push_back(column.name);
+  }
+  return names;
+}
+
+bool is_points_header(const std::vector<std::string>& names) {
+  TableFile table;
+  for (const std::string& name : names) table.columns.push_back({.name = name});
+  split_off_units(table, {{"position", "m"}});
+  std::vector<std::string> plain;
+  for (const TableColumn& column : table.columns) plain.push_back(column.name);
+  return vector_columns(plain, "position").size() >= 2;
+}
+
+/// Whether there is an x and a y, with any ending.
+bool resembles_points_header(const std::vector<std::string>& names) {
+  return std::ranges::all_of(std::array{"x", "y"}, [&](const char* axis) {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return name == axis || ending_after(axis, name); });
+  });
+}
+
+[[noreturn]] void refuse_missing_axes(const TableFile& table, const Location& named_at) {
+  for (const TableColumn& column : table.columns) {
+    const std::optional<std::string> ending = ending_after(column.name.substr(0, 1), column.name);
+    if (!ending || lower_case(column.name).find_first_of("xy") != 0) continue;
+    throw InputError(column.where,
+                     noting_encoding(fmt::format(
+                         "the '{}' of '{}' is no known unit of length; name the columns as in 'x' or "
+                         "'x_mm', here or with 'columns' in the scene",
+                         *ending, column.name)));
+  }
+  throw InputError(named_at, "'columns', or the file's header, must name 'x' and 'y'");
+}
+
 /// Molecular dynamics' XYZ has a count, a line of comment, and then rows that start with the kind of atom.
 bool is_molecular(Source file) {
   Records row(file, ' ');
@@ -62,15 +119,21 @@ void name_bare_columns(TableFile& table, const std::vector<Text>& names, bool ha
   std::vector<std::string> usual = axis_names(3);
   if (has_kinds) usual.insert(usual.begin(), "type");
   usual.resize(table.columns.size());
-  for (std::size_t k = 0; k < usual.size(); ++k)
-    table.columns[k].name = names.empty() ? usual[k] : names[k].value;
+  for (std::size_t k = 0; k < usual.size(); ++k) {
+    TableColumn& column = table.columns[k];
+    // A column that the scene names keeps the unit of its `x_mm`.
+    const std::optional<std::string> ending = ending_after(column.name.substr(0, 1), column.name);
+    if (ending && is_convertible(*ending, "m")) set_unit(column, *ending, column.where);
+    column.name = names.empty() ? usual[k] : names[k].value;
+  }
 }
 
 PointFile::Values interleave(TableFile& table, const std::string& name,
-                             const std::vector<std::size_t>& columns) {
+                             const std::vector<std::size_t>& columns, const FieldUnits& field_units) {
   PointFile::Values values{name, columns.size(), std::vector<double>(table.lines.size() * columns.size())};
   for (std::size_t part = 0; part < columns.size(); ++part) {
     TableColumn& column = table.columns[columns[part]];
+    convert_column(table, column, field_units, values);
     for (std::size_t row = 0; row < table.lines.size(); ++row)
       values.numbers[row * columns.size() + part] = column.values[row];
     if (!values.flaw) values.flaw = column.flaw;
@@ -85,36 +148,19 @@ void take_positions(TableFile& table, const std::vector<std::size_t>& axes, Poin
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const TableColumn& column = table.columns[axes[axis]];
     if (column.flaw) throw InputError(*column.flaw);
-    if (!column.unit.empty() && lower_case(column.unit) != "m") points.unit = column.unit;
     for (std::size_t row = 0; row < table.lines.size(); ++row)
       points.positions[row].at(axis) = column.values[row];
   }
+  note_position_units(table, axes, points);
 }
 
-}  // namespace
-
-PointFile read_table_points(Source file, const Location& named_at, const std::vector<Text>& given_names) {
-  const std::string extension = lower_case(std::filesystem::path(file.name).extension().string());
-  const bool has_kinds = extension == ".xyz" && is_molecular(file);
-  const bool needs_header = given_names.empty() && (extension == ".csv" || extension == ".tsv");
-  TableFile table = read_table_file(
-      file,
-      {.is_header = [](const auto& names) { return vector_columns(names, "position").size() >= 2; },
-       .header_needs =
-           needs_header ? "x and y; add one such as 'x,y,z', or name the columns in the scene with 'columns'"
-                        : "",
-       .first_line = has_kinds ? 3 : 0});
-  if (!table.has_header || !given_names.empty()) name_bare_columns(table, given_names, has_kinds);
-  std::vector<std::string> names;
-  for (const TableColumn& column : table.columns) {
-    if (!column.name.empty() && std::ranges::count(names, column.name) > 0)
-      throw InputError(column.where, fmt::format("two columns are named '{}'; rename one", column.name));
-    names.push_back(column.name);
-  }
-
-  PointFile points{.title_lines = has_kinds ? 0 : table.title_lines};
-  std::vector<std::size_t> used = vector_columns(names, "position");
-  if (used.size() < 2) throw InputError(named_at, "'columns' must name 'x' and 'y'");
+PointFile points_of_table(TableFile& table, const Location& named_at, const FieldUnits& field_units) {
+  split_off_units(table, field_units);
+  std::vector<std::size_t> used = vector_columns(names_of(table), "position");
+  if (used.size() < 2) refuse_missing_axes(table, named_at);
+  PointFile points{.unit_warnings = take_units_of_remarks(table), .title_lines = table.title_lines};
+  mark_numbered_vectors(table, used.size());
+  const std::vector<std::string> names = names_of(table);
   take_positions(table, used, points);
   for (std::size_t k = 0; k < names.size(); ++k) {
     if (std::ranges::count(used, k) > 0) continue;
@@ -131,9 +177,38 @@ PointFile read_table_points(Source file, const Location& named_at, const std::ve
     const std::string name = is_vector          ? part->vector
                              : names[k].empty() ? fmt::format("column_{}", k + 1)
                                                 : names[k];
-    points.arrays.push_back(interleave(table, name, columns));
+    points.arrays.push_back(interleave(table, name, columns, field_units));
     used.insert(used.end(), columns.begin(), columns.end());
   }
+  return points;
+}
+
+}  // namespace
+
+PointFile read_table_points(Source file, const Location& named_at, const std::vector<Text>& given_names,
+                            const FieldUnits& field_units) {
+  const std::string extension = lower_case(std::filesystem::path(file.name).extension().string());
+  const bool has_kinds = extension == ".xyz" && is_molecular(file);
+  const bool needs_header = given_names.empty() && (extension == ".csv" || extension == ".tsv");
+  TableFile table = read_table_file(
+      file,
+      {.is_header = is_points_header,
+       .header_needs =
+           needs_header ? "x and y; add one such as 'x,y,z', or name the columns in the scene with 'columns'"
+                        : "",
+       .first_line = has_kinds ? 3 : 0,
+       .resembles_header = resembles_points_header});
+  if (!table.has_header || !given_names.empty()) name_bare_columns(table, given_names, has_kinds);
+  if (has_kinds) table.title_lines = 0;
+  return points_of_table(table, named_at, field_units);
+}
+
+PointFile read_ply_points(Source file, const Location& named_at, const FieldUnits& field_units) {
+  PlyFile ply = read_ply_file(file);
+  if (ply.surplus) throw InputError(*ply.surplus);
+  PointFile points = points_of_table(ply.vertices, named_at, field_units);
+  for (const std::string& name : ply.lists)
+    points.left_out.push_back(fmt::format("the property '{}', which is a list", name));
   return points;
 }
 

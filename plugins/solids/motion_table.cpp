@@ -3,65 +3,77 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numbers>
 
 #include "motion.hpp"
 #include "spline.hpp"
-#include "tables/table_file.hpp"
+#include "tables/table_units.hpp"
 
 namespace sphagnum {
 namespace {
 
-using Units = std::map<std::string, double>;
-
-/// The units that a column of that plain name may have, each in SI; none if it is no column of a motion.
-Units units_for(const std::string& name, int dimensions) {
-  if (name == "time") return {{"s", 1}, {"sec", 1}, {"ms", 1e-3}};
-  if (std::ranges::count(axis_names(dimensions), name) > 0) return {{"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}};
-  constexpr double degree = std::numbers::pi / 180;
-  if (name == "angle" || (dimensions == 3 && (name == "roll" || name == "pitch" || name == "yaw")))
-    return {{"rad", 1}, {"deg", degree}, {"degrees", degree}, {"°", degree}};
-  return {};
+/// The SI unit of a motion's column of that plain name. Empty if it has no such column.
+std::string_view unit_for(const std::string& name, int dimensions) {
+  if (name == "time") return "s";
+  if (std::ranges::count(axis_names(dimensions), name) > 0) return "m";
+  const bool is_turn =
+      name == "angle" || (dimensions == 3 && (name == "roll" || name == "pitch" || name == "yaw"));
+  return is_turn ? "rad" : "";
 }
 
-/// A column's plain name, and the unit that `x_mm` has in its name.
+/// A column's plain name, and what follows that: the unit of `x_mm`, but also the `velocity` of `x_velocity`.
 std::pair<std::string, std::string> split_name(const std::string& header) {
-  const std::string lower = lower_case(header);
-  const std::size_t joint = lower.find_first_of("_/ ");
-  const std::size_t unit = lower.find_first_not_of("_/ ", joint);
-  const std::string name = lower.substr(0, joint) == "t" ? "time" : lower.substr(0, joint);
-  if (unit == std::string::npos) return {name, ""};
-  // Not `x_velocity`.
-  return units_for(name, 3).contains(lower.substr(unit)) ? std::pair(name, lower.substr(unit))
-                                                         : std::pair(lower, std::string());
+  const std::string stem = lower_case(header.substr(0, header.find_first_of("_/ ")));
+  return {stem == "t" ? "time" : stem, ending_after(stem, header).value_or("")};
 }
 
-std::map<std::string, std::vector<double>> known_columns(const Context& context, const TableFile& table) {
-  std::map<std::string, std::vector<double>> columns;
-  for (const TableColumn& column : table.columns) {
-    auto [name, unit] = split_name(column.name);
-    if (!column.unit.empty()) unit = lower_case(column.unit);
-    const Units units = units_for(name, context.world.dimensions);
-    if (units.empty()) {
-      if (column.is_text && column.name.empty()) continue;
+bool has_fitting_ending(const std::string& header) {
+  const auto [name, ending] = split_name(header);
+  return ending.empty() || is_convertible(ending, unit_for(name, 3));
+}
+
+/// Whether there is a time and something that moves, whatever their endings.
+bool resembles_motion_header(const std::vector<std::string>& names) {
+  const auto is_known = [](const std::string& name) { return !unit_for(split_name(name).first, 3).empty(); };
+  return std::ranges::count_if(names, is_known) >= 2 &&
+         std::ranges::any_of(names, [](const std::string& name) { return split_name(name).first == "time"; });
+}
+
+bool is_motion_header(std::vector<std::string> names) {
+  std::erase_if(names, std::not_fn(has_fitting_ending));
+  return resembles_motion_header(names);
+}
+
+/// In SI units, by their plain names.
+std::map<std::string, std::vector<double>> known_columns(const Context& context, TableFile& table) {
+  std::vector<std::string> headers;
+  for (const TableColumn& column : table.columns) headers.push_back(column.name);
+  // If the table cannot do without them, the endings of `x_kg` or `t_days` are refused as units.
+  const bool needs_all = !is_motion_header(headers);
+  std::vector<TableColumn*> used;
+  for (TableColumn& column : table.columns) {
+    const auto [name, ending] = split_name(column.name);
+    if (!unit_for(name, context.world.dimensions).empty() && (needs_all || has_fitting_ending(column.name))) {
+      column.name = name;
+      set_unit(column, ending, column.where);
+      used.push_back(&column);
+    } else if (!column.is_text || !column.name.empty()) {
       context.log(LogLevel::warning,
                   fmt::format("{}: the column '{}' is not used; a motion has 'time', {}", column.where.text(),
                               column.name,
                               context.world.dimensions == 2
                                   ? "'x', 'y' and 'angle'"
                                   : "'x', 'y', 'z', and 'angle' or 'roll', 'pitch', 'yaw'"));
-      continue;
     }
-    if (column.flaw) throw InputError(*column.flaw);
-    if (!unit.empty() && !units.contains(unit)) {
-      std::vector<std::string> known;
-      for (const auto& entry : units) known.push_back(entry.first);
-      throw InputError(column.where, fmt::format("'{}' cannot be in '{}'; use one of {}", name, unit,
-                                                 fmt::join(known, ", ")));
-    }
-    const auto [values, is_new] = columns.emplace(name, column.values);
-    if (!is_new) throw InputError(column.where, fmt::format("two columns give '{}'; keep one", name));
-    for (double& value : values->second) value *= unit.empty() ? 1 : units.at(unit);
+  }
+  for (const std::string& warning : take_units_of_remarks(table)) context.log(LogLevel::warning, warning);
+  std::map<std::string, std::vector<double>> columns;
+  for (TableColumn* column : used) {
+    if (column->flaw) throw InputError(*column->flaw);
+    const double factor = conversion(table, *column, unit_for(column->name, 3));
+    const auto [values, is_new] = columns.emplace(column->name, column->values);
+    if (!is_new)
+      throw InputError(column->where, fmt::format("two columns give '{}'; keep one", column->name));
+    for (double& value : values->second) value *= factor;
   }
   return columns;
 }
@@ -101,18 +113,11 @@ void check_times(const World& world, const std::vector<double>& times, const Tab
 std::map<std::string, Signal> read_motion_table(const Context& context, const Options& motion) {
   const std::string file = motion.path("file").native();
   const std::string text = read_file(file, motion.where("file"));
-  const auto is_header = [](const std::vector<std::string>& names) {
-    const auto is_known = [](const std::string& name) {
-      return !units_for(split_name(name).first, 3).empty();
-    };
-    return std::ranges::count_if(names, is_known) >= 2 &&
-           std::ranges::any_of(names,
-                               [](const std::string& name) { return split_name(name).first == "time"; });
-  };
-  const TableFile table = read_table_file(
+  TableFile table = read_table_file(
       {file, text},
-      {.is_header = is_header,
-       .header_needs = "'time', and one of x, y, z, angle, roll, pitch and yaw; add one such as 'time,x'"});
+      {.is_header = is_motion_header,
+       .header_needs = "'time', and one of x, y, z, angle, roll, pitch and yaw; add one such as 'time,x'",
+       .resembles_header = resembles_motion_header});
   std::map<std::string, std::vector<double>> columns = known_columns(context, table);
   const std::vector<double> times = std::move(columns.extract("time").mapped());
   if (columns.empty())

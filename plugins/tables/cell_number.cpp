@@ -35,6 +35,8 @@ std::optional<CellNumber> unsigned_number(std::string_view cell) {
   if (const auto value = plain_number(cell))
     return CellNumber{*value, cell.find('.') != std::string_view::npos ? '.' : '\0', is_grouped(cell)};
   std::string text(cell);
+  // Fortran marks the exponent of a double with a D.
+  std::ranges::replace_if(text, [](char letter) { return letter == 'D' || letter == 'd'; }, 'e');
   for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF"}) {
     for (std::size_t at = 0; (at = text.find(space, at)) != std::string::npos;)
       text.replace(at, space.size(), " ");

@@ -18,6 +18,12 @@ std::string_view trim_cell(std::string_view text) {
   return text;
 }
 
+std::pair<std::string_view, std::string_view> split_bracket(std::string_view cell) {
+  const std::size_t open = cell.find_last_of(cell.ends_with(']') ? '[' : '(');
+  if (open == std::string_view::npos || !(cell.ends_with(')') || cell.ends_with(']'))) return {cell, {}};
+  return {trim_cell(cell.substr(0, open)), trim_cell(cell.substr(open + 1, cell.size() - open - 2))};
+}
+
 Records::Records(Source file, char separator) : name_(file.name), rest_(file.text), separator_(separator) {
   if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
 }

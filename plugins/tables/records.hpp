@@ -7,6 +7,9 @@ namespace sphagnum {
 /// Without spaces, tabs and no-break spaces at its ends.
 std::string_view trim_cell(std::string_view text);
 
+/// Splits `x (mm)` or `x [mm]` into a name and a unit. With no bracket at its end, the cell is all name.
+std::pair<std::string_view, std::string_view> split_bracket(std::string_view cell);
+
 /// Steps through the rows of a text, and splits each into cells.
 class Records {
  public:
@@ -18,7 +21,9 @@ class Records {
 
   /// Trimmed and without their quotes. Empty ones at the end are left off.
   const std::vector<std::string_view>& cells() const { return cells_; }
-  bool is_comment() const { return row_.starts_with('#'); }
+  bool is_comment() const { return row_.starts_with('#') || row_.starts_with('%'); }
+  /// As it stands in the file.
+  std::string_view text() const { return row_; }
   char separator() const { return separator_; }
   int line() const { return line_; }
   /// Of a cell of this row, or of the row's end if it has no such cell.

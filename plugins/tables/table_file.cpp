@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <locale>
 #include <map>
 
 #include "cell_number.hpp"
 #include "records.hpp"
+#include "table_units.hpp"
 
 namespace sphagnum {
 namespace {
@@ -25,39 +27,57 @@ bool is_split_wrongly(const Records& row) {
   return row.separator() == ' ' && std::ranges::any_of(row.cells(), touches_comma);
 }
 
+/// Without the marks that start a comment.
+std::string_view unmarked(std::string_view text) {
+  return trim_cell(text.substr(std::min(text.find_first_not_of("#%/"), text.size())));
+}
+
+/// R's `write.table` starts each row with its name in quotes, and leaves that column out of the header.
+bool starts_with_row_name(const Records& row, std::size_t columns) {
+  const std::vector<std::string_view>& cells = row.cells();
+  const auto is_quoted = [&](std::string_view cell) {
+    return cell.data() > row.text().data() && *(cell.data() - 1) == '"';
+  };
+  return cells.size() == columns + 1 && is_quoted(cells[0]) &&
+         std::any_of(cells.begin() + 1, cells.end(),
+                     [&](std::string_view cell) { return !is_quoted(cell); }) &&
+         (!is_number(cells[0]) || cells[0].find_first_not_of("0123456789") == std::string_view::npos);
+}
+
 /// The columns that a row would make as a header.
 std::vector<TableColumn> header_columns(const Records& row) {
   std::vector<TableColumn> columns;
   for (std::size_t k = 0; k < row.cells().size(); ++k) {
-    std::string_view name = row.cells()[k];
-    // NumPy and CloudCompare write their header as a comment.
-    if (k == 0) name = trim_cell(name.substr(std::min(name.find_first_not_of("#/"), name.size())));
-    std::string_view unit;
-    const std::size_t open = name.find_last_of("([");
-    if (open != std::string_view::npos && (name.ends_with(')') || name.ends_with(']'))) {
-      unit = trim_cell(name.substr(open + 1, name.size() - open - 2));
-      name = trim_cell(name.substr(0, open));
-    }
+    // NumPy, MATLAB and CloudCompare write their header as a comment.
+    const auto [name, unit] = split_bracket(k == 0 ? unmarked(row.cells()[k]) : row.cells()[k]);
     if (name.empty() && row.separator() == ' ') {
-      if (!columns.empty()) columns.back().unit = unit;
+      if (!columns.empty()) columns.back().unit = {std::string(unit), row.where(k)};
     } else {
-      columns.push_back({std::string(name), std::string(unit), row.where(k)});
+      columns.push_back({std::string(name), {std::string(unit), row.where(k)}, row.where(k)});
     }
   }
   return columns;
 }
 
-bool is_header_row(const Records& row, const TableLayout& layout) {
+std::vector<std::string> header_names(const Records& row) {
   std::vector<std::string> names;
   for (const TableColumn& column : header_columns(row)) names.push_back(lower_case(column.name));
+  return names;
+}
+
+bool is_header_row(const Records& row, const TableLayout& layout) {
+  const std::vector<std::string> names = header_names(row);
   if (layout.first_line > 0 || !layout.is_header(names)) return false;
+  if (!row.is_comment() && row.separator() != ' ') return true;
   // A title or comment may mention the names too, but only the header has numbers below it.
+  TableFile table{.columns = header_columns(row)};
+  for (TableColumn& column : table.columns) column.unit = {};
   Records below = row;
-  while (below.next() && below.is_comment()) {
+  for (int unit_rows = 0;
+       below.next() && (below.is_comment() || (unit_rows++ == 0 && take_row_of_units(below, table)));) {
   }
-  if (row.is_comment() || row.separator() == ' ')
-    return below.cells().size() == names.size() && std::ranges::any_of(below.cells(), is_number);
-  return true;
+  return (below.cells().size() == names.size() || starts_with_row_name(below, names.size())) &&
+         std::ranges::any_of(below.cells(), is_number);
 }
 
 bool starts_bare_table(const Records& row, const TableLayout& layout) {
@@ -67,6 +87,18 @@ bool starts_bare_table(const Records& row, const TableLayout& layout) {
   return is_number(row.cells()[0]) ||
          (!row.is_comment() && std::ranges::count_if(row.cells(), is_number) + 1 == std::ssize(row.cells()) &&
           row.cells().size() > 2);
+}
+
+/// A header with a wrong name, or with wrong rows below it. Reading on from there names the true fault.
+std::optional<Records> find_faulty_header(Source file, const TableLayout& layout) {
+  if (layout.header_needs.empty()) return {};
+  for (const char separator : separators) {
+    for (Records row(file, separator); row.next() && row.line() < longest_title;) {
+      if (!row.is_comment() && !is_split_wrongly(row) && layout.resembles_header(header_names(row)))
+        return row;
+    }
+  }
+  return {};
 }
 
 /// The row at which the table starts: the first that does under any separator.
@@ -85,6 +117,10 @@ Records find_table(Source file, const TableLayout& layout, TableFile& table) {
     }
   }
   if (first) return *first;
+  if (const std::optional<Records> header = find_faulty_header(file, layout)) {
+    table = {.has_header = true};
+    return *header;
+  }
   throw InputError({std::string(file.name), 1, 1},
                    layout.header_needs.empty()
                        ? "no line of this file is a row of numbers"
@@ -129,31 +165,35 @@ class DecimalMarks {
   std::map<char, Use> uses_;
 };
 
-void add_table_row(const Records& row, TableFile& table, DecimalMarks& marks) {
+void add_table_row(const Records& row, bool has_row_names, TableFile& table, DecimalMarks& marks) {
   const std::size_t width = table.columns.size();
-  if (row.cells().size() > width) {
+  const std::size_t first = has_row_names ? 1 : 0;
+  if (has_row_names && !starts_with_row_name(row, width))
+    throw InputError(row.where(0),
+                     fmt::format("this row needs a name in quotes and {} cells, as the first has", width));
+  if (row.cells().size() > first + width) {
     throw InputError(
         row.where(width),
         fmt::format("this row has {} cells, but the table has {} columns; {}", row.cells().size(), width,
                     row.separator() == ','
                         ? "name every column, and put numbers that have a decimal comma in quotes"
-                        : "give every row the same columns"));
+                        : "name every column, and give every row the same columns"));
   }
   table.lines.push_back(row.line());
   for (std::size_t k = 0; k < width; ++k) {
     TableColumn& column = table.columns[k];
-    const std::string_view cell = k < row.cells().size() ? row.cells()[k] : "";
+    const std::string_view cell = first + k < row.cells().size() ? row.cells()[first + k] : "";
     const std::optional<CellNumber> number = read_cell_number(cell);
     column.values.push_back(number ? number->value : 0);
     column.is_text = !number && (column.is_text || table.lines.size() == 1);
-    if (number) marks.note(*number, row, k);
+    if (number) marks.note(*number, row, first + k);
     if (number || column.flaw) continue;
     const std::string place =
         column.name.empty() ? fmt::format("column {}", k + 1) : fmt::format("the column '{}'", column.name);
-    column.flaw.emplace(
-        row.where(k),
-        fmt::format("{} needs a finite number here, but has {}; mend the cell, or remove the row", place,
-                    cell.empty() ? "nothing" : fmt::format("'{:.40}'", cell)));
+    column.flaw.emplace(row.where(first + k),
+                        noting_encoding(fmt::format(
+                            "{} needs a finite number here, but has {}; mend the cell, or remove the row",
+                            place, cell.empty() ? "nothing" : fmt::format("'{:.40}'", cell))));
   }
 }
 
@@ -166,23 +206,48 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+bool is_utf8(std::string_view text) {
+  const std::u8string bytes(text.begin(), text.end());
+  std::mbstate_t state{};
+  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  return utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size()) == std::ssize(bytes);
+}
+
+std::string noting_encoding(std::string message) {
+  if (is_utf8(message)) return message;
+  std::ranges::replace_if(message, [](char byte) { return static_cast<unsigned char>(byte) > 127; }, '?');
+  return message +
+         ". This text is not UTF-8, but in an encoding such as Windows-1252; save the table as CSV in UTF-8";
+}
+
 TableFile read_table_file(Source file, const TableLayout& layout) {
   if (file.text.find('\0') != std::string_view::npos)
     throw InputError({std::string(file.name), 1, 1},
-                     "this is not UTF-8 text; save the table as CSV in UTF-8");
+                     "this is not UTF-8 text: it has zero bytes, as UTF-16 (a spreadsheet's 'Unicode Text') "
+                     "and binary files have; save the table as CSV in UTF-8");
   TableFile table;
   Records row = find_table(file, layout, table);
+  table.separator = row.separator();
+  const auto add_remark = [&](const Records& line) {
+    table.remarks.push_back({std::string(unmarked(line.text())), {std::string(file.name), line.line(), 1}});
+  };
+  for (Records title(file, row.separator()); title.next() && title.line() < row.line();) add_remark(title);
   DecimalMarks marks;
+  bool has_row_names = false;
   if (table.has_header) {
     table.columns = header_columns(row);
   } else {
     for (std::size_t k = 0; k < row.cells().size(); ++k) table.columns.push_back({.where = row.where(k)});
-    add_table_row(row, table, marks);
+    add_table_row(row, has_row_names, table, marks);
   }
   while (row.next()) {
     // A spreadsheet's `#N/A` starts no comment.
-    if (!row.is_comment() || row.cells()[0] == "#N/A" || row.cells()[0].ends_with('!'))
-      add_table_row(row, table, marks);
+    if (row.is_comment() && row.cells()[0] != "#N/A" && !row.cells()[0].ends_with('!')) {
+      add_remark(row);
+    } else if (!table.lines.empty() || !take_row_of_units(row, table)) {
+      if (table.lines.empty()) has_row_names = starts_with_row_name(row, table.columns.size());
+      add_table_row(row, has_row_names, table, marks);
+    }
   }
   marks.check(row.separator());
   return table;

@@ -25,7 +25,8 @@ parser(errors core/device/error.cpp)
 parser(formulas core/formula/*.cpp)
 parser(settings core/pipeline/options.cpp core/pipeline/*_file.cpp core/pipeline/yaml.cpp)
 parser(scenes core/scene/parameters.cpp core/scene/scene.cpp)
-parser(tables plugins/tables/*.cpp plugins/points/table_points.cpp)
+parser(tables plugins/tables/*.cpp plugins/points/column_units.cpp plugins/points/ply_file.cpp
+       plugins/points/table_points.cpp)
 
 function(fuzzer name)
   add_executable(${name} ${name}.cpp)

@@ -6,35 +6,14 @@
 #include <vtkXMLPolyDataWriter.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
+#include <bit>
 #include <sphagnum/built_in.hpp>
 
-#include "support/logged_scene.hpp"
+#include "point_scene.hpp"
 
 using namespace sphagnum;
 
 namespace {
-
-using Numbers = std::vector<double>;
-
-struct PointScene : LoggedScene {
-  const Group& read(const std::string& name, std::string_view text, const std::string& more = "",
-                    int dimensions = 3, const std::string& kind = "points") {
-    folder.write(name, text);
-    simulation =
-        load("dimensions: " + std::to_string(dimensions) + "\nspacing: 1\ngroups:\n  g: {kind: " + kind +
-             ", fill: [points: {file: " + name + more + "}]}");
-    return simulation->group("g");
-  }
-
-  Numbers positions() const {
-    Numbers values = simulation->group("g").position().read();
-    for (std::size_t k = 0; k < values.size(); ++k)
-      values[k] += simulation->world().origin.at(k % simulation->world().axes());
-    return values;
-  }
-
-  std::optional<Simulation> simulation;
-};
 
 /// In map coordinates, where a float resolves y to 0.5.
 const Numbers& map_points() {
@@ -165,6 +144,35 @@ TEST_CASE("a legacy VTK text keeps more digits than a float", "[points]") {
   CHECK(misses(scene.positions(), map_points(), 1e-5) == 0);
 }
 
+TEST_CASE("a PLY cloud gives its points and their properties, as text or binary", "[points]") {
+  const std::string format = GENERATE("ascii", "binary_little_endian", "binary_big_endian");
+  std::string text = "ply\r\nformat " + format +
+                     " 1.0\r\ncomment a scan\r\nelement vertex 2\r\n"
+                     "property double x\r\nproperty double y\r\nproperty float64 z\r\nproperty uchar red\r\n"
+                     "property short rank\r\nproperty float heat\r\nend_header\r\n";
+  const auto add = [&](auto number) {
+    auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
+    if (format == "binary_big_endian") std::ranges::reverse(bytes);
+    text += format == "ascii" ? std::to_string(number) + " " : std::string(bytes.begin(), bytes.end());
+  };
+  for (const std::size_t k : {0, 1}) {
+    for (const std::size_t axis : {0, 1, 2}) add(map_points()[3 * k + axis]);
+    add(static_cast<std::uint8_t>(200 + k));
+    add(std::int16_t{-300});
+    add(0.25F);
+    if (format == "ascii") text += "\r\n";
+  }
+  PointScene scene;
+  const Group& group = scene.read("p.ply", text);
+  CHECK(misses(scene.positions(), map_points(), 1e-5) == 0);
+  CHECK(group.field("red").read() == Numbers{200, 201});
+  CHECK(group.field("rank").read() == Numbers{-300, -300});
+  CHECK(group.field("heat").read() == Numbers{0.25, 0.25});
+  CHECK_THROWS_WITH(scene.read("p.ply", text.substr(0, text.size() - 14)),
+                    says("cut short at vertex 2 of 2"));
+  CHECK_THROWS_WITH(scene.read("p.ply", text + "1 2 3"), says("more than its header declares"));
+}
+
 TEST_CASE("a faulty point file is refused at its place", "[points]") {
   PointScene scene;
   const std::vector<std::pair<std::string, std::string>> faults{
@@ -180,7 +188,6 @@ TEST_CASE("a faulty point file is refused at its place", "[points]") {
       {"x,y\n1,2\n", "has no column z"},
       {"x,y,z,x\n1,2,3,4\n", "two columns are named 'x'"},
       {"x,y,z,a b,a-b\n1,2,3,4,5\n", "two fields named 'a_b'"},
-      {"x (mm),y (mm),z (mm)\n1,2,3\n", "set 'scale'"},
       {std::string("x\0,\0y\0", 6), "not UTF-8"}};
   for (const auto& [text, message] : faults) CHECK_THROWS_WITH(scene.read("p.csv", text), says(message));
   CHECK_THROWS_WITH(scene.read("p.xyz", "1 2.O 3\n4 5 6\n"), says("p.xyz:1:3"));

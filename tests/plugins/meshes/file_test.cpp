@@ -91,6 +91,29 @@ TEST_CASE("Every kind of mesh file gives the same cube, and is refused if it is 
   CHECK_THROWS_WITH(scene.fill_file("cube.step", "ISO-10303-21;"), says(".stl, .obj"));
 }
 
+TEST_CASE("A PLY file with decimal commas is refused at the first") {
+  std::string text = cube_files().at("text.ply");
+  std::replace(text.begin() + static_cast<std::ptrdiff_t>(text.find("end_header")), text.end(), '.', ',');
+  CHECK_THROWS_WITH(MeshScene().fill_file("comma.ply", text),
+                    says("comma.ply:10:1") && says("decimal comma"));
+}
+
+TEST_CASE("An angle that looks like degrees gets a hint") {
+  MeshScene scene;
+  const Faces bar = cuboid({0, 0, 0}, {0.5, 0.2, 0.2});
+  const std::vector<Vector> upright = scene.fill(cuboid({-0.2, 0, 0}, {0, 0.5, 0.2}));
+  for (const std::string angle : {"radians(90)", "pi / 2", "4.5 * pi"})
+    CHECK(scene.fill(bar, "rotate: {z: " + angle + "}") == upright);
+  scene.fill(bar, "rotate: {x: 1, y: 1.57, z: 4.71}");
+  CHECK(scene.warnings.empty());
+  scene.fill(bar, "rotate: {z: 90}");
+  scene.fill(bar, "rotate: {axis: [1, 0, 0], angle: -22.5}");
+  scene.load(
+      "dimensions: 2\nspacing: 1\ngroups: {ramp: {kind: wall, fill: [box: {min: 0, max: [1, 1]}], "
+      "motion: {rotation: {center: 0, angle: 5}}}}");
+  CHECK_THAT(scene.warnings, says("write 'radians(90)'") && says("'radians(-22.5)'") && says("'radians(5)'"));
+}
+
 TEST_CASE("An OBJ file may have concave polygons, corners on a line, and continued lines") {
   // A U of 3 by 2 with a slot of 1 by 1.
   std::string text;

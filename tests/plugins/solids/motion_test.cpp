@@ -160,7 +160,7 @@ TEST_CASE("A motion that cannot be followed is refused where it is written") {
   check_refusal(with_table("time,angle\n0,0\n1,1\n"), {}, "about which point");
   for (const auto& [table, place, cause] :
        {std::tuple{"time,x\n0,0\n1,1\n1,2\n", ":4:1: ", "times must rise"},
-        {"time,x (ft)\n0,0\n1,1\n", ":1:6: ", "cannot be in 'ft'"},
+        {"time,x (kg)\n0,0\n1,1\n", ":1:6: ", "cannot be in 'kg'"},
         {"time,x\n0,0\n1,oops\n", ":3:3: ", "oops"}}) {
     const std::string file = folder.write("table.csv", table);
     check_input_error([&] { load_scene(moving_plate("{file: '" + file + "'}")); }, file + place, cause);
