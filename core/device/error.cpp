@@ -37,12 +37,16 @@ std::string suggestion(std::string_view unknown, const std::vector<std::string>&
   unknown = unknown.substr(0, limits::name_bytes);
   const std::string& nearest = *std::ranges::min_element(
       valid, {}, [&](const std::string& name) { return edit_distance(unknown, name); });
-  if (edit_distance(unknown, nearest) == 0)
-    return fmt::format("did you mean '{}'? Letter case matters", nearest);
-  if (edit_distance(unknown, nearest) <= (std::max(unknown.size(), nearest.size()) + 1) / 2) {
-    return fmt::format("did you mean '{}'?", nearest);
-  }
-  return fmt::format("choose from: {}", fmt::join(valid, ", "));
+  const std::string choices = fmt::format("{}", fmt::join(valid, ", "));
+  const std::size_t distance = edit_distance(unknown, nearest);
+  if (distance > (std::max(unknown.size(), nearest.size()) + 1) / 2) return "choose from: " + choices;
+  // A long list, such as that of all functions, would bury a good guess.
+  const bool is_listed = valid.size() > 1 && valid.size() <= 40;
+  return fmt::format("did you mean '{}'?{}{}", nearest,
+                     distance > 0 ? ""
+                     : is_listed  ? " Letter case matters."
+                                  : " Letter case matters",
+                     is_listed ? " The choices are: " + choices : "");
 }
 
 }  // namespace sphagnum

@@ -80,8 +80,9 @@ void check_writable(const Binding& binding, const Group& group) {
     return;
   throw InputError(
       binding.name.where,
-      fmt::format("a kernel under 'passes' cannot write '{}'; make it 'global const'{}", field.name(),
-                  rate.empty() ? "" : fmt::format(", and to change it, add to its rate '{}'", rate)));
+      fmt::format(
+          "a kernel under 'passes' cannot write '{}', which is read-only there; make it 'global const'{}",
+          field.name(), rate.empty() ? "" : fmt::format(", and to change it, add to its rate '{}'", rate)));
 }
 
 /// `mass[j]` compiles, and even works as long as the only neighbours are the group's own.

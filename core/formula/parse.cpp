@@ -124,7 +124,14 @@ class Parser {
       if (!accept("=")) expected("'='");
     } else {
       if (peek().text == "j")
-        fail("a term changes only its own particle, i; each neighbour gets its turn as i");
+        fail("'j' is read-only: a term changes only its own particle, i; each neighbour gets its turn as i");
+      if (peek().kind == Token::Kind::name && peek().text != "i" &&
+          (peek(1).text == "=" || peek(1).text == "+=" || peek(1).text == "-=" || peek(1).text == ".")) {
+        fail(
+            fmt::format("'{0}' cannot be set, since every name without 'i.' is read-only; a statement starts "
+                        "with 'let NAME =' or with 'i.FIELD'",
+                        peek().text));
+      }
       if (!accept("i") || !accept(".")) fail("a statement starts with 'let NAME =' or with 'i.FIELD'");
       result.where = here();
       result.target = name("a field");

@@ -11,11 +11,11 @@ void check_write(const Context& context, const Block& block, const TermScope::Ch
   const FieldDeclaration& field = change.field.declaration();
   const auto refuse = [&](const std::string& why) { throw InputError(change.where, why); };
   if (&change.field == &block.group->id())
-    refuse("'id' is permanent; keep your number in a field of your own");
+    refuse("'id' is permanent and read-only; keep your number in a field of your own");
   if (context.solids().moves(*block.group) && block.part != Part::lead && block.part != Part::trail &&
       (field.name == "position" || field.name == "velocity" || field.name == "acceleration")) {
     refuse(
-        fmt::format("the '{}' of '{}' follows from its motion as a whole, and cannot be set; leave it out of "
+        fmt::format("the '{}' of '{}' follows from its motion as a whole, and is read-only; leave it out of "
                     "the 'groups' of '{}'",
                     field.name, block.group->name(), block.term->name));
   }

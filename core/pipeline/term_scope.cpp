@@ -19,6 +19,12 @@ using formula::Rank;
 
 constexpr std::array pair_names{"r", "r2", "distance", "w", "grad_w"};
 
+std::string only_in_pair(Part part) {
+  const char* text = "is known only in 'pair', where there is a neighbour";
+  if (part != Part::step && part != Part::start) return text;
+  return fmt::format("{}; '{}' has no neighbours", text, part == Part::step ? "step" : "start");
+}
+
 bool uses_name(const Expression& expression, const std::string& name) {
   bool is_used = false;
   formula::walk(expression, [&](const Expression& part) { is_used = is_used || part.word == name; });
@@ -84,7 +90,7 @@ formula::Value TermScope::unknown_name(const Expression& name) {
     return step_;
   }
   if (std::ranges::count(pair_names, word) > 0) {
-    if (part_ != Part::pair) refuse("is known only in 'pair', where there is a neighbour");
+    if (part_ != Part::pair) refuse(only_in_pair(part_));
     return pair_value(name);
   }
   if (word == "kernel" || word == "kernel_slope")
@@ -244,8 +250,7 @@ std::optional<formula::Value> TermScope::particle_member(const Expression& membe
   const Expression& owner = member.operands[0];
   if (owner.form != Expression::Form::name || (owner.word != "i" && owner.word != "j")) return {};
   const Particle& particle = owner.word == "i" ? self_ : neighbor_;
-  if (particle.group == nullptr)
-    throw InputError(owner.where, "'j' is known only in 'pair', where there is a neighbour");
+  if (particle.group == nullptr) throw InputError(owner.where, "'j' " + only_in_pair(part_));
   if (member.word == "is_buffer")
     return constant(is_buffer(context_, *particle.group) ? 1 : 0, Kind::boolean);
   if (member.word == "is_fluid")
@@ -282,7 +287,22 @@ std::optional<formula::Value> TermScope::own_function(const Expression& call) {
 }
 
 TermScope::Change TermScope::lower_change(const formula::Statement& statement) {
-  Field& field = find_field(*self_.group, statement.target, statement.where);
+  const std::string& target = statement.target;
+  if (target == "rest_density" || target == "is_fluid" || target == "is_buffer") {
+    throw InputError(
+        statement.where,
+        fmt::format("'{}' is read-only, and the same for a whole group; keep a value that changes "
+                    "in a field of your own",
+                    target));
+  }
+  if (self_.group->find(target) == nullptr && !term_.aliases.contains(target) &&
+      (target == "dt" || std::ranges::count(other_names(), target) > 0)) {
+    throw InputError(statement.where,
+                     fmt::format("'{}' is read-only, and no field; to give each particle its "
+                                 "own, declare a field under 'fields'",
+                                 target));
+  }
+  Field& field = find_field(*self_.group, target, statement.where);
   Change change{field, 0, {}, statement.action, statement.where};
   Rank rank = rank_of(field);
   for (const Expression& member : statement.members) {

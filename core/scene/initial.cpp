@@ -108,8 +108,10 @@ std::map<const Field*, Location> declare_initial_fields(Context& context, const 
                                 .where = name.where});
       }
       if (field == &group.id() || field == &group.position()) {
-        throw InputError(name.where,
-                         fmt::format("'{}' comes from the shapes in 'fill', and cannot be set", name.value));
+        throw InputError(
+            name.where,
+            fmt::format("'{}' comes from the shapes in 'fill', so it is read-only and cannot be set",
+                        name.value));
       }
       if (starts_afresh(*field)) {
         throw InputError(

@@ -95,12 +95,14 @@ void ParticleAccess::check_loose(const Group& group) const {
 }
 
 void ParticleAccess::check_writable(const Group& group, const Field& field) const {
-  if (&field == &group.id()) refuse_call("'id' is permanent; keep your number in a field of your own");
+  if (&field == &group.id())
+    refuse_call("'id' is permanent and read-only; keep your number in a field of your own");
   const bool is_motion = field.name() == "velocity" || field.name() == "acceleration";
   if (&field == &group.position() || (is_motion && context_.solids().moves(group))) check_loose(group);
   if (!pipeline_.derives(field)) return;
   refuse_call(
-      "the '{}' of '{}' is derived anew in each step, so a value here would be lost; write what it "
+      "the '{}' of '{}' is read-only: it is derived anew in each step, so a value here would be lost; write "
+      "what it "
       "follows from, or add a term",
       field.name(), group.name());
 }
