@@ -154,7 +154,7 @@ void Simulation::Run::finish(const std::string& status) {
     pipeline_->refresh();
     end_output();
     pipeline_->finish();
-    escapes_.look(context);
+    escapes_.count(context);
     look_after_folder();
     context.output.close_files();
     // The report is among the files that must be there.
