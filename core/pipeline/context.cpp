@@ -132,7 +132,21 @@ Term Context::read_term(Source file) const {
 void Context::add_term(Term term) {
   if (term.stage.empty()) term.stage = term.name;
   declare_fields(term);
+  // A copy, since the function replaces itself while it makes a plugin.
+  if (const auto add_part = internals_->add_scheme_part) return add_part(std::move(term));
   internals_->terms.push_back(std::move(term));
+}
+
+const std::deque<Term>& terms_of(const Context& context) { return context.internals().terms; }
+
+std::vector<const OpenBoundary*> open_boundaries_of(const Context& context) {
+  std::vector<const OpenBoundary*> boundaries;
+  for (const auto& entry : context.internals().open_boundaries) boundaries.push_back(entry.second);
+  return boundaries;
+}
+
+void set_energy_model(Context& context, EnergyModel model) {
+  context.internals().energy_model = std::move(model);
 }
 
 bool Context::terms_mention(const std::string& field) const {

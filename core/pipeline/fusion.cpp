@@ -41,7 +41,10 @@ class Fuser {
     bool has_reset = false;
     for (std::size_t first = 0, last = 0; first < blocks.size(); first = last) {
       const Block& block = blocks[last++];
-      if (block.part > Part::lead && !std::exchange(has_reset, true)) reset_rates();
+      if (block.part > Part::lead && !std::exchange(has_reset, true)) {
+        reset_rates();
+        audit_energy();
+      }
       if (block.native != nullptr) {
         while (last < blocks.size() && blocks[last].native == block.native) ++last;
         run_native(blocks.subspan(first, last - first));
@@ -104,6 +107,12 @@ class Fuser {
   Value& change(Group& group, Field& field) {
     states_[&group].changed.insert(&field);
     return read(group, field);
+  }
+
+  /// The same for a field that no block writes.
+  Value& change_internal(Group& group, Field& field) {
+    written_.insert(&field);
+    return change(group, field);
   }
 
   TermScope::Particle particle(Group& group) {
@@ -178,9 +187,7 @@ class Fuser {
   void trace(Group& group, Number has_failed, bool is_fatal, FaultTrace::Test test) {
     std::vector<FaultTrace::Test>& tests = context_.internals().trace->tests;
     tests.push_back(std::move(test));
-    Field& field = FaultTrace::field(group, is_fatal);
-    written_.insert(&field);
-    Number& first = change(group, field).parts[0];
+    Number& first = change_internal(group, FaultTrace::field(group, is_fatal)).parts[0];
     first = (!first && has_failed)
                 .choose(constant(static_cast<double>(tests.size()), formula::Kind::integer), first);
   }
@@ -207,6 +214,51 @@ class Fuser {
     // The least of no neighbours is infinite by right.
     if (write.action != Action::min && write.action != Action::max)
       trace(*block.group, is_endless, false, test);
+  }
+
+  /// In the replay of a blow-up, the energy of a group's particles. Only the last evaluation of a step
+  /// counts.
+  const EnergyFormula* audited(Group& group) {
+    const Context::Internals& internals = context_.internals();
+    if (!internals.audit || !work_.broken_result ||
+        std::ranges::count(internals.energy_model.groups, &group) == 0)
+      return nullptr;
+    return &energies_.try_emplace(&group, graph_, context_, internals.energy_model, group).first->second;
+  }
+
+  EnergyFormula::Reader reader_of(Group& group) {
+    return [this, &group](Field& field) { return read(group, field); };
+  }
+
+  void audit_energy() {
+    for (Group* group : context_.groups) {
+      const EnergyFormula* energy = audited(*group);
+      if (energy == nullptr) continue;
+      const Number value = energy->value(reader_of(*group));
+      change_internal(*group, EnergyAudit::energy_field(*group)).parts[0] = value;
+    }
+  }
+
+  bool does_work(const Block& block, const Field& field) {
+    const EnergyFormula* energy = audited(*block.group);
+    // A pass does work through a rate, and `step` through the state itself.
+    return energy != nullptr && energy->is_changed_by(field) &&
+           (starts_afresh(field) ? block.is_pass() : block.part == Part::step);
+  }
+
+  /// Books the work that a block has done by changing a field from the value `before`.
+  void audit_write(const Block& block, Field& field, const Value& before) {
+    if (!does_work(block, field)) return;
+    Group& group = *block.group;
+    const Number work = audited(group)->work(field, before, {&graph_, fusion_.step}, reader_of(group));
+    Number& sum = change_internal(group, context_.internals().audit->work_field(block, field)).parts[0];
+    sum = sum + work;
+  }
+
+  /// Where a field's value from before a native pass waits for the audit.
+  static Field& earlier_copy(Group& group, const Field& field) {
+    return group.declare(
+        {.name = "_earlier_" + field.name(), .type = field.declaration().type, .role = FieldRole::internal});
   }
 
   void wrap(Value& position) {
@@ -245,10 +297,17 @@ class Fuser {
         part = (0.0 < Number{&graph_, fusion_.step}).choose(part, before[field].parts[k]);
       }
       trace_write(block, *field);
+      audit_write(block, *field, before[field]);
     }
   }
 
   void run_native(std::span<const Block> blocks) {
+    for (const Block& block : blocks) {
+      for (Field* field : block.group->fields()) {
+        if (!block.access.writes.contains(field) || !does_work(block, *field)) continue;
+        change_internal(*block.group, earlier_copy(*block.group, *field)) = read(*block.group, *field);
+      }
+    }
     for (Group* group : groups_) close(*group, true);
     const Term& term = *blocks[0].term;
     fusion_.kernels.push_back(
@@ -259,7 +318,10 @@ class Fuser {
       Field& position = block.group->position();
       if (block.access.writes.contains(&position)) wrap(change(*block.group, position));
       for (Field* field : block.group->fields()) {
-        if (block.access.writes.contains(field)) trace_write(block, *field);
+        if (!block.access.writes.contains(field)) continue;
+        trace_write(block, *field);
+        if (does_work(block, *field))
+          audit_write(block, *field, read(*block.group, earlier_copy(*block.group, *field)));
       }
     }
   }
@@ -310,12 +372,13 @@ class Fuser {
         static_cast<std::size_t>(std::ranges::find(loops, pairs, &FusedLoop::pairs) - loops.begin());
     if (loop == loops.size())
       loops.push_back({pairs, block.term->where, packing_kernel, scope.squared_distance().id});
+    const bool is_replay = context_.internals().trace || context_.internals().audit;
     scope.execute(block.statements, [&](const TermScope::Change& edit) {
       for (std::size_t k = 0; k < edit.parts.size(); ++k) {
         const Gathered next{loop, &edit.field, edit.first + k, edit.action, edit.parts[k], &block};
         const auto same = std::ranges::find_if(gathered, [&](const Gathered& other) {
           return other.loop == loop && other.field == next.field && other.component == next.component &&
-                 other.action == next.action && (other.block == &block || !context_.internals().trace);
+                 other.action == next.action && (other.block == &block || !is_replay);
         });
         if (same == gathered.end()) {
           gathered.push_back(next);
@@ -369,9 +432,11 @@ class Fuser {
       }
       for (const Gathered& sum : gathered) {
         if (sum.action == Action::add && graph_.constant_of(sum.contribution.id) == 0.0) continue;
+        const Value before = read(*target, *sum.field);
         Number& part = change(*target, *sum.field).parts[sum.component];
         part = part.apply(operation_of(sum.action), add_sum(kernel_of(*target).loops[sum.loop], sum));
         trace_write(*sum.block, *sum.field);
+        audit_write(*sum.block, *sum.field, before);
       }
       std::erase_if(kernel_of(*target).loops, [](const FusedLoop& loop) { return loop.sums.empty(); });
     }
@@ -439,6 +504,7 @@ class Fuser {
   std::set<const Field*> written_;
   std::map<Group*, State> states_;
   std::map<NodeId, NodeId> neighbor_inputs_;
+  std::map<Group*, EnergyFormula> energies_;
   int wave_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <sphagnum/stage.hpp>
 
 #include "buffers.hpp"
+#include "energy_audit.hpp"
 #include "fused_evaluation.hpp"
 
 namespace sphagnum {
@@ -27,6 +28,12 @@ struct Context::Internals {
   std::vector<std::unique_ptr<FusedEvaluation>> evaluations;
   std::size_t rate_evaluations = 0;
   std::optional<FaultTrace> trace;
+  EnergyModel energy_model;
+  std::optional<EnergyAudit> audit;
+  /// While the scheme is at work, this takes the terms that it adds.
+  std::function<void(Term)> add_scheme_part;
+  /// While a plugin is made in the place of one of those, whose groups are then its defaults.
+  const Term* replaced_part = nullptr;
   /// By name, so that the order of stages does not matter.
   std::map<std::string, OpenBoundary*> open_boundaries;
   std::map<std::string, BufferState> buffers;

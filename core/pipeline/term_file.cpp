@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formula/syntax.hpp"
+#include "internals.hpp"
 
 namespace sphagnum {
 namespace {
@@ -26,6 +27,22 @@ Text statements_of(const Options& options, const char* key) {
   Text text = text_or_none(options, key);
   formula::parse_statements(text);
   return text;
+}
+
+/// Finds `pair:` as a key at any depth, and as a line of a block of statements.
+void refuse_pair_under(const Setting& block, const char* key) {
+  const std::string& text = block.text.value;
+  std::size_t line = text.find("pair:");
+  while (line != std::string::npos && line > 0 && text[line - 1] != '\n') line = text.find("pair:", line + 1);
+  const auto pair = std::ranges::find(block.keys, "pair", &Text::value);
+  if (pair != block.keys.end() || line != std::string::npos) {
+    throw InputError(
+        pair != block.keys.end() ? pair->where : block.text.at(line),
+        fmt::format("'{0}' has no neighbours, so 'pair' cannot stand under it; gather the sum into "
+                    "a scratch field with a 'pair' beside '{0}'{1}",
+                    key, key == std::string_view("step") ? ", and read that field here" : ""));
+  }
+  for (const Setting& item : block.items) refuse_pair_under(item, key);
 }
 
 Pass read_pass(const Options& options) {
@@ -119,6 +136,9 @@ void check_identifier(const Text& name, std::string_view what) {
 }
 
 TermFile::TermFile(const Setting& root) {
+  for (const char* key : {"start", "step"}) {
+    if (const Setting* block = root.find(key)) refuse_pair_under(*block, key);
+  }
   std::vector<Parameter> keys = pass_keys();
   keys.insert(
       keys.end(),
@@ -177,7 +197,9 @@ Term TermFile::instantiate(const Context& context, const Options& options) const
   Term result = term;
   if (!options.where().file.empty()) result.where = options.where();
   result.groups = options.has("groups") || groups.empty() ? context.select(options) : context.select(groups);
-  result.from = from.empty() ? result.groups : Groups{};
+  const Term* part = context.internals().replaced_part;
+  if (part != nullptr && !options.has("groups") && groups.empty()) result.groups = part->groups;
+  result.from = part != nullptr && !part->from.empty() ? part->from : result.groups;
   if (options.has("from") || !from.empty())
     result.from = context.select(options.has("from") ? options.names("from") : from);
   const bool owns_radius = std::ranges::count(parameters, "radius", &Parameter::name) > 0;

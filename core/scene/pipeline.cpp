@@ -9,18 +9,8 @@
 #include "timetable.hpp"
 
 namespace sphagnum {
-namespace {
 
-void refuse_unless_split(const Context& context, const StageType& type, const Location& where) {
-  if (!context.ranks.is_split() || type.runs_split) return;
-  throw InputError(
-      where,
-      fmt::format("the stage '{}' cannot run split among ranks; take it out, or run on one rank", type.name));
-}
-
-}  // namespace
-
-Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
+Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context), parts_(context, scene) {
   std::vector<const Entry<StageType>*> entries;
   entries.reserve(scene.stages.size());
   for (const auto& entry : scene.stages) {
@@ -34,15 +24,31 @@ Pipeline::Pipeline(Context& context, const Scene& scene) : context_(context) {
   const std::vector<std::string> keys = stage_keys(scene);
   for (const Entry<StageType>* entry : entries) {
     const auto& [type, options] = *entry;
-    Stage& stage =
-        *slots_.emplace_back(type->name, type->phase, options.where(), type->make(context, options)).stage;
-    slots_.back().key = keys[static_cast<std::size_t>(entry - scene.stages.data())];
-
-    if (options.has("every") && type->phase >= Phase::analysis) stage.every = options.real("every");
+    if (parts_.is_replaced(type->name)) continue;
+    Slot slot{type->name, type->phase, options.where(), nullptr,
+              keys[static_cast<std::size_t>(entry - scene.stages.data())]};
+    const auto make = [&] { slot.stage = entry->type->make(context, entry->options); };
+    std::vector<SchemeParts::Replacement> replacements;
+    if (type->phase == Phase::scheme) {
+      replacements = parts_.watch(type->name, make);
+    } else {
+      make();
+    }
+    if (options.has("every") && type->phase >= Phase::analysis) slot.stage->every = options.real("every");
+    slots_.push_back(std::move(slot));
+    adopt(std::move(replacements));
   }
   scheme_ = dynamic_cast<Scheme*>(slots_[0].stage.get());
   if (scheme_ == nullptr)
     throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots_[0].name));
+}
+
+void Pipeline::adopt(std::vector<SchemeParts::Replacement> replacements) {
+  for (auto& [name, key, where, stage] : replacements) {
+    const auto listed = std::ranges::find(slots_, key, &Slot::key);
+    if (listed != slots_.end()) slots_.erase(listed);
+    slots_.push_back({name, Phase::physics, where, std::move(stage), key});
+  }
 }
 
 void Pipeline::add_suppliers() {
@@ -72,8 +78,11 @@ void Pipeline::prepare() {
   for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) {
     if (slot->phase == Phase::analysis) slot->stage->prepare();
   }
+  std::vector<SchemeParts::Replacement> late = parts_.watch(slots_[0].name, [&] { scheme_->prepare(); });
+  for (const SchemeParts::Replacement& replacement : late) replacement.stage->declare();
+  adopt(std::move(late));
   for (const Slot& slot : slots_) {
-    if (slot.phase != Phase::analysis) slot.stage->prepare();
+    if (slot.phase != Phase::analysis && slot.stage.get() != scheme_) slot.stage->prepare();
   }
   attach_buffers(context_);
   context_.internals().solids->declare();

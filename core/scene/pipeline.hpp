@@ -1,6 +1,7 @@
 #pragma once
 #include "pipeline/internals.hpp"
 #include "scene.hpp"
+#include "scheme_parts.hpp"
 
 namespace sphagnum {
 
@@ -26,8 +27,8 @@ class Pipeline {
   /// The first evaluation or the next step again, with no output. `after_stage` may look at what each stage
   /// has done.
   void replay_step(std::function<void(const std::string& stage)> after_stage);
-  /// No replay will go back before the present.
-  void forget_stops() { stops_.clear(); }
+  /// No replay will go back before that time.
+  void forget_stops(double time) { stops_.erase(stops_.begin(), stops_.upper_bound(time)); }
 
   /// A host has changed the state.
   void note_change(bool outdates_rates) { is_outdated_ = is_outdated_ || outdates_rates; }
@@ -43,6 +44,7 @@ class Pipeline {
   std::int64_t last_step() const { return is_evaluated_ ? context_.steps : -1; }
   /// After a failure: whether that came from an output stage.
   bool was_writing() const { return is_writing_; }
+  const SchemeParts& parts() const { return parts_; }
   bool has_stage(const std::string& name) const;
   bool has_just_run(const std::string& name) const;
   /// For the output stages, or for all others.
@@ -74,6 +76,8 @@ class Pipeline {
     double seconds = 0;
   };
 
+  /// Takes over the stages that replace parts of the scheme.
+  void adopt(std::vector<SchemeParts::Replacement> replacements);
   /// Adds the stages that supply the fields which others want, and which nothing declares.
   void add_suppliers();
   /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend
@@ -83,6 +87,7 @@ class Pipeline {
   void exchange_particles();
 
   Context& context_;
+  SchemeParts parts_;
   std::vector<Slot> slots_;
   Scheme* scheme_ = nullptr;
   bool is_evaluated_ = false;

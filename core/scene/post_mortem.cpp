@@ -3,13 +3,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
+#include "energy_source.hpp"
 #include "run_state.hpp"
 
 namespace sphagnum {
 namespace {
 
 constexpr const char* last_good_folder = "last_good";
+
+/// Whether a rate is so great that a value which is not finite may be an overflow, and no fault of its own.
+bool has_huge_rate(const Context& context) {
+  bool is_huge = false;
+  for (const Group* group : context.internals().energy_model.groups) {
+    for (const double value : group->field("acceleration").read()) is_huge = is_huge || std::abs(value) > 1e6;
+  }
+  return context.ranks.any(is_huge);
+}
 
 }  // namespace
 
@@ -36,9 +48,10 @@ void PostMortem::restore(const Snapshot& snapshot) const { keep(State::restoring
 void PostMortem::watch() {
   const Clock::time_point begin = Clock::now();
   if (!context_.ranks.any(begin >= (recent_ ? next_ : affordable_))) return;
-  recent_.reset();
+  earlier_ = std::exchange(recent_, {});
+  pipeline_.forget_stops(earlier_ ? recent_time_ : context_.time);
   recent_ = take();
-  pipeline_.forget_stops();
+  recent_time_ = context_.time;
   const Clock::duration price = 200 * (Clock::now() - begin);
   next_ = begin + std::max<Clock::duration>(price, std::chrono::seconds(10));
   // A few may be had on credit, but a host that changes something in each step must not pay for one in each.
@@ -91,8 +104,16 @@ std::string PostMortem::explain(std::int64_t failed_step) {
   std::optional<Snapshot> good;
   const std::optional<Fault> fault = find_fault(failed_step, good);
   if (good) restore(*good);
+  std::optional<EnergySource> source;
+  if (good && (!fault || has_huge_rate(context_))) {
+    restore(earlier_ ? *earlier_ : *recent_);
+    source = find_energy_source(context_, pipeline_, failed_step);
+    restore(*good);
+  }
   std::string text;
-  if (fault) {
+  if (source && (source->names_term || !fault)) {
+    text = "\n" + source->text;
+  } else if (fault) {
     const std::vector<std::int32_t> ids = fault->group->id().values().read<std::int32_t>();
     const auto index = static_cast<std::size_t>(std::ranges::find(ids, fault->id) - ids.begin());
     std::string particle =

@@ -33,6 +33,9 @@ class PostMortem {
   Context& context_;
   Pipeline& pipeline_;
   std::optional<Snapshot> recent_;
+  double recent_time_ = 0;
+  /// The one before it. A blow-up takes many steps, and may have begun before the recent one was taken.
+  std::optional<Snapshot> earlier_;
   Clock::time_point next_;
   /// When the snapshots so far will have been paid for.
   Clock::time_point paid_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sphagnum/internal/diagnosis.hpp>
 
 #include "built_in/plugins.hpp"
 #include "scheme_parts/compensated.hpp"
@@ -40,7 +41,8 @@ class EvaluateOnce : public Scheme {
   Evaluation& evaluation_;
 };
 
-/// Semi-implicit Euler: rates first, then the fields, then the position with the new velocity.
+/// All rates are evaluated first, so each field that has one takes a forward Euler step. The position then
+/// moves with the new velocity, which makes that pair alone semi-implicit.
 class Integrate : public Scheme {
  public:
   Integrate(Context& context, const Options& options)
@@ -51,6 +53,8 @@ class Integrate : public Scheme {
         add_motion(*group, options.where());
     }
     hold_other_fluids(context, moving_);
+    // There is no speed of sound to compare with, so only a speed of over 1000 km/s counts as a runaway.
+    set_energy_model(context, {moving_, "dot(i.velocity, i.velocity) / 2", 1e12});
     context.add_term({.name = "gravity",
                       .stage = "integrate",
                       .groups = moving_,
@@ -117,8 +121,11 @@ void add_integrate(Registry& registry) {
   registry.add(StageType{
       .name = "integrate",
       .doc =
-          "A plain scheme, semi-implicit Euler, for all fields that have rates. Its groups move and feel "
-          "gravity. It gives points "
+          "A plain scheme. `velocity` and `position` go by semi-implicit Euler: the position moves with the "
+          "new "
+          "velocity. Every other field that has a rate goes by forward Euler, with the rates of the step's "
+          "start, "
+          "so an oscillation between such fields grows. Its groups move and feel gravity. It gives points "
           "`velocity`, `acceleration` and `mass`: the group's density times spacing^dimensions, or else 1.",
       .parameters = {{.name = "time_step",
                       .doc = "The longest step; terms may shorten it.",
