@@ -192,6 +192,22 @@ void Condition::review(std::span<const Vector> points) const {
                   10 * std::max(speed, wave_speed)));
 }
 
+double Condition::inward_speeds(std::span<const Vector> points, double time) const {
+  std::vector<double> depths(points.size(), 1);
+  if (options_.has("level"))
+    depths = evaluate(depth_below(context_.world, options_.text("level")), points, time);
+  double sum = 0;
+  std::size_t axis = 0;
+  for (const Text& formula : options_.names("velocity")) {
+    const std::vector<double> values = evaluate(formula, points, time);
+    const std::size_t components = values.size() / points.size();
+    for (std::size_t k = 0; k < values.size(); ++k)
+      sum += depths[k / components] > 0 ? values[k] * inward_.at(axis + k % components) : 0;
+    axis += components;
+  }
+  return sum;
+}
+
 std::vector<Condition::Supply> Condition::supply(std::span<const Vector> points) const {
   std::vector<Supply> supplies(points.size(), Supply::always);
   if (options_.has("level")) {

@@ -13,6 +13,7 @@ class Opening : public OpenBoundary {
 
   void prepare() override;
   void place() override;
+  void review() override;
   void exchange() override;
   bool covers(const Vector& position) const override;
   void start() override;
@@ -34,6 +35,8 @@ class Opening : public OpenBoundary {
   };
 
   void refuse_tight_domain() const;
+  /// The particles a second that the given `velocity` brings in, or takes out if negative.
+  double inflow(double time) const;
   bool is_due() const;
   /// Hands the buffer the fluid that has left.
   void absorb(Buffer& buffer);

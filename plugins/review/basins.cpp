@@ -60,6 +60,43 @@ class Basins {
     return result_;
   }
 
+  std::optional<Room> room_around(const Vector& point) {
+    if (world_.period(axes_[2]) > 0) return {};
+    pour(context_.of_kind(GroupKind::fluid));
+    const Vector start = local(point);
+    Shaft& source =
+        shaft_at({std::llrint(std::floor(start[0])), std::llrint(std::floor(start[1]))}, start[2]);
+    std::vector<Passage> basin;
+    std::priority_queue<Passage> front;
+    std::size_t order = 0;
+    front.push({height(source, source.floor), false, order, &source, source.floor});
+    Room room;
+    double rim = endless;
+    while (!front.empty() && room.is_closed) {
+      const Passage passage = front.top();
+      front.pop();
+      if (std::exchange(passage.shaft->is_flooded, true)) continue;
+      if (passage.shaft->floor == -endless) {
+        room.is_closed = false;
+        rim = passage.sill;
+        continue;
+      }
+      basin.push_back(passage);
+      for_each_exit(*passage.shaft, [&](Shaft& next, double cell) {
+        front.push({std::max(height(next, cell), passage.sill), false, ++order, &next, cell});
+      });
+    }
+    for (const Passage& passage : basin) {
+      // Such a shaft lies beyond the rim.
+      if (passage.sill >= rim) continue;
+      const Shaft* shaft = passage.shaft;
+      room.capacity += std::clamp(rim - height(*shaft, shaft->floor), 0.0, shaft->roof - shaft->floor);
+      room.taken += shaft->particles;
+    }
+    if (room.capacity < 1 || (!room.is_closed && !has_gravity_)) return {};
+    return room;
+  }
+
  private:
   /// A way from one shaft into the next.
   struct Passage {
@@ -233,6 +270,17 @@ class Basins {
     return true;
   }
 
+  /// Visits the dry shafts that a shaft opens into, each with the lowest cell that the two share.
+  void for_each_exit(const Shaft& shaft, const std::function<void(Shaft&, double)>& visit) {
+    for (const ColumnIndex& step : {ColumnIndex{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+      if (axes_[step[0] == 0 ? 1 : 0] >= world_.axes()) continue;
+      for (Shaft& next : shafts_of({shaft.column[0] + step[0], shaft.column[1] + step[1]})) {
+        const double cell = std::max(shaft.floor, next.floor);
+        if (!next.is_flooded && cell < std::min(shaft.roof, next.roof)) visit(next, cell);
+      }
+    }
+  }
+
   void flood(Shaft& source) {
     const double level = height(source, source.level());
     std::vector<const Shaft*> basin;
@@ -253,18 +301,13 @@ class Basins {
         break;
       }
       basin.push_back(&shaft);
-      for (const ColumnIndex& step : {ColumnIndex{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
-        if (axes_[step[0] == 0 ? 1 : 0] >= world_.axes()) continue;
-        for (Shaft& next : shafts_of({shaft.column[0] + step[0], shaft.column[1] + step[1]})) {
-          const double cell = std::max(shaft.floor, next.floor);
-          const double roof = std::min(shaft.roof, next.roof);
-          const double sill = height(next, cell);
-          if (next.is_flooded || cell >= roof || sill > level - 1 || is_opening(next, cell)) continue;
-          const bool is_hole = (sill <= passage.sill && passage.is_hole) ||
-                               (sill >= passage.sill && next.roof < endless && next.floor > shaft.floor);
-          front.push({std::max(sill, passage.sill), is_hole, ++order, &next, cell});
-        }
-      }
+      for_each_exit(shaft, [&](Shaft& next, double cell) {
+        const double sill = height(next, cell);
+        if (sill > level - 1 || is_opening(next, cell)) return;
+        const bool is_hole = (sill <= passage.sill && passage.is_hole) ||
+                             (sill >= passage.sill && next.roof < endless && next.floor > shaft.floor);
+        front.push({std::max(sill, passage.sill), is_hole, ++order, &next, cell});
+      });
     }
     double top = -endless;
     double bottom = endless;
@@ -306,6 +349,11 @@ class Basins {
 Survey survey_basins(const Context& context, const Groups& fluids,
                      std::span<const std::vector<Vector>> solids) {
   return Basins(context, solids).survey(fluids);
+}
+
+std::optional<Room> room_around(const Context& context, const Vector& point,
+                                std::span<const std::vector<Vector>> solids) {
+  return Basins(context, solids).room_around(point);
 }
 
 }  // namespace sphagnum

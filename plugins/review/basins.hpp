@@ -20,4 +20,17 @@ struct Survey {
 Survey survey_basins(const Context& context, const Groups& fluids,
                      std::span<const std::vector<Vector>> solids);
 
+/// What the walls around a point can hold, in particles.
+struct Room {
+  double capacity = 0;
+  /// The part of that which the fluids fill already.
+  double taken = 0;
+  /// If not, more fluid would run over a rim.
+  bool is_closed = true;
+};
+
+/// It gives nothing if fluid from that point would just run off.
+std::optional<Room> room_around(const Context& context, const Vector& point,
+                                std::span<const std::vector<Vector>> solids);
+
 }  // namespace sphagnum

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "basins.hpp"
+#include "damping.hpp"
+#include "relative_speed.hpp"
 #include "scheme_parts/vectors.hpp"
 #include "thin_walls.hpp"
 
@@ -14,6 +16,9 @@ namespace {
 
 /// The density varies by the square of the Mach number. The usual aim is 0.1; this leaves room for rounding.
 constexpr double greatest_mach = 0.125;
+/// At this ratio of densities a gap of over a spacing opens between two fluids at rest. At 50 they are
+/// unstable.
+constexpr double greatest_density_ratio = 10;
 
 std::string place_text(const World& world, const Vector& position) {
   Vector place = position + world.origin;
@@ -23,48 +28,12 @@ std::string place_text(const World& world, const Vector& position) {
   return fmt::format("({:.12g})", fmt::join(std::span(place).first(world.axes()), ", "));
 }
 
-double initial_speed(const Group& group) {
-  const Field& velocity = group.field("velocity");
-  if (group.size() == 0 ||
-      (velocity.uniform() && std::ranges::count(*velocity.uniform(), 0.0) == group.dimensions()))
-    return 0;
-  return length(
-      std::ranges::max(velocity.read_vectors(), {}, [](const Vector& row) { return dot(row, row); }));
-}
-
-/// The greatest that a wall's motion gives any of its particles during the run, or that a body starts with.
-double rigid_speed(Context& context, const Group& solid) {
-  if (!context.solids().moves(solid)) return 0;
-  const World& world = context.world;
-  const std::vector<Vector> positions = solid.position().read_vectors();
-  const Pose start = context.solids().pose(solid);
-  std::vector<Vector> samples;
-  for (std::size_t k = 0; k < positions.size(); k += positions.size() / 1000 + 1)
-    samples.push_back(
-        start.unmoved(start.center + world.separation(positions[k] + world.origin, start.center)));
-  double speed = 0;
-  // At golden steps, which no period of the motion keeps time with.
-  for (int moment = 0; moment < (solid.kind() == GroupKind::wall ? 256 : 1); ++moment) {
-    context.time = std::lerp(world.start_time, world.end_time, std::fmod(moment * 0.6180339887498949, 1));
-    const Pose pose = context.solids().pose(solid);
-    for (const Vector& point : samples)
-      speed = std::max(speed,
-                       length(pose.velocity + cross(pose.angular_velocity, pose.moved(point) - pose.center)));
-  }
-  context.time = world.start_time;
-  return speed;
-}
-
-void review_sound_speed(Context& context, const Groups& groups, double height, double sound_speed,
+void review_sound_speed(const Context& context, const Speed& fastest, double height, double sound_speed,
                         const Location& where) {
-  double speed = std::sqrt(length(context.world.gravity) * height);
-  std::string cause = fmt::format("a height of fluid of {:.3g} m", height);
-  for (const Group* group : groups) {
-    const double own = std::max(group->ranks.max(initial_speed(*group)), rigid_speed(context, *group));
-    if (own <= speed) continue;
-    speed = own;
-    cause = fmt::format("the {:.3g} m/s of '{}'", speed, group->name());
-  }
+  const double fall = std::sqrt(length(context.world.gravity) * height);
+  const double speed = std::max(fall, fastest.value);
+  const std::string cause =
+      fastest.value > fall ? fastest.cause : fmt::format("a height of fluid of {:.3g} m", height);
   if (speed <= greatest_mach * sound_speed) return;
   context.log(
       LogLevel::warning,
@@ -76,9 +45,22 @@ void review_sound_speed(Context& context, const Groups& groups, double height, d
 
 }  // namespace
 
-void review_liquid(Context& context, const Groups& fluids, double sound_speed, const Location& where) {
+std::optional<std::string> density_contrast(const Groups& fluids) {
+  const auto [light, heavy] =
+      std::ranges::minmax(fluids, {}, [](const Group* fluid) { return *fluid->rest_density; });
+  const double ratio = *heavy->rest_density / *light->rest_density;
+  if (ratio <= greatest_density_ratio) return {};
+  return fmt::format(
+      "The density ratio of '{}' to '{}' is {:.4g}, and wcsph holds only up to about {:g}. Leave the "
+      "lighter "
+      "fluid out, so that the other has a free surface, or make it denser",
+      heavy->name(), light->name(), ratio, greatest_density_ratio);
+}
+
+void review_liquid(Context& context, const Groups& fluids, double sound_speed, double smoothing_length,
+                   const Location& where) {
   const World& world = context.world;
-  Groups groups = context.select({{"wall"}, {"body"}});
+  const Groups groups = context.select({{"wall"}, {"body"}});
   std::vector<std::vector<Vector>> solids;
   for (const Group* group : groups) solids.push_back(group->position().read_vectors());
 
@@ -105,8 +87,14 @@ void review_liquid(Context& context, const Groups& fluids, double sound_speed, c
                     leak->fluid->where.text(), leak->fluid->name(), place_text(world, leak->place)));
   }
 
-  groups.insert(groups.end(), fluids.begin(), fluids.end());
-  review_sound_speed(context, groups, survey.height, sound_speed, where);
+  const Speed fastest = greatest_relative_speed(context, fluids, groups, solids);
+  review_sound_speed(context, fastest, survey.height, sound_speed, where);
+  // Fluid that falls with nothing to land on is not stirred.
+  const bool is_stirred = fastest.value > 0 || (survey.height > 0 && !groups.empty());
+  review_damping(context, fluids, is_stirred, sound_speed, smoothing_length, where);
+  if (const std::optional<std::string> contrast = density_contrast(fluids))
+    context.log(LogLevel::warning,
+                fmt::format("{}: the fluids will part, or blow up. {}", where.text(), *contrast));
 }
 
 }  // namespace sphagnum

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/diagnosis.hpp>
 
 #include "built_in/plugins.hpp"
 #include "embedded/plugins/wcsph/continuity.yaml.hpp"
@@ -15,6 +16,8 @@
 #include "embedded/plugins/wcsph/summation.yaml.hpp"
 #include "integrators.hpp"
 #include "kernels.hpp"
+#include "review/damping.hpp"
+#include "review/density_watch.hpp"
 #include "review/review.hpp"
 #include "scheme_parts/held_fluids.hpp"
 #include "scheme_parts/hydrostatic.hpp"
@@ -58,6 +61,11 @@ class Wcsph : public Scheme {
     add(is_summed ? embedded::summation_yaml : embedded::continuity_yaml, fluids_, joined(fluids_, solids_));
     if (is_dynamic) add(embedded::continuity_yaml, solids_, fluids_);
     add(embedded::momentum_yaml, fluids_, joined(fluids_, solids_));
+    // Kinetic and elastic energy. A density of zero or less makes it infinite. Mach 1 is a runaway.
+    set_energy_model(context, {fluids_,
+                               "dot(i.velocity, i.velocity) / 2 + sound_speed^2 / 7 * ((i.density / "
+                               "i.rest_density)^6 / 6 + i.rest_density / max(i.density, 0) - 7 / 6)",
+                               sound_speed_ * sound_speed_ / 2});
   }
 
   void prepare() override {
@@ -68,14 +76,14 @@ class Wcsph : public Scheme {
     add(embedded::sliding_walls_yaml, fixed, fluids_);
     if (context_.is_wanted("no_slip_velocity")) {
       add(embedded::no_slip_yaml, left_to_us(solids_, "no_slip_velocity"), fluids_);
-      context_.add_term({.name = "no_slip",
+      context_.add_term({.name = "no_slip_of_fluids",
                          .stage = "wcsph",
                          .groups = left_to_us(fluids_, "no_slip_velocity"),
                          .passes = {{.before = {"i.no_slip_velocity = i.velocity"}}}});
     }
     // Once more for the corrected density, so that the two agree in the output.
     const Term state = context_.read_term(embedded::equation_of_state_yaml);
-    context_.add_term({.name = state.name,
+    context_.add_term({.name = "final_pressure",
                        .stage = "wcsph",
                        .groups = left_to_us(compressible_, "pressure"),
                        .step = state.passes[0].before});
@@ -93,12 +101,13 @@ class Wcsph : public Scheme {
       drifts_.push_back({group, plan.maxima.size()});
       plan.maxima.push_back({{group}, fmt::format("dot(i.{0}, i.{0})", rate)});
     }
+    density_watch_.emplace(context_, fluids_, plan);
     midpoint.maxima = plan.maxima;
     if (is_symplectic_) midpoint_ = &context_.evaluation(std::move(midpoint));
     evaluation_ = &context_.evaluation(std::move(plan));
   }
 
-  void review() override { review_liquid(context_, fluids_, sound_speed_, where_); }
+  void review() override { review_liquid(context_, fluids_, sound_speed_, smoothing_length_, where_); }
 
   void start() override {
     std::vector<std::vector<double>> pressures = hydrostatic_pressures(context_.world, fluids_);
@@ -112,7 +121,10 @@ class Wcsph : public Scheme {
     }
   }
 
+  void finish() override { density_watch_->report_greatest(); }
+
   void keep(const State& state) override {
+    density_watch_->keep(state.part("density_errors"));
     state.keep("speed", speed_);
     state.keep("acceleration", acceleration_);
     state.keep("terms_limit", terms_limit_);
@@ -138,6 +150,7 @@ class Wcsph : public Scheme {
     // Falling is no fault, however long it lasts.
     const Vector& gravity = context_.world.gravity;
     runaway_speed_ += step * std::hypot(gravity[0], gravity[1], gravity[2]);
+    density_watch_->look(result);
     if (result.maxima[2] > 0) blow_up("density", "kg/m3", -1);
     if (speed_ > runaway_speed_) blow_up("velocity", "m/s", 1);
     if (std::sqrt(smoothing_length_ / acceleration_) < 1e-4 * smoothing_length_ / sound_speed_)
@@ -253,12 +266,17 @@ class Wcsph : public Scheme {
     const double own = worst ? sign * *worst : -std::numeric_limits<double>::infinity();
     const bool is_worst = context_.ranks.max(own) == own && worst;
     throw Error(context_.ranks.first(
-        !is_worst
-            ? ""
-            : fmt::format(
-                  "the run has blown up: {} has a '{}' of {:.4g} {}. Lower 'cfl', raise 'sound_speed', add "
-                  "artificial_viscosity and density_diffusion, or give a stiff term a 'time_step'",
-                  context_.describe_particle(*particle.first, particle.second), name, *worst, unit)));
+        !is_worst ? ""
+                  : fmt::format("the run has blown up: {} has a '{}' of {:.4g} {}. {}",
+                                context_.describe_particle(*particle.first, particle.second), name, *worst,
+                                unit, advice())));
+  }
+
+  std::string advice() const {
+    if (const std::optional<std::string> contrast = density_contrast(fluids_)) return *contrast;
+    const std::string missing = missing_damping(context_);
+    return fmt::format("Lower 'cfl', raise 'sound_speed', {}or give a stiff term a 'time_step'",
+                       missing.empty() ? "" : "add " + missing + ", ");
   }
 
   Context& context_;
@@ -273,6 +291,7 @@ class Wcsph : public Scheme {
   /// Those whose pressure follows from their density.
   Groups compressible_;
   std::vector<Drift> drifts_;
+  std::optional<DensityWatch> density_watch_;
   /// At the end of a step and, for the symplectic integrator, in its middle.
   Evaluation* evaluation_ = nullptr;
   Evaluation* midpoint_ = nullptr;
