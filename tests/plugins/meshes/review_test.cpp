@@ -18,7 +18,7 @@ struct Basin {
     std::string text = fmt::format(
         "dimensions: {}\nspacing: 0.01\nend_time: 1\n{}\ngroups:\n  water: {{kind: fluid, density: 1000, "
         "{}}}\n"
-        "  tank: {{kind: wall, {}}}\n  {}\nstages: [{}]\n",
+        "  tank: {{kind: wall, {}}}\n  {}\nstages: [density_diffusion, {}]\n",
         dimensions, head, water, walls, more, scheme);
     text = std::regex_replace(text, std::regex("DEEP"), dimensions == 3 ? "0.2," : "");
     text = std::regex_replace(text, std::regex("NEAR"), dimensions == 3 ? "0," : "");
