@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
-# But for the linters, the names are the same on Debian 12 and Ubuntu 24.04.
+# But for the linters, the names are the same on Debian 12 and 13 and Ubuntu 24.04. Debian 13 has no oclgrind.
 command_packages=(
   g++ cmake ninja-build pkgconf
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
@@ -18,6 +18,12 @@ lint_packages=(clang-format-22 clang-tidy-22 git python3-venv)
 validation_packages=(python3 python3-matplotlib)
 packaging_packages=(dpkg-dev file python3-dev python3-venv)
 
+# unknown_to_apt PACKAGE...: prints those that apt's present lists lack. It changes nothing, and needs no root.
+unknown_to_apt() {
+  { LC_ALL=C apt-get -qq --simulate install --no-install-recommends "$@" 2>&1 || true; } |
+    sed -n -e 's/^E: Unable to locate package //p' -e "s/^E: Package '\(.*\)' has no installation candidate/\1/p"
+}
+
 # install_missing PACKAGE...
 # Where it cannot install, it only lists: the libraries may be there under other names, and CMake will tell.
 install_missing() {
@@ -30,13 +36,30 @@ install_missing() {
     [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  echo "Installing ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  # Someone's broken third-party source fails the update, yet leaves the lists that matter here.
-  "${apt[@]}" update >&2 || true
-  "${apt[@]}" install --no-install-recommends "${missing[@]}" >&2 ||
-    echo "Could not install them. If the build fails, run as root: apt-get install ${missing[*]}" >&2
+  # Where only oclgrind is missing and apt's lists lack it, every run would otherwise ask for root in vain.
+  if [[ ${missing[*]} != oclgrind || -z $(apt-get indextargets 2>/dev/null) || -z $(unknown_to_apt oclgrind) ]]; then
+    echo "Looking for ${missing[*]}" >&2
+    # Someone's broken third-party source fails the update, yet leaves the lists that matter here.
+    "${apt[@]}" update >&2 || true
+  fi
+  # apt installs nothing if one name is unknown.
+  local unknown available=()
+  unknown=$(unknown_to_apt "${missing[@]}")
+  for package in "${missing[@]}"; do
+    if ! grep -qxF "$package" <<<"$unknown"; then
+      available+=("$package")
+    elif [[ $package == oclgrind ]]; then
+      echo "apt has no oclgrind for this system, so the tests that need it are skipped." >&2
+    else
+      echo "apt has no $package for this system. Going on without it." >&2
+    fi
+  done
+  ((${#available[@]})) || return 0
+  echo "Installing ${available[*]}" >&2
+  "${apt[@]}" install --no-install-recommends "${available[@]}" >&2 ||
+    echo "Could not install them. If the build fails, run as root: apt-get install ${available[*]}" >&2
 }
 
 # build TARGET [CMAKE_OPTION...]

@@ -127,6 +127,10 @@ TEST_CASE("Results have the same bits with one thread and two") {
 
 TEST_CASE("Oclgrind finds no race and no bad access") {
   const Project project;
+  if (shell(project.path(), "command -v oclgrind").status != 0) {
+    WARN("skipped: oclgrind is not installed");
+    return;
+  }
   const std::string form = GENERATE("vector", "scalar");
   project.expect(0,
                  "oclgrind --data-races --check-api --log oclgrind.log sphagnum run dam.yaml --steps 2 "
