@@ -1,9 +1,14 @@
 #include "launcher.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <sphagnum/error.hpp>
+
+#include "launch_environment.hpp"
 
 #ifdef SPHAGNUM_HAS_MPI
 #include <sched.h>
@@ -14,30 +19,44 @@
 namespace sphagnum::cli {
 namespace {
 
-/// By the variables of Open MPI; of MPICH, Intel MPI and Slurm's PMI-2; and of PMIx, which does not give a
-/// count.
-bool is_one_of_several() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* count = std::getenv(name)) return std::string_view(count) != "1";
-  }
-  if (std::getenv("PMIX_RANK") == nullptr) return false;
-  // Slurm sets it for a lone task too, such as an interactive shell.
-  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
-  return tasks == nullptr || std::string_view(tasks) != "1";
+[[noreturn]] void refuse_launch(const LaunchEnvironment& launch, std::string_view cause,
+                                std::string_view remedy) {
+  throw InputError(
+      {},
+      fmt::format("{} has started {} processes, but {}, so each would run the whole scene. To split it, {}. "
+                  "Or start one process. For independent runs, set SPHAGNUM_INDEPENDENT=1 and give each its "
+                  "own --out",
+                  launch.launcher, launch.count ? std::to_string(*launch.count) : "several", cause, remedy));
 }
 
 }  // namespace
 
 bool is_first_rank() {
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"}) {
-    if (const char* index = std::getenv(name)) return std::string_view(index) == "0";
-  }
-  return true;
+  const std::optional<LaunchEnvironment> launch = read_launch_environment();
+  // Tasks that cannot be ranks are each on their own.
+  return !launch || !launch->serves_mpi || launch->index == 0;
 }
 
 #ifdef SPHAGNUM_HAS_MPI
 
 namespace {
+
+/// Such as "Open MPI v4.1.4".
+std::string mpi_library() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  return {text.data(), std::strcspn(text.data(), ",\n")};
+}
+
+/// The threads that the user has asked PoCL for, under its old or new names; 0 for no wish.
+std::size_t threads_of_user() {
+  std::size_t threads = 0;
+  for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "POCL_PTHREAD_MIN_THREADS",
+                           "POCL_CPU_MIN_CU_COUNT"})
+    threads = std::max(threads, number_in(name).value_or(0));
+  return threads;
+}
 
 /// Deals out the cores that the launcher has given to several ranks alike. PoCL would start a thread for each
 /// core of the node in every rank, and the system would let those crowd onto some cores while waiting ranks
@@ -57,9 +76,13 @@ void share_cores() {
   const Ranks ranks = ranks_of(sharers);
   MPI_Comm_free(&sharers);
   MPI_Comm_free(&node);
+  const std::size_t wanted = threads_of_user();
   const std::size_t threads = cores.size() / ranks.count();
-  setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(std::max<std::size_t>(threads, 1)).c_str(), 0);
-  if (threads == 0) return;
+  // PoCL prefers the old name, so setting that would override a user's new one.
+  if (std::getenv("POCL_CPU_MAX_CU_COUNT") == nullptr)
+    setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(std::max<std::size_t>(threads, 1)).c_str(), 0);
+  // Nor may a rank be held to fewer cores than the user wants threads, or to others than PoCL binds them to.
+  if (threads == 0 || wanted > threads || number_in("POCL_AFFINITY").value_or(0) != 0) return;
   cpu_set_t own{};
   for (std::size_t k = start_of_part(cores.size(), ranks.index(), ranks.count());
        k < start_of_part(cores.size(), ranks.index() + 1, ranks.count()); ++k)
@@ -69,10 +92,24 @@ void share_cores() {
 
 }  // namespace
 
-Launcher::Launcher() : is_open_(is_one_of_several()) {
-  if (!is_open_) return;
+Launcher::Launcher() {
+  const std::optional<LaunchEnvironment> launch = read_launch_environment();
+  if (!launch) return;
+  if (!launch->serves_mpi) {
+    refuse_launch(*launch, "without MPI (as --mpi=none does)",
+                  fmt::format("use srun --mpi=pmix or --mpi=pmi2, or the mpirun of {}", mpi_library()));
+  }
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  int count = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &count);
+  // Under a launcher that it does not know, an MPI library takes each process for a launch of its own.
+  if (count == 1 && launch->least_count > 1) {
+    MPI_Finalize();
+    refuse_launch(*launch, fmt::format("this build's {} cannot join them", mpi_library()),
+                  "use the mpirun of that MPI, or build Sphagnum with the launcher's");
+  }
+  is_open_ = true;
   share_cores();
   ranks_ = ranks_of(MPI_COMM_WORLD);
 }
@@ -87,12 +124,11 @@ Launcher::~Launcher() {
 
 #else
 
-Launcher::Launcher() : is_open_(is_one_of_several()) {
-  if (!is_open_) return;
-  throw InputError(
-      {},
-      "this build has no MPI, so it cannot run on several ranks; build it where MPI and Zoltan are "
-      "installed (libopenmpi-dev, libtrilinos-zoltan-dev)");
+Launcher::Launcher() {
+  const std::optional<LaunchEnvironment> launch = read_launch_environment();
+  if (!launch || launch->least_count == 1) return;
+  refuse_launch(*launch, "this build has no MPI",
+                "build Sphagnum where MPI and Zoltan are installed (libopenmpi-dev, libtrilinos-zoltan-dev)");
 }
 
 Launcher::~Launcher() = default;

@@ -7,7 +7,7 @@ namespace sphagnum::cli {
 bool is_first_rank();
 
 /// Holds MPI open, if a launcher such as mpirun has started several of this program. Otherwise MPI is never
-/// called.
+/// called. It throws if there are several that cannot be joined, since each would run the whole scene.
 class Launcher {
  public:
   Launcher();
