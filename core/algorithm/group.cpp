@@ -42,10 +42,11 @@ Chunks::Chunks(std::size_t rows, std::size_t grain, std::size_t most)
 Chunks::Chunks(const Device& device, std::size_t rows)
     : Chunks(rows, device.uses_vectors() ? 8192 : 2048, 1024) {}
 
-GroupKernel::GroupKernel(const Device& device, std::vector<Source> sources, const std::string& name,
-                         Defines defines, Scalar number)
-    : group_size_(device.uses_vectors() ? 1 : gpu_group_size),
-      kernel_(with_group_code(device, std::move(sources), name, std::move(defines), number, group_size_)) {}
+GroupKernel::GroupKernel(const Device& device, const std::vector<Source>& sources, const std::string& name,
+                         const Defines& defines, Scalar number)
+    : sized_(fit_work_group(device, device.uses_vectors() ? 1 : gpu_group_size, [&](std::size_t size) {
+        return with_group_code(device, sources, name, defines, number, size);
+      })) {}
 
 void expect_one_component(const Array& array, std::string_view what) {
   if (array.components() != 1) {

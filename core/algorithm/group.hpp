@@ -1,6 +1,6 @@
 #pragma once
 // What the algorithms share: how an array is dealt out to work-groups, and checks of their arguments.
-#include <sphagnum/kernel.hpp>
+#include <sphagnum/internal/work_groups.hpp>
 
 namespace sphagnum {
 
@@ -20,20 +20,20 @@ struct Chunks {
 /// A kernel that follows group.cl, in the device's shape.
 class GroupKernel {
  public:
-  /// The work-items of a group in the GPU's shape. The CPU's has one.
+  /// The work-items of a group in the GPU's shape, where the device allows as many. The CPU's has one.
   static constexpr std::size_t gpu_group_size = 256;
 
   /// `number` is the type of that name in the sources.
-  GroupKernel(const Device& device, std::vector<Source> sources, const std::string& name,
-              Defines defines = {}, Scalar number = Scalar::uint32);
+  GroupKernel(const Device& device, const std::vector<Source>& sources, const std::string& name,
+              const Defines& defines = {}, Scalar number = Scalar::uint32);
 
+  std::size_t group_size() const { return sized_.group_size; }
   void launch(std::size_t groups, std::initializer_list<Argument> arguments) const {
-    kernel_.launch(groups * group_size_, group_size_, arguments);
+    sized_.kernel.launch(groups * group_size(), group_size(), arguments);
   }
 
  private:
-  std::size_t group_size_;
-  Kernel kernel_;
+  SizedKernel sized_;
 };
 
 /// These throw an Error that begins with `what`, such as "take: the indices".

@@ -34,29 +34,29 @@ Array sparse_product(const Array& offsets, const Array& columns, const Array* va
                      ? Array(device, vectors.scalar(), rows, static_cast<int>(vector_count))
                      : Array(device, vectors.scalar(), rows * vector_count);
   if (result.empty()) return result;
-  // On a GPU a team of work-items shares a row. Its size sets the order of the sum, so the matrix alone
-  // decides.
+  // On a GPU a team of work-items shares a row. Its size sets the order of the sum, so only the matrix
+  // and the device decide.
   const std::size_t mean_entries = std::max<std::size_t>(columns.size() / rows, 1);
+  const GroupKernel multiply = sparse_kernel(vectors, "multiply");
   const std::size_t team_size =
-      std::clamp<std::size_t>(std::bit_floor(mean_entries / 4), 1, GroupKernel::gpu_group_size);
+      std::clamp<std::size_t>(std::bit_floor(mean_entries / 4), 1, multiply.group_size());
   const std::size_t group_rows =
-      device.uses_vectors() ? 8192 / mean_entries + 1 : GroupKernel::gpu_group_size / team_size;
+      device.uses_vectors() ? 8192 / mean_entries + 1 : multiply.group_size() / team_size;
   const Chunks chunks(rows, group_rows, Chunks::any_count);
   const BlockStrides result_strides(output, rows, vector_count);
-  sparse_kernel(vectors, "multiply")
-      .launch(chunks.count, {{"size", rows},
-                             {"chunk_size", chunks.size},
-                             {"offsets", offsets},
-                             {"columns", columns},
-                             {"has_values", values != nullptr},
-                             {"values", values != nullptr ? *values : vectors},
-                             {"vector_count", vector_count},
-                             {"input", vectors},
-                             {"input_row_stride", input.row},
-                             {"input_vector_stride", input.vector},
-                             {"output", result},
-                             {"output_row_stride", result_strides.row},
-                             {"output_vector_stride", result_strides.vector}});
+  multiply.launch(chunks.count, {{"size", rows},
+                                 {"chunk_size", chunks.size},
+                                 {"offsets", offsets},
+                                 {"columns", columns},
+                                 {"has_values", values != nullptr},
+                                 {"values", values != nullptr ? *values : vectors},
+                                 {"vector_count", vector_count},
+                                 {"input", vectors},
+                                 {"input_row_stride", input.row},
+                                 {"input_vector_stride", input.vector},
+                                 {"output", result},
+                                 {"output_row_stride", result_strides.row},
+                                 {"output_vector_stride", result_strides.vector}});
   return result;
 }
 

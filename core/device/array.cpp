@@ -56,7 +56,11 @@ Array::~Array() { device_.state().pool.release(std::move(memory_)); }
 
 void Array::resize(std::size_t size) {
   if ((size + spare_rows) * row_bytes() > memory_->bytes) {
-    Array larger(device_, scalar_, std::max(size, size_ + size_ / 2), components_);
+    // Room to grow must not push an array that fits the largest buffer beyond it.
+    const std::size_t most_rows = device_.info().largest_buffer_bytes / row_bytes();
+    const std::size_t roomy = size_ + size_ / 2;
+    const bool is_capped = size + spare_rows <= most_rows && roomy + spare_rows > most_rows;
+    Array larger(device_, scalar_, is_capped ? most_rows - spare_rows : std::max(size, roomy), components_);
     copy_bytes(device_, *memory_, *larger.memory_, size_ * row_bytes());
     std::swap(memory_, larger.memory_);
   }

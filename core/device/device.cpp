@@ -1,17 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <sphagnum/error.hpp>
 
 #include "driver_guard.hpp"
+#include "gpu_choice.hpp"
 #include "state.hpp"
 
 namespace sphagnum {
 namespace {
 
+/// This, like any first question to a driver, needs a DriverGuard.
 std::vector<cl::Device> all_devices() {
-  const DriverGuard guard;
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
   std::vector<cl::Device> devices;
@@ -21,6 +23,10 @@ std::vector<cl::Device> all_devices() {
     devices.insert(devices.end(), found.begin(), found.end());
   }
   return devices;
+}
+
+cl_platform_id platform_of(const cl::Device& device) {
+  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>())();
 }
 
 DeviceInfo describe(const cl::Device& device) {
@@ -33,22 +39,46 @@ DeviceInfo describe(const cl::Device& device) {
           .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
           .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
           .vector_width = static_cast<int>(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()),
-          .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()};
+          .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+          .largest_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+          .largest_work_group = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                         device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0))};
+}
+
+/// As domain:bus:device, from Khronos' extension or else AMD's or NVIDIA's older one. Their numbers are
+/// written out, since older headers lack them.
+std::string pci_address(const cl::Device& device) {
+  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  const auto ask = [&](const char* extension, cl_device_info question, auto& answer) {
+    return extensions.find(extension) != std::string::npos &&
+           clGetDeviceInfo(device(), question, sizeof answer, &answer, nullptr) == CL_SUCCESS;
+  };
+  const auto address = [](cl_uint domain, cl_uint bus, cl_uint slot) {
+    return fmt::format("{:x}:{:x}:{:x}", domain, bus, slot);
+  };
+  if (std::array<cl_uint, 4> place{}; ask("cl_khr_pci_bus_info", 0x410F, place))
+    return address(place[0], place[1], place[2]);
+  if (std::array<cl_uchar, 24> topology{}; ask("cl_amd_device_attribute_query", 0x4037, topology))
+    return address(0, topology[21], topology[22]);
+  constexpr const char* nvidia = "cl_nv_device_attribute_query";
+  cl_uint domain = 0;
+  cl_uint bus = 0;
+  cl_uint slot_and_function = 0;
+  if (!ask(nvidia, 0x4008, bus) || !ask(nvidia, 0x4009, slot_and_function)) return {};
+  ask(nvidia, 0x400A, domain);
+  return address(domain, bus, slot_and_function >> 3U);
 }
 
 std::size_t choose(std::string_view choice, const std::vector<DeviceInfo>& devices) {
   if (devices.empty()) {
     throw Error("no OpenCL device was found: install your GPU's driver, or pocl-opencl-icd for the CPU");
   }
-  const auto first = [&](bool DeviceInfo::* kind) {
-    return static_cast<std::size_t>(std::ranges::find(devices, true, kind) - devices.begin());
-  };
-  if (choice.empty()) return first(&DeviceInfo::is_gpu) % devices.size();
   std::size_t index = devices.size();
-  if (choice == "gpu") {
-    index = first(&DeviceInfo::is_gpu);
+  if (choice.empty() || choice == "gpu") {
+    if (const std::vector<std::size_t> gpus = preferred_gpus(); !gpus.empty()) return gpus[0];
+    if (choice.empty()) return 0;
   } else if (choice == "cpu") {
-    index = first(&DeviceInfo::is_cpu);
+    index = static_cast<std::size_t>(std::ranges::find_if(devices, &DeviceInfo::is_cpu) - devices.begin());
   } else if (std::from_chars(choice.begin(), choice.end(), index).ptr != choice.end()) {
     index = devices.size();
   }
@@ -61,12 +91,42 @@ std::size_t choose(std::string_view choice, const std::vector<DeviceInfo>& devic
 
 }  // namespace
 
+std::vector<std::size_t> preferred_gpus() {
+  const DriverGuard guard;
+  const std::vector<cl::Device> devices = all_devices();
+  std::vector<Gpu> gpus;
+  for (std::size_t k = 0; k < devices.size(); ++k) {
+    const cl::Device& device = devices[k];
+    const DeviceInfo info = describe(device);
+    const auto is_same = [&](const cl::Device& other) { return other() == device(); };
+    // Some loaders list a driver that is registered twice as two platforms, with the same devices.
+    if (!info.is_gpu || std::ranges::any_of(std::span(devices).first(k), is_same)) continue;
+    const auto first_of_platform = std::ranges::find(devices, platform_of(device), platform_of);
+    cl_bool is_integrated = CL_FALSE;
+    device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &is_integrated);
+    gpus.push_back({.index = k,
+                    .platform_index = static_cast<std::size_t>(first_of_platform - devices.begin()),
+                    .platform = info.platform,
+                    .vendor = device.getInfo<CL_DEVICE_VENDOR_ID>(),
+                    .is_integrated = is_integrated != CL_FALSE,
+                    .address = pci_address(device)});
+  }
+  return preferred_gpus(std::move(gpus));
+}
+
+bool is_out_of_memory(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+         status == CL_INVALID_BUFFER_SIZE;
+}
+
+std::string status_message(cl_int status, std::string_view doing) {
+  return fmt::format("{} while {} (OpenCL error {})",
+                     is_out_of_memory(status) ? "the device ran out of memory" : "the device failed", doing,
+                     status);
+}
+
 void check_status(cl_int status, std::string_view doing) {
-  if (status == CL_SUCCESS) return;
-  const bool is_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
-                         status == CL_INVALID_BUFFER_SIZE;
-  throw Error(fmt::format("{} while {} (OpenCL error {})",
-                          is_memory ? "the device ran out of memory" : "the device failed", doing, status));
+  if (status != CL_SUCCESS) throw Error(status_message(status, doing));
 }
 
 double seconds_of(const cl::Event& event) {
@@ -78,6 +138,7 @@ double seconds_of(const cl::Event& event) {
 }
 
 std::vector<DeviceInfo> Device::list() {
+  const DriverGuard guard;
   std::vector<DeviceInfo> infos;
   std::ranges::transform(all_devices(), std::back_inserter(infos), describe);
   return infos;
@@ -86,8 +147,8 @@ std::vector<DeviceInfo> Device::list() {
 Device::Device(std::string_view choice, CodeForm form) : state_(std::make_shared<State>()) {
   const std::vector<DeviceInfo> infos = list();
   const std::size_t index = choose(choice, infos);
-  const cl::Device device = all_devices().at(index);
   const DriverGuard guard;
+  const cl::Device device = all_devices().at(index);
   cl_int status = CL_SUCCESS;
   const cl::Context context(device, nullptr, nullptr, nullptr, &status);
   check_status(status, "opening " + infos[index].name);
@@ -101,6 +162,7 @@ void Device::State::adopt(cl::CommandQueue of_queue, CodeForm form) {
   device = queue.getInfo<CL_QUEUE_DEVICE>();
   context = queue.getInfo<CL_QUEUE_CONTEXT>();
   info = describe(device);
+  local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   uses_vectors = form == CodeForm::automatic ? !info.is_gpu : form == CodeForm::vector;
   is_profiled = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0;
   if (info.is_cpu) return;

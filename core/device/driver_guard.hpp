@@ -6,8 +6,8 @@
 namespace sphagnum {
 
 /// Stands around the calls that start a driver or make it compile. PoCL is not safe from two threads in
-/// those, and it and LLVM install signal handlers of their own. So one thread has a guard at a time, and the
-/// host gets its handlers back.
+/// those, and drivers install signal handlers of their own. So one thread has a guard at a time, and the host
+/// gets its handlers back.
 class DriverGuard {
  public:
   DriverGuard();
@@ -17,8 +17,9 @@ class DriverGuard {
 
  private:
   std::scoped_lock<std::mutex> lock_;
-  /// By number, up to the real-time signals.
-  std::array<struct sigaction, 32> handlers_{};
+  /// By the signal's number.
+  std::array<struct sigaction, NSIG> handlers_{};
+  sigset_t mask_{};
 };
 
 }  // namespace sphagnum

@@ -1,3 +1,4 @@
+#include "driver_guard.hpp"
 #include "state.hpp"
 // After it, since that chooses the version of OpenCL.
 #include <sphagnum/error.hpp>
@@ -15,6 +16,7 @@ Device device_on(cl_command_queue queue, CodeForm form) {
                      "the queue must run in order; make it without CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
   }
   auto state = std::make_shared<Device::State>();
+  const DriverGuard guard;
   state->adopt(cl::CommandQueue(queue, true), form);
   return Device(std::move(state));
 }

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "driver_guard.hpp"
+#include "rejection.hpp"
 #include "state.hpp"
 
 namespace sphagnum {
@@ -69,17 +70,16 @@ Device::State::Program& cached_program(Device::State& device, const std::string&
   device.queue.finish();
   const DriverGuard guard;
   const CompileClock clock(device);
-  // PoCL 3 may fail, and name no error, while another process stores the same program in its cache.
   constexpr int most_tries = 8;
   for (int tries = 1;; ++tries) {
     cl_int status = CL_SUCCESS;
     const cl::Program program(device.context, text, false, &status);
     check_status(status, "loading the kernel " + name);
-    if (program.build({device.device}, options.c_str()) == CL_SUCCESS)
-      return device.programs[key] = {.program = program};
+    status = program.build({device.device}, options.c_str());
+    if (status == CL_SUCCESS) return device.programs[key] = {.program = program};
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device);
-    if (tries < most_tries && log.find("error") == std::string::npos) continue;
-    throw Error(fmt::format("the kernel {} does not compile:\n{}", name, with_source_lines(log, text)));
+    if (tries < most_tries && is_cache_race(device.info.platform, status, log)) continue;
+    throw_build_failure(device, name, status, with_source_lines(log, text));
   }
 }
 
@@ -93,11 +93,16 @@ Kernel::Compiled::Layout layout_of(const std::string& type) {
   return {};
 }
 
-Kernel::Compiled inspect(const cl::Program& program, const std::string& name) {
+Kernel::Compiled inspect(const Device::State& device, const cl::Program& program, const std::string& name) {
+  const DriverGuard guard;
   cl_int status = CL_SUCCESS;
   Kernel::Compiled compiled{.name = name, .kernel = cl::Kernel(program, name.c_str(), &status)};
   if (status == CL_INVALID_KERNEL_NAME) throw Error(fmt::format("the source has no kernel named '{}'", name));
   check_status(status, "preparing the kernel " + name);
+  compiled.largest_work_group =
+      std::min(device.info.largest_work_group,
+               compiled.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device));
+  compiled.local_bytes = compiled.kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.device);
   for (cl_uint k = 0; k < compiled.kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++k) {
     const std::string type = compiled.kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(k);
     std::string argument = compiled.kernel.getArgInfo<CL_KERNEL_ARG_NAME>(k);
@@ -195,11 +200,20 @@ Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::str
   auto& program = cached_program(device_.state(), whole_text(sources, defines), options, name);
   auto found = program.kernels.find(name);
   if (found == program.kernels.end())
-    found = program.kernels.emplace(name, inspect(program.program, name)).first;
+    found = program.kernels.emplace(name, inspect(device_.state(), program.program, name)).first;
   compiled_ = &found->second;
 }
 
 const std::vector<Kernel::Parameter>& Kernel::parameters() const { return compiled_->parameters; }
+
+bool Kernel::runs_in_groups_of(std::size_t group_size) const {
+  return group_size <= compiled_->largest_work_group && compiled_->local_bytes <= device_.state().local_bytes;
+}
+
+std::size_t Kernel::group_size_up_to(std::size_t wanted) const {
+  while (wanted > 1 && wanted > compiled_->largest_work_group) wanted /= 2;
+  return wanted;
+}
 
 void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const Argument> arguments) const {
   bind_arguments(device_, *compiled_, arguments);
@@ -209,7 +223,7 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
     const cl_int status = device.queue.enqueueNDRangeKernel(
         compiled_->kernel, cl::NullRange, (items + group_size - 1) / group_size * group_size, group_size,
         nullptr, event);
-    if (status != CL_SUCCESS) check_status(status, "launching the kernel " + compiled_->name);
+    if (status != CL_SUCCESS) throw_launch_failure(device, *compiled_, group_size, status);
   };
   ++device.launches;
   if (compiled_->launched_group_sizes.insert(group_size).second) {
@@ -234,7 +248,7 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
 }
 
 void Kernel::launch(std::size_t items, std::initializer_list<Argument> arguments) const {
-  launch(items, device_.info().is_gpu ? 128 : 256, arguments);
+  launch(items, group_size_up_to(device_.info().is_gpu ? 128 : 256), arguments);
 }
 
 }  // namespace sphagnum

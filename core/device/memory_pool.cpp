@@ -10,7 +10,9 @@ namespace sphagnum {
 std::unique_ptr<Array::Memory> MemoryPool::acquire(const Device::State& device, std::size_t bytes) {
   // Sixteen sizes an octave waste at most 6 %, and let arrays of nearly one size share buffers.
   const std::size_t grain = std::max<std::size_t>(std::bit_floor(bytes) / 16, 1024);
-  bytes = (bytes + grain - 1) / grain * grain;
+  const std::size_t largest = device.info.largest_buffer_bytes;
+  const std::size_t rounded = (bytes + grain - 1) / grain * grain;
+  bytes = bytes <= largest ? std::min(rounded, largest) : rounded;
   // The newest is the likeliest to be in a cache.
   for (auto idle = idle_.rbegin(); idle != idle_.rend(); ++idle) {
     if ((*idle)->bytes < bytes || (*idle)->bytes > bytes + bytes / 4) continue;
@@ -40,6 +42,14 @@ std::unique_ptr<Array::Memory> MemoryPool::acquire(const Device::State& device, 
   auto memory = std::make_unique<Array::Memory>();
   memory->buffer = cl::Buffer(device.context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
   memory->bytes = bytes;
+  // The driver is asked even so, since NVIDIA's gives more than it promises.
+  if (status != CL_SUCCESS && bytes > largest) {
+    throw Error(
+        fmt::format("an array needs {} bytes, but {} takes at most {} in one buffer; use fewer particles, "
+                    "several ranks or "
+                    "another device",
+                    bytes, device.info.name, largest));
+  }
   check_status(status, fmt::format("allocating {} bytes", bytes));
   held_bytes_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, held_bytes_);

@@ -9,6 +9,8 @@
 #include <sphagnum/error.hpp>
 #include <sphagnum/internal/transport.hpp>
 
+#include "gpu_choice.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -66,11 +68,7 @@ std::size_t Ranks::count() const { return is_split() ? transport_->count : 1; }
 
 Device Ranks::device(std::string_view choice, CodeForm form) const {
   if (!is_split() || (!choice.empty() && choice != "gpu")) return Device(choice, form);
-  const std::vector<DeviceInfo> all = Device::list();
-  std::vector<std::size_t> gpus;
-  for (std::size_t k = 0; k < all.size(); ++k) {
-    if (all[k].is_gpu) gpus.push_back(k);
-  }
+  const std::vector<std::size_t> gpus = preferred_gpus();
   if (gpus.empty()) return Device(choice, form);
   return Device(std::to_string(gpus[transport_->index_on_node % gpus.size()]), form);
 }

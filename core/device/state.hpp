@@ -11,6 +11,8 @@
 
 namespace sphagnum {
 
+bool is_out_of_memory(cl_int status);
+std::string status_message(cl_int status, std::string_view doing);
 /// Throws an Error that says what was being done, unless `status` is success.
 void check_status(cl_int status, std::string_view doing);
 
@@ -50,6 +52,8 @@ struct Kernel::Compiled {
   cl::Kernel kernel;
   std::vector<Kernel::Parameter> parameters;
   std::vector<Layout> layouts;
+  std::size_t largest_work_group = 1;
+  std::size_t local_bytes = 0;
   std::set<std::size_t> launched_group_sizes;
   std::size_t timed_launches = 0;
 };
@@ -78,6 +82,8 @@ struct Device::State {
   void book_timings();
 
   DeviceInfo info;
+  /// The local memory of a work-group.
+  std::size_t local_bytes = 0;
   bool uses_vectors = false;
   bool is_profiled = false;
   cl::Device device;

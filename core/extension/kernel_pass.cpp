@@ -205,7 +205,7 @@ class KernelPass {
       arguments.emplace_back("sphagnum_self", self);
       arguments.emplace_back("sphagnum_points", group.position().values());
     }
-    kernel_.launch(group.size(), plugin_group_size, arguments);
+    kernel_.launch(group.size(), kernel_.group_size_up_to(plugin_group_size), arguments);
   }
 
   const Context& context_;

@@ -121,7 +121,8 @@ class RowKernel {
         {"reals", name_of(operands_.real)}, {"to_reals", "(reals)"}, {"integers", name_of(operands_.whole)},
         {"to_integers", "(integers)"},      {"flags", "int"},        {"to_flags", "(flags)"}};
     arguments_.insert(arguments_.end(), {{"rows", rows}, {"result", result}});
-    Kernel(result.device(), {{"generated", source}}, "elementwise", defines).launch(rows, 128, arguments_);
+    const Kernel kernel(result.device(), {{"generated", source}}, "elementwise", defines);
+    kernel.launch(rows, kernel.group_size_up_to(128), arguments_);
     return result;
   }
 

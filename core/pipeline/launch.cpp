@@ -62,8 +62,9 @@ void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& in
   for (const FusedKernel* part : parts_) particles += part->group->size();
   const auto cores = static_cast<std::size_t>(device.info().compute_units);
   // Enough chunks to keep every core busy to the end, and few enough that each is worth taking.
-  const std::size_t chunk_rows =
-      lanes == 1 ? gpu_group_size : std::clamp<std::size_t>(particles / lanes / (32 * cores), 8, 128);
+  const std::size_t chunk_rows = lanes == 1
+                                     ? kernel_->group_size_up_to(gpu_group_size)
+                                     : std::clamp<std::size_t>(particles / lanes / (32 * cores), 8, 128);
   std::vector<Argument> arguments{
       {"chunk_rows", chunk_rows}, {"results", results}, {"first_result", first_result}};
   std::deque<std::string> names;
@@ -83,7 +84,7 @@ void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& in
   const auto launch = [&] {
     const Device::Timer timer(device, timer_name_);
     if (lanes == 1) {
-      kernel_->launch(chunks * gpu_group_size, gpu_group_size, arguments);
+      kernel_->launch(chunks * chunk_rows, chunk_rows, arguments);
     } else {
       kernel_->launch(std::min(chunks, cores), 1, arguments);
     }

@@ -78,7 +78,8 @@ void search_batch(const Array& points, const Array& queries, const DistanceOffse
   for (std::size_t start = 0; start == 0 || start < points.size(); start += rows_at_once(points)) {
     const std::size_t point_count = std::min(rows_at_once(points), points.size() - start);
     const Array point_tiles = make_tiles(points, offsets.points, start, point_count);
-    compare_tiles.launch(slices * parts(count, queries_per_item), device.uses_vectors() ? 1 : 64,
+    compare_tiles.launch(slices * parts(count, queries_per_item),
+                         device.uses_vectors() ? 1 : compare_tiles.group_size_up_to(64),
                          {{"first_point", start},
                           {"point_count", point_count},
                           {"point_tiles", point_tiles},

@@ -57,7 +57,8 @@ void LinearFit::launch(const std::string& kernel, int components, std::vector<Ar
                         {"COMPONENTS", std::to_string(components)},
                         {"PERIODIC", period_ == Period{} ? "0" : "1"},
                         {"AT_POINTS", places_ == nullptr ? "1" : "0"}};
-  Kernel(points_.device(), {embedded::linear_fit_cl}, kernel, defines).launch(counts_.size(), 64, arguments);
+  const Kernel fit(points_.device(), {embedded::linear_fit_cl}, kernel, defines);
+  fit.launch(counts_.size(), fit.group_size_up_to(64), arguments);
 }
 
 Array cloud_gradient(const Array& points, const Array& values, double radius, const Period& period) {

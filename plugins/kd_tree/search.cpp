@@ -124,7 +124,7 @@ class KdTree::Search {
                                        {"points", tree_.points_},
                                        {"boxes", tree_.boxes_},
                                        {"period", std::vector(tree_.period_.begin(), tree_.period_.end())}});
-    kernel.launch(batch.count, 64, arguments);
+    kernel.launch(batch.count, kernel.group_size_up_to(64), arguments);
   }
 
   double checked_square(double radius) const {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <sphagnum/algorithm.hpp>
+#include <sphagnum/internal/work_groups.hpp>
 
 #include "embedded/kernels/plugins/neighbors/columns.cl.hpp"
 #include "embedded/kernels/plugins/neighbors/common.cl.hpp"
@@ -42,24 +43,26 @@ double cell_of(double coordinate, double scale, Scalar real) {
 Extent measure_extent(const Array& points, const Vector& period, const Array* reference) {
   if (points.empty()) return {};
   const Device& device = points.device();
-  const std::size_t group_size = device.uses_vectors() ? 1 : 256;
   const std::size_t per_group = std::max<std::size_t>(
       2048, points.size() / (4 * static_cast<std::size_t>(device.info().compute_units)) + 1);
   const std::size_t groups = (points.size() + per_group - 1) / per_group;
   const Array boxes(device, points.scalar(), groups, 8);
-  const Defines defines{{"real", name_of(points.scalar())},
-                        {"DIMENSIONS", std::to_string(points.components())},
-                        {"GROUP_SIZE", std::to_string(group_size)}};
-  Kernel(device, {embedded::common_cl, embedded::extent_cl}, "extent", defines)
-      .launch(groups * group_size, group_size,
-              {{"count", points.size()},
-               {"per_group", per_group},
-               {"points", points},
-               {"has_reference", reference != nullptr},
-               {"reference", reference != nullptr ? *reference : points},
-               {"period", as_list(period)},
-               {"half_period", half_periods(period)},
-               {"boxes", boxes}});
+  const auto [kernel, group_size] =
+      fit_work_group(device, device.uses_vectors() ? 1 : 256, [&](std::size_t size) {
+        return Kernel(device, {embedded::common_cl, embedded::extent_cl}, "extent",
+                      {{"real", name_of(points.scalar())},
+                       {"DIMENSIONS", std::to_string(points.components())},
+                       {"GROUP_SIZE", std::to_string(size)}});
+      });
+  kernel.launch(groups * group_size, group_size,
+                {{"count", points.size()},
+                 {"per_group", per_group},
+                 {"points", points},
+                 {"has_reference", reference != nullptr},
+                 {"reference", reference != nullptr ? *reference : points},
+                 {"period", as_list(period)},
+                 {"half_period", half_periods(period)},
+                 {"boxes", boxes}});
   Extent extent{{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}}};
   const std::vector<double> values = boxes.read_converted();
   for (std::size_t first = 0; first < values.size(); first += 8) {
@@ -163,11 +166,16 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
   all.insert(all.end(),
              {{"LANES", std::to_string(lanes)},
               {"TILE", std::to_string(tile_rows(lanes))},
-              {"GROUP_SIZE", std::to_string(search_group_size)},
               {"PERIODIC", period_ == Vector{} ? "0" : "1"},
               {"ROUNDING", sorted_.scalar() == Scalar::float32 ? "(2 * FLT_EPSILON)" : "(2 * DBL_EPSILON)"}});
-  Kernel(device, {embedded::common_cl, embedded::columns_cl, embedded::search_cl, source}, kernel_name, all)
-      .launch((rows + rows_per_item - 1) / rows_per_item, is_serial ? 1 : search_group_size, arguments);
+  const auto [kernel, group_size] =
+      fit_work_group(device, is_serial ? 1 : search_group_size, [&](std::size_t size) {
+        Defines sized = all;
+        sized.emplace_back("GROUP_SIZE", std::to_string(size));
+        return Kernel(device, {embedded::common_cl, embedded::columns_cl, embedded::search_cl, source},
+                      kernel_name, sized);
+      });
+  kernel.launch((rows + rows_per_item - 1) / rows_per_item, group_size, arguments);
 }
 
 double column_width(double radius, std::optional<double> spacing, int lanes, int dimensions) {

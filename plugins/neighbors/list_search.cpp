@@ -11,6 +11,19 @@
 #include "embedded/kernels/plugins/neighbors/walk.cl.hpp"
 
 namespace sphagnum {
+namespace {
+
+/// Where each particle has its own list, one work-group builds those of a whole tile.
+bool builds_tiles(const DeviceInfo& device) { return device.largest_work_group >= tile_rows(1); }
+
+/// Room for the rows that a build has needed, and for them to grow as far as one buffer allows.
+std::size_t rows_to_allocate(std::size_t needed, std::size_t row_bytes, const DeviceInfo& device) {
+  const std::size_t roomy = needed + needed / 8 + 64;
+  const std::size_t most = device.largest_buffer_bytes / row_bytes - Array::spare_rows;
+  return needed < most ? std::min(roomy, most) : roomy;
+}
+
+}  // namespace
 
 ListSearch::ListSearch(const Context& context) : context_(context), period_(context.world.periods()) {}
 
@@ -105,7 +118,14 @@ double ListSearch::width() const {
 void ListSearch::build() {
   const bool is_first = lanes_ == 0;
   if (is_first) lanes_ = list_lanes();
-  if (is_first && lanes_ != context_.lanes() && !shares_lists) {
+  const DeviceInfo& device = context_.device.info();
+  if (lanes_ == 1 && !builds_tiles(device)) {
+    throw Error(
+        fmt::format("a neighbour list for each particle needs work-groups of {}, but {} allows {}; give the "
+                    "stage neighbors 'lists: shared'",
+                    tile_rows(1), device.name, device.largest_work_group));
+  }
+  if (is_first && lanes_ != context_.lanes() && !shares_lists && builds_tiles(device)) {
     context_.log(LogLevel::info,
                  fmt::format("a neighbour list for each particle would need {:.3g} GB in all, which the "
                              "device cannot spare; {} "
@@ -151,7 +171,7 @@ void ListSearch::build_lists() {
       List& list = lists_[k];
       list.is_built = needed[k] == 0 || needed[k] < list.words.size();
       if (list.is_built) continue;
-      const std::size_t size = std::size_t{needed[k]} + needed[k] / 8 + 64;
+      const std::size_t size = rows_to_allocate(needed[k], 8 * tile_rows(lanes), context_.device.info());
       if (size * tile_rows(lanes) > std::numeric_limits<std::uint32_t>::max()) {
         throw Error(
             fmt::format("the neighbour lists of '{}' need more than 32 GB; shorten the radius, or give the "
@@ -160,7 +180,14 @@ void ListSearch::build_lists() {
       }
       // The old words go first, so that both are never held at once.
       list.words = Array(context_.device, Scalar::uint32);
-      list.words = Array(context_.device, Scalar::uint32, size, 2 * static_cast<int>(tile_rows(lanes)));
+      try {
+        list.words = Array(context_.device, Scalar::uint32, size, 2 * static_cast<int>(tile_rows(lanes)));
+      } catch (const Error& error) {
+        if (lanes > 1) throw;
+        throw Error(fmt::format(
+            "{}. The neighbour lists of '{}' take less if you give the stage neighbors 'lists: shared'",
+            error.what(), list.pairs.target->name()));
+      }
     }
   }
 }
@@ -214,12 +241,12 @@ std::size_t ListSearch::bytes_with(int lanes) const {
 
 int ListSearch::list_lanes() const {
   if (lanes_ > 0 || context_.lanes() > 1) return std::max(lanes_, context_.lanes());
-  // OpenCL promises no more than a quarter of the memory in one buffer, and words have 32-bit indices.
-  const auto memory = static_cast<double>(context_.device.info().memory_bytes);
-  const auto fits = [&](const List& list) {
-    return 1.1 * list_bytes(list, 1) < std::min(memory / 4, 0x1p35);
-  };
-  const bool has_room = std::ranges::all_of(lists_, fits) &&
+  const DeviceInfo& device = context_.device.info();
+  const auto memory = static_cast<double>(device.memory_bytes);
+  // A list is one buffer, and its words of 8 bytes have 32-bit indices.
+  const double most_bytes = std::min(static_cast<double>(device.largest_buffer_bytes), 0x1p35);
+  const auto fits = [&](const List& list) { return 1.1 * list_bytes(list, 1) < most_bytes; };
+  const bool has_room = builds_tiles(device) && std::ranges::all_of(lists_, fits) &&
                         static_cast<double>(context_.field_bytes() + bytes_with(1)) < 0.85 * memory;
   return shares_lists.value_or(!has_room) ? 16 : 1;
 }

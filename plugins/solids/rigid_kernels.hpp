@@ -8,10 +8,10 @@ namespace sphagnum {
 struct RigidKernels {
   explicit RigidKernels(const Context& context);
 
-  /// The work-items that share a sum: one on a CPU.
-  std::size_t group_size;
   /// The particles that one work-item places.
   std::size_t run;
+  /// The work-items that share a sum: one on a CPU.
+  std::size_t group_size;
   /// The periodic ranges, as kernels take them.
   std::vector<double> low;
   std::vector<double> period;
@@ -22,7 +22,9 @@ struct RigidKernels {
   Kernel advance;
 
  private:
-  Kernel make(const Context& context, const char* name) const;
+  /// The largest that the device allows all these kernels.
+  std::size_t fitting_group_size(const Context& context) const;
+  Kernel make(const Context& context, const char* name, std::size_t items) const;
 };
 
 }  // namespace sphagnum

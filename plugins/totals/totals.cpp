@@ -136,17 +136,18 @@ class Totals : public Stage {
     const auto [masses, mass_stride] = values_of("mass", 1);
     const Array rows(group_.device(), group_.real(), (group_.size() + run_length - 1) / run_length, 20);
     const std::string real = name_of(group_.real());
-    Kernel(group_.device(), {embedded::totals_cl}, "totals",
-           {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(group_.dimensions())}})
-        .launch(rows.size(), 16,
-                {{"count", group_.size()},
-                 {"run", run_length},
-                 {"positions", group_.position().values()},
-                 {"velocities", velocities},
-                 {"velocity_stride", velocity_stride},
-                 {"masses", masses},
-                 {"mass_stride", mass_stride},
-                 {"rows", rows}});
+    const Kernel kernel(
+        group_.device(), {embedded::totals_cl}, "totals",
+        {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(group_.dimensions())}});
+    kernel.launch(rows.size(), kernel.group_size_up_to(16),
+                  {{"count", group_.size()},
+                   {"run", run_length},
+                   {"positions", group_.position().values()},
+                   {"velocities", velocities},
+                   {"velocity_stride", velocity_stride},
+                   {"masses", masses},
+                   {"mass_stride", mass_stride},
+                   {"rows", rows}});
     const std::vector<double> values = group_.ranks.join(rows.read_converted());
     Sums sums;
     for (std::size_t first = 0; first < values.size(); first += 20) {

@@ -19,6 +19,10 @@ struct DeviceInfo {
   /// Single-precision lanes in one register; 1 on a GPU.
   int vector_width = 1;
   std::size_t memory_bytes = 0;
+  /// What the driver promises for one array.
+  std::size_t largest_buffer_bytes = 0;
+  /// In work-items. A kernel's own limit may be lower.
+  std::size_t largest_work_group = 1;
 };
 
 /// Which shape of code a device is given: one particle a work-item, or explicit vectors of particles.
@@ -31,7 +35,7 @@ class Device {
   /// Every OpenCL device, in the order of their indices.
   static std::vector<DeviceInfo> list();
 
-  /// `choice` is `cpu`, `gpu`, an index, or empty for a GPU if there is one.
+  /// `choice` is `cpu`, `gpu`, an index, or empty for a GPU if there is one. A discrete GPU is preferred.
   explicit Device(std::string_view choice = {}, CodeForm form = CodeForm::automatic);
 
   const DeviceInfo& info() const;

@@ -46,6 +46,10 @@ class Kernel {
          const Defines& defines = {}, std::string_view compiler_options = {});
 
   const std::vector<Parameter>& parameters() const;
+  /// Whether the device has the work-items and the local memory for this kernel in such work-groups.
+  bool runs_in_groups_of(std::size_t group_size) const;
+  /// `wanted`, halved until the device allows this kernel work-groups of that size.
+  std::size_t group_size_up_to(std::size_t wanted) const;
 
   /// Queues `items` work-items, rounded up to whole groups of `group_size`; none is fine. Every argument must
   /// be given, by name. An array must match a pointer to scalars or vectors in its type.

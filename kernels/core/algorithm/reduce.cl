@@ -27,7 +27,7 @@ INLINE number group_reduce(Reduction reduction, number value, local number* scra
   }
   synchronize();
   value = scratch[0];
-  for (uint k = 1; k < 16; ++k) value = combine(reduction, value, scratch[k]);
+  for (uint k = 1; k < SCRATCH_COLUMNS; ++k) value = combine(reduction, value, scratch[k]);
   synchronize();
 #endif
   return value;

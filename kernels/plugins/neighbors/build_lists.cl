@@ -58,6 +58,9 @@ kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used
     search_row(&search, row, &sink);
     const uint size = sink.size, start = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
     starts[1 + row] = start;
+#elif GROUP_SIZE < TILE
+#error \
+    "the work-groups of this device are too small for a list for each particle; give the stage neighbors 'lists: shared'"
 #else
   local uint sizes[GROUP_SIZE / TILE], tile_starts[GROUP_SIZE / TILE];
   {

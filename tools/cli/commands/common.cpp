@@ -34,12 +34,15 @@ SimulationOptions options_of(const Request& request, const Ranks& ranks) {
 }
 
 int devices() {
-  const std::string usual = Device().info().name;
+  const DeviceInfo chosen = Device().info();
   const std::vector<DeviceInfo> all = Device::list();
+  const auto usual = std::ranges::find_if(all, [&](const DeviceInfo& device) {
+    return device.name == chosen.name && device.platform == chosen.platform;
+  });
   for (std::size_t k = 0; k < all.size(); ++k) {
     const DeviceInfo& device = all[k];
     say("{}: {}{}\n   {}, {} compute units, {:.1f} GB, {} double precision; {} {}\n", k, device.name,
-        device.name == usual ? " (the default)" : "",
+        &device == &*usual ? " (the default)" : "",
         device.is_gpu   ? "gpu"
         : device.is_cpu ? "cpu"
                         : "accelerator",
