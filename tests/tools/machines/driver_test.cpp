@@ -94,7 +94,7 @@ TEST_CASE("Particles share their lists where their own would not fit one buffer"
   project.write("cloud.yaml", R"(
 dimensions: 3
 spacing: 1
-groups: {dust: {kind: points, fill: [box: {min: 0, max: 20}]}}
+groups: {dust: {kind: points, fill: [box: {min: 0, max: [20, 20, 20]}]}}
 stages: [neighbors: {radius: 3.1, count: near}, totals]
 )");
   const std::string line = "sphagnum run cloud.yaml --device cpu --form scalar";
@@ -113,7 +113,7 @@ TEST_CASE("A driver's rejection of a kernel's arguments is explained") {
   CHECK_THAT(printed, says("too many arguments") && says("use fewer") && says(log));
 }
 
-TEST_CASE("Only PoCL's race for its cache makes a build be tried again") {
+TEST_CASE("Only PoCL's race for its cache makes a build be tried again", "[slow]") {
   const auto builds = [](const char* settings) {
     return builds_in(Project().expect(1, other_driver(settings) + "sphagnum run dam.yaml --device cpu"));
   };
