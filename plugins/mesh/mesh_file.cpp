@@ -8,6 +8,13 @@
 #include <vtkPLYReader.h>
 #include <vtkPolyData.h>
 #include <vtkSTLReader.h>
+#include <vtkVersionMacros.h>
+
+// VTK 9.6 made the parsers of STL private, and reads a stream instead.
+#define SPHAGNUM_STL_FROM_STREAM (VTK_MAJOR_VERSION * 100 + VTK_MINOR_VERSION >= 906)
+#if SPHAGNUM_STL_FROM_STREAM
+#include <vtkMemoryResourceStream.h>
+#endif
 
 #include <clocale>
 #include <cstring>
@@ -46,6 +53,7 @@ class PlainLocale {
   locale_t earlier_;
 };
 
+#if !SPHAGNUM_STL_FROM_STREAM
 /// VTK's own guess takes a text file with a name in another script for a binary one.
 class StlParser : public vtkSTLReader {
  public:
@@ -57,6 +65,7 @@ class StlParser : public vtkSTLReader {
   using vtkSTLReader::ReadASCIISTL;
   using vtkSTLReader::ReadBinarySTL;
 };
+#endif
 
 Polygons polygons_of(vtkPolyData& data) {
   Polygons polygons;
@@ -158,6 +167,24 @@ class MeshReader {
       drop_byte_order_mark(bytes);
     }
     if (bytes.empty()) refuse("it is empty");
+#if SPHAGNUM_STL_FROM_STREAM
+    // VTK takes a file for text if it begins with exactly "solid", and allows nothing after the last
+    // triangle.
+    if (is_binary) {
+      bytes[0] = '\0';
+      bytes.resize(bytes.size() - (bytes.size() - header_bytes) % triangle_bytes);
+    } else {
+      bytes.erase(0, bytes.find_first_not_of(" \t\r\n"));
+      bytes.replace(0, 5, lower_case(bytes.substr(0, 5)));
+    }
+    const vtkNew<vtkMemoryResourceStream> stream;
+    stream->SetBuffer(bytes.data(), bytes.size());
+    const vtkNew<vtkSTLReader> reader;
+    reader->SetStream(stream);
+    reader->MergingOff();
+    run(*reader);
+    return polygons_of(*reader->GetOutput());
+#else
     const std::unique_ptr<FILE, int (*)(FILE*)> stream(fmemopen(bytes.data(), bytes.size(), "rb"),
                                                        std::fclose);
     const vtkNew<StlParser> parser;
@@ -173,6 +200,7 @@ class MeshReader {
     data->SetPoints(points);
     data->SetPolys(faces);
     return polygons_of(*data);
+#endif
   }
 
   Polygons read_ply(std::string bytes) const {
