@@ -24,8 +24,12 @@ std::string other_driver(std::string_view settings) {
 
 /// Runs a hidden test case of this program in a process of its own.
 void expect_case(const std::string& start, const char* name) {
-  Project().expect(0, fmt::format("{}'{}' '{}'", start, fs::read_symlink("/proc/self/exe").string(), name));
+  Project().expect(
+      0, fmt::format("DRIVER_CASE=1 {}'{}' '{}'", start, fs::read_symlink("/proc/self/exe").string(), name));
 }
+
+/// Catch2 2 also runs hidden test cases under a filter that only excludes, such as `~[slow]`.
+bool is_under_other_driver() { return std::getenv("DRIVER_CASE") != nullptr; }
 
 std::size_t builds_in(const std::string& printed) {
   std::size_t count = 0;
@@ -54,6 +58,7 @@ TEST_CASE("A GPU's kernels give the baselines' results in small work-groups", "[
 }
 
 TEST_CASE("under small limits", "[.]") {
+  if (!is_under_other_driver()) return;
   using namespace sphagnum;
   const Device device("cpu");
   CHECK(device.info().largest_buffer_bytes == 1'000'000);
@@ -125,6 +130,7 @@ TEST_CASE("Only PoCL's race for its cache makes a build be tried again", "[slow]
 }
 
 TEST_CASE("under a driver that takes signals", "[.]") {
+  if (!is_under_other_driver()) return;
   const std::array heard{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGRTMIN + 1};
   for (const int signal : heard) std::signal(signal, hear);
   std::signal(SIGPIPE, SIG_IGN);
