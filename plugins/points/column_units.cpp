@@ -66,6 +66,15 @@ void convert_column(const TableFile& table, TableColumn& column, const FieldUnit
     return;
   } else if (const std::optional<Unit> known = read_unit(unit, false)) {
     factor = known->factor;
+    // Release 0.1 promised not to convert these, so a scene's own formulas may do it.
+    if (factor != 1 && column.unit.where.line == column.where.line) {
+      values.unit_note = {
+          LogLevel::warning,
+          fmt::format("gives '{}' in '{}', and its numbers are taken as they are; to have them "
+                      "converted, declare the field with a 'unit' in a term file",
+                      values.name, unit)};
+      return;
+    }
   } else {
     values.unit_note = {LogLevel::warning,
                         noting_encoding(fmt::format(

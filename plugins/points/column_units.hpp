@@ -12,7 +12,8 @@ void split_off_units(TableFile& table, const FieldUnits& field_units);
 /// Sets what `points` says about the unit of its positions, which are in the columns `axes`.
 void note_position_units(TableFile& table, const std::vector<std::size_t>& axes, PointFile& points);
 
-/// Converts a column of `values` to the unit of the field of that name, or else to SI. A unit that does not
+/// Converts a column of `values` to the unit of the field of that name, or else to SI if the unit is not from
+/// the header. A unit that does not
 /// fit the field becomes the flaw of `values`.
 void convert_column(const TableFile& table, TableColumn& column, const FieldUnits& field_units,
                     PointFile::Values& values);

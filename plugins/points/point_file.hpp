@@ -37,12 +37,19 @@ struct PointFile {
 /// The units of the scene's fields, by the fields' names in lower case.
 using FieldUnits = std::map<std::string, std::string>;
 
+/// What the scene knows of the fields that a table's columns may become.
+struct SceneFields {
+  FieldUnits units;
+  /// Whether the scene refers to a field of that name.
+  std::function<bool(const std::string&)> mentions = [](const std::string&) { return false; };
+};
+
 /// A CSV file with a header, or an XYZ file with or without. `names` stand for a header that is missing.
 PointFile read_table_points(Source file, const Location& named_at, const std::vector<Text>& names,
-                            const FieldUnits& field_units = {});
+                            const SceneFields& scene = {});
 
 /// The vertices of a PLY file, with their properties.
-PointFile read_ply_points(Source file, const Location& named_at, const FieldUnits& field_units);
+PointFile read_ply_points(Source file, const Location& named_at, const SceneFields& scene);
 
 using VtkPointReader = PointFile (*)(const std::filesystem::path& path, const Location& named_at);
 

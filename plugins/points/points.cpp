@@ -14,7 +14,7 @@
 namespace sphagnum {
 namespace {
 
-FieldUnits field_units_of(const Context& context) {
+SceneFields fields_of(const Context& context, const Options& options) {
   FieldUnits units{{"position", "m"}};
   for (const Group* group : context.groups) {
     for (const Field* field : group->fields()) {
@@ -22,7 +22,11 @@ FieldUnits field_units_of(const Context& context) {
         units.emplace(lower_case(field->name()), field->declaration().unit);
     }
   }
-  return units;
+  const std::vector<Text> chosen = options.has("fields") ? options.names("fields") : std::vector<Text>{};
+  return {units, [&context, chosen](const std::string& name) {
+            return context.is_wanted(name) || std::ranges::count(chosen, name, &Text::value) > 0 ||
+                   std::ranges::any_of(context.groups, [&](const Group* group) { return group->find(name); });
+          }};
 }
 
 /// A name that formulas can spell: `Air temp.` becomes `Air_temp`, and `2nd` becomes `field_2nd`.
@@ -88,13 +92,13 @@ class PointsShape : public BoundedShape {
     if (is_any({".csv", ".tsv", ".xyz", ".txt", ".dat", ".asc", ".pts"}))
       return read_table_points({path.native(), read_file(path, where_)}, where_,
                                options.has("columns") ? options.names("columns") : std::vector<Text>{},
-                               field_units_of(context_));
+                               fields_of(context_, options));
     if (!is_any({".ply", ".vtk", ".vtp", ".vtu"}))
       refuse("is no known kind of point file; use .csv, .xyz, .ply, .vtk, .vtp or .vtu");
     if (options.has("columns"))
       throw InputError(options.where("columns"), "a VTK or PLY file names its own arrays; remove 'columns'");
     if (extension == ".ply")
-      return read_ply_points({path.native(), read_file(path, where_)}, where_, field_units_of(context_));
+      return read_ply_points({path.native(), read_file(path, where_)}, where_, fields_of(context_, options));
     if (read_vtk == nullptr) refuse("needs VTK; link sphagnum::vtk and call add_vtk_plugins(), or use CSV");
     return read_vtk(path, where_);
   }

@@ -44,8 +44,8 @@ std::vector<std::size_t> vector_columns(const std::vector<std::string>& names, c
 }
 
 /// Newer ParaViews write a vector as `velocity_0` to `velocity_2`. These get the colon of older ones, unless
-/// the numbers run on, as those of a tensor do.
-void mark_numbered_vectors(TableFile& table, std::size_t axes) {
+/// the numbers run on, as those of a tensor do, or the scene refers to one of them by its own name.
+void mark_numbered_vectors(TableFile& table, std::size_t axes, const SceneFields& scene) {
   const auto find = [&](const std::string& name) {
     return std::ranges::find(table.columns, name, &TableColumn::name);
   };
@@ -54,7 +54,10 @@ void mark_numbered_vectors(TableFile& table, std::size_t axes) {
     const std::string stem = column.name.substr(0, column.name.size() - 2);
     std::size_t count = 1;
     while (find(fmt::format("{}_{}", stem, count)) != table.columns.end()) ++count;
-    if (count < axes || count > 3) continue;
+    bool is_mentioned = false;
+    for (std::size_t k = 0; k < count; ++k)
+      is_mentioned = is_mentioned || scene.mentions(fmt::format("{}_{}", stem, k));
+    if (count < axes || count > 3 || is_mentioned) continue;
     for (std::size_t k = 0; k < count; ++k)
       find(fmt::format("{}_{}", stem, k))->name = fmt::format("{}:{}", stem, k);
   }
@@ -154,12 +157,12 @@ void take_positions(TableFile& table, const std::vector<std::size_t>& axes, Poin
   note_position_units(table, axes, points);
 }
 
-PointFile points_of_table(TableFile& table, const Location& named_at, const FieldUnits& field_units) {
-  split_off_units(table, field_units);
+PointFile points_of_table(TableFile& table, const Location& named_at, const SceneFields& scene) {
+  split_off_units(table, scene.units);
   std::vector<std::size_t> used = vector_columns(names_of(table), "position");
   if (used.size() < 2) refuse_missing_axes(table, named_at);
   PointFile points{.unit_warnings = take_units_of_remarks(table), .title_lines = table.title_lines};
-  mark_numbered_vectors(table, used.size());
+  mark_numbered_vectors(table, used.size(), scene);
   const std::vector<std::string> names = names_of(table);
   take_positions(table, used, points);
   for (std::size_t k = 0; k < names.size(); ++k) {
@@ -177,7 +180,7 @@ PointFile points_of_table(TableFile& table, const Location& named_at, const Fiel
     const std::string name = is_vector          ? part->vector
                              : names[k].empty() ? fmt::format("column_{}", k + 1)
                                                 : names[k];
-    points.arrays.push_back(interleave(table, name, columns, field_units));
+    points.arrays.push_back(interleave(table, name, columns, scene.units));
     used.insert(used.end(), columns.begin(), columns.end());
   }
   return points;
@@ -186,7 +189,7 @@ PointFile points_of_table(TableFile& table, const Location& named_at, const Fiel
 }  // namespace
 
 PointFile read_table_points(Source file, const Location& named_at, const std::vector<Text>& given_names,
-                            const FieldUnits& field_units) {
+                            const SceneFields& scene) {
   const std::string extension = lower_case(std::filesystem::path(file.name).extension().string());
   const bool has_kinds = extension == ".xyz" && is_molecular(file);
   const bool needs_header = given_names.empty() && (extension == ".csv" || extension == ".tsv");
@@ -200,13 +203,13 @@ PointFile read_table_points(Source file, const Location& named_at, const std::ve
        .resembles_header = resembles_points_header});
   if (!table.has_header || !given_names.empty()) name_bare_columns(table, given_names, has_kinds);
   if (has_kinds) table.title_lines = 0;
-  return points_of_table(table, named_at, field_units);
+  return points_of_table(table, named_at, scene);
 }
 
-PointFile read_ply_points(Source file, const Location& named_at, const FieldUnits& field_units) {
+PointFile read_ply_points(Source file, const Location& named_at, const SceneFields& scene) {
   PlyFile ply = read_ply_file(file);
   if (ply.surplus) throw InputError(*ply.surplus);
-  PointFile points = points_of_table(ply.vertices, named_at, field_units);
+  PointFile points = points_of_table(ply.vertices, named_at, scene);
   for (const std::string& name : ply.lists)
     points.left_out.push_back(fmt::format("the property '{}', which is a list", name));
   return points;

@@ -83,7 +83,7 @@ TEST_CASE("a point file's unit is used, refused or warned of", "[tables]") {
     CHECK(scene.positions() == Numbers{0.5, 0.25, 0});
   }
   CHECK(scene.read("p.csv", "x,y,z,tag\n1,1,1,m\n", ", fields: []").size() == 1);
-  CHECK(scene.read("p.csv", "x,y,z,size (mm)\n0,0,0,250\n").field("size").read() == Numbers{0.25});
+  CHECK(scene.read("p.csv", "x,y,z,size\nm,m,m,mm\n0,0,0,250\n").field("size").read() == Numbers{0.25});
   // A scale stands for the unit, known or not.
   for (const char* text : {"x_mm,y_mm\n500,250\n", "x (px),y (px)\n500,250\n"}) {
     scene.read("p.csv", text, ", scale: 0.001", 2);
@@ -93,6 +93,8 @@ TEST_CASE("a point file's unit is used, refused or warned of", "[tables]") {
   scene.read("p.csv", "x_mm,y_mm,heat (BTU)\n500,250,1\n", ", scale: 2", 2);
   CHECK_THAT(scene.warnings,
              says("'scale' makes each of those 2 m") && says("'BTU', which is no known unit"));
+  CHECK(scene.read("p.csv", "x,y,z,size (mm)\n0,0,0,250\n").field("size").read() == Numbers{250});
+  CHECK_THAT(scene.warnings, says("gives 'size' in 'mm', and its numbers are taken as they are"));
   scene.read("p.xyz", "x_yd y_yd z_yd\n1 2 3\n");
   CHECK_THAT(scene.warnings, says("p.xyz:1:1: this line mentions 'yd'"));
   const std::vector<std::pair<std::string, std::string>> faults{
@@ -114,4 +116,6 @@ TEST_CASE("ParaView's numbered columns become a vector, but not those of a tenso
   CHECK(scene.positions() == Numbers{5, 6, 0});
   CHECK(group.field("velocity").read() == Numbers{1, 2, 0});
   CHECK(group.field("s_2").read() == Numbers{9});
+  CHECK(scene.read("p.csv", "x,y,z,a_0,a_1,a_2\n0,0,0,1,2,3\n", ", fields: [a_1]").field("a_1").read() ==
+        Numbers{2});
 }
