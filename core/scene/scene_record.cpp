@@ -91,8 +91,8 @@ Risk risk_of(const std::string& key, const Record& saved, const Record& present)
         return entry.second == "listed" && (key + ".").starts_with(entry.first + ".");
       });
     };
-    const bool is_safe = key.ends_with(".every") || key.starts_with("output.vtk.fields") ||
-                         !has_stage(saved) || !has_stage(present);
+    const bool is_safe = key.ends_with(".every") || key.ends_with(".encoding") ||
+                         key.starts_with("output.vtk.fields") || !has_stage(saved) || !has_stage(present);
     return is_safe ? Risk::safe : Risk::changes_physics;
   }
   // A motion's table grows with `end_time`. That the wall does not jump is checked with its state.

@@ -13,6 +13,7 @@
 #include <vtkXMLPolyDataWriter.h>
 
 #include <cstring>
+#include <fstream>
 #include <utility>
 
 namespace sphagnum {
@@ -64,7 +65,7 @@ class Base64Stream : public vtkOutputStream {
   std::string text_;
 };
 
-/// One of VTK's writers, without two of its faults, and with a faster encoder.
+/// One of VTK's writers, without three of its faults, and with a faster encoder.
 template <class Writer>
 class Mended : public Writer {
  public:
@@ -81,6 +82,15 @@ class Mended : public Writer {
   void WriteInlineData(vtkAbstractArray* array, vtkIndent indent) override {
     Writer::WriteInlineData(array, indent);
     array->GetInformation()->Clear();
+  }
+
+  /// VTK ignores a `close` that fails, and NFS reports an exceeded quota only there.
+  int EndFile() override {
+    if (Writer::EndFile() == 0) return 0;
+    auto& file = dynamic_cast<std::ofstream&>(*this->OutFile);
+    file.close();
+    if (!file) this->SetErrorCode(vtkErrorCode::OutOfDiskSpaceError);
+    return file ? 1 : 0;
   }
 
   /// When the disk is full, VTK 9.1 frees these even if it never made them.

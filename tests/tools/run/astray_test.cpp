@@ -132,7 +132,8 @@ TEST_CASE("A stop by --time-limit says so under --quiet too") {
 
 TEST_CASE("A file whose close fails does not pass for whole") {
   // A table is also closed once when it is made.
-  const auto [name, spared] = GENERATE(std::pair("unfinished.part", 0), std::pair("totals.csv", 1));
+  const auto [name, spared] =
+      GENERATE(std::pair("unfinished.part", 0), std::pair("totals.csv", 1), std::pair("water_000001.vtp", 0));
   const Project project;
   project.write("dam.yaml", std::string(small_dam_break) + "  - checkpoint\n");
   CHECK_THAT(
