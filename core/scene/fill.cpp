@@ -10,6 +10,7 @@
 #include "pipeline/internals.hpp"
 #include "population.hpp"
 #include "proximity.hpp"
+#include "seams.hpp"
 #include "shape_tree.hpp"
 
 namespace sphagnum {
@@ -161,7 +162,7 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
 }
 
 Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region,
-                            const RegionTree& tree) {
+                            const RegionTree& tree, Seams& seams) {
   const Ranks& ranks = context.group(group.name).ranks;
   const double gap = least_gap * context.world.spacing.value_or(1);
   Shape::Particles all;
@@ -180,6 +181,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     remove_particles(particles, [&](const Vector& point) { return tree.cut.contains(point); });
     if (!shape.is_given() && context.world.periods() != Vector{})
       warn_if_longer_than_period(context, box_around(particles.positions).merged(ranks), where);
+    if (!shape.is_given()) seams.add(context.group(group.name), particles.positions);
     wrap_into_periods(context.world, particles.positions);
     if (k > 0 && !shape.is_given()) {
       if (ranks.is_split())
@@ -263,13 +265,15 @@ Population fill_shapes(Context& context, const Scene& scene) {
   trees.reserve(regions.size());
   for (const Region& region : regions) trees.emplace_back(context.world, region);
   Population population;
+  Seams seams(context, scene);
   for (std::size_t k = 0; k < regions.size(); ++k) {
     std::vector<Vector>& positions =
-        population.emplace_back(Filling{fill_group(context, scene.groups[k], regions[k], trees[k])})
+        population.emplace_back(Filling{fill_group(context, scene.groups[k], regions[k], trees[k], seams)})
             .positions;
     context.internals().solids->adopt(*context.groups[k], positions);
     if (context.solids().moves(*context.groups[k])) wrap_into_periods(context.world, positions);
   }
+  seams.refuse_misfits();
   if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, trees, population);
   warn_of_overlaps(context, scene, trees, population);
   for (std::size_t k = 0; k < regions.size(); ++k) {
