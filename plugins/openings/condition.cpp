@@ -192,19 +192,34 @@ void Condition::review(std::span<const Vector> points) const {
                   10 * std::max(speed, wave_speed)));
 }
 
-double Condition::inward_speeds(std::span<const Vector> points, double time) const {
+std::vector<double> Condition::inflows(std::span<const Vector> points, double time) const {
+  std::vector<double> speeds(points.size());
+  if (points.empty()) return speeds;
   std::vector<double> depths(points.size(), 1);
   if (options_.has("level"))
     depths = evaluate(depth_below(context_.world, options_.text("level")), points, time);
-  double sum = 0;
   std::size_t axis = 0;
+  // One formula for the vector, or one for each of its parts.
   for (const Text& formula : options_.names("velocity")) {
     const std::vector<double> values = evaluate(formula, points, time);
     const std::size_t components = values.size() / points.size();
-    for (std::size_t k = 0; k < values.size(); ++k)
-      sum += depths[k / components] > 0 ? values[k] * inward_.at(axis + k % components) : 0;
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      if (depths[k / components] > 0) speeds[k / components] += values[k] * inward_.at(axis + k % components);
+    }
     axis += components;
   }
+  return speeds;
+}
+
+double Condition::inward_speeds(std::span<const Vector> points, double time) const {
+  double sum = 0;
+  for (const double speed : inflows(points, time)) sum += speed;
+  return sum;
+}
+
+double Condition::summed_flow(std::span<const Vector> points, double time) const {
+  double sum = 0;
+  for (const double speed : inflows(points, time)) sum += std::abs(speed);
   return sum;
 }
 

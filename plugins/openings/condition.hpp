@@ -19,6 +19,10 @@ class Condition {
   /// Sets the length along which sound travels to the opening.
   void set_length(Buffer& buffer, double length) const;
 
+  /// For a given `velocity`: the sum of the speeds through the face, in or out, at the points below the
+  /// level.
+  double summed_flow(std::span<const Vector> points, double time) const;
+
   enum class Supply {
     none,
     /// There is more of whatever flows in.
@@ -33,6 +37,8 @@ class Condition {
   Term term_for(Source file, Buffer& buffer) const;
   Term::Value value_of(const char* key, ParameterType type) const;
   std::vector<double> evaluate(const Text& formula, std::span<const Vector> points, double time) const;
+  /// The inward part of the given `velocity` at each point, or zero above the level.
+  std::vector<double> inflows(std::span<const Vector> points, double time) const;
   double definition(const char* name) const;
 
   Context& context_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <sphagnum/elementwise.hpp>
 
 #include "scheme_parts/vectors.hpp"
@@ -73,8 +74,10 @@ void Face::set_rectangle(const Options& options) {
                                  "'from' and 'to' lie {:g} m apart; move one of them, or turn 'direction'",
                                  offset));
   }
+  std::array<double, 2>& given_widths = given_widths_.emplace(std::array{1.0, 1.0});
   for (std::size_t side = 0; side + 1 < world_.axes(); ++side) {
     const double width = dot(diagonal, axes_.at(side + 1));
+    given_widths.at(side) = std::abs(width) / spacing_;
     corner_ = corner_ + std::min(width, 0.0) * axes_.at(side + 1);
     middle_.at(side) = half_widths_.at(side) = std::floor(std::abs(width) / spacing_ + 0.500001) / 2;
     if (middle_.at(side) > 0) continue;
@@ -130,6 +133,24 @@ Vector Face::local(const Vector& point) const {
 Vector Face::point(std::size_t column, double ahead) const {
   const auto [first, second] = axis_of(column);
   return corner_ - world_.origin + spacing_ * (ahead * axes_[0] + first * axes_[1] + second * axes_[2]);
+}
+
+double Face::given_area() const {
+  const double disc = world_.dimensions == 2 ? 2 * radius_ : std::numbers::pi * radius_ * radius_;
+  return (given_widths_ ? (*given_widths_)[0] * (*given_widths_)[1] : disc) *
+         std::pow(spacing_, world_.dimensions - 1);
+}
+
+Vector Face::given_point(double first, double second) const {
+  std::array along{middle_[0] + (2 * first - 1) * radius_, 0.0};
+  if (given_widths_) {
+    along = {first * (*given_widths_)[0], second * (*given_widths_)[1]};
+  } else if (world_.dimensions == 3) {
+    const double distance = radius_ * std::sqrt(first);
+    const double angle = 2 * std::numbers::pi * second;
+    along = {middle_[0] + distance * std::cos(angle), middle_[1] + distance * std::sin(angle)};
+  }
+  return corner_ - world_.origin + spacing_ * (along[0] * axes_[1] + along[1] * axes_[2]);
 }
 
 bool Face::holds(std::size_t column) const {

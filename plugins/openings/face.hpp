@@ -20,6 +20,11 @@ class Face {
   /// The point on a column's axis that is `ahead` spacings into the fluid.
   Vector point(std::size_t column, double ahead) const;
 
+  /// Its area as the scene gives it, before it is rounded to columns; in 2-D, its width.
+  double given_area() const;
+  /// Maps the unit square evenly onto that area.
+  Vector given_point(double first, double second) const;
+
   std::size_t columns() const { return counts_[0] * counts_[1]; }
   /// Whether a column stands on the face, and not on the rim around it.
   bool holds(std::size_t column) const;
@@ -48,6 +53,8 @@ class Face {
   /// The rest is in spacings.
   std::array<double, 2> middle_{};
   std::array<double, 2> half_widths_{};
+  /// Of a rectangle, before they are rounded. A disc has none.
+  std::optional<std::array<double, 2>> given_widths_;
   double radius_ = 1e9;
   std::array<std::size_t, 2> counts_{1, 1};
 };

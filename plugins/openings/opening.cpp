@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "fit_walls.hpp"
+#include "rounded_flow.hpp"
 #include "scheme_parts/vectors.hpp"
 
 namespace sphagnum {
@@ -105,6 +106,8 @@ void Opening::place() {
     points.insert(points.end(), {mouths_.back(), face_.point(column, -face_.depth())});
   }
   condition_.review(points);
+  if (options_.has("velocity"))
+    review_flow(context_, options_, face_, columns_, condition_, buffers_[0]->fluid);
   for (Buffer* buffer : buffers_) {
     condition_.set_length(*buffer, reach * *context_.world.spacing);
     const Array kept = compact(elementwise("!beyond", {{"beyond", face_.is_beyond(buffer->fluid)}}));
