@@ -275,6 +275,9 @@ EvaluationResult FusedEvaluation::run(double time, double step) {
                     "run would never end",
                     measure.term->name, measure.term->time_step.where.text(), result.time_step_limit));
   }
+  // A term's limit is that of a drag, whose rate goes with 1 / mass and not with its root, as a spring's
+  // does. So a light body needs its share twice: here, and of the whole step.
+  result.time_step_limit *= solids.step_share();
   return result;
 }
 

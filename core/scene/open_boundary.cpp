@@ -37,8 +37,12 @@ Buffer& OpenBoundary::add_buffer(Group& fluid) {
 }
 
 Group& OpenBoundary::make_newcomers(const Buffer& buffer, std::span<const Vector> positions) {
-  const World& world = context_.world;
-  BufferState& state = context_.internals().buffers.at(buffer.particles.name());
+  return make_newcomers_for(context_, context_.internals().buffers.at(buffer.particles.name()), positions);
+}
+
+Group& make_newcomers_for(Context& context, BufferState& state, std::span<const Vector> positions) {
+  const World& world = context.world;
+  const Buffer& buffer = state.buffer;
   Group& group = state.newcomers;
   group.resize(0);
   for (const auto& [field, row] : state.defaults) field->fill(row);
@@ -49,13 +53,13 @@ Group& OpenBoundary::make_newcomers(const Buffer& buffer, std::span<const Vector
     for (std::size_t axis = 0; axis < world.axes(); ++axis)
       places.push_back(position[axis] + world.origin.at(axis));
   }
-  set_initial_fields(world, group, context_.internals().initial.at(&buffer.fluid), places);
+  set_initial_fields(world, group, context.internals().initial.at(&buffer.fluid), places);
   if (!state.start) {
     state.start =
-        std::make_unique<FusedEvaluation>(context_, Purpose::start, EvaluationPlan{.stage = "start"});
+        std::make_unique<FusedEvaluation>(context, Purpose::start, EvaluationPlan{.stage = "start"});
     state.start->check_newcomers(buffer.fluid, group);
   }
-  state.start->run(context_.time, 0);
+  state.start->run(context.time, 0);
   return group;
 }
 

@@ -163,11 +163,21 @@ void Pipeline::exchange_particles() {
   for (const auto& [name, boundary] : context_.internals().open_boundaries) boundary->exchange();
 }
 
-void Pipeline::start() {
+void Pipeline::start(const std::optional<State>& saved) {
   context_.internals().solids->place(context_.time);
-  for (const Slot& slot : slots_) {
-    if (slot.phase != Phase::output || context_.output.is_open()) slot.stage->start();
+  for (Slot& slot : slots_) {
+    slot.is_waiting = saved && slot.phase == Phase::physics && !saved->has(slot.key);
+    if (!slot.is_waiting && (slot.phase != Phase::output || context_.output.is_open())) slot.stage->start();
   }
+}
+
+bool Pipeline::has_waiting() const { return std::ranges::any_of(slots_, &Slot::is_waiting); }
+
+void Pipeline::start_added() {
+  for (Slot& slot : slots_) {
+    if (std::exchange(slot.is_waiting, false)) slot.stage->start();
+  }
+  start_evaluation_->run(context_.time, 0);
 }
 
 void Pipeline::evaluate_first() {
@@ -279,6 +289,7 @@ void Pipeline::keep(const State& state, bool outputs) {
     if ((slot.phase == Phase::output) != outputs) continue;
     if (state.is_restoring() && !state.has(slot.key)) {
       slot.last_step = -1;
+      if (outputs) output_added_at_ = context_.steps;
       continue;
     }
     state.part(slot.key).keep("last_step", slot.last_step);
@@ -287,6 +298,8 @@ void Pipeline::keep(const State& state, bool outputs) {
 }
 
 void Pipeline::write_last_output() {
+  // No step has yet gathered what a new stage reads, such as a force.
+  if (output_added_at_ == context_.steps) evaluate_again();
   run_stages(
       [&](const Slot& slot) { return slot.phase != Phase::physics && slot.last_step != context_.steps; }, {});
 }
@@ -304,10 +317,11 @@ void Pipeline::finish() {
 }
 
 double Pipeline::first_time_step() const {
+  const double share = context_.internals().solids->step_share();
   double step = scheme_->time_step();
   for (const auto& evaluation : context_.internals().evaluations)
-    step = std::min(step, evaluation->constant_time_step_limit());
-  return step;
+    step = std::min(step, share * evaluation->constant_time_step_limit());
+  return share * step;
 }
 
 double Pipeline::output_bytes() const {

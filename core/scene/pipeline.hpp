@@ -17,8 +17,12 @@ class Pipeline {
   /// Whether a term or a stage reads a field, other than to write it to a file with all the rest.
   bool is_read(const Field& field) const;
 
-  /// Lets the stages start.
-  void start();
+  /// Lets the stages start. If the run is about to take over the `saved` stages' state, the physics that it
+  /// lacks waits for `start_added`.
+  void start(const std::optional<State>& saved = {});
+  bool has_waiting() const;
+  /// Starts the stages that wait, and runs the `start` of all terms.
+  void start_added();
   void evaluate_first();
   void write_first_output();
   /// Takes the longest stable step that does not pass `stop`, the end or a time to land on, and runs what is
@@ -74,6 +78,7 @@ class Pipeline {
     /// The step at which it last ran.
     std::int64_t last_step = -1;
     double seconds = 0;
+    bool is_waiting = false;
   };
 
   /// Takes over the stages that replace parts of the scheme.
@@ -92,6 +97,8 @@ class Pipeline {
   Scheme* scheme_ = nullptr;
   bool is_evaluated_ = false;
   bool is_outdated_ = false;
+  /// The step at which an output stage joined a resumed run.
+  std::int64_t output_added_at_ = -1;
   /// Those that steps have landed on, for a replay.
   std::set<double> stops_;
   bool is_writing_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 #include "field/resize.hpp"
+#include "pipeline/buffers.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {
@@ -25,6 +26,9 @@ std::map<const Field*, Location> declare_initial_fields(Context& context, const 
 /// Sets the fields that `initial` names. `positions` are in the scene's coordinates, row after row.
 void set_initial_fields(const World& world, Group& group, const Setting& initial,
                         std::span<const double> positions);
+
+/// As OpenBoundary::make_newcomers.
+Group& make_newcomers_for(Context& context, BufferState& state, std::span<const Vector> positions);
 
 /// Chooses the origin, and gives the groups their particles and initial values.
 void populate(Context& context, const Scene& scene, Population population);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <utility>
 
+#include "changes.hpp"
 #include "parts.hpp"
 #include "pieces.hpp"
 #include "report.hpp"
@@ -324,7 +325,9 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
                                         "raise 'end_time', or name an earlier checkpoint",
                                         time, context.world.end_time));
   }
-  compare_records(scene_, record, record_, options_.accept_changes, where, context.log);
+  const bool has_new_physics =
+      compare_records(scene_, record, record_, options_.accept_changes, where, context.log);
+  if (record != record_) refuse_other_boundaries(context, state, where);
   if (device != context.device.info().name)
     context.log(
         LogLevel::info,
@@ -333,9 +336,10 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
             device));
   if (std::exchange(progress_, Progress::failed) == Progress::loaded) {
     if (context.output.is_open()) context.output.await_state();
-    pipeline_->start();
+    pipeline_->start(state.part("stages"));
   }
   keep(state);
+  pipeline_->note_change(has_new_physics);
   folder_.note_restored(checkpoint);
   is_resumed_ = !checkpoint.empty();
   checkpoint_step_ = folder_.is_from_own_checkpoint() ? context.steps : -1;

@@ -1,5 +1,7 @@
 #include "run_state.hpp"
 
+#include "changes.hpp"
+
 namespace sphagnum {
 
 void keep_run(Context& context, Pipeline& pipeline, const State& state) {
@@ -13,6 +15,7 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
   state.keep("rate_evaluations", internals.rate_evaluations);
   // Before the groups, since it declares the fields of what a host has moved or watched.
   internals.solids->keep(state.part("solids"));
+  const AddedFields added = state.is_restoring() ? added_fields(context, state) : AddedFields{};
   for (Group* group : context.groups) group->keep(state.part("groups").part(group->name()));
   for (auto& [name, buffer] : internals.buffers) {
     const State part = state.part("buffers").part(name);
@@ -21,6 +24,10 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
     part.keep("speed", buffer.speed);
   }
   pipeline.keep(state.part("stages"), false);
+  if (state.is_restoring()) {
+    start_additions(context, pipeline, state, added);
+    internals.solids->resume(state.part("solids"));
+  }
   // The search learns of its groups from the kernels, which depend on the fields that are uniform now.
   for (const auto& evaluation : internals.evaluations) {
     if (state.is_restoring()) evaluation->fuse_kernels();

@@ -91,6 +91,14 @@ Risk risk_of(const std::string& key, const Record& saved, const Record& present)
         return entry.second == "listed" && (key + ".").starts_with(entry.first + ".");
       });
     };
+    // Openings are output stages by their tables, but they also cut walls and move fluid.
+    if (key.starts_with("output.inlet") || key.starts_with("output.outlet")) {
+      const auto is_under = [&](const char* part) { return (key + ".").find(part) != std::string::npos; };
+      const bool is_place =
+          std::ranges::any_of(std::array{".from.", ".to.", ".center.", ".radius.", ".direction."}, is_under);
+      if (is_place && has_stage(saved) && has_stage(present)) return Risk::changes_particles;
+      return key.ends_with(".every") ? Risk::safe : Risk::changes_physics;
+    }
     const bool is_safe = key.ends_with(".every") || key.ends_with(".encoding") ||
                          key.starts_with("output.vtk.fields") || !has_stage(saved) || !has_stage(present);
     return is_safe ? Risk::safe : Risk::changes_physics;
@@ -142,7 +150,7 @@ std::string record_of(const Scene& scene, const Vector& origin) {
   return text;
 }
 
-void compare_records(const Scene& scene, const std::string& saved, const std::string& present,
+bool compare_records(const Scene& scene, const std::string& saved, const std::string& present,
                      bool accept_changes, const Location& checkpoint, const Log& log) {
   const Record before = parse_record(saved);
   const Record now = parse_record(present);
@@ -166,10 +174,12 @@ void compare_records(const Scene& scene, const std::string& saved, const std::st
                     scene.name, differences[Risk::changes_particles], differences[Risk::changes_physics],
                     is_hopeless ? "" : "go on all the same with --accept-changes, "));
   }
-  if (differences.empty()) return;
+  if (differences.empty()) return false;
+  const bool has_new_physics = differences.contains(Risk::changes_physics);
   log(LogLevel::warning,
       fmt::format("{} has changed since the checkpoint, and goes on as it is now:{}{}", scene.name,
                   differences[Risk::changes_physics], differences[Risk::safe]));
+  return has_new_physics;
 }
 
 }  // namespace sphagnum

@@ -9,8 +9,9 @@ namespace sphagnum {
 std::string record_of(const Scene& scene, const Vector& origin);
 
 /// Tells of the differences that are safe, and refuses the others at `checkpoint`. With `accept_changes` it
-/// refuses only those after which the saved particles mean something else.
-void compare_records(const Scene& scene, const std::string& saved, const std::string& present,
+/// refuses only those after which the saved particles mean something else. Returns whether the physics
+/// differs.
+bool compare_records(const Scene& scene, const std::string& saved, const std::string& present,
                      bool accept_changes, const Location& checkpoint, const Log& log);
 
 /// For each stage, a name that stays when stages of other types or names come and go, such as `probe deep`.

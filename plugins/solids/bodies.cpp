@@ -18,6 +18,8 @@ enum BodyRow : std::size_t {
   spin_row = 6,
   acceleration_row = 8,
   spin_rate_row = 9,
+  linear_mean_row = 10,
+  angular_mean_row = 11,
   inertia_row = 12,
   moves_row = 15,
   turns_row = 16,
@@ -50,13 +52,33 @@ Bodies::Bodies(const Context& context, std::vector<const Solid*> solids)
     set(spin_row, spin);
     for (std::size_t row = 0; row < 3; ++row) set(inertia_row + row, to_eigen(body->inertia.tensor.at(row)));
     set(moves_row, moves, body->inertia.mass);
-    set(turns_row, turns, smoothing_steps(context, *body, outer.back()));
+    set(turns_row, turns);
+    skins_.push_back(skin_of(context, *body, outer.back()));
     bounds.push_back({.speed = velocity.norm() + spin.norm() * body->longest_arm});
   }
   states_.resize(outer.size());
   states_.write_converted(states);
+  write_skins();
   contacts_.emplace(context, solids_, outer);
 }
+
+void Bodies::write_skins() {
+  std::vector<double> states = states_.read_converted();
+  for (std::size_t body = 0; body < skins_.size(); ++body) {
+    const auto row = [&](BodyRow index) {
+      return std::span(states).subspan(4 * (body * body_rows + index), 4);
+    };
+    row(turns_row)[3] = skins_[body].smoothing_steps();
+    if (!skins_[body].is_light || row(inertia_row)[3] > 0) continue;
+    // In a checkpoint of release 0.1, a light body's means are loads.
+    row(inertia_row)[3] = 1;
+    std::ranges::copy(row(acceleration_row), row(linear_mean_row).begin());
+    std::ranges::copy(row(spin_rate_row), row(angular_mean_row).begin());
+  }
+  states_.write_converted(states);
+}
+
+double Bodies::step_share() const { return std::ranges::min(skins_, {}, &Skin::step_share).step_share(); }
 
 Pose Bodies::pose(std::size_t body) const {
   const std::vector<double> states = states_.read_converted();
@@ -101,6 +123,7 @@ double Bodies::limit_step(double longest, double speed) {
 
 void Bodies::keep(const State& state) {
   state.keep("states", states_);
+  if (state.is_restoring()) write_skins();
   contacts_->keep(state.part("contacts"));
   for (std::size_t body = 0; body < bounds.size(); ++body) {
     const State part = state.part("bounds").part(solids_[body]->group->name());

@@ -1,5 +1,6 @@
 #pragma once
 #include "contacts.hpp"
+#include "skin.hpp"
 
 namespace sphagnum {
 
@@ -22,6 +23,8 @@ class Bodies {
   Pose pose(std::size_t body) const;
   /// `pose` is about its centre. Its accelerations stay as they are.
   void set_pose(std::size_t body, const Pose& pose);
+  /// The share of the scheme's step that all bodies can follow.
+  double step_share() const;
   /// Shortens a step so that contacts hold. `speed` is that of the fastest solid.
   double limit_step(double longest, double speed);
   /// Queues a step, with the loads of the last evaluation, which was at its end or at its start.
@@ -34,11 +37,14 @@ class Bodies {
   std::vector<Bounds> bounds;
 
  private:
+  /// Puts what follows from `skins_` into the states.
+  void write_skins();
   /// Replaces the queued rows of loads by one for each body, with the sum over all ranks. It waits.
   void share_loads();
 
   const Context& context_;
   std::vector<const Solid*> solids_;
+  std::vector<Skin> skins_;
   Array states_;
   std::optional<Contacts> contacts_;
   Array loads_;

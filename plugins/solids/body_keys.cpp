@@ -194,7 +194,7 @@ std::pair<Vector3, Vector3> initial_motion(const Context& context, const Solid& 
   return {velocity.cwiseProduct(moves), spin.cwiseProduct(turns)};
 }
 
-std::vector<Vector> outer_arms(const World& world, const Solid& body) {
+std::vector<Vector> bare_faces(const World& world, const Solid& body) {
   using Site = std::array<long, 3>;
   const auto site_of = [&](const Vector& arm) {
     Site site{};
@@ -206,33 +206,21 @@ std::vector<Vector> outer_arms(const World& world, const Solid& body) {
   std::vector<Site> sites(body.arms.size());
   std::ranges::transform(body.arms, sites.begin(), site_of);
   std::ranges::sort(sites);
-  std::vector<Vector> outer;
-  std::ranges::copy_if(body.arms, std::back_inserter(outer), [&](const Vector& arm) {
+  std::vector<Vector> faces;
+  for (const Vector& arm : body.arms) {
     for (std::size_t face = 0; face < 2 * world.axes(); ++face) {
       Site beside = site_of(arm);
       beside.at(face / 2) += face % 2 == 0 ? 1 : -1;
-      if (!std::ranges::binary_search(sites, beside)) return true;
+      if (!std::ranges::binary_search(sites, beside)) faces.push_back(arm);
     }
-    return false;
-  });
-  return outer;
+  }
+  return faces;
 }
 
-double smoothing_steps(const Context& context, const Solid& body, const std::vector<Vector>& outer) {
-  // A body's pressure holds its last acceleration, so a skin of fluid about a quarter of the support thick
-  // answers one step late. If that outweighs the body, each answer is greater than the last. Smoothing the
-  // loads is the same as taking the skin's inertia implicitly, and loses no momentum.
-  const World& world = context.world;
-  double density = 0;
-  for (const Group* fluid : context.of_kind(GroupKind::fluid))
-    density = std::max(density, *fluid->rest_density);
-  const double skin =
-      density * context.support.value_or(0) / 4 * std::pow(*world.spacing, world.dimensions - 1);
-  Vector3 moments = Vector3::Zero();
-  for (const Vector& arm : outer) moments += skin * inertia_of(to_eigen(arm)).diagonal();
-  const Vector3 ratios =
-      moments.cwiseQuotient(to_eigen(body.inertia.tensor).diagonal()).cwiseProduct(freedom_of(body).turns);
-  return std::max({skin * static_cast<double>(outer.size()) / body.inertia.mass, ratios.maxCoeff(), 1.0}) - 1;
+std::vector<Vector> outer_arms(const World& world, const Solid& body) {
+  std::vector<Vector> outer = bare_faces(world, body);
+  outer.erase(std::ranges::unique(outer).begin(), outer.end());
+  return outer;
 }
 
 }  // namespace sphagnum

@@ -20,10 +20,10 @@ Freedom freedom_of(const Solid& body);
 /// The velocity of its centre and its angular velocity at the start, from `initial`.
 std::pair<Vector3, Vector3> initial_motion(const Context& context, const Solid& body);
 
+/// Each particle's arm, once for each side on which it lacks a neighbour.
+std::vector<Vector> bare_faces(const World& world, const Solid& body);
+
 /// The arms of the particles that lack a neighbour on some side.
 std::vector<Vector> outer_arms(const World& world, const Solid& body);
-
-/// The number of steps that a body's loads are smoothed over; zero for all but light or thin bodies.
-double smoothing_steps(const Context& context, const Solid& body, const std::vector<Vector>& outer);
 
 }  // namespace sphagnum

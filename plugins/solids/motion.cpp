@@ -89,9 +89,10 @@ Vector3 read_axis(const World& world, const Options& rotation) {
   return axis.normalized();
 }
 
-void add_table(const Context& context, const Options& motion, const std::optional<Options>& rotation,
-               ChannelMotion& result) {
-  std::map<std::string, Signal> columns = read_motion_table(context, motion);
+/// Returns the times of its rows.
+std::vector<double> add_table(const Context& context, const Options& motion,
+                              const std::optional<Options>& rotation, ChannelMotion& result) {
+  auto [columns, times] = read_motion_table(context, motion);
   const auto refuse = [&](const char* why) { throw InputError(motion.where("file"), why); };
   const bool has_moves = !result.moves.empty();
   const bool has_turns = !result.turns.empty();
@@ -110,11 +111,12 @@ void add_table(const Context& context, const Options& motion, const std::optiona
     result.turns.push_back(
         {axis < 0 ? read_axis(context.world, *rotation) : Vector3::Unit(axis), std::move(columns[name])});
   }
+  return times;
 }
 
 }  // namespace
 
-Motion read_motion(const Context& context, const Setting& setting) {
+std::pair<Motion, std::vector<double>> read_motion(const Context& context, const Setting& setting) {
   const World& world = context.world;
   const Options motion(setting, motion_parameters(), world.constants, "'motion'");
   ChannelMotion result;
@@ -134,13 +136,14 @@ Motion read_motion(const Context& context, const Setting& setting) {
         warn_if_degrees(context, result.turns.back().signal(world.start_time)[0], angle.where);
     }
   }
-  if (motion.has("file")) add_table(context, motion, rotation, result);
+  std::vector<double> rows;
+  if (motion.has("file")) rows = add_table(context, motion, rotation, result);
   if (rotation && result.turns.empty())
     throw InputError(rotation->where(),
                      "'rotation' needs an 'angle': a formula of t, or a column of the table in 'file'");
   if (!motion.has("translation") && !motion.has("file") && !rotation)
     throw InputError(motion.where(), "'motion' needs a 'translation', a 'rotation' or a 'file'");
-  return result;
+  return {result, rows};
 }
 
 }  // namespace sphagnum

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "motion.hpp"
 #include "spline.hpp"
@@ -108,9 +110,33 @@ void check_times(const World& world, const std::vector<double>& times, const Tab
   }
 }
 
+/// An instrument's angle jumps by a whole turn at the end of its range, and a spline would spin back through
+/// it.
+void refuse_wrapped_angle(const World& world, const std::vector<double>& times,
+                          const std::vector<double>& angles, const TableFile& table,
+                          const std::string& file) {
+  constexpr double pi = std::numbers::pi;
+  const auto change = [&](std::size_t row) {
+    return row > 0 && row < angles.size() ? angles[row] - angles[row - 1] : 0;
+  };
+  for (std::size_t row = 1; row < angles.size(); ++row) {
+    const double around = change(row - 1) + change(row + 1);
+    if (times[row] <= world.start_time || times[row - 1] >= world.end_time || around * change(row) >= 0)
+      continue;
+    // Without the whole turn, this row would go on as those beside it do.
+    const double rest = std::abs(2 * pi - std::abs(change(row)));
+    if (std::abs(around) > pi || rest > std::min(2 * std::abs(around), pi / 2)) continue;
+    throw InputError(
+        {file, table.lines[row], 1},
+        fmt::format("the angle jumps by a whole turn at t = {:.9g} s; unwrap it, so that it counts on "
+                    "past the end of its range",
+                    times[row]));
+  }
+}
+
 }  // namespace
 
-std::map<std::string, Signal> read_motion_table(const Context& context, const Options& motion) {
+MotionTable read_motion_table(const Context& context, const Options& motion) {
   const std::string file = motion.path("file").native();
   const std::string text = read_file(file, motion.where("file"));
   TableFile table = read_table_file(
@@ -127,6 +153,7 @@ std::map<std::string, Signal> read_motion_table(const Context& context, const Op
   check_times(context.world, times, table, file, motion.where("file"));
   std::map<std::string, Signal> signals;
   for (auto& [name, values] : columns) {
+    if (unit_for(name, 3) == "rad") refuse_wrapped_angle(context.world, times, values, table, file);
     const double first = values[0];
     if (motion.boolean("from_first_row")) {
       for (double& value : values) value -= first;
@@ -138,7 +165,7 @@ std::map<std::string, Signal> read_motion_table(const Context& context, const Op
     }
     signals[name] = Spline(times, std::move(values));
   }
-  return signals;
+  return {signals, times};
 }
 
 }  // namespace sphagnum

@@ -9,8 +9,10 @@
 #include "body_keys.hpp"
 #include "built_in/plugins.hpp"
 #include "force.hpp"
+#include "jumps.hpp"
 #include "loads.hpp"
 #include "motion.hpp"
+#include "resumed_motion.hpp"
 
 namespace sphagnum {
 namespace {
@@ -32,8 +34,10 @@ class Mover : public SolidMover {
     solids_.insert(std::ranges::upper_bound(solids_, rank(&group), {},
                                             [&](const Solid& solid) { return rank(solid.group); }),
                    {&group, keys});
-    if (keys.has("motion"))
-      set_motion(group, read_motion(context_, keys.setting("motion")), keys.where("motion"));
+    if (!keys.has("motion")) return;
+    auto [motion, rows] = read_motion(context_, keys.setting("motion"));
+    set_motion(group, std::move(motion), keys.where("motion"));
+    solids_[index_of(group)].motion_rows = std::move(rows);
   }
 
   void set_motion(Group& group, Motion motion, const Location& where) override {
@@ -158,17 +162,17 @@ class Mover : public SolidMover {
     }
     placed_.resize(solids_.size());
     for (Solid& solid : solids_) {
+      if (solid.is_driven_wall()) refuse_jumps(context_, solid);
       if (solid.moves()) arm_field(*solid.group).write_vectors(solid.arms);
-      // Kernels must not take them for constants.
-      if (solid.moves() && solid.group->kind() != GroupKind::points) {
-        solid.group->field("velocity").edit();
-        solid.group->field("acceleration").edit();
-      }
+      if (solid.moves()) unfix_rates(solid);
       solid.arms = {};
     }
   }
 
+  double step_share() const override { return bodies_ ? bodies_->step_share() : 1; }
+
   double limit_step(double longest) override {
+    longest *= step_share();
     double speed = 0;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       const Solid& solid = solids_[index];
@@ -179,6 +183,10 @@ class Mover : public SolidMover {
           speed, to_eigen(pose.velocity).norm() + to_eigen(pose.angular_velocity).norm() * solid.longest_arm);
     }
     if (speed > 0) longest = std::min(longest, 0.25 * *context_.world.spacing / speed);
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      if (solids_[index].is_driven_wall() && placed_[index])
+        longest = follow_motion(context_, solids_[index], *placed_[index], longest);
+    }
     return bodies_ ? bodies_->limit_step(longest, speed) : longest;
   }
 
@@ -225,26 +233,19 @@ class Mover : public SolidMover {
     if (bodies_) bodies_->keep(state.part("bodies"));
     body_time_ = placed_time_ = context_.time;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
-      const Solid& solid = solids_[index];
       keep_host_changes(state, index);
+      keep_place(context_, solids_[index], state.part("places"));
+      if (state.is_restoring()) declare_solid_fields(context_, solids_[index]);
+    }
+  }
+
+  void resume(const State& state) override {
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      Solid& solid = solids_[index];
       if (!solid.motion || solid.steering) continue;
-      const Pose pose = about(solid.center, solid.motion(context_.time));
-      const Vector3 place = to_eigen(pose.center);
-      const Matrix3 turn = solid.longest_arm * to_eigen(pose.rotation);
-      std::vector<double> present(place.begin(), place.end());
-      present.insert(present.end(), turn.data(), turn.data() + turn.size());
-      std::vector<double> saved = present;
-      state.part("places").keep(solid.group->name(), saved);
-      if (!state.is_restoring()) continue;
-      const double slack = 0.01 * context_.world.spacing.value_or(solid.longest_arm);
-      if (!std::ranges::equal(saved, present,
-                              [&](double was, double is) { return std::abs(was - is) <= slack; }))
-        throw InputError(
-            solid.motion_where,
-            fmt::format(
-                "this motion no longer has '{}' where it was at t = {:.9g} s; change only what comes later",
-                solid.group->name(), context_.time));
-      placed_[index] = pose;
+      const bool has_changed = resume_motion(context_, solid, state.part("places"));
+      if (has_changed) place_driven(index, context_.time);
+      placed_[index] = about(solid.center, solid.motion(context_.time));
     }
   }
 
@@ -278,7 +279,6 @@ class Mover : public SolidMover {
       own.keep("has_load", is_met);
       solid.watch = !is_met ? Solid::Watch::none : *is_met ? Solid::Watch::host : Solid::Watch::host_soon;
     }
-    if (state.is_restoring()) declare_solid_fields(context_, solid);
   }
 
   /// rigid.cl's Frame, for a pose about the solid's centre.
@@ -319,8 +319,7 @@ class Mover : public SolidMover {
     std::optional<Pose>& last = placed_[index];
     if (last == pose) return;
     if (last) {
-      // The difference of two rotations stretches no arm by more than its norm over the root of 2.
-      const double turn = (to_eigen(pose.rotation) - to_eigen(last->rotation)).norm() * std::sqrt(0.5);
+      const double turn = turn_between(pose, *last);
       solid.group->add_travel(
           1.0001 * ((to_eigen(pose.center) - to_eigen(last->center)).norm() + turn * solid.longest_arm));
     }

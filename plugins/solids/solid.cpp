@@ -56,6 +56,17 @@ void declare_solid_fields(const Context& context, const Solid& solid) {
   }
 }
 
+void unfix_rates(const Solid& solid) {
+  if (solid.group->kind() == GroupKind::points) return;
+  solid.group->field("velocity").edit();
+  solid.group->field("acceleration").edit();
+}
+
+double distance_between(const World& world, const Solid& solid, const Pose& first, const Pose& second) {
+  return to_eigen(world.separation(first.center, second.center)).norm() +
+         turn_between(first, second) * solid.longest_arm;
+}
+
 void loosen(const Context& context, Solid& solid) {
   Group& wall = *solid.group;
   refuse_sliding(solid, {});

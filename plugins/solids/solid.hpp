@@ -13,6 +13,10 @@ struct Solid {
   /// Empty for a body, and for a wall that stands still.
   Motion motion;
   Location motion_where;
+  /// The times of the rows, if the motion has a table.
+  std::vector<double> motion_rows;
+  /// Whether the scene has lost its motion since a checkpoint, so that `motion` only holds it in place.
+  bool is_held = false;
   /// What a host has set for a wall. It overrules `motion`.
   std::optional<Steering> steering;
   /// Who wants its load. A host's wish is met from the next evaluation on.
@@ -30,6 +34,7 @@ struct Solid {
 
   bool is_body() const { return group->kind() == GroupKind::body; }
   bool moves() const { return is_body() || motion || steering; }
+  bool is_driven_wall() const { return group->kind() == GroupKind::wall && motion && !steering; }
   bool is_watched() const { return is_body() || watch != Watch::none; }
   /// Of one that moves, and is no body.
   Pose driven_pose(double time) const { return steering ? steering->at(time) : motion(time); }
@@ -45,8 +50,21 @@ Vector unwrapped(const World& world, const Region& region, const Vector& point);
 /// The same motion, told of another point of the shapes.
 Pose about(const Vector3& point, Pose pose);
 
+/// How far apart two poses' rotations put the end of a unit arm, at most.
+inline double turn_between(const Pose& first, const Pose& second) {
+  return (to_eigen(first.rotation) - to_eigen(second.rotation)).norm() * std::sqrt(0.5);
+}
+
 /// Its arms, and the reactions on it if its load is wanted.
 void declare_solid_fields(const Context& context, const Solid& solid);
+/// Keeps kernels from taking a moving solid's velocity and acceleration for constants.
+void unfix_rates(const Solid& solid);
+/// No particle is farther than this from where it is in the other pose. Both poses are about the centre.
+double distance_between(const World& world, const Solid& solid, const Pose& first, const Pose& second);
+/// A solid that is no farther than this from its place counts as being there, so constants may be rounded.
+inline double place_slack(const World& world, const Solid& solid) {
+  return 0.01 * world.spacing.value_or(solid.longest_arm);
+}
 /// Gives a wall that has stood still so far its arms.
 void loosen(const Context& context, Solid& solid);
 

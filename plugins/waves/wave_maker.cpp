@@ -27,6 +27,7 @@ class WaveMaker : public Stage {
         height_(options.real("height")),
         period_(options.real("period")),
         ramp_(options.has("ramp") ? options.real("ramp") : 2 * period_),
+        began_(context.world.start_time),
         flume_{.gravity = length(context.world.gravity), .is_flap = options.text("type").value == "flap"} {
     if (flume_.gravity == 0) throw InputError(options.where(), "waves need 'gravity'; give it in the scene");
     if (paddle_.kind() != GroupKind::wall) {
@@ -69,6 +70,15 @@ class WaveMaker : public Stage {
                     wavelength, paddle_.name(), forth - back));
     review_waves(wavelength);
     review_paddle(site, level, back, forth);
+  }
+
+  // One that joins a resumed run starts there, from rest.
+  void start() override { began_ = context_.time; }
+
+  void keep(const State& state) override {
+    std::optional<double> late = began_ != context_.world.start_time ? std::optional(began_) : std::nullopt;
+    state.keep("began", late);
+    began_ = late.value_or(context_.world.start_time);
   }
 
  private:
@@ -116,7 +126,7 @@ class WaveMaker : public Stage {
   }
 
   Pose pose(double time) const {
-    const Travel travel = ramped_sum(travel_, ramp_, time - context_.world.start_time);
+    const Travel travel = ramped_sum(travel_, ramp_, time - began_);
     if (!flume_.is_flap || travel_.empty()) {
       return {.center = travel.distance * ahead_,
               .velocity = travel.speed * ahead_,
@@ -213,6 +223,7 @@ class WaveMaker : public Stage {
   double height_;
   double period_;
   double ramp_;
+  double began_;
   Flume flume_;
   Vector hinge_{};
   /// Of the paddle's face, at the still level.

@@ -51,13 +51,19 @@ kernel void advance(global real4* bodies, global real4* frames, global const uin
   add(&body.velocity, lead * body.acceleration);
   add(&body.spin, lead * body.spin_rate);
 
-  // An evaluation between steps, after a host's change, leaves smoothed loads as they are.
+  // An evaluation between steps, after a host's change, leaves the means as they are.
   const real memory = step > 0 ? body.turns.w / (1 + body.turns.w) : has_history && body.turns.w > 0;
-  body.force = load.force + memory * (body.force - load.force);
-  body.torque = load.torque + memory * (body.torque - load.torque);
-  body.acceleration = SPATIAL(body.moves) * (gravity + (body.force + contact.force) / body.moves.w);
+  if (!is_light(&body)) {
+    load.force = body.linear_mean = load.force + memory * (body.linear_mean - load.force);
+    load.torque = body.angular_mean = load.torque + memory * (body.angular_mean - load.torque);
+  }
+  body.acceleration = SPATIAL(body.moves) * (gravity + (load.force + contact.force) / body.moves.w);
   const real4 gyroscopic = cross(frame.spin, times_inertia(&body, &frame, frame.spin));
-  body.spin_rate = over_inertia(&body, &frame, SPATIAL(body.torque + contact.torque) - gyroscopic);
+  body.spin_rate = over_inertia(&body, &frame, SPATIAL(load.torque + contact.torque) - gyroscopic);
+  if (is_light(&body)) {
+    body.linear_mean = body.acceleration + memory * (body.linear_mean - body.acceleration);
+    body.angular_mean = body.spin_rate + memory * (body.angular_mean - body.spin_rate);
+  }
 
   add(&body.velocity, (step - lead) * body.acceleration);
   add(&body.spin, (step - lead) * body.spin_rate);

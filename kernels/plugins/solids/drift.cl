@@ -29,7 +29,7 @@ Frame frame_of(const Body* body) {
        (real4)(x.z - y.w, y.z + x.w, 1 - x.x - y.y, 0)},
       body->velocity.value,
       body->spin.value,
-      body->acceleration,
-      body->spin_rate};
+      is_light(body) ? body->linear_mean : body->acceleration,
+      is_light(body) ? body->angular_mean : body->spin_rate};
   return frame;
 }

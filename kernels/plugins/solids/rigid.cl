@@ -16,11 +16,15 @@ typedef struct {
 typedef struct {
   Sum center, orientation, velocity, spin;  // the orientation is a quaternion, with its real part in w
   real4 acceleration, spin_rate;
-  real4 force, torque;  // of all but gravity and contacts, smoothed
-  real4 inertia[3];
-  real4 moves;  // 1 for each free axis; w: the mass
-  real4 turns;  // the same; w: the number of steps that loads are smoothed over
+  // Means over the last steps: of a light body's two accelerations, and of any other's force and torque,
+  // without gravity and contacts.
+  real4 linear_mean, angular_mean;
+  real4 inertia[3];  // the first w: 1 for a light body
+  real4 moves;       // 1 for each free axis; w: the mass
+  real4 turns;       // the same; w: the number of steps that the means are taken over
 } Body;
+
+bool is_light(const Body* body) { return body->inertia[0].w > 0; }
 
 // One work-group's part of a load.
 typedef struct {

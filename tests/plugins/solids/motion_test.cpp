@@ -174,3 +174,52 @@ TEST_CASE("A motion that cannot be followed is refused where it is written") {
   check_refusal(moving_plate("{translation: [t, 0]}") + "  - brake\n",
                 {"name: brake\nstep: |\n  i.§velocity = 0\n"}, "follows from its motion");
 }
+
+TEST_CASE("A motion that jumps is refused with the time") {
+  for (const auto& [motion, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"{translation: [0, 't > 0.1 ? -0.3 : 0']}", "jump by 0.3 m at t = 0.1 s"},
+           {"{translation: [0, 't > 0 ? 0.2 : 0']}", "jump by 0.2 m at t = 0 s"},
+           {"{translation: ['5 * sin(40 * t) + 0.01 * step(0.777, t)', 0]}", "jump by 0.01 m at t = 0.777 s"},
+           {"{translation: ['mod(t, 0.25)', 0]}", "at t = 0.25 s"},
+           {"{rotation: {center: [0, 0], angle: 'floor(2 * t)'}}", "at t = 0.5 s"}})
+    check_refusal(moving_plate("§" + motion), {}, cause);
+  check_refusal(moving_plate("§{rotation: {center: [0, 0, 0], axis: [1, 1, 0], angle: 'sign(t - 0.3)'}}", 3),
+                {}, "at t = 0.3 s");
+
+  const TemporaryFolder folder;
+  const auto with_table = [&](const std::string& table) {
+    return "{file: '" + folder.write("table.csv", table).string() + "', rotation: {center: [0, 0]}}";
+  };
+  check_refusal(moving_plate("§" + with_table("time,angle\n0,0\n0.4,0\n0.400001,1\n1,1\n")), {},
+                "at t = 0.4 s");
+  const std::string wrapped = moving_plate(with_table("time,angle (deg)\n0,340\n0.3,355\n0.6,10\n1,30\n"));
+  check_input_error([&] { load_scene(wrapped); },
+                    (folder / "table.csv").string() + ":4:1: ", "whole turn at t = 0.6 s");
+
+  // There and back within a microsecond, on which a step ends.
+  Simulation brief = load_scene(moving_plate("{translation: [0, 'abs(t - 0.5) < 1e-6']}"));
+  CHECK_THROWS_WITH(brief.run(), says("jump by 1 m at t = 0.499999 s"));
+}
+
+TEST_CASE("A motion that is fast but has no break is followed in short steps") {
+  const TemporaryFolder folder;
+  const std::string table = folder.write("table.csv", "time,x\n0,0\n0.105,0\n0.106,0.3\n1,0.3\n");
+  for (const std::string& motion : std::vector<std::string>{
+           "{translation: ['0.3 * smoothstep(0.105, 0.105001, t)', 0]}",
+           "{translation: ['0.15 * (1 + tanh(1e5 * (t - 0.105)))', 0]}", "{file: '" + table + "'}",
+           "{translation: ['t < 0.5 ? t : 0.3 + 0.4 * (1 - t) + 1e-5', 0]}",
+           "{translation: ['0.3 * t', 0], rotation: {center: [0, 0], angle: 'mod(4 * pi * t, 2 * pi)'}}"}) {
+    CAPTURE(motion);
+    Simulation simulation = load_scene(moving_plate(motion));
+    Numbers places = by_id(simulation.group("plate"), "position");
+    const double start = places[0];
+    double longest = 0;
+    while (simulation.time() < 1) {
+      simulation.step();
+      const Numbers before = std::exchange(places, by_id(simulation.group("plate"), "position"));
+      longest = std::max(longest, largest_difference(before, places));
+    }
+    CHECK(longest < 0.0501);
+    CHECK(places[0] - start == Approx(0.3).margin(1e-4));
+  }
+}

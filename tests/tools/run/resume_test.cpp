@@ -225,3 +225,26 @@ TEST_CASE("Running out of room gives status 1 and the cause, and leaves whole fi
   CHECK(table.at("time").size() > 10);
   CHECK(read_file(project / "out/probe.csv").ends_with("\n"));
 }
+
+TEST_CASE("A wave maker may join a settled run, and a change that cannot go on loses nothing") {
+  const Project project;
+  std::string scene = small_dam_break;
+  scene.insert(scene.find("stages:"),
+               "  paddle: {kind: wall, fill: [box: {min: [0.15, 0], max: [0.18, 0.15]}]}\n");
+  project.write("dam.yaml", scene + "  - checkpoint\n");
+  project.expect(0, "sphagnum run dam.yaml --quiet && cp -r out before");
+  const std::string resume = "sphagnum run dam.yaml --quiet --resume --accept-changes --set duration=0.04";
+  std::string jumping = scene;
+  project.write("dam.yaml",
+                jumping.insert(jumping.find("}\nstages:"), ", motion: {translation: [t / 4, 0]}") +
+                    "  - force: {of: paddle}\n");
+  CHECK_THAT(project.expect(2, resume), says("0.005 m from there"));
+  project.write("dam.yaml", scene + "  - outlet: {from: [0.2, 0], to: [0.2, 0.05], direction: [1, 0]}\n");
+  CHECK_THAT(project.expect(2, resume), says("an opening is new"));
+  project.expect(0, "diff -r before out");
+
+  project.write("dam.yaml",
+                scene + "  - wave_maker: {paddle: paddle, height: 0.01, period: 0.5, direction: [-1, 0]}\n");
+  project.expect(0, resume);
+  CHECK(read_table(project / "out/dam/totals.csv").at("time").size() == 5);
+}

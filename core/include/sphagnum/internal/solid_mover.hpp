@@ -15,7 +15,10 @@ class SolidMover : public Solids {
   /// The groups have their particles and initial values.
   virtual void prepare() = 0;
 
-  /// Shortens the scheme's next step, if a solid could pass a particle or another solid unnoticed.
+  /// The share of the scheme's step that light bodies can follow.
+  virtual double step_share() const = 0;
+  /// Shortens the scheme's next step to that share, and further if a solid could pass a particle or another
+  /// solid unnoticed.
   virtual double limit_step(double longest) = 0;
   /// Puts the particles where they are at that time.
   virtual void place(double time) = 0;
@@ -37,6 +40,8 @@ class SolidMover : public Solids {
 
   /// Between steps, and before the groups.
   virtual void keep(const State& state) = 0;
+  /// Once the groups and the stages have been restored too. It refuses a motion that would make a solid jump.
+  virtual void resume(const State& state) = 0;
 };
 
 /// If a group has a vector field of this name, evaluations put in it the force of each particle on that
