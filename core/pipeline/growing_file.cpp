@@ -3,7 +3,7 @@
 
 #include <sphagnum/output_folder.hpp>
 
-#include "file_list.hpp"
+#include "folder_listing.hpp"
 #include "hash.hpp"
 
 namespace sphagnum {
@@ -33,12 +33,12 @@ void GrowingFile::create() {
 
 bool GrowingFile::begins_with(const Extent& extent) const {
   if (!std::filesystem::is_regular_file(path_)) return false;
-  const std::string text = OpenFile(path_).read(extent.length);
+  const std::string text = OutputHandle(path_).read(extent.length);
   return text.size() == extent.length && text.starts_with(head_) && hash_of(text) == extent.hash;
 }
 
 void GrowingFile::cut_back(const Extent& extent) {
-  file_ = std::make_unique<OpenFile>(path_);
+  file_ = std::make_unique<OutputHandle>(path_);
   file_->write(extent.length, closing_);
   file_->resize(extent.length + closing_.size());
   extent_ = extent;

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-#include "file_list.hpp"
+#include "folder_listing.hpp"
 #include "text_file.hpp"
 
 namespace sphagnum {
@@ -35,7 +35,8 @@ void OutputFolder::open(const fs::path& folder, std::function<void()> take) {
   take_ = std::move(take);
 }
 
-std::vector<std::string> OutputFolder::begin(std::unique_ptr<FileList> list, const Listing& listing) {
+std::vector<std::string> OutputFolder::begin(std::unique_ptr<LockedListing> list,
+                                             const FolderListing& listing) {
   has_begun_ = true;
   if (!is_keeper_) return {};
   list_ = std::move(list);
@@ -113,7 +114,7 @@ std::vector<std::string> OutputFolder::keep(const State& state) {
     }
   }
   if (!has_begun_) return {};
-  if (!list_) list_ = std::make_unique<FileList>(folder_);
+  if (!list_) list_ = std::make_unique<LockedListing>(folder_);
   refuse_edited();
   return rewind();
 }
@@ -190,7 +191,7 @@ void OutputFolder::flush_to_disk() {
 
 void OutputFolder::close_files() {
   for (auto& [name, file] : growing_) {
-    if (const std::unique_ptr<OpenFile> closing = std::move(file->file_)) closing->close();
+    if (const std::unique_ptr<OutputHandle> closing = std::move(file->file_)) closing->close();
   }
 }
 

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 /// Within `previous`.
 constexpr const char* unfinished_folder = "unfinished";
 
-std::set<std::string> files_of_run(const fs::path& folder, const Listing& listing) {
+std::set<std::string> files_of_run(const fs::path& folder, const FolderListing& listing) {
   std::set<std::string> names = listing.files;
   names.merge(checkpoint_files(folder));
   std::erase_if(names, [&](const std::string& name) { return !fs::exists(folder / name); });
@@ -21,7 +21,8 @@ std::set<std::string> files_of_run(const fs::path& folder, const Listing& listin
 }
 
 void drop_run(const fs::path& folder) {
-  for (const std::string& name : files_of_run(folder, FileList::read(folder))) remove_listed(folder, name);
+  for (const std::string& name : files_of_run(folder, LockedListing::read(folder)))
+    remove_listed(folder, name);
 }
 
 /// A run that failed or was killed must not displace one that was done.
@@ -32,7 +33,7 @@ fs::path destination_for(const fs::path& folder) {
 }
 
 void refuse_collisions(const fs::path& destination, const std::set<std::string>& names) {
-  const std::set<std::string> dropped = files_of_run(destination, FileList::read(destination));
+  const std::set<std::string> dropped = files_of_run(destination, LockedListing::read(destination));
   for (const std::string& name : names) {
     if (!fs::exists(destination / name) || dropped.contains(name)) continue;
     throw InputError({(destination / name).string()},
@@ -56,18 +57,18 @@ void transfer(const fs::path& folder, const fs::path& destination, const std::st
 
 }  // namespace
 
-std::string keep_as_previous(const fs::path& folder, const FileList& list, const Listing& earlier,
+std::string keep_as_previous(const fs::path& folder, const LockedListing& list, const FolderListing& earlier,
                              bool copies) {
   std::set<std::string> names = files_of_run(folder, earlier);
   if (names.empty()) return {};
   const fs::path destination = destination_for(folder);
   // If a move was cut short, what the destination holds is a part of this very run.
   if (!earlier.is_moving) refuse_collisions(destination, names);
-  const FileList destination_list(destination);
+  const LockedListing destination_list(destination);
   if (!earlier.is_moving) {
     drop_run(destination);
     drop_run(destination / unfinished_folder);
-    Listing moved = earlier;
+    FolderListing moved = earlier;
     moved.scene = fs::proximate(folder / earlier.scene, destination).string();
     destination_list.replace(moved);
     if (!copies) list.mark_moving();

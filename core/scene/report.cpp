@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "pipeline/internals.hpp"
-#include "pipeline/open_file.hpp"
+#include "pipeline/output_handle.hpp"
 
 namespace sphagnum {
 

@@ -29,7 +29,7 @@ void RunFolder::open(const std::string& record) {
 
 bool RunFolder::holds_finished_run() const {
   if (context_.ranks.index() > 0 || folder_.empty()) return false;
-  const Listing earlier = FileList::read(folder_);
+  const FolderListing earlier = LockedListing::read(folder_);
   if (!earlier.is_finished || earlier.digest != digest_ || read_report(folder_).status != "done")
     return false;
   if (const std::set<std::string> absent = absent_from(folder_, earlier.files); !absent.empty())
@@ -51,8 +51,9 @@ void RunFolder::take() try {
   if (fs::exists(folder_) && !fs::is_directory(folder_))
     throw InputError({folder_.string()}, "this is a file, not a folder; choose a folder with --out");
   // A refusal must leave no new list behind.
-  std::unique_ptr<FileList> list = FileList::is_in(folder_) ? std::make_unique<FileList>(folder_) : nullptr;
-  Listing earlier = FileList::read(folder_);
+  std::unique_ptr<LockedListing> list =
+      LockedListing::is_in(folder_) ? std::make_unique<LockedListing>(folder_) : nullptr;
+  FolderListing earlier = LockedListing::read(folder_);
   if (!options_.overwrite) {
     // A run's own checkpoint has shown that the scene is the same, whatever its file is called now.
     if (!is_from_own_checkpoint_) refuse_other_scene(earlier);
@@ -60,7 +61,7 @@ void RunFolder::take() try {
     refuse_strangers(earlier);
     output.refuse_edited();
   }
-  if (!list) list = std::make_unique<FileList>(folder_);
+  if (!list) list = std::make_unique<LockedListing>(folder_);
   if (must_keep(earlier)) warn(keep_as_previous(folder_, *list, earlier, output.continues()));
   // They go first: one that outlived its output would be resumed without it.
   checkpoints_.remove_after(output.continues() ? context_.steps : -1);
@@ -73,7 +74,7 @@ void RunFolder::take() try {
   fail_to_use(folder_, error.code());
 }
 
-bool RunFolder::must_keep(const Listing& earlier) const {
+bool RunFolder::must_keep(const FolderListing& earlier) const {
   const EarlierReport report = read_report(folder_);
   if (options_.overwrite || report.status == checked_status) return false;
   if (!context_.output.continues()) return true;
@@ -81,7 +82,7 @@ bool RunFolder::must_keep(const Listing& earlier) const {
   return earlier.is_finished && report.steps != context_.steps;
 }
 
-void RunFolder::refuse_other_scene(const Listing& earlier) const {
+void RunFolder::refuse_other_scene(const FolderListing& earlier) const {
   if (earlier.scene.empty() || earlier.scene == scene_) return;
   throw InputError({folder_.string()},
                    fmt::format("this folder holds the output of another scene ({}); choose "
@@ -89,18 +90,18 @@ void RunFolder::refuse_other_scene(const Listing& earlier) const {
                                (folder_ / earlier.scene).lexically_normal().string()));
 }
 
-void RunFolder::refuse_unfinished(const Listing& earlier) const {
+void RunFolder::refuse_unfinished(const FolderListing& earlier) const {
   if (earlier.is_finished || earlier.is_moving || !checkpoints_.hold_progress()) return;
   throw InputError({folder_.string()},
                    "this folder holds the checkpoint of an unfinished run; go on with --resume, or start "
                    "anew with --overwrite");
 }
 
-void RunFolder::refuse_strangers(const Listing& earlier) const {
+void RunFolder::refuse_strangers(const FolderListing& earlier) const {
   for (const auto& claim : context_.output.claims()) {
     const fs::path path = folder_ / claim.first;
     const bool is_ours =
-        claim.first == checkpoint_folder || (claim.first == previous_folder && FileList::is_in(path)) ||
+        claim.first == checkpoint_folder || (claim.first == previous_folder && LockedListing::is_in(path)) ||
         std::ranges::any_of(earlier.files,
                             [&](const fs::path& name) { return *name.begin() == claim.first; });
     if (is_ours || !fs::exists(path) || fs::is_empty(path)) continue;
@@ -116,7 +117,7 @@ void RunFolder::refuse_unshared() const {
   std::error_code failure;
   fs::create_directories(folder_, failure);
   if (failure) fail_to_use(folder_, failure);
-  if (FileList::is_in(folder_)) return;
+  if (LockedListing::is_in(folder_)) return;
   throw InputError(
       {folder_.string()},
       "this is not the same folder for all ranks; choose one on a shared file system with --out");
@@ -127,7 +128,7 @@ void RunFolder::warn(const std::string& message) const {
 }
 
 fs::path folder_for_check(fs::path folder) {
-  while (FileList::is_in(folder) && read_report(folder).status != checked_status) folder /= "check";
+  while (LockedListing::is_in(folder) && read_report(folder).status != checked_status) folder /= "check";
   return folder;
 }
 

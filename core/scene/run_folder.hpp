@@ -2,7 +2,7 @@
 #include <sphagnum/simulation.hpp>
 
 #include "checkpoints.hpp"
-#include "pipeline/file_list.hpp"
+#include "pipeline/folder_listing.hpp"
 
 namespace sphagnum {
 
@@ -27,19 +27,19 @@ class RunFolder {
   void refuse_unshared() const;
 
  private:
-  void refuse_other_scene(const Listing& earlier) const;
-  void refuse_unfinished(const Listing& earlier) const;
+  void refuse_other_scene(const FolderListing& earlier) const;
+  void refuse_unfinished(const FolderListing& earlier) const;
   /// Refuses someone else's file under a name that the run has claimed.
-  void refuse_strangers(const Listing& earlier) const;
+  void refuse_strangers(const FolderListing& earlier) const;
   /// Whether the earlier run must be kept, since taking the folder would otherwise destroy results.
-  bool must_keep(const Listing& earlier) const;
+  bool must_keep(const FolderListing& earlier) const;
   void warn(const std::string& message) const;
 
   Context& context_;
   const Checkpoints& checkpoints_;
   const SimulationOptions& options_;
   std::filesystem::path folder_;
-  /// As in a Listing.
+  /// As in a FolderListing.
   std::string scene_;
   std::string digest_;
   bool is_from_own_checkpoint_ = false;

@@ -9,10 +9,10 @@
 
 namespace sphagnum {
 
-class FileList;
-class OpenFile;
+class LockedListing;
+class OutputHandle;
 class OutputFolder;
-struct Listing;
+struct FolderListing;
 
 /// A file that grows by whole records, and is valid after each. A resumed run finds it as it was at the
 /// checkpoint. If it is deleted or replaced during the run, it is written anew.
@@ -47,7 +47,7 @@ class GrowingFile {
   std::string closing_;
   /// Held by `append`, and by the folder while it looks after the file.
   std::mutex use_;
-  std::unique_ptr<OpenFile> file_;
+  std::unique_ptr<OutputHandle> file_;
   Extent extent_;
   /// What `mend` has done, and the user has not yet been told.
   std::vector<std::string> notices_;
@@ -88,7 +88,7 @@ class OutputFolder {
   void refuse_edited() const;
   /// Takes the folder over. Of the files in `listing`, those that the restored state has stay, and all others
   /// are removed. Only the keeper has a list.
-  std::vector<std::string> begin(std::unique_ptr<FileList> list, const Listing& listing);
+  std::vector<std::string> begin(std::unique_ptr<LockedListing> list, const FolderListing& listing);
   /// Restoring drops all that was written later; before `begin`, only from then on.
   std::vector<std::string> keep(const State& state);
 
@@ -120,7 +120,7 @@ class OutputFolder {
   bool awaits_state_ = false;
   /// From a restored state, until the folder has been brought back to it.
   std::optional<Contents> restored_;
-  /// As in a Listing.
+  /// As in a FolderListing.
   std::string scene_;
   std::string digest_;
   std::map<std::string, Location> claims_;
@@ -129,7 +129,7 @@ class OutputFolder {
   std::set<std::string> given_up_;
   std::set<std::string> unflushed_;
   std::map<std::string, std::unique_ptr<GrowingFile>> growing_;
-  std::unique_ptr<FileList> list_;
+  std::unique_ptr<LockedListing> list_;
 };
 
 /// A CSV file whose first column is `time`.

@@ -1,4 +1,4 @@
-#include "file_list.hpp"
+#include "folder_listing.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -26,13 +26,13 @@ fs::path list_in_new_folder(const fs::path& folder) {
 
 }  // namespace
 
-bool FileList::is_in(const fs::path& folder) {
+bool LockedListing::is_in(const fs::path& folder) {
   std::error_code unreadable;
   return fs::exists(folder / list_name, unreadable);
 }
 
-Listing FileList::read(const fs::path& folder) {
-  Listing listing;
+FolderListing LockedListing::read(const fs::path& folder) {
+  FolderListing listing;
   std::ifstream lines(folder / list_name);
   std::getline(lines, listing.scene);
   for (std::string line; std::getline(lines, line);) {
@@ -44,13 +44,13 @@ Listing FileList::read(const fs::path& folder) {
   return listing;
 }
 
-FileList::FileList(const fs::path& folder) : folder_(folder), file_(list_in_new_folder(folder)) {
+LockedListing::LockedListing(const fs::path& folder) : folder_(folder), file_(list_in_new_folder(folder)) {
   if (file_.try_lock()) return;
   throw InputError({folder.string()},
                    "another run is writing to this folder; wait for it, or choose another with --out");
 }
 
-void FileList::replace(const Listing& listing) const {
+void LockedListing::replace(const FolderListing& listing) const {
   std::string text = fmt::format("{}\n{}{}\n", listing.scene, digest_mark, listing.digest);
   for (const std::string& name : listing.files) text += name + "\n";
   // In place, since the lock is on this very file.
@@ -59,17 +59,17 @@ void FileList::replace(const Listing& listing) const {
   if (listing.is_finished) mark_finished();
 }
 
-void FileList::add(const std::string& file) const { file_.write(file_.size(), file + "\n"); }
-void FileList::mark_finished() const { add(finished_mark); }
-void FileList::mark_moving() const { add(moving_mark); }
+void LockedListing::add(const std::string& file) const { file_.write(file_.size(), file + "\n"); }
+void LockedListing::mark_finished() const { add(finished_mark); }
+void LockedListing::mark_moving() const { add(moving_mark); }
 
-void FileList::check_place() const {
+void LockedListing::check_place() const {
   if (file_.is_at_its_path()) return;
   throw Error(fmt::format("the output folder '{}', or its '{}', was renamed or deleted during the run",
                           folder_.string(), list_name));
 }
 
-void FileList::flush_to_disk() const { sphagnum::flush_to_disk(folder_ / list_name); }
+void LockedListing::flush_to_disk() const { sphagnum::flush_to_disk(folder_ / list_name); }
 
 bool stays_inside(const fs::path& name) {
   return !name.empty() && name.is_relative() && std::ranges::count(name, "..") == 0;

@@ -9,13 +9,13 @@ namespace sphagnum {
 
 /// A file that stays open to read and write, even if it loses its name. Failures throw an Error with the
 /// cause.
-class OpenFile {
+class OutputHandle {
  public:
   /// Makes the file if there is none.
-  explicit OpenFile(std::filesystem::path path);
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile();
+  explicit OutputHandle(std::filesystem::path path);
+  OutputHandle(const OutputHandle&) = delete;
+  OutputHandle& operator=(const OutputHandle&) = delete;
+  ~OutputHandle();
 
   std::uint64_t size() const;
   /// False once it, or a folder above it, has been renamed, deleted or replaced.

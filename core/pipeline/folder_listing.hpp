@@ -1,12 +1,12 @@
 #pragma once
 #include <set>
 
-#include "open_file.hpp"
+#include "output_handle.hpp"
 
 namespace sphagnum {
 
 /// What the file `.sphagnum-files` says of the run that wrote to its folder.
-struct Listing {
+struct FolderListing {
   /// The scene's path from the folder, so that a project can be moved together with its output.
   std::string scene;
   /// A hash of the scene's values. Release 0.1 wrote none.
@@ -20,16 +20,16 @@ struct Listing {
 };
 
 /// A folder's listing, locked against other runs for as long as this lives.
-class FileList {
+class LockedListing {
  public:
   static bool is_in(const std::filesystem::path& folder);
   /// With no lock. Empty if the folder has none.
-  static Listing read(const std::filesystem::path& folder);
+  static FolderListing read(const std::filesystem::path& folder);
 
   /// Makes the folder and the file if need be. Refuses a folder that another run is writing to.
-  explicit FileList(const std::filesystem::path& folder);
+  explicit LockedListing(const std::filesystem::path& folder);
 
-  void replace(const Listing& listing) const;
+  void replace(const FolderListing& listing) const;
   void add(const std::string& file) const;
   void mark_finished() const;
   void mark_moving() const;
@@ -39,7 +39,7 @@ class FileList {
 
  private:
   std::filesystem::path folder_;
-  OpenFile file_;
+  OutputHandle file_;
 };
 
 /// Whether a name stands for something within the folder that it is relative to.

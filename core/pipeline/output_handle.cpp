@@ -1,4 +1,4 @@
-#include "open_file.hpp"
+#include "output_handle.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -17,31 +17,31 @@ namespace {
 
 }  // namespace
 
-OpenFile::OpenFile(std::filesystem::path path)
+OutputHandle::OutputHandle(std::filesystem::path path)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0) fail_to("write", path_);
 }
 
-OpenFile::~OpenFile() {
+OutputHandle::~OutputHandle() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
 
-struct stat OpenFile::status() const {
+struct stat OutputHandle::status() const {
   struct stat own{};
   if (fstat(descriptor_, &own) != 0) fail_to("read", path_);
   return own;
 }
 
-std::uint64_t OpenFile::size() const { return static_cast<std::uint64_t>(status().st_size); }
+std::uint64_t OutputHandle::size() const { return static_cast<std::uint64_t>(status().st_size); }
 
-bool OpenFile::is_at_its_path() const {
+bool OutputHandle::is_at_its_path() const {
   struct stat named{};
   if (stat(path_.c_str(), &named) != 0) return false;
   const struct stat own = status();
   return named.st_dev == own.st_dev && named.st_ino == own.st_ino;
 }
 
-std::string OpenFile::read(std::uint64_t count) const {
+std::string OutputHandle::read(std::uint64_t count) const {
   std::string bytes(std::min(count, size()), '\0');
   for (std::size_t done = 0; done < bytes.size();) {
     const ssize_t part = pread(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(done));
@@ -52,7 +52,7 @@ std::string OpenFile::read(std::uint64_t count) const {
   return bytes;
 }
 
-void OpenFile::write(std::uint64_t offset, std::string_view bytes) const {
+void OutputHandle::write(std::uint64_t offset, std::string_view bytes) const {
   for (std::size_t done = 0; done < bytes.size();) {
     const ssize_t part =
         pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
@@ -61,16 +61,16 @@ void OpenFile::write(std::uint64_t offset, std::string_view bytes) const {
   }
 }
 
-void OpenFile::resize(std::uint64_t size) const {
+void OutputHandle::resize(std::uint64_t size) const {
   if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_to("write", path_);
 }
 
-bool OpenFile::try_lock() const {
+bool OutputHandle::try_lock() const {
   // Some network file systems have no locks, which is no reason to refuse them.
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
-void OpenFile::close() {
+void OutputHandle::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) fail_to("write", path_);
 }
 
