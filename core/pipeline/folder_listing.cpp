@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 /// Its first line names the scene. Each further line is a file, or a mark, which starts with a slash.
 constexpr const char* list_name = ".sphagnum-files";
 constexpr std::string_view digest_mark = "/scene ";
+constexpr std::string_view physics_mark = "/physics ";
 constexpr const char* finished_mark = "/finished";
 constexpr const char* moving_mark = "/moving";
 
@@ -39,6 +40,7 @@ FolderListing LockedListing::read(const fs::path& folder) {
     listing.is_finished = line == finished_mark;
     listing.is_moving = line == moving_mark;
     if (line.starts_with(digest_mark)) listing.digest = line.substr(digest_mark.size());
+    if (line.starts_with(physics_mark)) listing.physics = line.substr(physics_mark.size());
     if (stays_inside(line)) listing.files.insert(line);
   }
   return listing;
@@ -51,7 +53,8 @@ LockedListing::LockedListing(const fs::path& folder) : folder_(folder), file_(li
 }
 
 void LockedListing::replace(const FolderListing& listing) const {
-  std::string text = fmt::format("{}\n{}{}\n", listing.scene, digest_mark, listing.digest);
+  std::string text = fmt::format("{}\n{}{}\n{}{}\n", listing.scene, digest_mark, listing.digest, physics_mark,
+                                 listing.physics);
   for (const std::string& name : listing.files) text += name + "\n";
   // In place, since the lock is on this very file.
   file_.write(0, text);

@@ -9,8 +9,9 @@ namespace sphagnum {
 struct FolderListing {
   /// The scene's path from the folder, so that a project can be moved together with its output.
   std::string scene;
-  /// A hash of the scene's values. Release 0.1 wrote none.
+  /// Hashes of all the scene's values, and of those that decide its steps. Release 0.1 wrote neither.
   std::string digest;
+  std::string physics;
   /// Relative to the folder, and without the checkpoints.
   std::set<std::string> files;
   /// The run reached the scene's end.

@@ -42,6 +42,7 @@ std::vector<std::string> OutputFolder::begin(std::unique_ptr<LockedListing> list
   list_ = std::move(list);
   scene_ = listing.scene;
   digest_ = listing.digest;
+  physics_ = listing.physics;
   files_ = listing.files;
   try {
     return rewind();
@@ -119,14 +120,20 @@ std::vector<std::string> OutputFolder::keep(const State& state) {
   return rewind();
 }
 
-void OutputFolder::refuse_edited() const {
-  if (!restored_) return;
+std::optional<fs::path> OutputFolder::edited_file() const {
+  if (!restored_) return {};
   for (const auto& [name, extent] : restored_->extents) {
-    if (!fs::exists(folder_ / name) || growing_.at(name)->begins_with(extent)) continue;
-    throw InputError({(folder_ / name).string()},
-                     "this is not the file that the run had written up to its checkpoint; put that back, "
-                     "or move this one away");
+    if (fs::exists(folder_ / name) && !growing_.at(name)->begins_with(extent)) return folder_ / name;
   }
+  return {};
+}
+
+void OutputFolder::refuse_edited() const {
+  const std::optional<fs::path> file = edited_file();
+  if (!file) return;
+  throw InputError({file->string()},
+                   "this is not the file that the run had written up to its checkpoint; put that back, "
+                   "or move this one away");
 }
 
 std::vector<std::string> OutputFolder::rewind() try {
@@ -148,7 +155,7 @@ std::vector<std::string> OutputFolder::rewind() try {
     if (!kept.files.contains(name)) remove_listed(folder_, name);
     return !kept.files.contains(name);
   });
-  list_->replace({.scene = scene_, .digest = digest_, .files = files_});
+  list_->replace({.scene = scene_, .digest = digest_, .physics = physics_, .files = files_});
   for (auto& [name, file] : growing_) {
     add(name);
     if (!continued.contains(name)) file->create();

@@ -327,6 +327,8 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
   }
   const bool has_new_physics =
       compare_records(scene_, record, record_, options_.accept_changes, where, context.log);
+  if (has_new_physics && time >= context.world.end_time)
+    context.log(LogLevel::warning, "no step is left in which these changes could act; raise 'end_time'");
   if (record != record_) refuse_other_boundaries(context, state, where);
   if (device != context.device.info().name)
     context.log(
@@ -340,9 +342,9 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
   }
   keep(state);
   pipeline_->note_change(has_new_physics);
-  folder_.note_restored(checkpoint);
+  folder_.note_restored(checkpoint, record);
   is_resumed_ = !checkpoint.empty();
-  checkpoint_step_ = folder_.is_from_own_checkpoint() ? context.steps : -1;
+  checkpoint_step_ = is_resumed_ && folder_.is_from_own_checkpoint() ? context.steps : -1;
   progress_ = Progress::running;
   guard([&] {
     if (has_folder_) checkpoints_.remove_after(context.steps);

@@ -3,14 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "pipeline/hash.hpp"
 #include "previous_folder.hpp"
 #include "report.hpp"
+#include "scene_record.hpp"
 
 namespace sphagnum {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+std::string digest_of(const std::string& text) { return fmt::format("{:016x}", hash_of(text)); }
+
+}  // namespace
 
 RunFolder::RunFolder(Context& context, const Checkpoints& checkpoints, const SimulationOptions& options,
                      const fs::path& scene)
@@ -23,7 +31,8 @@ RunFolder::RunFolder(Context& context, const Checkpoints& checkpoints, const Sim
 }
 
 void RunFolder::open(const std::string& record) {
-  digest_ = fmt::format("{:016x}", hash_of(record));
+  digest_ = digest_of(record);
+  physics_ = digest_of(physics_in(record));
   if (!folder_.empty()) context_.output.open(folder_, [this] { take(); });
 }
 
@@ -37,8 +46,11 @@ bool RunFolder::holds_finished_run() const {
   return true;
 }
 
-void RunFolder::note_restored(const fs::path& checkpoint) {
-  is_from_own_checkpoint_ = !checkpoint.empty() && checkpoints_.is_own(checkpoint);
+void RunFolder::note_restored(const fs::path& checkpoint, const std::string& record) {
+  // A host's own snapshot descends from the checkpoint that it has resumed.
+  if (checkpoint.empty() && !checkpoint_.empty()) return;
+  checkpoint_ = checkpoint;
+  restored_physics_ = digest_of(physics_in(record));
 }
 
 void RunFolder::take() try {
@@ -56,17 +68,25 @@ void RunFolder::take() try {
   FolderListing earlier = LockedListing::read(folder_);
   if (!options_.overwrite) {
     // A run's own checkpoint has shown that the scene is the same, whatever its file is called now.
-    if (!is_from_own_checkpoint_) refuse_other_scene(earlier);
+    if (!is_from_own_checkpoint()) refuse_other_scene(earlier);
     if (!options_.resume && !output.continues()) refuse_unfinished(earlier);
     refuse_strangers(earlier);
-    output.refuse_edited();
+    if (is_from_own_checkpoint()) output.refuse_edited();
   }
   if (!list) list = std::make_unique<LockedListing>(folder_);
-  if (must_keep(earlier)) warn(keep_as_previous(folder_, *list, earlier, output.continues()));
+  const bool goes_on = goes_on_with(earlier);
+  if (!options_.overwrite && read_report(folder_).status != checked_status && (!goes_on || undoes(earlier))) {
+    if (!earlier.files.empty()) refuse_checkpoint_in_previous();
+    warn(keep_as_previous(folder_, *list, earlier, goes_on));
+  }
   // They go first: one that outlived its output would be resumed without it.
-  checkpoints_.remove_after(output.continues() ? context_.steps : -1);
+  checkpoints_.remove_after(goes_on ? context_.steps : -1);
+  if (!goes_on) {
+    for (const std::string& name : std::exchange(earlier.files, {})) remove_listed(folder_, name);
+  }
   earlier.scene = scene_;
   earlier.digest = digest_;
+  earlier.physics = physics_;
   // The report is written anew, and need not be there.
   if (!fs::exists(folder_ / report_name)) earlier.files.erase(report_name);
   for (const std::string& notice : output.begin(std::move(list), earlier)) warn(notice);
@@ -74,12 +94,24 @@ void RunFolder::take() try {
   fail_to_use(folder_, error.code());
 }
 
-bool RunFolder::must_keep(const FolderListing& earlier) const {
-  const EarlierReport report = read_report(folder_);
-  if (options_.overwrite || report.status == checked_status) return false;
-  if (!context_.output.continues()) return true;
-  // Going on from the end of a finished run drops nothing, but going back into it does.
-  return earlier.is_finished && report.steps != context_.steps;
+bool RunFolder::goes_on_with(const FolderListing& earlier) const {
+  if (!context_.output.continues()) return false;
+  if (is_from_own_checkpoint()) return true;
+  // A copy of one of its checkpoints, or a host's snapshot.
+  return (earlier.physics.empty() || earlier.physics == restored_physics_) && !context_.output.edited_file();
+}
+
+bool RunFolder::undoes(const FolderListing& earlier) const {
+  const bool relabels = context_.time >= context_.world.end_time && restored_physics_ != physics_;
+  return earlier.is_finished && (relabels || read_report(folder_).steps != context_.steps);
+}
+
+void RunFolder::refuse_checkpoint_in_previous() const {
+  const fs::path previous = folder_ / previous_folder;
+  if (checkpoint_.empty() || !stays_inside(fs::relative(checkpoint_, previous))) return;
+  throw InputError({checkpoint_.string()},
+                   "resuming here would drop the run that this checkpoint belongs to; choose another folder "
+                   "with --out");
 }
 
 void RunFolder::refuse_other_scene(const FolderListing& earlier) const {

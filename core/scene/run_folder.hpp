@@ -19,8 +19,9 @@ class RunFolder {
   /// Whether it holds this very scene, run to its end. If so, it warns of files that are missing.
   bool holds_finished_run() const;
   /// The run goes on from the context's state, which came from `checkpoint` if that is not empty.
-  void note_restored(const std::filesystem::path& checkpoint);
-  bool is_from_own_checkpoint() const { return is_from_own_checkpoint_; }
+  /// `record` is that of the scene which gave the state.
+  void note_restored(const std::filesystem::path& checkpoint, const std::string& record);
+  bool is_from_own_checkpoint() const { return !checkpoint_.empty() && checkpoints_.is_own(checkpoint_); }
   /// Takes the folder over, unless that is done. It makes no collective call.
   void take();
   /// Once the first rank has taken it, refuses a folder that this rank does not share with it.
@@ -31,8 +32,12 @@ class RunFolder {
   void refuse_unfinished(const FolderListing& earlier) const;
   /// Refuses someone else's file under a name that the run has claimed.
   void refuse_strangers(const FolderListing& earlier) const;
-  /// Whether the earlier run must be kept, since taking the folder would otherwise destroy results.
-  bool must_keep(const FolderListing& earlier) const;
+  /// Whether the restored state belongs to the earlier run, so that it goes on with that run's files.
+  bool goes_on_with(const FolderListing& earlier) const;
+  /// Whether going on would drop or relabel results of a finished run.
+  bool undoes(const FolderListing& earlier) const;
+  /// Refuses to drop the run that the checkpoint comes from.
+  void refuse_checkpoint_in_previous() const;
   void warn(const std::string& message) const;
 
   Context& context_;
@@ -42,7 +47,10 @@ class RunFolder {
   /// As in a FolderListing.
   std::string scene_;
   std::string digest_;
-  bool is_from_own_checkpoint_ = false;
+  std::string physics_;
+  /// Of the restored state: its file, if it had one, and the hash of its scene's physics.
+  std::filesystem::path checkpoint_;
+  std::string restored_physics_;
 };
 
 }  // namespace sphagnum

@@ -150,6 +150,15 @@ std::string record_of(const Scene& scene, const Vector& origin) {
   return text;
 }
 
+std::string physics_in(const std::string& record) {
+  const Record values = parse_record(record);
+  std::string text;
+  for (const auto& [key, value] : values) {
+    if (risk_of(key, values, {}) != Risk::safe) text += fmt::format("{} = {}\n", key, value);
+  }
+  return text;
+}
+
 bool compare_records(const Scene& scene, const std::string& saved, const std::string& present,
                      bool accept_changes, const Location& checkpoint, const Log& log) {
   const Record before = parse_record(saved);
@@ -169,8 +178,8 @@ bool compare_records(const Scene& scene, const std::string& saved, const std::st
   if (is_hopeless || (differences.contains(Risk::changes_physics) && !accept_changes)) {
     throw InputError(
         checkpoint,
-        fmt::format("{} has changed since this was saved:{}{}\nChange it back, {}or start anew with "
-                    "--overwrite and without --resume",
+        fmt::format("{} has changed since this was saved:{}{}\nChange it back, {}or start anew without "
+                    "--resume, in another folder with --out",
                     scene.name, differences[Risk::changes_particles], differences[Risk::changes_physics],
                     is_hopeless ? "" : "go on all the same with --accept-changes, "));
   }

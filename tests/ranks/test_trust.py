@@ -53,7 +53,10 @@ def test_a_piece_that_is_missing_or_from_another_run_is_named(flume, tmp_path, r
 
 def test_running_again_on_fewer_ranks_leaves_no_piece_behind(flume, tmp_path):
     folder = shutil.copytree(flume / "whole", tmp_path / "again")
+    earlier = {path.relative_to(folder) for path in folder.rglob("*.rank2.*")}
     run(2, FLUME, folder, "--steps", 1)
+    moved = (folder / "previous").rename(tmp_path / "previous")
+    assert {path.relative_to(moved) for path in moved.rglob("*.rank2.*")} == earlier
     assert list(folder.rglob("*.rank1.*"))
     assert not list(folder.rglob("*.rank2.*"))
 

@@ -84,7 +84,8 @@ class OutputFolder {
   void await_state() { awaits_state_ = true; }
   /// Whether a state has been restored that goes on with files written before.
   bool continues() const { return restored_.has_value(); }
-  /// Refuses a growing file that is no longer what it was in that state.
+  /// A growing file that is no longer what it was in that state, if there is one.
+  std::optional<std::filesystem::path> edited_file() const;
   void refuse_edited() const;
   /// Takes the folder over. Of the files in `listing`, those that the restored state has stay, and all others
   /// are removed. Only the keeper has a list.
@@ -123,6 +124,7 @@ class OutputFolder {
   /// As in a FolderListing.
   std::string scene_;
   std::string digest_;
+  std::string physics_;
   std::map<std::string, Location> claims_;
   std::set<std::string> files_;
   /// Those that were missing or empty when a state was restored.

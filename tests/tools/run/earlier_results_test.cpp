@@ -105,6 +105,31 @@ TEST_CASE("Going back into a finished run keeps all of it in previous/") {
   CHECK(read_table(project / "out/dam/totals.csv").at("time") == std::vector<double>{0, 0.01, 0.015});
 }
 
+TEST_CASE("A checkpoint of another run starts a branch, and is not joined to the frames that are there") {
+  const Project project;
+  // With no table, the two runs differ only within their frames.
+  std::string scene = std::string(small_dam_break) + "  - checkpoint\n";
+  project.write("dam.yaml",
+                scene.erase(scene.find("  - totals"), scene.find("  - vtk") - scene.find("  - totals")));
+  project.expect(0, "sphagnum run dam.yaml && sphagnum run dam.yaml --set cfl=0.1");
+  const Files second = without(project.contents("out/dam"), "previous");
+  const std::string branch = "sphagnum run dam.yaml --set duration=0.03 --resume ";
+  CHECK_THAT(project.expect(2, branch + "out/dam/previous"), says("would drop the run"));
+  project.expect(0, "mv out/dam/previous first && " + branch + "first");
+  CHECK(project.contents("out/dam/previous") == second);
+  CHECK(project.frames() == 1);
+  CHECK_THAT(project.expect(0, branch + "first"), says("moved the earlier run"));
+}
+
+TEST_CASE("Changes that are accepted at the end of a finished run do not pass for its cause") {
+  const Project project;
+  project.write("dam.yaml", std::string(small_dam_break) + "  - checkpoint\n");
+  project.expect(0, "sphagnum run dam.yaml");
+  CHECK_THAT(project.expect(0, "sphagnum run dam.yaml --set cfl=0.1 --resume --accept-changes"),
+             says("no step is left"));
+  CHECK(project.report("out/dam/previous").at("parameters").at("cfl") == 0.2);
+}
+
 TEST_CASE("check --out leaves a run as it is, and what it writes is no result") {
   const Project project;
   project.expect(0, "sphagnum check dam.yaml --out out/dam && sphagnum check dam.yaml --out out/dam");
