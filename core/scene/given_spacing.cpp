@@ -102,6 +102,11 @@ MeasuredSpacing measure_spacing(std::span<const Vector> points, std::size_t axes
     }
     if (spacings.size() <= sample.size() / 32) continue;
     const double spacing = median_of(spacings);
+    // The median would hide a part of the cloud that is sparser, and so holds few of its points.
+    double volume = 0;
+    for (const double each : spacings) volume += std::pow(each, axes) / static_cast<double>(spacings.size());
+    if (volume > 1.15 * std::pow(spacing, axes))
+      return {std::pow(volume, 1 / static_cast<double>(axes)), true};
     // On a square lattice the gap is exact.
     return {is_near_gap(spacing) ? gap : spacing, true};
   }

@@ -25,7 +25,7 @@ struct Skin {
   double step_share() const { return is_light ? 1 / std::sqrt(ratio) : 1; }
 };
 
-/// `outer` are the body's outer arms.
+/// `outer` are the body's outer arms. It warns of a body that is light only in its turns.
 Skin skin_of(const Context& context, const Solid& body, const std::vector<Vector>& outer);
 
 }  // namespace sphagnum

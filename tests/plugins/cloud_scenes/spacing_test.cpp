@@ -69,3 +69,16 @@ TEST_CASE("points at the scene's spacing get no warning, however thin or irregul
   CHECK(warnings_for({2, {2, 2, 1}, {9, 9}}).empty());
   CHECK(warnings_for({2, {9, 9, 1}, {2, 2}}, "points").empty());
 }
+
+TEST_CASE("a cloud of which only a part is sparse is warned of", "[points]") {
+  // The upper half has twice the spacing, and so a fifth of the points.
+  std::string text = "x,y\n";
+  for (int row = 0; row < 80; ++row) {
+    const int step = row < 40 ? 1 : 2;
+    for (int column = 0; column < 60 && row % step == 0; column += step)
+      text += fmt::format("{},{}\n", column, row);
+  }
+  PointScene scene;
+  scene.read("p.csv", text, "", 2, "fluid, density: 1000");
+  CHECK_THAT(scene.warnings, says("the scene's spacing is 1 m"));
+}

@@ -1,6 +1,7 @@
 // Bodies far lighter than the fluid, against the balance of energy.
 #include <fmt/format.h>
 
+#include "support/logged_scene.hpp"
 #include "written_run.hpp"
 
 using namespace sphagnum;
@@ -46,7 +47,7 @@ double greatest_gain(const WrittenRun& run) {
 
 }  // namespace
 
-TEST_CASE("A light body that slams into water adds no energy", "[slow]") {
+TEST_CASE("A light body that slams into water adds no energy") {
   const std::string walls = GENERATE("extrapolated", "dynamic");
   for (const auto& [shape, density, dimensions] :
        {std::tuple{slab, 100.0, 2},
@@ -75,6 +76,33 @@ TEST_CASE("Only a light body shortens the step, by the root of its mass over its
   // m2.
   const double inertia = 4.8 * (0.4 * 0.4 + 0.12 * 0.12) / 12;
   CHECK(first_step(100) == Approx(acoustic * std::sqrt(inertia / (1.2 * 0.4968))).epsilon(1e-3));
+}
+
+TEST_CASE(
+    "A heavy body with the inertia of a light one is warned of, with a step at which it comes to rest") {
+  const auto plank = [](double inertia, double cfl) {
+    return fmt::format(R"(
+dimensions: 2
+spacing: 0.02
+gravity: [0, -9.81]
+end_time: 0.2
+groups:
+  water: {{kind: fluid, density: 1000, fill: [box: {{min: [0, 0], max: [0.6, 0.14]}}]}}
+  tank: {{kind: wall, fill: [tank: {{min: [0, 0], max: [0.6, 0.3]}}]}}
+  plank: {{kind: body, density: 500, inertia: {}, fill: [box: {{min: [0.1, 0.1], max: [0.5, 0.18]}}], initial: {{angular_velocity: 0.1}}}}
+stages: [wcsph: {{sound_speed: 30, cfl: {}}}, artificial_viscosity, density_diffusion, totals: {{name: plank, of: plank, every: step}}]
+)",
+                       inertia, cfl);
+  };
+  LoggedScene scene;
+  scene.load(plank(0.15, 0.2));
+  CHECK(scene.warnings.empty());
+  scene.load(plank(0.01, 0.2));
+  // 32 kg of water in its place have 0.444 kg m2.
+  REQUIRE_THAT(scene.warnings, says("only 2.3 % of the inertia"));
+  const double cfl = std::stod(scene.warnings.substr(scene.warnings.find("'cfl' is ") + 9));
+  const WrittenRun run(plank(0.01, cfl));
+  CHECK(std::ranges::max(run.column("plank", "kinetic_energy")) < 0.01);
 }
 
 TEST_CASE("A light plate creeps through a very viscous fluid, and does not shake") {
