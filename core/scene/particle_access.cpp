@@ -101,9 +101,8 @@ void ParticleAccess::check_writable(const Group& group, const Field& field) cons
   if (&field == &group.position() || (is_motion && context_.solids().moves(group))) check_loose(group);
   if (!pipeline_.derives(field)) return;
   refuse_call(
-      "the '{}' of '{}' is read-only: it is derived anew in each step, so a value here would be lost; write "
-      "what it "
-      "follows from, or add a term",
+      "the '{}' of '{}' is derived anew in each step, and so is read-only; write what it follows from, or "
+      "add a term",
       field.name(), group.name());
 }
 

@@ -63,10 +63,11 @@ void review_flow(const Context& context, const Options& options, const Face& fac
   context.log(LogLevel::warning,
               fmt::format("{}: this opening passes {:.4g} kg/s{} on average, where its size and 'velocity' "
                           "order {:.4g} ({:+.1f} %), since "
-                          "it holds whole rows of particles; narrow the spacing, or give it a 'from' and a "
-                          "'to' that are whole spacings apart{}",
+                          "it holds whole rows of particles; narrow the spacing, or {}{}",
                           options.where().text(), scale * passed, world.dimensions == 2 ? " a metre" : "",
                           scale * ordered, 100 * (passed / ordered - 1),
+                          options.has("radius") ? "make up for that with its 'velocity'"
+                                                : "give it a 'from' and a 'to' that are whole spacings apart",
                           options.has("level") ? ", and a 'level' between two rows" : ""));
 }
 

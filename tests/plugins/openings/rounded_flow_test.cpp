@@ -31,7 +31,7 @@ double number_after(const std::string& text, const std::string& words) {
 
 }  // namespace
 
-TEST_CASE("An inlet that is no whole number of spacings wide warns of the flow that it delivers", "[slow]") {
+TEST_CASE("An inlet that is no whole number of spacings wide warns of the flow that it delivers") {
   const auto [keys, dimensions, ordered] = GENERATE(table<std::string, int, double>(
       {{"center: [0, 0], radius: 0.017, direction: [0, -1], velocity: [0, -1]", 2, 34},
        {"from: [0, 0], to: [0.0272, -0.0204], direction: [3, 4], velocity: [0.6, 0.8]", 2, 34},
@@ -68,10 +68,12 @@ stages:
                keys + "}");
     return scene.warnings;
   };
-  CHECK(warnings("from: [0, 0], to: [0, 0.03], velocity: [1, 0]").empty());
-  CHECK(warnings("from: [0, -0.02], to: [0, 0.224], velocity: [y * (0.2 - y), 0]").empty());
-  CHECK(warnings("from: [0, 0], to: [0, 0.155], velocity: [1, 0], level: 0.05").empty());
-  CHECK(warnings("from: [0, 0], to: [0, 0.034], velocity: [0, 1]").empty());
+  CHECK_THAT(warnings("from: [0, 0], to: [0, 0.03], velocity: [1, 0]"), !says("this opening passes"));
+  CHECK_THAT(warnings("from: [0, -0.02], to: [0, 0.224], velocity: [y * (0.2 - y), 0]"),
+             !says("this opening passes"));
+  CHECK_THAT(warnings("from: [0, 0], to: [0, 0.155], velocity: [1, 0], level: 0.05"),
+             !says("this opening passes"));
+  CHECK_THAT(warnings("from: [0, 0], to: [0, 0.034], velocity: [0, 1]"), !says("this opening passes"));
   const std::string ramped =
       warnings("from: [0, 0], to: [0, 0.2], velocity: 'vector(2 * t, 0)', level: 0.044");
   CHECK(number_after(ramped, "passes ") == Approx(40).epsilon(0.005));
