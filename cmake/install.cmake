@@ -16,6 +16,8 @@ if(SPHAGNUM_COMMAND)
   set(programs sphagnum_command)
   install(DIRECTORY scenes DESTINATION share/sphagnum)
   install(DIRECTORY docs examples DESTINATION share/doc/sphagnum)
+  # The manual links to them, and a plugin that replaces one starts from it.
+  install(DIRECTORY plugins/wcsph plugins/terms DESTINATION share/doc/sphagnum/plugins FILES_MATCHING PATTERN *.yaml)
   install(FILES README.md DESTINATION share/doc/sphagnum)
 endif()
 foreach(target IN LISTS libraries programs)
