@@ -52,6 +52,10 @@ foreach(form scalar vector)
                    ${CMAKE_CURRENT_SOURCE_DIR}/regression --form ${form} --out regression/${form})
 endforeach()
 
+# `tools/test --quick`: the language, the readers and the writers, and one pass of every stage through the command.
+set_tests_properties(core/device core/extension core/formula core/pipeline plugins/cloud_scenes plugins/diagnosis
+                     plugins/meshes plugins/terms plugins/vtk regression/vector PROPERTIES LABELS quick)
+
 if(SPHAGNUM_MPI AND SPHAGNUM_PYTHON)
   add_subdirectory(ranks)
 endif()

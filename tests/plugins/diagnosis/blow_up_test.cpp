@@ -14,27 +14,27 @@ SmallTank tank_with(const std::string& statements) {
 
 }  // namespace
 
-TEST_CASE("A viscosity of the wrong sign is named, and the advice leaves out what the scene has", "[slow]") {
+TEST_CASE("A viscosity of the wrong sign is named, and the advice leaves out what the scene has") {
   CHECK_THAT(tank_with(fmt::format("pair: i.acceleration -= 0.1 * {}", viscous_pair)).failure(),
              says("'own' (") && says("own.yaml:2:9) adds the energy") && !says("artificial_viscosity") &&
                  !says("density_diffusion"));
 }
 
-TEST_CASE("Other terms of the wrong sign are named too", "[slow]") {
+TEST_CASE("Other terms of the wrong sign are named too") {
   const char* statements = GENERATE(
       "step: i.velocity += 100 * dt * i.velocity",
       "pair: i.density_rate += 3 * (j.density - i.density) * kernel_slope(distance) * j.mass / j.density");
   CHECK_THAT(tank_with(statements).failure(), says("'own' (") && says("adds the energy"));
 }
 
-TEST_CASE("An overflow under `integrate` is traced to the term that drives it", "[slow]") {
+TEST_CASE("An overflow under `integrate` is traced to the term that drives it") {
   SmallTank tank = tank_with("before: i.acceleration += 1000 * i.velocity");
   tank.scheme = "integrate: {time_step: 0.001}";
   tank.stages = "own";
   CHECK_THAT(tank.failure(), says("'own' (") && says("adds the energy"));
 }
 
-TEST_CASE("No term is blamed for too long a step", "[slow]") {
+TEST_CASE("No term is blamed for too long a step") {
   SmallTank tank = tank_with(
       fmt::format("before: i.acceleration.y -= 9.81\npair: i.acceleration += 0.01 * {}", viscous_pair));
   tank.head = "end_time: 5";

@@ -30,7 +30,7 @@ stages: [wcsph: {{sound_speed: 30}}, artificial_viscosity: {{alpha: 0.1}}, {}]
 
 }  // namespace
 
-TEST_CASE("Oil rests on water with its weight, since density diffuses only within a fluid", "[slow]") {
+TEST_CASE("Oil rests on water with its weight, since density diffuses only within a fluid") {
   // At five times the usual strength, a drift would show within seconds.
   const Simulation layered = layers(800, "density_diffusion: {delta: 0.5}", 4);
   // The lowest row is half a spacing above the floor.

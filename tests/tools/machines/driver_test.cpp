@@ -28,7 +28,7 @@ void expect_case(const std::string& start, const char* name) {
       0, fmt::format("DRIVER_CASE=1 {}'{}' '{}'", start, fs::read_symlink("/proc/self/exe").string(), name));
 }
 
-/// Catch2 2 also runs hidden test cases under a filter that only excludes, such as `~[slow]`.
+/// Catch2 2 also runs hidden test cases under a filter that only excludes, such as `~`.
 bool is_under_other_driver() { return std::getenv("DRIVER_CASE") != nullptr; }
 
 std::size_t builds_in(const std::string& printed) {
@@ -48,7 +48,7 @@ auto handler_of(int signal) {
 
 }  // namespace
 
-TEST_CASE("A GPU's kernels give the baselines' results in small work-groups", "[slow]") {
+TEST_CASE("A GPU's kernels give the baselines' results in small work-groups") {
   const std::string start = GENERATE(std::string("POCL_MAX_WORK_GROUP_SIZE=12 "),
                                      other_driver("DRIVER_KERNEL_WORK_GROUP=64 DRIVER_LOCAL_BYTES=4096"));
   CHECK_THAT(Project().expect(
@@ -94,7 +94,7 @@ TEST_CASE("What passes a limit of the device names that limit") {
               "under small limits");
 }
 
-TEST_CASE("Particles share their lists where their own would not fit one buffer", "[slow]") {
+TEST_CASE("Particles share their lists where their own would not fit one buffer") {
   const Project project;
   project.write("cloud.yaml", R"(
 dimensions: 3
@@ -118,7 +118,7 @@ TEST_CASE("A driver's rejection of a kernel's arguments is explained") {
   CHECK_THAT(printed, says("too many arguments") && says("use fewer") && says(log));
 }
 
-TEST_CASE("Only PoCL's race for its cache makes a build be tried again", "[slow]") {
+TEST_CASE("Only PoCL's race for its cache makes a build be tried again") {
   const auto builds = [](const char* settings) {
     return builds_in(Project().expect(1, other_driver(settings) + "sphagnum run dam.yaml --device cpu"));
   };

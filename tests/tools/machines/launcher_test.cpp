@@ -1,7 +1,7 @@
 // The variables that launchers set, without the launchers. tests/ranks has real launches.
 #include "tools/run/project.hpp"
 
-TEST_CASE("Processes that cannot be joined do not each run the whole scene", "[slow]") {
+TEST_CASE("Processes that cannot be joined do not each run the whole scene") {
   const std::string variables = GENERATE(
       "SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=3 SLURM_PTY_PORT=1",
       "PMI_SIZE=2 PMI_RANK=0", "PMI_ID=0 MPI_LOCALNRANKS=2", "PALS_RANKID=0 PALS_LOCAL_SIZE=2",
@@ -12,7 +12,7 @@ TEST_CASE("Processes that cannot be joined do not each run the whole scene", "[s
   CHECK(!fs::exists(project / "out"));
 }
 
-TEST_CASE("A single task, a plain command in an allocation and an independent run all run", "[slow]") {
+TEST_CASE("A single task, a plain command in an allocation and an independent run all run") {
   const std::string variables = GENERATE(
       "SLURM_JOB_ID=7 SLURM_NTASKS=8 SLURM_PROCID=0", "SLURM_NTASKS=8 SLURM_STEP_NUM_TASKS=1 SLURM_PROCID=0",
       "SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 SLURM_PTY_PORT=1",
