@@ -110,5 +110,6 @@ TEST_CASE("A hundred simulations leave no memory, file or thread behind") {
   const auto [bytes_after, files_after, threads_after] = live(100);
   CHECK(bytes_after - bytes < 50'000);
   CHECK(files_after == files);
-  CHECK(threads_after == threads);
+  // On a busy machine, the first count may still include a thread that was ending.
+  CHECK(threads_after <= threads);
 }
