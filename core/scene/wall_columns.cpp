@@ -64,8 +64,9 @@ bool WallColumns::holds(const Vector& point) const {
   if (context_.is_opening(point)) return true;
   const double spacing = *context_.world.spacing;
   Vector beneath = point;
-  for (beneath.at(axis_) = sign_ * std::min(height(point), top); height(beneath) > bottom - spacing;
-       beneath.at(axis_) -= sign_ * spacing) {
+  const double highest = std::min(height(point), top);
+  for (int row = 0; highest - row * spacing > bottom - spacing; ++row) {
+    beneath.at(axis_) = sign_ * (highest - row * spacing);
     if (context_.is_opening(beneath)) return true;
   }
   return false;

@@ -78,7 +78,7 @@ bool is_points_header(const std::vector<std::string>& names) {
   for (const std::string& name : names) table.columns.push_back({.name = name});
   split_off_units(table, {{"position", "m"}});
   std::vector<std::string> plain;
-  for (const TableColumn& column : table.columns) plain.push_back(column.name);
+  std::ranges::transform(table.columns, std::back_inserter(plain), &TableColumn::name);
   return vector_columns(plain, "position").size() >= 2;
 }
 

@@ -48,7 +48,7 @@ bool is_motion_header(std::vector<std::string> names) {
 /// In SI units, by their plain names.
 std::map<std::string, std::vector<double>> known_columns(const Context& context, TableFile& table) {
   std::vector<std::string> headers;
-  for (const TableColumn& column : table.columns) headers.push_back(column.name);
+  std::ranges::transform(table.columns, std::back_inserter(headers), &TableColumn::name);
   // If the table cannot do without them, the endings of `x_kg` or `t_days` are refused as units.
   const bool needs_all = !is_motion_header(headers);
   std::vector<TableColumn*> used;

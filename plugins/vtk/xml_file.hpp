@@ -2,8 +2,10 @@
 // Writes VTK's XML files, in a form that every ParaView opens.
 #include <sphagnum/options.hpp>
 
+// NOLINTBEGIN(readability-identifier-naming): the names are VTK's.
 class vtkImageData;
 class vtkPolyData;
+// NOLINTEND(readability-identifier-naming)
 
 namespace sphagnum {
 

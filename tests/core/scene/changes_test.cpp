@@ -53,9 +53,9 @@ Numbers at_end(Simulation simulation, const std::string& group, const std::strin
   return by_id(simulation.group(group), field);
 }
 
-const std::string tap =
+constexpr const char* tap =
     "  - inlet: {center: [0.2, 0.16], radius: 0.02, direction: [0, -1], velocity: [0, -0.5]}\n";
-const std::string drain = "  - outlet: {from: [0.4, 0], to: [0.4, 0.04], direction: [1, 0]}\n";
+constexpr const char* drain = "  - outlet: {from: [0.4, 0], to: [0.4, 0.04], direction: [1, 0]}\n";
 
 }  // namespace
 
@@ -86,14 +86,15 @@ TEST_CASE("A wall that loses its motion stands still where it is") {
   held.advance_to(0.15);
   const Snapshot later = held.snapshot();
   CHECK(at_end(Basin{}.resumed(later), "paddle")[0] == Approx(-0.04));
-  CHECK(at_end(std::move(held), "paddle", "velocity")[0] == 0);
+  const Numbers velocities = at_end(std::move(held), "paddle", "velocity");
+  CHECK(velocities[0] == 0);
   CHECK(at_end(Basin{.motion = "0.1 * (min(t, 0.1) + max(t - 0.15, 0))"}.resumed(later), "paddle")[0] ==
         Approx(-0.035));
 }
 
 TEST_CASE("A term that joins a run starts its own fields, beyond openings too, and no others") {
   const Snapshot plain = Basin{.stages = tap}.saved();
-  const Basin heated{.stages = tap + "  - heat\n", .terms = {R"(
+  const Basin heated{.stages = std::string(tap) + "  - heat\n", .terms = {R"(
 name: heat
 fields: {temperature: {type: real}}
 start: |
@@ -139,5 +140,6 @@ TEST_CASE("Changes to the openings, and to the walls that they and the kernel sh
   // A nozzle in the air has cut nothing.
   Simulation shut = Basin{}.resumed(Basin{.stages = tap}.saved());
   const std::size_t count = shut.group("water").size();
-  CHECK(at_end(std::move(shut), "water").size() == 2 * count);
+  const Numbers positions = at_end(std::move(shut), "water");
+  CHECK(positions.size() == 2 * count);
 }

@@ -17,7 +17,7 @@ std::string water_of(const std::string& shapes) {
 
 std::string floor_of(const std::string& shapes) { return "  floor: {kind: wall, fill: [" + shapes + "]}\n"; }
 
-const std::string drop = water_of("sphere: {center: [0, 0.3], radius: 0.1}");
+std::string drop() { return water_of("sphere: {center: [0, 0.3], radius: 0.1}"); }
 
 }  // namespace
 
@@ -34,7 +34,7 @@ TEST_CASE("Shapes whose ends meet with a gap or an overlap are refused, with a s
         {"box: {min: [-0.3, 0], max: [0.716, 0.06]}", "'floor' has an overlap of 0.2"},
         {"box: {min: [0, 0], max: [0.5, 0.06]}, box: {min: [0.5, 0], max: [1, 0.06]}",
          "'floor' has a gap of 0.8"}})
-    check_refusal(periodic_scene("x: §[0, 1.016]", drop + floor_of(shapes)), {}, cause);
+    check_refusal(periodic_scene("x: §[0, 1.016]", drop() + floor_of(shapes)), {}, cause);
   check_refusal(
       periodic_scene("x: [0, 0.2], z: §[5, 5.206]",
                      water_of("cylinder: {from: [0.1, 0, 5], to: [0.1, 0, 5.206], radius: 0.05}"), 3),
@@ -45,10 +45,10 @@ TEST_CASE("Any period will do for shapes that do not span it, for points, and wi
   const auto count = [](const std::string& range, const std::string& groups) {
     return load_scene(periodic_scene(range, groups)).groups()[0]->size();
   };
-  CHECK(count("x: [0, 1.009]", drop + floor_of("box: {min: [0.1, 0], max: [0.9, 0.06]}")) == 80);
+  CHECK(count("x: [0, 1.009]", drop() + floor_of("box: {min: [0.1, 0], max: [0.9, 0.06]}")) == 80);
   CHECK(count("x: [0, 1.009]",
               water_of("box: {min: [0, 0], max: [0.2, 0.2]}, box: {min: [1.5, 0], max: [1.7, 0.2]}")) == 200);
   CHECK(count("x: [0, 1.009]",
-              "  cloud: {kind: points, fill: [box: {min: [0, 0], max: [1.009, 0.2]}]}\n" + drop) == 500);
+              "  cloud: {kind: points, fill: [box: {min: [0, 0], max: [1.009, 0.2]}]}\n" + drop()) == 500);
   CHECK(count("x: [0, 1.0004]", water_of("box: {min: [0, 0], max: [1, 0.2]}")) == 500);
 }

@@ -32,7 +32,7 @@ stages:
                      density, shape, walls);
 }
 
-const std::string slab = "box: {min: [0.2, 0.4], max: [0.6, 0.52]}";
+constexpr const char* slab = "box: {min: [0.2, 0.4], max: [0.6, 0.52]}";
 
 /// The most by which the energy of body and water ever exceeds its start, as a share of the body's kinetic
 /// one.
