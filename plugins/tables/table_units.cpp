@@ -141,6 +141,18 @@ void take_phrases(const Text& remark, TableFile& table, std::vector<Text>& doubt
   }
 }
 
+/// Whether a remark names the owner of its units, as `Gauge units: mm` does, which need not be the table.
+bool names_owner_of_units(std::string_view remark) {
+  const auto is_owner = [](std::string_view word, std::string_view next) {
+    return is_among(next, {"unit", "units"}) && word.data() + word.size() + 1 == next.data() &&
+           *(next.data() - 1) == ' ' &&
+           !is_among(word, {"all", "the", "in", "with", "length", "time", "angle", "position", "coordinate",
+                            "displacement", "table", "file", "data"});
+  };
+  const std::vector<std::string_view> words = words_of(remark);
+  return std::ranges::adjacent_find(words, is_owner) != words.end();
+}
+
 /// A table without a header may have one among its remarks, with a unit that is unknown or too few names.
 void take_endings(const Text& remark, TableFile& table, std::vector<Text>& doubtful) {
   for (const std::string_view word : words_of(remark.value)) {
@@ -196,11 +208,19 @@ void set_unit(TableColumn& column, const std::string& unit, const Location& wher
 
 std::vector<std::string> take_units_of_remarks(TableFile& table) {
   std::vector<Text> doubtful;
+  std::vector<std::string> warnings;
   for (const Text& remark : table.remarks) {
+    const std::size_t units_before = table.units.size();
     if (!take_list_of_units(remark, table)) take_phrases(remark, table, doubtful);
     if (!table.has_header) take_endings(remark, table, doubtful);
+    if (table.units.size() == units_before || !names_owner_of_units(remark.value)) continue;
+    const std::string& unit = table.units.back().value;
+    if (read_unit(unit).value_or(Unit{0}).factor == 1) continue;
+    warnings.push_back(
+        fmt::format("{}: this line's '{}' is taken for every column of that quantity that names no unit; if "
+                    "it is the unit of something else, remove the line",
+                    remark.where.text(), unit));
   }
-  std::vector<std::string> warnings;
   for (const Text& word : doubtful) {
     const auto is_same = [&](const Text& unit) { return is_same_unit(unit.value, word.value); };
     if (read_unit(word.value).value_or(Unit{0}).factor == 1 || std::ranges::any_of(table.units, is_same) ||

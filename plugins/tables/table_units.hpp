@@ -19,7 +19,8 @@ bool is_convertible(std::string_view from, std::string_view to);
 void set_unit(TableColumn& column, const std::string& unit, const Location& where);
 
 /// Takes the units that titles and comments state: `s, mm`, `x in mm` or `units: mm`. The columns must have
-/// their names. Returns a warning for each other mention of a unit that would change the numbers.
+/// their names. Returns a warning for each other mention of a unit that would change the numbers, and for
+/// a unit that is taken but may belong to something else.
 std::vector<std::string> take_units_of_remarks(TableFile& table);
 
 /// The factor from the column's unit to `wanted`, or 1 if it has none. Refuses a unit that is unknown or of

@@ -30,6 +30,7 @@ TEST_CASE("a motion's table gives the same path however it was saved", "[tables]
       "Paddle, run 3\n\n[ms];[cm]\ntime;x\n0;0\n1000;10,0\n", "time x\n(s) (mm)\n0 0\n1 100\n",
       "% time x\n% s mm\n0 0\n1 100\n", "# units: ms, mm\ntime,x\n0,0\n1000,100\n",
       "# x in millimetres, time in min\ntime,x\n0,0\n0.016666666666666667,100\n",
+      "# Length units: mm\ntime,x\n0,0\n1,100\n", "# Paddle, units: mm\ntime,x\n0,0\n1,100\n",
       "# All lengths in cm.\ntime,x\n0,0\n1,10\n", "# in mm\ntime,x\n0,0\n1,100\n", "t/s,X_MM\n0,0\n1,100\n",
       "time [s] x [in]\n0 0\n1 3.937007874015748\n", "time x\n0.0D+00 0.0D+00\n1.0D+00 1.0d-01\n",
       "% time x\n0 0\n% the end\n1 0.1\n", "\"time\" \"x\"\n\"1\" 0 0\n\"2\" 1 0.1\n",
@@ -58,6 +59,8 @@ TEST_CASE("a motion's unit is used, refused or warned of", "[tables]") {
   for (const auto& [text, message] : faults) CHECK_THROWS_WITH(place_after(scene, text), says(message));
   place_after(scene, "Stroke of the paddle (mm) over time\ntime,x\n0,0\n1,0.1\n");
   CHECK_THAT(scene.warnings, says("m.csv:1:1: this line mentions 'mm'"));
+  CHECK(largest_difference(place_after(scene, "# Gauge units: cm\ntime,x\n0,0\n1,10\n"), {0.6, 0.5}) < 1e-12);
+  CHECK_THAT(scene.warnings, says("m.csv:1:1: this line's 'cm' is taken for every column"));
 }
 
 TEST_CASE("points and their fields are converted from their units", "[tables]") {
