@@ -31,6 +31,12 @@ bool is_same_unit(std::string_view one, std::string_view other) {
   return one == other || (is_convertible(one, other) && read_unit(one)->factor == read_unit(other)->factor);
 }
 
+/// Whether taking a word as a unit would leave the numbers as they are.
+bool is_si_unit(std::string_view word) {
+  const std::optional<Unit> unit = read_unit(word);
+  return unit && unit->factor == 1;
+}
+
 struct UnitCounts {
   std::size_t cells = 0;
   std::size_t known = 0;
@@ -215,7 +221,7 @@ std::vector<std::string> take_units_of_remarks(TableFile& table) {
     if (!table.has_header) take_endings(remark, table, doubtful);
     if (table.units.size() == units_before || !names_owner_of_units(remark.value)) continue;
     const std::string& unit = table.units.back().value;
-    if (read_unit(unit).value_or(Unit{0}).factor == 1) continue;
+    if (is_si_unit(unit)) continue;
     warnings.push_back(
         fmt::format("{}: this line's '{}' is taken for every column of that quantity that names no unit; if "
                     "it is the unit of something else, remove the line",
@@ -223,7 +229,7 @@ std::vector<std::string> take_units_of_remarks(TableFile& table) {
   }
   for (const Text& word : doubtful) {
     const auto is_same = [&](const Text& unit) { return is_same_unit(unit.value, word.value); };
-    if (read_unit(word.value).value_or(Unit{0}).factor == 1 || std::ranges::any_of(table.units, is_same) ||
+    if (is_si_unit(word.value) || std::ranges::any_of(table.units, is_same) ||
         std::ranges::any_of(table.columns, is_same, &TableColumn::unit))
       continue;
     warnings.push_back(
