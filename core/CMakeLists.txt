@@ -4,7 +4,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(sphagnum_core SHARED)
 add_library(sphagnum::core ALIAS sphagnum_core)
-sphagnum_sources(sphagnum_core device algorithm field ranks formula pipeline extension scene)
+sphagnum_sources(sphagnum_core base device algorithm formula config particles program compiler runtime parallel output
+                 adapters scene simulation)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/core/*.cl)
 sphagnum_embed(sphagnum_core ${kernels})
 # Only include/ is public, so a built-in plugin can reach nothing that an outside one cannot.

@@ -1,15 +1,18 @@
-# Every folder here is a built-in plugin. Those that need VTK or MPI are libraries of their own, so that a host
-# program can embed the solver without them.
-file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-set(vtk_folders mesh vtk)
-list(REMOVE_ITEM folders CMakeLists.txt include mpi ${vtk_folders})
+# Each folder here that holds C++ is a built-in plugin, or a part of `support`. Those that need VTK or MPI are libraries
+# of their own, so that a host program can embed the solver without them.
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+set(vtk_folders support/vtk shapes/mesh output/vtk)
+list(REMOVE_ITEM folders mpi ${vtk_folders})
 
 add_library(sphagnum SHARED)
 add_library(sphagnum::sphagnum ALIAS sphagnum)
 sphagnum_sources(sphagnum ${folders})
 file(GLOB_RECURSE texts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/plugins/*.cl *.yaml)
 sphagnum_embed(sphagnum ${texts})
-target_include_directories(sphagnum PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
+# A plugin sees only its own folder, the installed headers, and the list of functions that register the built-in ones.
+target_include_directories(sphagnum PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE built_in)
 find_package(Eigen3 REQUIRED NO_MODULE)
 # Debian's h5cc may be the parallel one, which would bring MPI along.
 find_package(PkgConfig REQUIRED)
@@ -34,6 +37,6 @@ include(${PROJECT_SOURCE_DIR}/cmake/tinyobjloader.cmake)
 add_library(sphagnum_vtk SHARED)
 add_library(sphagnum::vtk ALIAS sphagnum_vtk)
 sphagnum_sources(sphagnum_vtk ${vtk_folders})
-target_include_directories(sphagnum_vtk PRIVATE .)
+target_include_directories(sphagnum_vtk PRIVATE built_in)
 target_link_libraries(sphagnum_vtk PUBLIC sphagnum::sphagnum
                       PRIVATE ${VTK_LIBRARIES} ${tinyobjloader_target} Threads::Threads)

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <limits>
 
+#include "adapters/internals.hpp"
+#include "compiler/block.hpp"
 #include "given_spacing.hpp"
 #include "parts.hpp"
-#include "pipeline/block.hpp"
-#include "pipeline/internals.hpp"
 #include "population.hpp"
 #include "proximity.hpp"
 #include "seams.hpp"

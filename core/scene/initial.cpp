@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/internals.hpp"
-#include "pipeline/term_file.hpp"
+#include "adapters/internals.hpp"
 #include "population.hpp"
+#include "program/term_file.hpp"
 
 namespace sphagnum {
 namespace {

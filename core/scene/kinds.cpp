@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/internals.hpp"
+#include "adapters/internals.hpp"
 #include "population.hpp"
 
 namespace sphagnum {

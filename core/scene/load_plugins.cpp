@@ -2,8 +2,8 @@
 
 #include <sphagnum/internal/limits.hpp>
 
-#include "extension/extension.hpp"
-#include "pipeline/term_file.hpp"
+#include "extension.hpp"
+#include "program/term_file.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {

@@ -6,7 +6,7 @@
 #include <sphagnum/internal/limits.hpp>
 
 #include "formula/syntax.hpp"
-#include "pipeline/term_file.hpp"
+#include "program/term_file.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "pipeline/internals.hpp"
-#include "ranks/boxes.hpp"
+#include "adapters/internals.hpp"
+#include "parallel/boxes.hpp"
 
 namespace sphagnum {
 namespace {

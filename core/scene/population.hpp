@@ -1,6 +1,6 @@
 #pragma once
-#include "field/resize.hpp"
-#include "pipeline/buffers.hpp"
+#include "adapters/buffers.hpp"
+#include "particles/resize.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {

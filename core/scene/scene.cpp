@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "pipeline/text_file.hpp"
+#include "base/text_file.hpp"
 
 namespace sphagnum {
 namespace {

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/hash.hpp"
 #include "formula/syntax.hpp"
-#include "pipeline/hash.hpp"
 
 namespace sphagnum {
 namespace {

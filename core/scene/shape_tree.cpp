@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sphagnum/bounded_shape.hpp>
 
-#include "ranks/boxes.hpp"
+#include "parallel/boxes.hpp"
 
 namespace sphagnum {
 

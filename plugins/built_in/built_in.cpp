@@ -1,6 +1,6 @@
 #include <sphagnum/built_in.hpp>
 
-#include "plugins.hpp"
+#include "built_in_plugins.hpp"
 
 namespace sphagnum {
 

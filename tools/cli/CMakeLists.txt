@@ -12,8 +12,7 @@ sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.
                ${PROJECT_SOURCE_DIR}/scenes/dam_break_2d.yaml)
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
 sphagnum_embed(sphagnum_command ${templates})
-# Regression tests read and write frames with the VTK plugin's own functions.
-target_include_directories(sphagnum_command PRIVATE . ${PROJECT_SOURCE_DIR}/plugins)
+target_include_directories(sphagnum_command PRIVATE .)
 target_link_libraries(sphagnum_command PRIVATE sphagnum::vtk CLI11::CLI11 nlohmann_json::nlohmann_json
                                                spdlog::spdlog VTK::CommonMisc VTK::IOXML VTK::IOXMLParser ZLIB::ZLIB)
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <sphagnum/support/point_file.hpp>
 #include "fuzz.hpp"
-#include "points/point_file.hpp"
 
 void read_input(sphagnum::Source file) {
   using namespace sphagnum;

@@ -1,5 +1,5 @@
 #include "fuzz.hpp"
-#include "pipeline/term_file.hpp"
+#include "program/term_file.hpp"
 
 void read_input(sphagnum::Source file) {
   using namespace sphagnum;

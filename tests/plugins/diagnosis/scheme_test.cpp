@@ -23,7 +23,8 @@ TEST_CASE("A copy of each part of wcsph acts on the same groups and neighbours, 
   const auto pipeline = [](const std::string& part, const std::string& options, bool is_listed) {
     SmallTank tank{.scheme = fmt::format("wcsph: {{sound_speed: 30, {}}}", options),
                    .stages = "viscosity: {kinematic: 0.01}, " + (is_listed ? part : "")};
-    if (!part.empty()) tank.plugin = sphagnum::read_file(project_file("plugins/wcsph/" + part + ".yaml"));
+    if (!part.empty())
+      tank.plugin = sphagnum::read_file(project_file("plugins/schemes/wcsph/" + part + ".yaml"));
     LoggedScene scene;
     const std::string code = tank.load(scene).generated_code();
     CHECK(scene.warnings.empty());

@@ -151,7 +151,7 @@ TEST_CASE("A user's copy of a built-in term is the same code, and gives the same
   const std::string scene = sphagnum::read_file(project_file("tests/regression/dam_break_2d.yaml"));
   const TemporaryFolder folder;
   folder.write("copy.yaml",
-               renamed(sphagnum::read_file(project_file("plugins/terms/artificial_viscosity.yaml"))));
+               renamed(sphagnum::read_file(project_file("plugins/physics/artificial_viscosity.yaml"))));
   sphagnum::Simulation built_in = load_scene(scene);
   sphagnum::Simulation copy(test_plugins(),
                             folder.write("scene.yaml", renamed(scene) + "plugins: [copy.yaml]\n"),

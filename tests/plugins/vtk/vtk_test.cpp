@@ -8,9 +8,9 @@
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLUtilities.h>
 
+#include <sphagnum/support/vtk_reader.hpp>
 #include "support/numbers.hpp"
 #include "support/scenes.hpp"
-#include "vtk/read_data.hpp"
 
 using namespace sphagnum;
 namespace fs = std::filesystem;

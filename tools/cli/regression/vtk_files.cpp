@@ -13,8 +13,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "vtk/read_data.hpp"
-#include "vtk/xml_file.hpp"
+#include <sphagnum/support/vtk_reader.hpp>
+#include <sphagnum/support/vtk_writer.hpp>
 
 namespace sphagnum::regression {
 namespace {

@@ -1,0 +1,53 @@
+#include "report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "adapters/internals.hpp"
+#include "output/output_handle.hpp"
+
+namespace sphagnum {
+
+std::string_view version() { return SPHAGNUM_VERSION; }
+
+void write_report(const std::filesystem::path& path, const Context& context, const Statistics& statistics,
+                  const std::string& status, const std::string& error) {
+  using Json = nlohmann::ordered_json;
+  Json groups = Json::object();
+  for (const Group* group : context.groups)
+    groups[group->name()] = {{"count", group->total()}, {"lost", group->lost}};
+  Json report{{"status", status},
+              {"version", version()},
+              {"device", context.device.info().name},
+              {"parameters", context.world.constants.values},
+              {"steps", context.steps},
+              {"time", context.time},
+              {"rate_evaluations", statistics.rate_evaluations},
+              {"list_builds", statistics.list_builds},
+              {"launches", statistics.launches},
+              {"step_seconds", statistics.step_seconds},
+              {"peak_device_bytes", statistics.peak_device_bytes},
+              {"groups", groups},
+              {"stages", statistics.stage_seconds}};
+  if (const auto& partition = context.internals().partition) {
+    const auto& search = context.internals().search;
+    report["peak_device_bytes"] =
+        static_cast<std::size_t>(context.ranks.max(static_cast<double>(statistics.peak_device_bytes)));
+    report["ranks"] = {{"count", context.ranks.count()},
+                       {"greatest_imbalance", partition->greatest_imbalance()},
+                       {"rebalances", partition->rebalances()},
+                       {"halo_bytes", context.ranks.sum(search ? search->sent_bytes() : 0)},
+                       {"migration_bytes", context.ranks.sum(partition->sent_bytes())}};
+  }
+  if (context.ranks.index() > 0) return;
+  if (!error.empty()) report["error"] = error;
+  replace_file(path, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+EarlierReport read_report(const std::filesystem::path& folder) try {
+  const nlohmann::json report = nlohmann::json::parse(std::ifstream(folder / report_name));
+  return {report.at("status"), report.at("steps")};
+} catch (const nlohmann::json::exception&) {
+  return {};
+}
+
+}  // namespace sphagnum

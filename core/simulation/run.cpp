@@ -1,0 +1,395 @@
+#include "run.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <utility>
+
+#include "changes.hpp"
+#include "parallel/pieces.hpp"
+#include "report.hpp"
+#include "run_state.hpp"
+#include "scene/parts.hpp"
+#include "scene/scene_record.hpp"
+#include "summary.hpp"
+
+namespace sphagnum {
+namespace {
+
+Log log_of(const SimulationOptions& options) {
+  return options.ranks.index() == 0 && options.log ? options.log : [](LogLevel, const std::string&) {};
+}
+
+/// So that a host may change its working directory.
+SimulationOptions with_absolute_paths(SimulationOptions options) {
+  if (!options.output_folder.empty())
+    options.output_folder = std::filesystem::absolute(options.output_folder);
+  if (options.resume && !options.resume->empty()) options.resume = std::filesystem::absolute(*options.resume);
+  return options;
+}
+
+}  // namespace
+
+template <class Work>
+void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) {
+  try {
+    context.ranks.together([&] { work(); });
+  } catch (const std::exception& error) {
+    progress_ = Progress::failed;
+    const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
+    std::string message = is_input ? error.what()
+                                   : fmt::format("step {}, t = {:.9g} s: {}", step.value_or(context.steps),
+                                                 context.time, error.what());
+    const bool is_replayed = step && !is_input && !context.ranks.any(pipeline_->was_writing());
+    // The report comes before the replay too, in case that is cut short.
+    for (const auto& task : std::array<std::function<void()>, 5>{
+             [&] { pipeline_->finish(); }, [&] { report("failed", message); },
+             [&] { message += is_replayed ? post_mortem_->explain(*step) : ""; },
+             [&] {
+               if (is_replayed) report("failed", message);
+             },
+             [&] { context.output.release(false); }}) {
+      try {
+        context.ranks.together(task);
+      } catch (const std::exception& later) {
+        if (message.find(later.what()) == std::string::npos) context.log(LogLevel::warning, later.what());
+      }
+    }
+    if (is_input) throw;
+    throw Error(message);
+  }
+}
+
+Simulation::Run::Run(const Registry& registry, Source file, const SimulationOptions& options)
+    : options_(with_absolute_paths(options)),
+      scene_(registry, file, options.parameters, log_of(options)),
+      context(options.device ? *options.device : options.ranks.device(), scene_.world, scene_.registry,
+              log_of(options), options.ranks),
+      earlier_timings_(context.device.timings()),
+      checkpoints_(context, scene_.registry, options_.output_folder, {scene_.name}),
+      folder_(context, checkpoints_, options_, scene_.name) {
+  if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
+    throw InputError({scene_.name},
+                     fmt::format("{} has no double precision; choose another device, or 'precision: single'",
+                                 context.device.info().name));
+  }
+  if (context.world.spacing) *context.world.spacing *= options.coarsening;
+  create_groups(context, scene_);
+  pipeline_.emplace(context, scene_);
+  post_mortem_.emplace(context, *pipeline_, Location{scene_.name});
+  Population population = fill_shapes(context, scene_);
+  const auto new_fields = declare_initial_fields(context, scene_, population);
+  pipeline_->prepare();
+  particles.emplace(context, *pipeline_);
+  populate(context, scene_, std::move(population));
+  for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
+  context.internals().solids->prepare();
+  for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
+  if (!context.ranks.is_split()) refuse_if_too_large(context, scene_);
+  for (const Group* group : context.groups) warn_of_unread_fields(context, *pipeline_, *group, new_fields);
+  pipeline_->review();
+  escapes_.note_start(context);
+  // Now, since the files may change during the run.
+  record_ = record_of(scene_, context.world.origin);
+  folder_.open(record_);
+  if (!context.ranks.is_split()) return;
+  partition_groups(context, scene_, record_);
+  refuse_if_too_large(context, scene_);
+}
+
+void Simulation::Run::resume() {
+  if (progress_ != Progress::loaded || !options_.resume || has_sought_checkpoint_) return;
+  std::optional<Checkpoints::Found> found;
+  context.ranks.together([&] { found = checkpoints_.find(*options_.resume); });
+  has_sought_checkpoint_ = !found;
+  if (!found) return;
+  context.ranks.together([&] { take_over(found->snapshot, found->path); });
+  context.log(LogLevel::info, fmt::format("resuming from '{}', after step {} at t = {:.9g} s",
+                                          found->path.string(), context.steps, context.time));
+}
+
+void Simulation::Run::begin() {
+  resume();
+  if (progress_ != Progress::loaded) return;
+  progress_ = Progress::running;
+  guard([&] {
+    pipeline_->start();
+    post_mortem_->watch();
+  });
+  guard([&] { pipeline_->evaluate_first(); }, 0);
+  owes_first_output_ = true;
+}
+
+void Simulation::Run::start() {
+  resume();
+  take_folder();
+  begin();
+  if (!std::exchange(owes_first_output_, false) || progress_ != Progress::running) return;
+  guard([&] { pipeline_->write_first_output(); }, 0);
+  guard([&] { close_step(); });
+}
+
+bool Simulation::Run::can_step() {
+  start();
+  if (progress_ == Progress::failed) throw Error("the simulation has failed, and cannot go on");
+  return !is_over();
+}
+
+void Simulation::Run::step(double stop) {
+  const auto began = std::chrono::steady_clock::now();
+  const double compiled = context.device.compile_seconds();
+  const std::size_t launched = context.device.launches();
+  guard([&] { post_mortem_->watch(); });
+  guard([&] { pipeline_->step(stop); }, context.steps + 1);
+  guard([&] { close_step(); });
+  launches_ += context.device.launches() - launched;
+  step_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count() -
+                   (context.device.compile_seconds() - compiled);
+  report_if_due();
+}
+
+void Simulation::Run::finish(const std::string& status) {
+  start();
+  if (progress_ != Progress::running) return;
+  guard([&] {
+    pipeline_->refresh();
+    end_output();
+    pipeline_->finish();
+    escapes_.count(context);
+    look_after_folder();
+    context.output.close_files();
+    // The report is among the files that must be there.
+    report("running");
+    context.output.check_complete();
+    report(status);
+    context.output.release(is_at_end());
+  });
+  progress_ = Progress::finished;
+  for (const Group* group : context.groups) {
+    if (group->lost > 0)
+      context.log(LogLevel::warning,
+                  fmt::format("{} particles of '{}' left the domain", group->lost, group->name()));
+  }
+}
+
+Snapshot Simulation::Run::snapshot() {
+  begin();
+  if (progress_ == Progress::failed) throw Error("the simulation has failed, and has no state to save");
+  Snapshot saved;
+  context.ranks.together([&] { keep(State::saving(saved)); });
+  return saved;
+}
+
+void Simulation::Run::restore(const Snapshot& saved) {
+  context.ranks.together([&] { take_over(saved, {}); });
+}
+
+void Simulation::Run::checkpoint() {
+  start();
+  if (!context.output.is_open()) throw Error("a checkpoint needs an output folder");
+  if (progress_ != Progress::running) throw Error("a checkpoint must be taken before the run is over");
+  guard([&] { write_checkpoint(); });
+}
+
+void Simulation::Run::begin_change() {
+  begin();
+  if (progress_ == Progress::running) return;
+  throw Error(fmt::format("the simulation has {}, and cannot be changed; restore a snapshot first",
+                          progress_ == Progress::failed ? "failed" : "finished"));
+}
+
+void Simulation::Run::end_change(bool outdates_rates) {
+  pipeline_->note_change(outdates_rates);
+  post_mortem_->forget();
+  checkpoint_step_ = -1;
+}
+
+void Simulation::Run::refresh() {
+  if (progress_ == Progress::running) guard([&] { pipeline_->refresh(); });
+}
+
+std::vector<double> Simulation::Run::read(const Group& group, const std::string& name,
+                                          const std::vector<Id>* ids) {
+  const Field& field = ParticleAccess::field(group, name);
+  begin();
+  if (pipeline_->derives(field) && progress_ != Progress::failed) {
+    refresh();
+    guard([&] { pipeline_->analyse(field); });
+  }
+  return particles->read(group, field, ids);
+}
+
+void Simulation::Run::write(Group& group, const std::string& name, const std::vector<Id>* ids,
+                            const std::vector<double>& values) {
+  Field& field = ParticleAccess::field(group, name);
+  begin_change();
+  if (particles->write(group, field, ids, values)) end_change(true);
+}
+
+Load Simulation::Run::load_on(Group& solid) {
+  begin();
+  refresh();
+  SolidMover& solids = *context.internals().solids;
+  if (solids.has_load(solid)) return solids.load(solid);
+  if (progress_ == Progress::failed) throw Error("the simulation has failed, and has no forces to give");
+  const auto watch = [&] {
+    solids.watch_load(solid);
+    for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
+  };
+  // The last evaluation did not gather it. One more does, and is then undone.
+  Load load;
+  guard([&] {
+    Snapshot saved;
+    keep_run(context, *pipeline_, State::saving(saved));
+    const bool is_first = !solids.watches(solid);
+    watch();
+    for (const auto& evaluation : context.internals().evaluations) {
+      if (is_first) evaluation->review_reactions();
+    }
+    pipeline_->evaluate_again();
+    load = solids.load(solid);
+    keep_run(context, *pipeline_, State::restoring(saved));
+    watch();
+  });
+  return load;
+}
+
+double Simulation::Run::time_step() {
+  refresh();
+  return pipeline_->first_time_step();
+}
+
+std::string Simulation::Run::summary() const { return summary_of(context, *pipeline_); }
+
+Statistics Simulation::Run::statistics() const {
+  const Context::Internals& internals = context.internals();
+  Statistics result{.rate_evaluations = internals.rate_evaluations,
+                    .list_builds = internals.search ? internals.search->builds() : 0,
+                    .launches = launches_,
+                    .step_seconds = step_seconds_,
+                    .peak_device_bytes = context.device.peak_bytes(),
+                    .stage_seconds = pipeline_->output_seconds()};
+  for (const auto& [name, seconds] : context.device.timings()) {
+    const double earlier = earlier_timings_.contains(name) ? earlier_timings_.at(name) : 0;
+    if (seconds > earlier) result.stage_seconds[name] += seconds - earlier;
+  }
+  return result;
+}
+
+void Simulation::Run::take_folder() {
+  if (has_folder_ || !context.output.is_open() || progress_ == Progress::failed) return;
+  context.ranks.together([&] { folder_.take(); });
+  context.ranks.together([&] { folder_.refuse_unshared(); });
+  has_folder_ = true;
+  guard([&] {
+    report("running");
+    // A checkpoint from elsewhere is written again, so that a plain `resume` finds it.
+    if (is_resumed_ && !folder_.is_from_own_checkpoint()) write_checkpoint();
+    // Resuming at the end has dropped the last output, and no step will bring it back.
+    if (is_resumed_ && is_at_end()) end_output();
+  });
+}
+
+void Simulation::Run::keep(const State& state) {
+  if (!state.is_restoring()) {
+    std::string device = context.device.info().name;
+    std::string written_by(version());
+    state.keep("scene", record_);
+    state.keep("device", device);
+    state.keep("version", written_by);
+    keep_rank_count(context.ranks, state);
+  }
+  state.keep("step_seconds", step_seconds_);
+  state.keep("launches", launches_);
+  if (state.is_restoring()) owes_first_output_ = state.has("owes_first_output");
+  if (owes_first_output_) state.keep("owes_first_output", owes_first_output_);
+  keep_run(context, *pipeline_, state);
+  pipeline_->keep(state.part("outputs"), true);
+  if (!context.output.is_open()) return;
+  for (const std::string& notice : context.output.keep(state.part("folder")))
+    context.log(LogLevel::warning, notice);
+}
+
+void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::path& checkpoint) {
+  const State state = State::restoring(saved);
+  const Location where{checkpoint.empty() ? "the snapshot" : checkpoint.string()};
+  std::string record;
+  std::string device;
+  double time = 0;
+  state.keep("scene", record);
+  state.keep("device", device);
+  state.keep("time", time);
+  keep_rank_count(context.ranks, state);
+  if (time > context.world.end_time) {
+    throw InputError(where, fmt::format("this is from t = {:.9g} s, after the scene's end at {:.9g} s; "
+                                        "raise 'end_time', or name an earlier checkpoint",
+                                        time, context.world.end_time));
+  }
+  const bool has_new_physics =
+      compare_records(scene_, record, record_, options_.accept_changes, where, context.log);
+  if (has_new_physics && time >= context.world.end_time)
+    context.log(LogLevel::warning, "no step is left in which these changes could act; raise 'end_time'");
+  if (record != record_) refuse_other_boundaries(context, state, where);
+  if (device != context.device.info().name)
+    context.log(
+        LogLevel::info,
+        fmt::format(
+            "the state comes from {}, so from here on the last digits may differ from those of a run there",
+            device));
+  if (std::exchange(progress_, Progress::failed) == Progress::loaded) {
+    if (context.output.is_open()) context.output.await_state();
+    pipeline_->start(state.part("stages"));
+  }
+  keep(state);
+  pipeline_->note_change(has_new_physics);
+  folder_.note_restored(checkpoint, record);
+  is_resumed_ = !checkpoint.empty();
+  checkpoint_step_ = is_resumed_ && folder_.is_from_own_checkpoint() ? context.steps : -1;
+  progress_ = Progress::running;
+  guard([&] {
+    if (has_folder_) checkpoints_.remove_after(context.steps);
+    report("running");
+    post_mortem_->forget();
+  });
+}
+
+void Simulation::Run::write_checkpoint() {
+  if (!context.output.is_open() || checkpoint_step_ == context.steps) return;
+  context.ranks.together([&] { look_after_folder(); });
+  checkpoints_.write(snapshot());
+  checkpoint_step_ = context.steps;
+}
+
+void Simulation::Run::close_step() {
+  if (pipeline_->has_just_run("checkpoint")) write_checkpoint();
+  if (is_at_end()) return end_output();
+  if (context.steps % 4096 == 4095) escapes_.look(context);
+}
+
+/// The checkpoint comes first, so that resuming drops the output that only the stop has caused.
+void Simulation::Run::end_output() {
+  if (pipeline_->has_stage("checkpoint") || (is_resumed_ && is_at_end())) write_checkpoint();
+  pipeline_->write_last_output();
+}
+
+void Simulation::Run::look_after_folder() {
+  for (const std::string& notice : context.output.look_after()) context.log(LogLevel::warning, notice);
+}
+
+void Simulation::Run::report(const std::string& status, const std::string& error) {
+  if (!has_folder_) return;
+  write_report(context.output.add(report_name), context, statistics(), status, error);
+  next_report_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+}
+
+void Simulation::Run::report_if_due() {
+  // Ranks must agree on it, which is too dear for every step.
+  if (!has_folder_ || (context.ranks.is_split() && context.steps % 16 != 0)) return;
+  if (!context.ranks.any(std::chrono::steady_clock::now() >= next_report_)) return;
+  guard([&] {
+    look_after_folder();
+    report("running");
+  });
+}
+
+}  // namespace sphagnum

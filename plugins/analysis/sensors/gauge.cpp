@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "built_in_plugins.hpp"
+#include "sensor.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// The ray is sampled so many times a radius.
+constexpr std::size_t nodes_in_radius = 12;
+
+/// Above zero where the ray is inside a solid. A wall beside the ray has a share all along it, so a face
+/// across the ray is where the share has risen halfway from the least nearby to 1.
+double solidity(std::span<const Shares> nodes, std::size_t node) {
+  if (nodes[node].solid == 0) return -0.5;
+  const std::size_t first = node - std::min(node, nodes_in_radius);
+  const auto near = nodes.first(std::min(node + nodes_in_radius + 1, nodes.size())).subspan(first);
+  const double beside = std::ranges::min(near, {}, &Shares::solid).solid;
+  return nodes[node].solid - std::min((1 + beside) / 2, Shares::buried);
+}
+
+/// In intervals between nodes. A solid counts if there is water on both of its sides.
+double wetted_intervals(std::span<const Shares> nodes) {
+  double wetted = 0;
+  double in_solid = 0;
+  double wet_before_solid = 1;
+  for (std::size_t k = 1; k < nodes.size(); ++k) {
+    const double low = solidity(nodes, k - 1);
+    const double high = solidity(nodes, k);
+    if (low < 0 && high < 0) {
+      wetted += (nodes[k - 1].wet() + nodes[k].wet()) / 2;
+    } else if (low < 0) {
+      wet_before_solid = nodes[k - 1].wet();
+      in_solid = high / (high - low);
+      wetted += (1 - in_solid) * wet_before_solid;
+    } else if (high < 0) {
+      const double share = low / (low - high);
+      wetted +=
+          (1 - share) * nodes[k].wet() + (in_solid + share) * std::min(wet_before_solid, nodes[k].wet());
+    } else {
+      in_solid += 1;
+    }
+  }
+  return wetted;
+}
+
+class Gauge : public Sensor {
+ public:
+  Gauge(Context& context, const Options& options) : Sensor(context, options) {
+    const World& world = context.world;
+    if (!world.spacing)
+      throw InputError(options.where(),
+                       "'gauge' needs the scene's 'spacing', which gives particles their volume");
+    Vector& direction = sites_.direction =
+        options.has("direction") ? options.vector("direction") : world.up();
+    const double size = std::hypot(direction[0], direction[1], direction[2]);
+    if (size == 0) throw InputError(options.where("direction"), "'direction' must not be zero");
+    sites_.length = options.has("length") ? options.real("length") : std::numeric_limits<double>::infinity();
+    for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+      direction[axis] /= size;
+      if (world.period(axis) == 0 || direction[axis] == 0) continue;
+      // Particles are seen at their images nearest to the ray's start.
+      const double longest = (world.period(axis) / 2 - radius_) / std::abs(direction[axis]);
+      if (sites_.length <= longest) continue;
+      throw InputError(options.where("length"),
+                       fmt::format("this ray runs along the periodic direction {}; give it a 'length' below "
+                                   "{:.4g} m, or another 'direction'",
+                                   axis_names(3)[axis], longest));
+    }
+  }
+
+  void prepare() override { prepare_readings({"height"}, {}); }
+
+ private:
+  /// A particle as the ray sees it.
+  struct Passing {
+    double along;
+    double squared_gap;
+    Shares volume;
+  };
+
+  void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
+    std::vector<Passing> particles;
+    for (const bool is_solid : {false, true}) {
+      for (const Nearby& nearby : is_solid ? solids_ : measured_) {
+        for (const auto& [offset, volume, values] : nearby.of_site(site)) {
+          Passing& particle = particles.emplace_back(0, 0, is_solid ? Shares{0, volume} : Shares{volume, 0});
+          for (std::size_t axis = 0; axis < 3; ++axis) particle.along += offset[axis] * sites.direction[axis];
+          for (std::size_t axis = 0; axis < 3; ++axis)
+            particle.squared_gap += std::pow(offset[axis] - particle.along * sites.direction[axis], 2);
+        }
+      }
+    }
+    std::ranges::stable_sort(particles, {}, &Passing::along);
+    const double last = std::ceil(sites.length / radius_ * nodes_in_radius);
+    const double interval = std::isfinite(last) ? sites.length / last : radius_ / nodes_in_radius;
+    row.push_back(interval * wetted_intervals(sample(particles, interval, last)));
+  }
+
+  /// The nodes up to the `last`. Of an empty stretch only the ends are kept, so a far drop costs nothing.
+  std::vector<Shares> sample(std::span<const Passing> particles, double interval, double last) const {
+    std::vector<Shares> nodes;
+    // So that an endless ray's nodes can be counted.
+    last = std::min(last, 0x1p50);
+    for (std::int64_t node = 0; static_cast<double>(node) <= last; ++node) {
+      const double along = static_cast<double>(node) * interval;
+      while (!particles.empty() && particles[0].along <= along - radius_) particles = particles.subspan(1);
+      Shares& shares = nodes.emplace_back();
+      if (particles.empty()) break;
+      for (const Passing& particle : particles) {
+        const double ahead = particle.along - along;
+        if (ahead >= radius_) break;
+        const double weight = kernel(ahead * ahead + particle.squared_gap);
+        shares.fluid += weight * particle.volume.fluid;
+        shares.solid += weight * particle.volume.solid;
+      }
+      const double next_empty = std::min((particles[0].along - radius_) / interval, last);
+      node = std::max(node, static_cast<std::int64_t>(next_empty) - 1);
+    }
+    return nodes;
+  }
+};
+
+}  // namespace
+
+void add_gauge(Registry& registry) {
+  registry.add(StageType{
+      .name = "gauge",
+      .doc =
+          "Writes NAME.csv with the `height` of the water above a point, or above several: the wetted length "
+          "of a ray. Air and spray do not count, and a solid does if water covers it.",
+      .parameters = sensor_parameters("gauge", {{.name = "direction",
+                                                 .type = ParameterType::vector,
+                                                 .doc = "Of the ray. Default: up.",
+                                                 .optional = true},
+                                                {.name = "length",
+                                                 .doc = "Of the ray. Default: endless.",
+                                                 .unit = "m",
+                                                 .optional = true,
+                                                 .positive = true}}),
+      .make = construct<Gauge>,
+      .phase = Phase::output,
+      .runs_split = true});
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,170 @@
+#include "nearby.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <sphagnum/kernel.hpp>
+
+#include "embedded/kernels/plugins/analysis/sensors/nearby.cl.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// A particle that is far from a bundle of sites is tested against none of them.
+constexpr std::size_t bundle_size = 16;
+
+Kernel nearby_kernel(const World& world, const Device& device, const char* name, Scalar value) {
+  return {device,
+          {embedded::nearby_cl},
+          name,
+          {{"real", name_of(world.real)},
+           {"real4", name_of(world.real) + "4"},
+           {"value", name_of(value)},
+           {"DIMENSIONS", std::to_string(world.dimensions)},
+           {"PERIODIC", world.periods() == Vector{} ? "0" : "1"},
+           {"BUNDLE_SIZE", std::to_string(bundle_size)}}};
+}
+
+std::vector<double> listed(const Vector& vector) { return {vector.begin(), vector.end()}; }
+
+/// Sums over them must not depend on which thread came first, or on which rank has them.
+std::vector<double> sorted_rows(const std::vector<double>& table, std::size_t width) {
+  std::vector<const double*> rows;
+  for (std::size_t first = 0; first < table.size(); first += width) rows.push_back(&table[first]);
+  std::ranges::sort(rows, [&](const void* one, const void* other) {
+    return std::memcmp(one, other, width * sizeof(double)) < 0;
+  });
+  std::vector<double> sorted;
+  sorted.reserve(table.size());
+  for (const double* row : rows) sorted.insert(sorted.end(), row, row + width);
+  return sorted;
+}
+
+}  // namespace
+
+bool crosses_periods(const World& world, const Vector& direction) {
+  for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+    if (world.period(axis) > 0 && direction[axis] != 0) return true;
+  }
+  return false;
+}
+
+Nearby::Nearby(const World& world, const Group& group, double radius, std::vector<const Field*> fields)
+    : world_(world),
+      group_(group),
+      radius_(radius),
+      fields_(std::move(fields)),
+      bundles_(group.device(), world.real, 0, 4) {
+  if (group.kind() == GroupKind::fluid)
+    fields_.insert(fields_.begin(), {&group.field("mass"), &group.field("density")});
+  fields_.insert(fields_.begin(), &group.position());
+  for (const Field* field : fields_) width_ += static_cast<std::size_t>(field->components());
+}
+
+void Nearby::update(const Sites& sites) {
+  if (sites != sites_) {
+    sites_ = sites;
+    upload_sites();
+  } else if (fields_.size() == 1 &&
+             !group_.ranks.any(size_ != group_.size() || group_.travel_since(mark_) != 0)) {
+    return;
+  }
+  mark_ = group_.mark();
+  size_ = group_.size();
+  records_ = sorted_rows(group_.ranks.join(read_records()), width_);
+  particles_.assign(sites.points.size(), {});
+  const bool is_fluid = group_.kind() == GroupKind::fluid;
+  const double cube = std::pow(world_.spacing.value_or(1), world_.dimensions);
+  for (std::size_t first = 0; first < records_.size(); first += width_) {
+    const auto site = static_cast<std::size_t>(records_[first]);
+    Vector position{};
+    Vector place{};
+    for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
+      position[axis] = records_[first + 1 + axis];
+      place[axis] = sites.points[site][axis] - world_.origin[axis];
+    }
+    const auto rest = std::span(records_).subspan(first, width_).subspan(1 + world_.axes());
+    particles_[site].push_back({world_.separation(position, place), is_fluid ? rest[0] / rest[1] : cube,
+                                rest.subspan(is_fluid ? 2 : 0)});
+  }
+}
+
+void Nearby::upload_sites() {
+  std::vector<double> rows;
+  const auto add = [&](const Vector& point, double reach) {
+    for (std::size_t axis = 0; axis < 3; ++axis) rows.push_back(point[axis] - world_.origin[axis]);
+    rows.push_back(reach);
+  };
+  for (std::size_t first = 0; first < sites_.points.size(); first += bundle_size) {
+    const auto points =
+        std::span(sites_.points).subspan(first, std::min(bundle_size, sites_.points.size() - first));
+    const Vector& middle = points[points.size() / 2];
+    // Rays along a periodic axis each see their own images, so no bundle can speak for them.
+    double spread = crosses_periods(world_, sites_.direction) ? std::numeric_limits<double>::infinity() : 0;
+    for (const Vector& point : points) {
+      const Vector gap = world_.separation(point, middle);
+      spread = std::max(spread, std::hypot(gap[0], gap[1], gap[2]));
+    }
+    add(middle, radius_ + spread);
+    for (const Vector& point : points) add(point, radius_);
+    for (std::size_t k = points.size(); k < bundle_size; ++k) add(middle, 0);
+  }
+  bundles_.resize(rows.size() / 4);
+  bundles_.write_converted(rows);
+}
+
+std::vector<double> Nearby::read_records() {
+  if (group_.size() == 0) return {};
+  const Device& device = group_.device();
+  std::vector<double> table;
+  // The count does not come back by itself, which would be a second wait: a full table may have overflowed.
+  for (;; room_ *= 4) {
+    Array found(device, Scalar::uint32, 1);
+    found.zero();
+    const Array pairs(device, Scalar::uint32, room_, 2);
+    const Array records(device, world_.real, room_, static_cast<int>(width_));
+    nearby_kernel(world_, device, "find_pairs", world_.real)
+        .launch(group_.size(), {{"count", group_.size()},
+                                {"positions", group_.position().values()},
+                                {"bundle_count", bundles_.size() / (bundle_size + 1)},
+                                {"sites", bundles_},
+                                {"direction", listed(sites_.direction)},
+                                {"ray_length", sites_.length},
+                                {"period", listed(world_.periods())},
+                                {"room", room_},
+                                {"found", found},
+                                {"pairs", pairs}});
+    int column = 1;
+    for (const Field* field : fields_) {
+      if (!field->uniform() || field == fields_[0]) {
+        nearby_kernel(world_, device, "copy_field", field->scalar())
+            .launch(room_, {{"room", room_},
+                            {"found", found},
+                            {"pairs", pairs},
+                            {"values", field->values()},
+                            {"components", field->components()},
+                            {"column", column},
+                            {"width", width_},
+                            {"records", records}});
+      }
+      column += field->components();
+    }
+    table = records.read_converted();
+    if (table[table.size() - width_] < 0) break;
+  }
+
+  std::size_t rows = 0;
+  for (; table[rows * width_] >= 0; ++rows) {
+    double* column = &table[rows * width_ + 1];
+    for (const Field* field : fields_) {
+      if (field->uniform()) std::ranges::copy(*field->uniform(), column);
+      column += field->components();
+    }
+  }
+  room_ = std::max<std::size_t>(256, rows + rows / 2);
+  table.resize(rows * width_);
+  return table;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include <sphagnum/support/field_choice.hpp>
+#include "built_in_plugins.hpp"
+#include "plane_fit.hpp"
+#include "sensor.hpp"
+
+namespace sphagnum {
+namespace {
+
+double squared_length(const Vector& vector) {
+  return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
+}
+
+std::vector<std::string> columns_of(const FieldDeclaration& field, int dimensions) {
+  std::vector<std::string> parts;
+  for (const std::string& row : axis_names(dimensions)) {
+    if (field.type == FieldType::vector) parts.push_back("_" + row);
+    if (field.type != FieldType::matrix) continue;
+    for (const std::string& column : axis_names(dimensions))
+      parts.push_back(fmt::format("_{}{}", row, column));
+  }
+  if (parts.empty()) parts.emplace_back();
+  std::vector<std::string> columns;
+  for (int k = 0; k < field.count; ++k) {
+    for (const std::string& part : parts)
+      columns.push_back(field.count > 1 ? fmt::format("{}_{}{}", field.name, k, part) : field.name + part);
+  }
+  return columns;
+}
+
+class Probe : public Sensor {
+ public:
+  Probe(Context& context, const Options& options) : Sensor(context, options), options_(options) {
+    if (!options.has("fields")) return;
+    for (const Text& name : options.names("fields")) context.requested_fields.insert(name.value);
+  }
+
+  void prepare() override {
+    std::vector<Text> fields;
+    std::vector<std::string> columns;
+    for (const Text& name :
+         options_.has("fields") ? options_.names("fields") : usual_fields(groups_, options_.where())) {
+      if (std::ranges::count(fields, name.value, &Text::value) > 0) continue;
+      fields.push_back(name);
+      if (name.value == "position") position_column_ = columns.size();
+      std::ranges::copy(columns_of(shared_field(groups_, name), context_.world.dimensions),
+                        std::back_inserter(columns));
+    }
+    width_ = columns.size();
+    columns.emplace_back("wet");
+    prepare_readings(columns, fields);
+  }
+
+ private:
+  void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
+    std::vector<Sample> samples;
+    Shares shares{.solid = solid_share(site)};
+    for (const Nearby& nearby : measured_) {
+      for (const auto& [offset, volume, values] : nearby.of_site(site)) {
+        const double weight = volume * kernel(squared_length(offset));
+        if (weight == 0) continue;
+        samples.push_back({{offset[0] / radius_, offset[1] / radius_, offset[2] / radius_}, weight, values});
+        shares.fluid += weight;
+      }
+    }
+    const double wet = is_cloud() ? static_cast<double>(is_among(samples)) : shares.wet();
+    const std::size_t first = row.size();
+    row.resize(first + width_);
+    // A slope holds up to the surface, and fades beyond it.
+    if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
+    for (std::size_t axis = 0; position_column_ && axis < context_.world.axes(); ++axis)
+      row[first + *position_column_ + axis] = sites.points[site][axis];
+    row.push_back(wet);
+  }
+
+  std::string doubt(std::size_t site) const override {
+    if (is_cloud() || solid_share(site) < Shares::buried) return {};
+    return "lies inside a solid; move it to the face";
+  }
+
+  double solid_share(std::size_t site) const {
+    double share = 0;
+    for (const Nearby& nearby : solids_) {
+      for (const Nearby::Particle& particle : nearby.of_site(site))
+        share += particle.volume * kernel(squared_length(particle.offset));
+    }
+    return share;
+  }
+
+  /// Points have no volume, and so no surface.
+  bool is_cloud() const { return std::ranges::count(groups_, GroupKind::points, &Group::kind) > 0; }
+
+  /// As for a grid's node: a point, or the centre of those in reach, is within half of the radius.
+  static bool is_among(const std::vector<Sample>& samples) {
+    Vector center{};
+    for (const Sample& sample : samples) {
+      if (squared_length(sample.offset) < 0.25) return true;
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        center[axis] += sample.offset[axis] / static_cast<double>(samples.size());
+    }
+    return !samples.empty() && squared_length(center) < 0.25;
+  }
+
+  Options options_;
+  std::size_t width_ = 0;
+  std::optional<std::size_t> position_column_;
+};
+
+}  // namespace
+
+void add_probe(Registry& registry) {
+  registry.add(
+      StageType{.name = "probe",
+                .doc = "Writes NAME.csv with fields at a point or at several, exactly where they are linear, "
+                       "at a wall too. "
+                       "`wet` is 1 in the fluid and 0.5 on its surface; where it is 0, so are the fields.",
+                .parameters = sensor_parameters(
+                    "probe", {{.name = "fields",
+                               .type = ParameterType::names,
+                               .doc = "`position` gives the probe's own. Default: all reals but scratch.",
+                               .optional = true}}),
+                .make = construct<Probe>,
+                .phase = Phase::output,
+                .runs_split = true});
+}
+
+}  // namespace sphagnum

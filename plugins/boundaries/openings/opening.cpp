@@ -1,0 +1,292 @@
+#include "opening.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <sphagnum/algorithm.hpp>
+#include <sphagnum/elementwise.hpp>
+#include <utility>
+
+#include <sphagnum/support/vectors.hpp>
+#include "fit_walls.hpp"
+#include "rounded_flow.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// In spacings. Neighbour lists last for 0.3, so an exchange comes just before each third build is due.
+constexpr double exchange_travel = 0.85;
+/// Where nothing moves, a level may still rise.
+constexpr std::int64_t exchange_steps = 100;
+
+/// All fluids, with the one that comes in first.
+Groups fluids_for(const Context& context, const Options& options, const std::string& stage) {
+  if (!context.support || !context.definitions.contains("sound_speed"))
+    throw InputError(options.where(),
+                     fmt::format("an {} needs a scheme for fluids; add the stage wcsph", stage));
+  Groups fluids = context.of_kind(GroupKind::fluid);
+  if (options.has("group")) {
+    const auto chosen = std::ranges::find(fluids, &context.group(options.text("group")));
+    if (chosen == fluids.end())
+      throw InputError(options.where("group"), "only a fluid can flow in; name a group of the kind 'fluid'");
+    std::rotate(fluids.begin(), chosen, chosen + 1);
+  } else if (stage == "inlet" && fluids.size() > 1) {
+    throw InputError(options.where(),
+                     "the scene has several fluids; name the one that flows in with the key 'group'");
+  }
+  return fluids;
+}
+
+}  // namespace
+
+Opening::Opening(Context& context, const Options& options, const std::string& stage)
+    : OpenBoundary(context, options.text("name").value),
+      context_(context),
+      options_(options),
+      file_(options.text("name").value + ".csv"),
+      buffers_([&] {
+        context.output.claim(file_, options.where("name"));
+        std::vector<Buffer*> buffers;
+        for (Group* fluid : fluids_for(context, options, stage)) buffers.push_back(&add_buffer(*fluid));
+        return buffers;
+      }()),
+      face_(context, options, stage == "inlet" ? 1 : -1),
+      condition_(context, options, stage, face_.inward()) {
+  condition_.impose(buffers_);
+}
+
+void Opening::prepare() { condition_.impose_fields(buffers_); }
+
+void Opening::refuse_tight_domain() const {
+  const World& world = context_.world;
+  for (std::size_t k = 0; world.domain && k < columns_.size(); ++k) {
+    const Vector behind = face_.point(columns_[k], -1.5) + world.origin;
+    for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+      if (world.period(axis) > 0 ||
+          (behind.at(axis) >= world.domain->min.at(axis) && behind.at(axis) <= world.domain->max.at(axis)))
+        continue;
+      throw InputError(options_.where(),
+                       fmt::format("particles would be lost from the 'domain' before they had passed this "
+                                   "opening; let it reach {:g} m or more beyond",
+                                   2 * *world.spacing));
+    }
+  }
+}
+
+void Opening::place() {
+  // The fluid on either side, within two spacings, and the scene's length in front.
+  std::array<std::size_t, 2> near{};
+  double reach = face_.depth();
+  for (const Group* group : context_.select({{"fluid"}, {"wall"}})) {
+    for (const Vector& position : group->position().read_vectors()) {
+      const Vector local = face_.local(position);
+      reach = std::max(reach, local[0]);
+      if (group->kind() != GroupKind::fluid || std::abs(local[0]) > 2) continue;
+      if (const auto column = face_.column_of(local); column && face_.holds(*column))
+        ++near.at(local[0] > 0 ? 1 : 0);
+    }
+  }
+  reach = context_.ranks.max(reach);
+  for (std::size_t& count : near) count = context_.ranks.sum(count);
+  columns_ = fit_walls(context_, face_);
+  if (columns_.empty() || (near[0] > 0 && near[1] == 0)) {
+    throw InputError(
+        options_.where("direction"),
+        fmt::format("{}; put it where the fluid ends, and let 'direction' point into the fluid at an inlet, "
+                    "and out of it at an outlet",
+                    near[0] > 0 ? "the fluid lies on the wrong side of this opening"
+                                : "this opening is blocked by a wall, or too small for a particle"));
+  }
+  refuse_tight_domain();
+  std::vector<Vector> points;
+  for (const std::size_t column : columns_) {
+    mouths_.push_back(face_.point(column, 0));
+    points.insert(points.end(), {mouths_.back(), face_.point(column, -face_.depth())});
+  }
+  condition_.review(points);
+  if (options_.has("velocity"))
+    review_flow(context_, options_, face_, columns_, condition_, buffers_[0]->fluid);
+  for (Buffer* buffer : buffers_) {
+    condition_.set_length(*buffer, reach * *context_.world.spacing);
+    const Array kept = compact(elementwise("!beyond", {{"beyond", face_.is_beyond(buffer->fluid)}}));
+    const std::size_t beyond = buffer->fluid.ranks.sum(buffer->fluid.size() - kept.size());
+    if (beyond == 0) continue;
+    context_.log(LogLevel::info,
+                 fmt::format("{}: {} particles of '{}' lie beyond this opening, and are left out",
+                             options_.where().text(), beyond, buffer->fluid.name()));
+    buffer->fluid.select(kept);
+  }
+}
+
+void Opening::Tally::add(const Group& group, const Array& indices) {
+  const Field& masses = group.field("mass");
+  const auto size = static_cast<double>(group.ranks.sum(indices.size()));
+  count += size;
+  if (masses.uniform()) {
+    mass += size * masses.uniform()->at(0);
+    return;
+  }
+  const std::vector<double> each = group.ranks.join(gather(masses.values(), indices).read_converted());
+  mass = std::accumulate(each.begin(), each.end(), mass);
+}
+
+bool Opening::is_due() const {
+  if (context_.steps >= *last_step_ + exchange_steps) return true;
+  const double stride = exchange_travel * *context_.world.spacing;
+  for (std::size_t k = 0; k < buffers_.size(); ++k) {
+    // At whole strides of the fluid, so that all openings share one build of the lists.
+    if (std::floor(buffers_[k]->fluid.mark().travel / stride) > std::floor(travels_[k].first / stride) ||
+        buffers_[k]->particles.mark().travel > travels_[k].second + 1.2 * stride)
+      return true;
+  }
+  return false;
+}
+
+void Opening::absorb(Buffer& buffer) {
+  const Array is_beyond = face_.is_beyond(buffer.fluid);
+  const Array leaving = compact(is_beyond);
+  if (!context_.ranks.any(!leaving.empty())) return;
+  out_.add(buffer.fluid, leaving);
+  copy_particles(buffer.fluid, leaving, buffer.particles);
+  buffer.fluid.select(compact(elementwise("!beyond", {{"beyond", is_beyond}})));
+}
+
+void Opening::note_hindmost(std::size_t buffer, const Vector& local, const Vector& velocity,
+                            std::vector<Hindmost>& hindmost) const {
+  face_.for_columns_near(local, [&](std::size_t column) {
+    if (local[0] < hindmost[column].ahead.value_or(1.25)) hindmost[column] = {buffer, local[0], velocity};
+  });
+}
+
+void Opening::release(std::size_t buffer, std::vector<Hindmost>& hindmost) {
+  Group& particles = buffers_[buffer]->particles;
+  const std::vector<Vector> positions = particles.position().read_vectors();
+  const std::vector<Vector> velocities = particles.field("velocity").read_vectors();
+  std::vector<std::uint32_t> entering;
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t k = 0; k < positions.size(); ++k) {
+    const Vector local = face_.local(positions[k]);
+    note_hindmost(buffer, local, velocities[k], hindmost);
+    if (local[0] > -face_.depth()) (local[0] > 0 ? entering : kept).push_back(k);
+  }
+  // New ids depend neither on how the device has sorted the buffer, nor on which rank has a particle.
+  using Key = std::array<double, 4>;
+  std::vector<Key> keys;
+  for (const std::uint32_t k : entering) {
+    const Vector local = face_.local(positions[k]);
+    const std::optional<std::size_t> column = face_.column_of(local);
+    keys.push_back({column ? static_cast<double>(*column) : -1, -local[0],
+                    static_cast<double>(context_.ranks.index()), static_cast<double>(k)});
+  }
+  std::vector<Key> all = context_.ranks.join(std::move(keys));
+  if (!all.empty()) {
+    std::ranges::sort(all);
+    entering.clear();
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < all.size(); ++place) {
+      if (all[place][2] != static_cast<double>(context_.ranks.index())) continue;
+      entering.push_back(static_cast<std::uint32_t>(all[place][3]));
+      places.push_back(place);
+    }
+    const Array indices(context_.device, entering);
+    in_.add(particles, indices);
+    copy_particles(particles, indices, buffers_[buffer]->fluid, places);
+  }
+  if (kept.size() < positions.size()) particles.select(Array(context_.device, kept));
+}
+
+std::vector<Opening::Hindmost> Opening::of_all_ranks(std::vector<Hindmost> hindmost) const {
+  if (!context_.ranks.is_split()) return hindmost;
+  struct Found {
+    std::size_t column;
+    Hindmost particle;
+  };
+  std::vector<Found> own;
+  for (std::size_t column = 0; column < hindmost.size(); ++column) {
+    if (hindmost[column].ahead) own.push_back({column, std::exchange(hindmost[column], {})});
+  }
+  for (const auto& [column, particle] : context_.ranks.join(std::move(own))) {
+    if (!hindmost[column].ahead || particle.ahead < hindmost[column].ahead) hindmost[column] = particle;
+  }
+  return hindmost;
+}
+
+void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
+  using enum Condition::Supply;
+  const std::vector<Condition::Supply> supplies = condition_.supply(mouths_);
+  for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
+    std::vector<Vector> positions;
+    std::vector<Vector> velocities;
+    for (std::size_t k = 0; k < columns_.size(); ++k) {
+      const Hindmost& last = hindmost[columns_[k]];
+      const bool flows_in = supplies[k] != none && dot(last.velocity, face_.inward()) > 0;
+      if (last.buffer != buffer || !(last.ahead ? flows_in || !last_step_ : supplies[k] == always)) continue;
+      for (int layer = 1; last.ahead.value_or(0.5) - layer > -face_.depth(); ++layer) {
+        positions.push_back(face_.point(columns_[k], last.ahead.value_or(0.5) - layer));
+        velocities.push_back(last.velocity);
+      }
+    }
+    if (positions.empty()) continue;
+    const Group& newcomers = make_newcomers(*buffers_[buffer], positions);
+    newcomers.field("velocity").write_vectors(velocities);
+    // Each rank takes some, and they find their owners at the next list build.
+    copy_particles(newcomers, part_of_sequence(context_.device, positions.size(), context_.ranks),
+                   buffers_[buffer]->particles);
+  }
+}
+
+bool Opening::covers(const Vector& position) const {
+  const Vector local = face_.local(position);
+  return local[0] < 0.25 && local[0] > -face_.depth() && face_.column_of(local);
+}
+
+void Opening::exchange() {
+  if (last_step_ && !is_due()) return;
+  const Device::Timer timer(context_.device, "exchange");
+  std::vector<Hindmost> hindmost(face_.columns());
+  travels_.clear();
+  for (std::size_t k = 0; k < buffers_.size(); ++k) {
+    const Group& fluid = buffers_[k]->fluid;
+    travels_.emplace_back(fluid.mark().travel, buffers_[k]->particles.mark().travel);
+    if (last_step_) {
+      absorb(*buffers_[k]);
+      release(k, hindmost);
+      continue;
+    }
+    // At the start, the buffers continue the fluid's own rows.
+    const std::vector<Vector> positions = fluid.position().read_vectors();
+    const std::vector<Vector> velocities = fluid.field("velocity").read_vectors();
+    for (std::size_t index = 0; index < positions.size(); ++index) {
+      const Vector local = face_.local(positions[index]);
+      if (std::abs(local[0] - 0.5) < 0.75) note_hindmost(k, local, velocities[index], hindmost);
+    }
+  }
+  fill_up(of_all_ranks(std::move(hindmost)));
+  last_step_ = context_.steps;
+}
+
+void Opening::start() {
+  table_.emplace(context_.output, file_,
+                 std::vector<std::string>{"mass_in", "mass_out", "count_in", "count_out"});
+}
+
+void Opening::keep(const State& state) {
+  for (const auto& [name, tally] : {std::pair{"in", &in_}, {"out", &out_}}) {
+    state.part(name).keep("mass", tally->mass);
+    state.part(name).keep("count", tally->count);
+  }
+  state.keep("last_exchange", last_step_);
+  travels_.resize(buffers_.size());
+  for (std::size_t k = 0; k < buffers_.size(); ++k) {
+    state.part(buffers_[k]->fluid.name()).keep("fluid_travel", travels_[k].first);
+    state.part(buffers_[k]->fluid.name()).keep("buffer_travel", travels_[k].second);
+  }
+}
+
+void Opening::run() {
+  table_->add_row(context_.time, std::array{in_.mass, out_.mass, in_.count, out_.count});
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,368 @@
+// Keeps the particles of walls and bodies where their motions put them.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sphagnum/internal/solid_mover.hpp>
+
+#include "bodies.hpp"
+#include "body_keys.hpp"
+#include "built_in_plugins.hpp"
+#include "force.hpp"
+#include "jumps.hpp"
+#include "loads.hpp"
+#include "motion.hpp"
+#include "resumed_motion.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// The reals in rigid.cl's Frame.
+constexpr int frame_size = 32;
+
+class Mover : public SolidMover {
+ public:
+  explicit Mover(Context& context)
+      : context_(context), body_time_(context.time), placed_time_(context.time) {}
+
+  void describe(Group& group, const Options& keys) override {
+    check_solid_keys(group, keys);
+    // Bodies come first, and then walls, as the kernels take them.
+    const auto rank = [](const Group* of) {
+      return of->kind() == GroupKind::body ? 0 : of->kind() == GroupKind::wall ? 1 : 2;
+    };
+    solids_.insert(std::ranges::upper_bound(solids_, rank(&group), {},
+                                            [&](const Solid& solid) { return rank(solid.group); }),
+                   {&group, keys});
+    if (!keys.has("motion")) return;
+    auto [motion, rows] = read_motion(context_, keys.setting("motion"));
+    set_motion(group, std::move(motion), keys.where("motion"));
+    solids_[index_of(group)].motion_rows = std::move(rows);
+  }
+
+  void set_motion(Group& group, Motion motion, const Location& where) override {
+    Solid& solid = solids_[index_of(group)];
+    const auto refuse = [&](const std::string& why) { refuse_motion(group, where, why); };
+    if (group.kind() == GroupKind::fluid || solid.is_body())
+      refuse(fmt::format("a {} moves by itself. Make it a wall, or give it a velocity under 'initial'",
+                         name_of(group.kind())));
+    refuse_sliding(solid, where);
+    if (frames_ && !solid.motion) refuse("it had none when the scene was loaded");
+    if (!frames_ && solid.motion)
+      refuse(fmt::format("it has one from {} already", solid.motion_where.text()));
+    solid.motion = std::move(motion);
+    solid.motion_where = where;
+  }
+
+  void steer(Group& group, const Pose& pose) override {
+    const std::size_t index = index_of(group);
+    Solid& solid = solids_[index];
+    if (const std::optional<std::string> flaw = flaw_of(pose, group.dimensions()))
+      refuse_motion(group, {}, *flaw);
+    if (solid.is_body()) {
+      bodies_->set_pose(index, about(solid.center, pose));
+      group.position().edit();
+      return place_body(index, context_.time);
+    }
+    if (!solid.moves()) {
+      loosen(context_, solid);
+      placed_[index] = about(solid.center, {});
+    }
+    solid.steering = {pose, context_.time};
+    place_driven(index, context_.time);
+  }
+
+  bool moves(const Group& group) const override {
+    // The buffers of open boundaries are not among them.
+    return index_of(group) < solids_.size() && solids_[index_of(group)].moves();
+  }
+
+  Pose pose(const Group& group) const override {
+    const std::size_t index = index_of(group);
+    const Solid& solid = solids_[index];
+    if (solid.is_body() && bodies_) return bodies_->pose(index);
+    return solid.motion || solid.steering ? solid.driven_pose(context_.time) : about(solid.center, {});
+  }
+
+  Pose centered_pose(const Group& group) const override {
+    return about(solids_[index_of(group)].center, pose(group));
+  }
+
+  Inertia inertia(const Group& body) const override { return solids_[index_of(body)].inertia; }
+
+  void watch_load(Group& group) override {
+    Solid& solid = solids_[index_of(group)];
+    if (solid.is_watched()) return;
+    solid.watch = frames_ ? Solid::Watch::host_soon : Solid::Watch::scene;
+    if (frames_) declare_solid_fields(context_, solid);
+  }
+
+  bool watches(const Group& group) const override { return solids_[index_of(group)].is_watched(); }
+
+  bool has_load(const Group& group) const override {
+    return watches(group) && solids_[index_of(group)].watch != Solid::Watch::host_soon;
+  }
+
+  Load load(const Group& group) const override {
+    const Solid& solid = solids_[index_of(group)];
+    if (!solid.is_watched())
+      throw Error(fmt::format("no stage has asked for the load on '{}'", group.name()));
+    const std::vector<LoadSource> sources = reactions_on(context_, solid);
+    const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
+    queue_loads(kernels(), sources, *frames_, index_of(group), rows, 0);
+    Load load{.center = pose(group).moved(to_vector(solid.center))};
+    const std::vector<double> values = context_.ranks.join(rows.read_converted());
+    for (std::size_t first = 0; first < values.size(); first += 8) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        load.force.at(axis) += values[first + axis];
+        load.torque.at(axis) += values[first + 4 + axis];
+      }
+    }
+    return load;
+  }
+
+  void adopt(Group& group, std::vector<Vector>& positions) override {
+    Solid& solid = solids_[index_of(group)];
+    if (!solid.moves() && group.kind() != GroupKind::wall) return;
+    for (const Vector& point : positions)
+      solid.arms.push_back(unwrapped(context_.world, context_.region(group), point));
+    // From the first point, so that a scene far from zero keeps its digits.
+    Vector3 sum = Vector3::Zero();
+    for (const Vector& point : solid.arms) sum += to_eigen(point) - to_eigen(solid.arms[0]);
+    if (!positions.empty())
+      solid.center = to_eigen(solid.arms[0]) + sum / static_cast<double>(positions.size());
+    if (solid.motion) {
+      const Pose start = solid.motion(context_.time);
+      std::ranges::transform(solid.arms, positions.begin(),
+                             [&](const Vector& point) { return start.moved(point); });
+    }
+    for (Vector& point : solid.arms) point = to_vector(to_eigen(point) - solid.center);
+    if (solid.is_body()) weigh_body(context_, solid);
+    for (const Vector& arm : solid.arms)
+      solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
+  }
+
+  void declare() override {
+    for (const Solid& solid : solids_) declare_solid_fields(context_, solid);
+  }
+
+  void prepare() override {
+    std::vector<const Solid*> touching;
+    std::vector<double> frames;
+    for (const Solid& solid : solids_) {
+      if (solid.is_body() || solid.group->kind() == GroupKind::wall) touching.push_back(&solid);
+      for (const std::vector<double>& row : frame_rows(solid, about(solid.center, {})))
+        frames.insert(frames.end(), row.begin(), row.end());
+    }
+    frames_.emplace(context_.device, context_.world.real, solids_.size(), frame_size);
+    frames_->write_converted(frames);
+    if (has_bodies()) {
+      refuse_overlaps(context_, touching);
+      bodies_.emplace(context_, touching);
+    }
+    placed_.resize(solids_.size());
+    for (Solid& solid : solids_) {
+      if (solid.is_driven_wall()) refuse_jumps(context_, solid);
+      if (solid.moves()) arm_field(*solid.group).write_vectors(solid.arms);
+      if (solid.moves()) unfix_rates(solid);
+      solid.arms = {};
+    }
+  }
+
+  double step_share() const override { return bodies_ ? bodies_->step_share() : 1; }
+
+  double limit_step(double longest) override {
+    longest *= step_share();
+    double speed = 0;
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      const Solid& solid = solids_[index];
+      if (solid.is_body()) speed = std::max(speed, bodies_->bounds[index].speed);
+      if (!placed_[index] || solid.group->kind() != GroupKind::wall) continue;
+      const Pose& pose = *placed_[index];
+      speed = std::max(
+          speed, to_eigen(pose.velocity).norm() + to_eigen(pose.angular_velocity).norm() * solid.longest_arm);
+    }
+    if (speed > 0) longest = std::min(longest, 0.25 * *context_.world.spacing / speed);
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      if (solids_[index].is_driven_wall() && placed_[index])
+        longest = follow_motion(context_, solids_[index], *placed_[index], longest);
+    }
+    return bodies_ ? bodies_->limit_step(longest, speed) : longest;
+  }
+
+  void place(double time) override {
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      if (solids_[index].moves())
+        solids_[index].is_body() ? place_body(index, time) : place_driven(index, time);
+    }
+    placed_time_ = time;
+  }
+
+  void end_step(double step, const Array& results, std::size_t first) override {
+    for (Solid& solid : solids_) {
+      if (solid.watch == Solid::Watch::host_soon) solid.watch = Solid::Watch::host;
+    }
+    if (!bodies_) return;
+    const Device::Timer timer(context_.device, "solids");
+    bodies_->advance(kernels(), *frames_, step, placed_time_ == context_.time, results, first);
+    body_time_ = context_.time;
+  }
+
+  std::size_t bound_count() const override {
+    return 3 * static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::is_body));
+  }
+
+  void take_bounds(std::span<const double> bounds) override {
+    for (std::size_t body = 0; 3 * body < bounds.size(); ++body) {
+      if (!std::isfinite(bounds[3 * body] + bounds[3 * body + 1]))
+        throw Error(fmt::format("the run has blown up: the motion of the body '{}' is no longer finite",
+                                solids_[body].group->name()));
+      if (bounds[3 * body + 2] > 0.9) {
+        throw Error(fmt::format(
+            "the body '{}' is being crushed into another solid; leave it room beside walls that move",
+            solids_[body].group->name()));
+      }
+      bodies_->bounds[body] = {bounds[3 * body], bounds[3 * body + 1], bounds[3 * body + 2]};
+    }
+    // The scheme has taken its rates at the step's start.
+    if (placed_time_ != context_.time) place(context_.time);
+  }
+
+  void keep(const State& state) override {
+    state.keep("frames", *frames_);
+    if (bodies_) bodies_->keep(state.part("bodies"));
+    body_time_ = placed_time_ = context_.time;
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      keep_host_changes(state, index);
+      keep_place(context_, solids_[index], state.part("places"));
+      if (state.is_restoring()) declare_solid_fields(context_, solids_[index]);
+    }
+  }
+
+  void resume(const State& state) override {
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      Solid& solid = solids_[index];
+      if (!solid.motion || solid.steering) continue;
+      const bool has_changed = resume_motion(context_, solid, state.part("places"));
+      if (has_changed) place_driven(index, context_.time);
+      placed_[index] = about(solid.center, solid.motion(context_.time));
+    }
+  }
+
+ private:
+  bool has_bodies() const { return solids_[0].is_body(); }
+
+  std::size_t index_of(const Group& group) const {
+    return static_cast<std::size_t>(std::ranges::find(solids_, &group, &Solid::group) - solids_.begin());
+  }
+
+  const RigidKernels& kernels() const {
+    if (!kernels_) kernels_.emplace(context_);
+    return *kernels_;
+  }
+
+  void keep_host_changes(const State& state, std::size_t index) {
+    Solid& solid = solids_[index];
+    const State own = state.part("host").part(solid.group->name());
+    if (state.is_restoring()) {
+      solid.steering = own.has("steering") ? std::optional(Steering{}) : std::nullopt;
+      placed_[index].reset();
+    }
+    if (solid.steering) {
+      solid.steering->keep(own.part("steering"));
+      own.keep("longest_arm", solid.longest_arm);
+      if (state.is_restoring()) placed_[index] = about(solid.center, solid.steering->at(context_.time));
+    }
+    if (solid.watch != Solid::Watch::scene) {
+      std::optional<bool> is_met;
+      if (solid.watch != Solid::Watch::none) is_met = solid.watch == Solid::Watch::host;
+      own.keep("has_load", is_met);
+      solid.watch = !is_met ? Solid::Watch::none : *is_met ? Solid::Watch::host : Solid::Watch::host_soon;
+    }
+  }
+
+  /// rigid.cl's Frame, for a pose about the solid's centre.
+  std::vector<std::vector<double>> frame_rows(const Solid& solid, const Pose& pose) const {
+    const World& world = context_.world;
+    std::vector<std::vector<double>> rows;
+    for (const Vector& row :
+         {world.separation(pose.center, world.origin), pose.rotation[0], pose.rotation[1], pose.rotation[2],
+          pose.velocity, pose.angular_velocity, pose.acceleration, pose.angular_acceleration})
+      rows.push_back({row[0], row[1], row[2], 0});
+    rows[0][3] = solid.longest_arm;
+    return rows;
+  }
+
+  void launch_placing(const Kernel& kernel, std::size_t index, std::vector<Argument> arguments) {
+    Group& group = *solids_[index].group;
+    // A move is announced with its length, so the positions are not marked as edited.
+    const Array& positions = group.position().values();
+    const bool has_rates = group.kind() != GroupKind::points;
+    arguments.insert(arguments.end(),
+                     {{"solid", index},
+                      {"frames", *frames_},
+                      {"count", group.size()},
+                      {"arms", arm_field(group).values()},
+                      {"low", kernels().low},
+                      {"period", kernels().period},
+                      {"positions", positions},
+                      {"has_rates", has_rates ? 1 : 0},
+                      {"velocities", has_rates ? group.field("velocity").edit() : positions},
+                      {"accelerations", has_rates ? group.field("acceleration").edit() : positions}});
+    const Device::Timer timer(context_.device, "solids");
+    kernel.launch(group.size() / kernels().run + 1, kernels().group_size, arguments);
+  }
+
+  void place_driven(std::size_t index, double time) {
+    const Solid& solid = solids_[index];
+    const Pose pose = about(solid.center, solid.driven_pose(time));
+    std::optional<Pose>& last = placed_[index];
+    if (last == pose) return;
+    if (last) {
+      const double turn = turn_between(pose, *last);
+      solid.group->add_travel(
+          1.0001 * ((to_eigen(pose.center) - to_eigen(last->center)).norm() + turn * solid.longest_arm));
+    }
+    last = pose;
+    const auto rows = frame_rows(solid, pose);
+    launch_placing(kernels().place_driven, index,
+                   {{"center", rows[0]},
+                    {"row_x", rows[1]},
+                    {"row_y", rows[2]},
+                    {"row_z", rows[3]},
+                    {"velocity", rows[4]},
+                    {"spin", rows[5]},
+                    {"acceleration", rows[6]},
+                    {"spin_rate", rows[7]}});
+  }
+
+  void place_body(std::size_t index, double time) {
+    const Bodies::Bounds& bounds = bodies_->bounds[index];
+    const double ahead = time - body_time_;
+    solids_[index].group->add_travel(
+        1.0001 * std::abs(time - placed_time_) *
+        (bounds.speed + std::max(ahead, placed_time_ - body_time_) * bounds.acceleration));
+    launch_placing(kernels().place_body, index, {{"bodies", bodies_->states()}, {"ahead", ahead}});
+  }
+
+  Context& context_;
+  /// One for each group.
+  std::vector<Solid> solids_;
+  mutable std::optional<RigidKernels> kernels_;
+  std::optional<Array> frames_;
+  std::optional<Bodies> bodies_;
+  /// Where each solid with a motion was last put.
+  std::vector<std::optional<Pose>> placed_;
+  /// The time of the bodies' states, and that of the solids' particles.
+  double body_time_;
+  double placed_time_;
+};
+
+}  // namespace
+
+void add_solids(Registry& registry) {
+  registry.make_solids = [](Context& context) { return std::make_unique<Mover>(context); };
+  registry.add(force_stage());
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,114 @@
+// Chooses the parts of viscosity.yaml that a fluid needs.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "embedded/plugins/physics/flow_gradient.yaml.hpp"
+#include "embedded/plugins/physics/transposed_stress.yaml.hpp"
+#include "embedded/plugins/physics/viscosity.yaml.hpp"
+#include "terms.hpp"
+
+namespace sphagnum {
+namespace {
+
+bool is_solid(const Group* group) { return group->kind() != GroupKind::fluid; }
+
+void check_viscosity(const Context& context, const Options& options, const Term& term) {
+  if ((options.real("flow_index") < 1 || options.real("yield_stress") > 0) &&
+      options.real("regularization") == 0) {
+    throw InputError(options.where(),
+                     "a fluid that thins or yields would be infinitely viscous at rest; give it a "
+                     "'regularization' in seconds, about 100 over the flow's greatest shear rate");
+  }
+  for (const Group* group : term.groups) {
+    if (is_solid(group)) {
+      throw InputError(options.where("groups"),
+                       fmt::format("'{}' is no fluid; solids take part as neighbours, so leave it out of "
+                                   "'groups'",
+                                   group->name()));
+    }
+    if (!context.stages_writing(*group, "apparent_viscosity").contains("viscosity")) continue;
+    throw InputError(
+        options.where(),
+        fmt::format("'{}' has a viscosity already; give each stage its own 'groups'. To make only "
+                    "some walls free-slip, leave them out of 'from'",
+                    group->name()));
+  }
+  if (term.groups.empty()) throw InputError(options.where(), "viscosity needs a group of the kind 'fluid'");
+}
+
+/// Takes the solids out of a term's neighbours. Merely naming their mirrored velocity would cost a pass.
+void drop_solids(Term& term) {
+  std::erase_if(term.from, is_solid);
+  term.aliases["no_slip_velocity"] = "velocity";
+}
+
+/// Unlike the field that scenes ask for, this gradient sees the shear against no-slip walls.
+Term gradient_for(const Context& context, const Term& viscosity) {
+  Term term = context.read_term(embedded::flow_gradient_yaml);
+  term.stage = viscosity.stage;
+  term.where = viscosity.where;
+  term.groups = viscosity.groups;
+  term.from = viscosity.from;
+  term.radius = viscosity.radius;
+  term.aliases = viscosity.aliases;
+  term.rename_field("flow_gradient", {"viscous_gradient"});
+  term.rename_field("flow_moments", {"viscous_moments"});
+  return term;
+}
+
+void add_transposed_stress(const Context& context, Term& term) {
+  const Term addition = context.read_term(embedded::transposed_stress_yaml);
+  term.fields.insert(term.fields.end(), addition.fields.begin(), addition.fields.end());
+  term.passes[0].before.value += "\n" + addition.passes[0].before.value;
+  term.passes[0].pair.value += "\n" + addition.passes[0].pair.value;
+}
+
+std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) {
+  Term term = analysis_term(context, options, embedded::viscosity_yaml);
+  check_viscosity(context, options, term);
+  const bool is_newtonian = options.real("flow_index") == 1 && options.real("yield_stress") == 0;
+  const bool is_turbulent = options.real("smagorinsky") > 0;
+  const bool is_full = options.has("stress") ? options.text("stress").value == "full" : !is_newtonian;
+  if (options.text("walls").value == "free_slip" || std::ranges::none_of(term.from, is_solid))
+    drop_solids(term);
+  // A scheme with no kernel mirrors nothing.
+  if (!context.support) term.aliases["no_slip_velocity"] = "velocity";
+  if (!is_newtonian || is_turbulent || is_full) {
+    Term gradient = gradient_for(context, term);
+    // The shear across a boundary layer that is not resolved makes no eddies of a spacing's size.
+    if (is_turbulent) drop_solids(gradient);
+    context.add_term(std::move(gradient));
+  }
+  if (is_newtonian && !is_turbulent) term.passes[0].before = {"i.apparent_viscosity += kinematic"};
+  if (is_full) add_transposed_stress(context, term);
+  context.add_term(std::move(term));
+  return std::make_unique<Stage>();
+}
+
+}  // namespace
+
+void add_viscosity(Registry& registry) {
+  StageType type = term_stage(embedded::viscosity_yaml);
+  type.parameters.insert(
+      type.parameters.begin() + 1,
+      {.name = "walls",
+       .type = ParameterType::text,
+       .doc = "Whether the fluid sticks to walls and bodies, or feels no friction from them.",
+       .default_value = yaml("no_slip"),
+       .choices = {"no_slip", "free_slip"}});
+  type.parameters.insert(type.parameters.begin() + 2,
+                         {.name = "stress",
+                          .type = ParameterType::text,
+                          .doc = "`laplacian` is right where the viscosity is even, but also brakes rigid "
+                                 "rotation at a free surface or "
+                                 "on a spinning solid. `full` does not, and takes a second pass. Default: "
+                                 "`full` if the fluid has a "
+                                 "`flow_index` or a `yield_stress`, and otherwise `laplacian`.",
+                          .optional = true,
+                          .choices = {"laplacian", "full"}});
+  type.make = make_viscosity;
+  registry.add(std::move(type));
+}
+
+}  // namespace sphagnum

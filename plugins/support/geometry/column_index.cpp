@@ -1,0 +1,189 @@
+#include <sphagnum/support/column_index.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <sphagnum/algorithm.hpp>
+#include <sphagnum/internal/work_groups.hpp>
+
+#include "embedded/kernels/plugins/support/columns.cl.hpp"
+#include "embedded/kernels/plugins/support/common.cl.hpp"
+#include "embedded/kernels/plugins/support/extent.cl.hpp"
+#include "embedded/kernels/plugins/support/search.cl.hpp"
+
+namespace sphagnum {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Cells on either side of the origin, so that three coordinates fit one 64-bit key.
+constexpr int window = (1 << 20) - 1;
+/// Cells along a column, for each width of it.
+constexpr double fineness = 4;
+constexpr std::size_t buckets_per_item = 16;
+constexpr std::size_t search_group_size = 128;
+
+std::vector<double> half_periods(const Vector& period) {
+  std::vector<double> halves(4, infinity);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    halves[axis] = period.at(axis) > 0 ? period.at(axis) / 2 : infinity;
+  return halves;
+}
+
+std::vector<double> as_list(const Vector& vector) { return {vector.begin(), vector.end()}; }
+
+/// The cell of a coordinate, in the kernel's own arithmetic.
+double cell_of(double coordinate, double scale, Scalar real) {
+  const double place = real == Scalar::float32 ? static_cast<float>(coordinate) * static_cast<float>(scale)
+                                               : coordinate * scale;
+  return std::floor(std::clamp<double>(place, -window, window));
+}
+
+}  // namespace
+
+Extent measure_extent(const Array& points, const Vector& period, const Array* reference) {
+  if (points.empty()) return {};
+  const Device& device = points.device();
+  const std::size_t per_group = std::max<std::size_t>(
+      2048, points.size() / (4 * static_cast<std::size_t>(device.info().compute_units)) + 1);
+  const std::size_t groups = (points.size() + per_group - 1) / per_group;
+  const Array boxes(device, points.scalar(), groups, 8);
+  const auto [kernel, group_size] =
+      fit_work_group(device, device.uses_vectors() ? 1 : 256, [&](std::size_t size) {
+        return Kernel(device, {embedded::common_cl, embedded::extent_cl}, "extent",
+                      {{"real", name_of(points.scalar())},
+                       {"DIMENSIONS", std::to_string(points.components())},
+                       {"GROUP_SIZE", std::to_string(size)}});
+      });
+  kernel.launch(groups * group_size, group_size,
+                {{"count", points.size()},
+                 {"per_group", per_group},
+                 {"points", points},
+                 {"has_reference", reference != nullptr},
+                 {"reference", reference != nullptr ? *reference : points},
+                 {"period", as_list(period)},
+                 {"half_period", half_periods(period)},
+                 {"boxes", boxes}});
+  Extent extent{{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}}};
+  const std::vector<double> values = boxes.read_converted();
+  for (std::size_t first = 0; first < values.size(); first += 8) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      extent.box.min.at(axis) = std::min(extent.box.min.at(axis), values[first + axis]);
+      extent.box.max.at(axis) = std::max(extent.box.max.at(axis), values[first + 4 + axis]);
+    }
+    extent.longest = std::max(extent.longest, std::sqrt(values[first + 7]));
+  }
+  return extent;
+}
+
+std::size_t first_unusable_point(const Array& points) {
+  const double limit = points.scalar() == Scalar::float32 ? 1e19 : 7e153;
+  const std::vector<double> values = points.read_converted();
+  const auto bad = std::ranges::find_if_not(values, [&](double value) { return std::abs(value) < limit; });
+  return static_cast<std::size_t>((bad - values.begin()) / points.components());
+}
+
+ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, const Vector& period)
+    : dimensions_(points.components()),
+      width_(width),
+      period_(period),
+      scale_{fineness / width, 1 / width, 1 / width},
+      keys_(points.device(), Scalar::uint32),
+      order_(points.device(), Scalar::uint32),
+      sorted_(points.device(), points.scalar(), points.size(), 4),
+      directory_(points.device(), Scalar::uint32) {
+  const Device& device = points.device();
+  std::uint64_t cell_count = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    first_cell_.push_back(cell_of(box.min.at(axis), scale_[axis], points.scalar()));
+    cells_.push_back(cell_of(box.max.at(axis), scale_[axis], points.scalar()) - first_cell_[axis] + 1);
+    cell_count *= static_cast<std::uint64_t>(cells_[axis]);
+  }
+  cells_.push_back(1);
+  // With an entry for each cell, a look-up is one load. Only sparse sets pay for a short bisection.
+  const std::uint64_t most_buckets =
+      std::min<std::uint64_t>(4 * points.size() + 4096, std::uint64_t{1} << 31U);
+  while (cell_count >> shift_ > most_buckets) ++shift_;
+  const std::uint64_t buckets = (cell_count >> shift_) + 2;
+  const bool is_wide = buckets << shift_ > std::numeric_limits<std::uint32_t>::max();
+  keys_ = Array(device, is_wide ? Scalar::uint64 : Scalar::uint32, points.size());
+  directory_ = Array(device, Scalar::uint32, buckets);
+  const std::vector sources{embedded::common_cl, embedded::columns_cl};
+  Kernel(device, sources, "column_keys", defines())
+      .launch(points.size(), {{"count", points.size()},
+                              {"points", points},
+                              {"scale", scale_},
+                              {"first_cell", first_cell_},
+                              {"cells", cells_},
+                              {"keys", keys_}});
+  order_ = sort_by_key(keys_, static_cast<int>(std::bit_width(cell_count)));
+  Kernel(device, sources, "finish_columns", defines())
+      .launch(std::max<std::size_t>(points.size(), buckets / buckets_per_item + 1),
+              {{"count", points.size()},
+               {"points", points},
+               {"order", order_},
+               {"keys", keys_},
+               {"buckets", buckets},
+               {"shift", shift_},
+               {"sorted", sorted_},
+               {"directory", directory_}});
+}
+
+Defines ColumnIndex::defines() const {
+  return {{"real", name_of(sorted_.scalar())},
+          {"DIMENSIONS", std::to_string(dimensions_)},
+          {"key", name_of(keys_.scalar())},
+          {"WINDOW", std::to_string(window)},
+          {"BUCKETS_PER_ITEM", std::to_string(buckets_per_item)}};
+}
+
+void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source,
+                         const std::string& kernel_name, std::vector<Argument> arguments) const {
+  const Device& device = sorted_.device();
+  std::vector<double> segment_limit;
+  // A segment and its reach must fit one period, or a source could be near two of its images.
+  for (const double period : period_)
+    segment_limit.push_back(
+        std::min(2 * std::max(reach, width_), period > 0 ? (period - 2 * reach) / 2 : infinity));
+  const bool is_serial = lanes > 1 && device.uses_vectors();
+  const std::size_t rows =
+      (targets.sorted_.size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
+  const std::size_t rows_per_item = is_serial ? 16 : 1;
+  arguments.insert(arguments.end(), {{"count", targets.sorted_.size()},
+                                     {"targets", targets.sorted_},
+                                     {"sources", sorted_},
+                                     {"keys", keys_},
+                                     {"directory", directory_},
+                                     {"shift", shift_},
+                                     {"scale", scale_},
+                                     {"first_cell", first_cell_},
+                                     {"cells", cells_},
+                                     {"reach", reach},
+                                     {"period", as_list(period_)},
+                                     {"half_period", half_periods(period_)},
+                                     {"segment_limit", segment_limit},
+                                     {"rows_per_item", rows_per_item}});
+  Defines all = defines();
+  all.insert(all.end(),
+             {{"LANES", std::to_string(lanes)},
+              {"TILE", std::to_string(tile_rows(lanes))},
+              {"PERIODIC", period_ == Vector{} ? "0" : "1"},
+              {"ROUNDING", sorted_.scalar() == Scalar::float32 ? "(2 * FLT_EPSILON)" : "(2 * DBL_EPSILON)"}});
+  const auto [kernel, group_size] =
+      fit_work_group(device, is_serial ? 1 : search_group_size, [&](std::size_t size) {
+        Defines sized = all;
+        sized.emplace_back("GROUP_SIZE", std::to_string(size));
+        return Kernel(device, {embedded::common_cl, embedded::columns_cl, embedded::search_cl, source},
+                      kernel_name, sized);
+      });
+  kernel.launch((rows + rows_per_item - 1) / rows_per_item, group_size, arguments);
+}
+
+double column_width(double radius, std::optional<double> spacing, int lanes, int dimensions) {
+  // Without a spacing, assume that of SPH.
+  const double side = std::pow(lanes == 1 ? 8 : lanes, 1.0 / dimensions) * spacing.value_or(radius / 3);
+  return std::clamp(side, radius / 2, 3 * radius);
+}
+
+double longest_reach(const Vector& period) { return std::ranges::min(half_periods(period)) * (1 - 1e-5); }
+
+}  // namespace sphagnum

@@ -1,0 +1,69 @@
+#include <sphagnum/support/lattice.hpp>
+
+#include <cmath>
+
+namespace sphagnum {
+
+Lattice::Lattice(const World& world, const Location& where)
+    : axes(world.axes()), spacing(world.spacing.value_or(0)) {
+  if (!world.spacing)
+    throw InputError(where, "this shape needs the scene's 'spacing', the distance between particles");
+}
+
+Lattice Lattice::around(const Box& box) const {
+  Lattice result = *this;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    result.first.at(axis) = std::floor((box.min.at(axis) - corner.at(axis)) / spacing);
+    result.last.at(axis) = std::ceil((box.max.at(axis) - corner.at(axis)) / spacing);
+  }
+  return result;
+}
+
+double Lattice::count() const { return (last[0] - first[0]) * (last[1] - first[1]) * (last[2] - first[2]); }
+
+Box Lattice::box() const {
+  Box result;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    result.min.at(axis) = corner.at(axis) + first.at(axis) * spacing;
+    result.max.at(axis) = corner.at(axis) + last.at(axis) * spacing;
+  }
+  return result;
+}
+
+bool Lattice::holds(const Vector& point) const {
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    const double row = (point.at(axis) - corner.at(axis)) / spacing;
+    if (row < first.at(axis) || row > last.at(axis)) return false;
+  }
+  return true;
+}
+
+std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted, const Ranks& ranks,
+                                    const Lattice* hole) const {
+  std::vector<Vector> result;
+  if (count() == 0) return result;
+  const auto rows = [&](std::size_t axis) {
+    return static_cast<std::int64_t>(last.at(axis) - first.at(axis));
+  };
+  const auto place = [&](std::size_t axis, std::int64_t row) {
+    return axis < axes ? corner.at(axis) + (first.at(axis) + static_cast<double>(row) + 0.5) * spacing : 0;
+  };
+  const auto start_of = [&](std::size_t rank) {
+    return static_cast<std::int64_t>(
+        start_of_part(static_cast<std::size_t>(rows(1) * rows(2)), rank, ranks.count()));
+  };
+  for (std::int64_t line = start_of(ranks.index()), end = start_of(ranks.index() + 1); line < end; ++line) {
+    Vector point{0, place(1, line % rows(1)), place(2, line / rows(1))};
+    for (std::int64_t x = 0; x < rows(0); ++x) {
+      point[0] = place(0, x);
+      if (hole != nullptr && hole->holds(point)) {
+        x = static_cast<std::int64_t>(hole->last[0] - first[0]) - 1;
+      } else if (is_wanted(point)) {
+        result.push_back(point);
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,359 @@
+// Space is cut into upright columns of one spacing, and each column into the shafts between its walls. A
+// flood from shaft to shaft, lowest sill first, then costs in proportion to the ground's area, not to the
+// volume.
+#include <sphagnum/support/basins.hpp>
+
+#include <algorithm>
+#include <queue>
+#include <unordered_map>
+#include <utility>
+
+#include <sphagnum/support/vectors.hpp>
+
+namespace sphagnum {
+namespace {
+
+constexpr double endless = std::numeric_limits<double>::infinity();
+/// A particle blocks the cells whose centres are within this many spacings along each axis. So walls on
+/// different lattices meet, and a missing row is still a gap.
+constexpr double blocking_reach = 0.75;
+
+using ColumnIndex = std::array<std::int64_t, 2>;
+
+/// The free cells of a column, from `floor` to before `roof`.
+struct Shaft {
+  ColumnIndex column;
+  double floor = -endless;
+  double roof = endless;
+  const Group* fluid = nullptr;
+  double particles = 0;
+  double fluid_top = -endless;
+  bool is_flooded = false;
+
+  /// Where its own fluid would reach if it fell to the floor.
+  double level() const { return floor == -endless ? fluid_top : std::min(fluid_top, floor + particles); }
+};
+
+class Basins {
+ public:
+  Basins(const Context& context, std::span<const std::vector<Vector>> solids)
+      : context_(context), world_(context.world), spacing_(*world_.spacing) {
+    choose_axes();
+    for (const std::vector<Vector>& solid : solids) {
+      for (const Vector& point : solid) block(local(point));
+    }
+  }
+
+  Survey survey(const Groups& fluids) {
+    if (world_.period(axes_[2]) > 0) return {};
+    const std::vector<Shaft*> sources = pour(fluids);
+    for (Shaft* source : sources) {
+      if (!source->is_flooded) flood(*source);
+    }
+    // Without walls around it, the fluid was never meant to be held.
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (axes_[k] >= world_.axes() || counts_[k] > 0 || (k == 2 && has_gravity_)) continue;
+      if (wet_.min[k] < walls_.min[k] - 1 || (k < 2 && wet_.max[k] > walls_.max[k] + 1)) result_.leak.reset();
+    }
+    if (walls_.min[0] == endless) result_.leak.reset();
+    if (!has_gravity_) result_.height = 0;
+    return result_;
+  }
+
+  std::optional<Room> room_around(const Vector& point) {
+    if (world_.period(axes_[2]) > 0) return {};
+    pour(context_.of_kind(GroupKind::fluid));
+    const Vector start = local(point);
+    Shaft& source =
+        shaft_at({std::llrint(std::floor(start[0])), std::llrint(std::floor(start[1]))}, start[2]);
+    std::vector<Passage> basin;
+    std::priority_queue<Passage> front;
+    std::size_t order = 0;
+    front.push({height(source, source.floor), false, order, &source, source.floor});
+    Room room;
+    double rim = endless;
+    while (!front.empty() && room.is_closed) {
+      const Passage passage = front.top();
+      front.pop();
+      if (std::exchange(passage.shaft->is_flooded, true)) continue;
+      if (passage.shaft->floor == -endless) {
+        room.is_closed = false;
+        rim = passage.sill;
+        continue;
+      }
+      basin.push_back(passage);
+      for_each_exit(*passage.shaft, [&](Shaft& next, double cell) {
+        front.push({std::max(height(next, cell), passage.sill), false, ++order, &next, cell});
+      });
+    }
+    for (const Passage& passage : basin) {
+      // Such a shaft lies beyond the rim.
+      if (passage.sill >= rim) continue;
+      const Shaft* shaft = passage.shaft;
+      room.capacity += std::clamp(rim - height(*shaft, shaft->floor), 0.0, shaft->roof - shaft->floor);
+      room.taken += shaft->particles;
+    }
+    if (room.capacity < 1 || (!room.is_closed && !has_gravity_)) return {};
+    return room;
+  }
+
+ private:
+  /// A way from one shaft into the next.
+  struct Passage {
+    /// The highest sill on the way here, and whether that one has a wall above it.
+    double sill;
+    bool is_hole;
+    /// The nearer go first, among equals.
+    std::size_t order;
+    Shaft* shaft;
+    double cell;
+
+    bool operator<(const Passage& other) const {
+      return std::tie(other.sill, other.order) < std::tie(sill, order);
+    }
+  };
+  struct Column {
+    /// Ranges of blocked cells, until the shafts are made from them.
+    std::vector<std::array<double, 2>> walls;
+    std::vector<Shaft> shafts;
+  };
+  struct IndexHash {
+    std::size_t operator()(const ColumnIndex& index) const {
+      return static_cast<std::size_t>(index[0]) + 1'000'003 * static_cast<std::size_t>(index[1]);
+    }
+  };
+
+  /// Columns stand along the steepest axis that is not periodic.
+  void choose_axes() {
+    for (std::size_t axis = 0; axis < world_.axes(); ++axis)
+      up_[axis] = world_.period(axis) > 0 ? 0 : -world_.gravity[axis];
+    has_gravity_ = up_ != Vector{};
+    std::size_t upright = 0;
+    for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
+      if (world_.period(axis) == 0 && std::abs(up_[axis]) >= std::abs(up_[upright])) upright = axis;
+    }
+    if (!has_gravity_) up_[upright] = 1;
+    up_ = 1 / length(up_) * up_;
+    axes_ = {(upright + 1) % 3, (upright + 2) % 3, upright};
+    for (std::size_t k = 0; k < 3; ++k) {
+      const double period = world_.period(axes_[k]);
+      counts_[k] = std::llround(period / spacing_);
+      cell_[k] = counts_[k] > 0 ? period / static_cast<double>(counts_[k]) : spacing_;
+      corner_[k] = (period > 0 ? world_.periodic.min[axes_[k]] : 0) - world_.origin[axes_[k]];
+      if (axes_[k] >= world_.axes()) corner_[k] = -spacing_ / 2;
+    }
+    cell_[2] = std::copysign(cell_[2], up_[upright]);
+  }
+
+  /// In cells, with the upright axis last.
+  Vector local(const Vector& point) const {
+    Vector result{};
+    for (std::size_t k = 0; k < 3; ++k) result[k] = (point[axes_[k]] - corner_[k]) / cell_[k];
+    return result;
+  }
+  Vector place(const ColumnIndex& column, double level) const {
+    const Vector cells{static_cast<double>(column[0]) + 0.5, static_cast<double>(column[1]) + 0.5, level};
+    Vector point{};
+    for (std::size_t k = 0; k < 3; ++k) point[axes_[k]] = corner_[k] + cell_[k] * cells[k];
+    return point;
+  }
+  /// In spacings.
+  double height(const Shaft& shaft, double level) const {
+    return std::isinf(level) ? level : dot(up_, place(shaft.column, level)) / spacing_;
+  }
+  ColumnIndex wrapped(ColumnIndex index) const {
+    for (std::size_t k = 0; k < 2; ++k) {
+      if (counts_[k] > 0) index[k] = (index[k] % counts_[k] + counts_[k]) % counts_[k];
+    }
+    return index;
+  }
+  static void take_in(Box& box, const Vector& point) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      box.min[k] = std::min(box.min[k], point[k]);
+      box.max[k] = std::max(box.max[k], point[k]);
+    }
+  }
+
+  void block(const Vector& point) {
+    take_in(walls_, point);
+    const auto first = [&](std::size_t k) { return std::ceil(point[k] - 0.5 - blocking_reach); };
+    const auto end = [&](std::size_t k) { return std::floor(point[k] + 0.5 + blocking_reach); };
+    for (auto v = std::llrint(first(1)); v < std::llrint(end(1)); ++v) {
+      for (auto u = std::llrint(first(0)); u < std::llrint(end(0)); ++u) {
+        auto& walls = columns_[wrapped({u, v})].walls;
+        if (walls.empty() || first(2) > walls.back()[1] || end(2) < walls.back()[0])
+          walls.push_back({first(2), end(2)});
+        walls.back() = {std::min(walls.back()[0], first(2)), std::max(walls.back()[1], end(2))};
+      }
+    }
+  }
+
+  std::vector<Shaft>& shafts_of(ColumnIndex index) {
+    index = wrapped(index);
+    Column& column = columns_[index];
+    if (!column.shafts.empty()) return column.shafts;
+    std::ranges::sort(column.walls);
+    double floor = -endless;
+    for (const auto& [first, end] : column.walls) {
+      if (first > floor) column.shafts.push_back({index, floor, first});
+      floor = std::max(floor, end);
+    }
+    column.shafts.push_back({index, floor});
+    return column.shafts;
+  }
+
+  /// What one rank has of one fluid in one shaft.
+  struct Portion {
+    ColumnIndex column;
+    double floor;
+    double particles = 0;
+    double top = -endless;
+  };
+
+  Shaft& shaft_at(const ColumnIndex& column, double cell) {
+    return *std::ranges::upper_bound(shafts_of(column), cell, {}, &Shaft::roof);
+  }
+
+  std::vector<Portion> portions_of(const Group& fluid) {
+    std::vector<Portion> portions;
+    std::unordered_map<const Shaft*, std::size_t> places;
+    for (const Vector& position : fluid.position().read_vectors()) {
+      // A little aside, so that rows on the cells' borders all fall the same way.
+      const Vector point = local(position) + Vector{0.013, 0.013, 0.013};
+      take_in(wet_, point);
+      const Shaft& shaft =
+          shaft_at({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))}, point[2]);
+      if (point[2] < shaft.floor) continue;
+      const auto [place, is_new] = places.try_emplace(&shaft, portions.size());
+      if (is_new) portions.push_back({shaft.column, shaft.floor});
+      Portion& portion = portions[place->second];
+      ++portion.particles;
+      portion.top = std::max(portion.top, point[2] + 0.5);
+    }
+    wet_ = wet_.merged(fluid.ranks);
+    return fluid.ranks.join(std::move(portions));
+  }
+
+  /// Returns the shafts that have fluid, the highest level first.
+  std::vector<Shaft*> pour(const Groups& fluids) {
+    std::vector<Shaft*> sources;
+    for (const Group* fluid : fluids) {
+      for (const Portion& portion : portions_of(*fluid)) {
+        Shaft& shaft = shaft_at(portion.column, portion.floor);
+        if (shaft.particles == 0) sources.push_back(&shaft);
+        shaft.particles += portion.particles;
+        shaft.fluid = fluid;
+        shaft.fluid_top = std::max(shaft.fluid_top, portion.top);
+      }
+    }
+    std::ranges::stable_sort(sources, {},
+                             [&](const Shaft* shaft) { return -height(*shaft, shaft->level()); });
+    return sources;
+  }
+
+  bool is_opening(const Shaft& shaft, double cell) const {
+    return context_.is_opening(place(shaft.column, cell + 0.5));
+  }
+  /// Whether an inlet or an outlet stands in for the floor that a shaft lacks.
+  bool ends_in_opening(const Shaft& shaft, double cell) const {
+    if (!is_above_walls(shaft)) return false;
+    for (auto k = std::llrint(cell); k > std::llrint(std::min(walls_.min[2], wet_.min[2])) - 3; --k) {
+      if (is_opening(shaft, static_cast<double>(k))) return true;
+    }
+    return false;
+  }
+  bool is_above_walls(const Shaft& shaft) const {
+    for (std::size_t k = 0; k < 2; ++k) {
+      const auto index = static_cast<double>(shaft.column[k]);
+      if (index < walls_.min[k] - 1 || index > walls_.max[k]) return false;
+    }
+    return true;
+  }
+
+  /// Visits the dry shafts that a shaft opens into, each with the lowest cell that the two share.
+  void for_each_exit(const Shaft& shaft, const std::function<void(Shaft&, double)>& visit) {
+    for (const ColumnIndex& step : {ColumnIndex{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+      if (axes_[step[0] == 0 ? 1 : 0] >= world_.axes()) continue;
+      for (Shaft& next : shafts_of({shaft.column[0] + step[0], shaft.column[1] + step[1]})) {
+        const double cell = std::max(shaft.floor, next.floor);
+        if (!next.is_flooded && cell < std::min(shaft.roof, next.roof)) visit(next, cell);
+      }
+    }
+  }
+
+  void flood(Shaft& source) {
+    const double level = height(source, source.level());
+    std::vector<const Shaft*> basin;
+    std::priority_queue<Passage> front;
+    std::size_t order = 0;
+    front.push({height(source, source.floor), true, order, &source,
+                std::max(source.floor, std::floor(source.fluid_top - source.particles))});
+    while (!front.empty()) {
+      const Passage passage = front.top();
+      front.pop();
+      Shaft& shaft = *passage.shaft;
+      if (std::exchange(shaft.is_flooded, true)) continue;
+      if (shaft.floor == -endless) {
+        result_.height = std::max(result_.height, shaft.particles * spacing_);
+        if (result_.leak || ends_in_opening(shaft, passage.cell)) continue;
+        if (passage.is_hole || overflows(basin, passage.sill))
+          result_.leak = {source.fluid, place(shaft.column, passage.cell + 0.5)};
+        break;
+      }
+      basin.push_back(&shaft);
+      for_each_exit(shaft, [&](Shaft& next, double cell) {
+        const double sill = height(next, cell);
+        if (sill > level - 1 || is_opening(next, cell)) return;
+        const bool is_hole = (sill <= passage.sill && passage.is_hole) ||
+                             (sill >= passage.sill && next.roof < endless && next.floor > shaft.floor);
+        front.push({std::max(sill, passage.sill), is_hole, ++order, &next, cell});
+      });
+    }
+    double top = -endless;
+    double bottom = endless;
+    for (const Shaft* shaft : basin) {
+      top = std::max(top, height(*shaft, shaft->fluid_top));
+      bottom = std::min(bottom, height(*shaft, shaft->floor));
+    }
+    result_.height = std::max(result_.height, (top - bottom) * spacing_);
+  }
+
+  bool overflows(std::span<const Shaft* const> basin, double rim) const {
+    double spare = 0;
+    for (const Shaft* shaft : basin) {
+      spare += std::clamp(rim + 1 - height(*shaft, shaft->floor), 0.0, shaft->roof - shaft->floor) -
+               shaft->particles;
+    }
+    return spare < 0;
+  }
+
+  const Context& context_;
+  const World& world_;
+  double spacing_;
+  Vector up_{};
+  bool has_gravity_ = false;
+  /// For each local axis: the scene's, the cells' size and start, and their number if it is periodic.
+  std::array<std::size_t, 3> axes_{};
+  Vector cell_{};
+  Vector corner_{};
+  std::array<std::int64_t, 3> counts_{};
+  /// Around the particles, in cells.
+  Box walls_{{endless, endless, endless}, {-endless, -endless, -endless}};
+  Box wet_ = walls_;
+  std::unordered_map<ColumnIndex, Column, IndexHash> columns_;
+  Survey result_;
+};
+
+}  // namespace
+
+Survey survey_basins(const Context& context, const Groups& fluids,
+                     std::span<const std::vector<Vector>> solids) {
+  return Basins(context, solids).survey(fluids);
+}
+
+std::optional<Room> room_around(const Context& context, const Vector& point,
+                                std::span<const std::vector<Vector>> solids) {
+  return Basins(context, solids).room_around(point);
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,78 @@
+#include <sphagnum/support/density_watch.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sphagnum/algorithm.hpp>
+#include <sphagnum/elementwise.hpp>
+#include <utility>
+
+namespace sphagnum {
+namespace {
+
+/// Five times what a weakly compressible scheme aims at.
+constexpr double tolerated_error = 0.05;
+/// A sound splash squeezes a drop here and there. One particle in this many may have the error.
+constexpr std::size_t particles_for_each_stray = 1000;
+/// Counting waits for the device, so it is not done in each step while there are strays.
+constexpr std::int64_t steps_between_counts = 16;
+
+}  // namespace
+
+DensityWatch::DensityWatch(const Context& context, const Groups& fluids, EvaluationPlan& plan)
+    : context_(context) {
+  for (Group* fluid : fluids) {
+    watched_.push_back({fluid, plan.maxima.size()});
+    // The excess is zero in a sound run, and a maximum of zero costs no atomic operation.
+    plan.maxima.push_back(
+        {{fluid},
+         fmt::format("max(abs(i.density * {} - 1) - {}, 0)", 1 / *fluid->rest_density, tolerated_error)});
+  }
+}
+
+bool DensityWatch::is_widespread(Watched& watched) const {
+  if (context_.steps < watched.next_count && context_.time < context_.world.end_time) return false;
+  watched.next_count = context_.steps + steps_between_counts;
+  const Group& fluid = *watched.fluid;
+  const std::size_t strays = fluid.total() / particles_for_each_stray;
+  if (strays == 0) return true;
+  const std::string is_off =
+      fmt::format("abs(density * {} - 1) > {}", 1 / *fluid.rest_density, tolerated_error);
+  return fluid.ranks.sum(
+             compact(elementwise(is_off, {{"density", fluid.field("density").values()}})).size()) > strays;
+}
+
+void DensityWatch::look(const EvaluationResult& result) {
+  for (Watched& watched : watched_) {
+    const double excess = result.maxima[watched.maximum];
+    if (excess <= 0 || (!watched.has_warned && !is_widespread(watched))) continue;
+    watched.greatest_error = std::max(watched.greatest_error, tolerated_error + excess);
+    if (std::exchange(watched.has_warned, true)) continue;
+    context_.log(
+        LogLevel::warning,
+        fmt::format("step {}, t = {:.9g} s: the density error of '{}' is {:.3g} %, beyond the {:g} % of a "
+                    "nearly incompressible flow. Raise 'sound_speed', or look for what squeezes or "
+                    "shakes the fluid",
+                    context_.steps, context_.time, watched.fluid->name(), 100 * (tolerated_error + excess),
+                    100 * tolerated_error));
+  }
+}
+
+void DensityWatch::report_greatest() const {
+  for (const Watched& watched : watched_) {
+    if (watched.greatest_error == 0) continue;
+    context_.log(LogLevel::info, fmt::format("the density of '{}' was off by up to {:.3g} %",
+                                             watched.fluid->name(), 100 * watched.greatest_error));
+  }
+}
+
+void DensityWatch::keep(const State& state) {
+  for (Watched& watched : watched_) {
+    // It is saved only if there was an error.
+    if (state.is_restoring()) watched.greatest_error = 0;
+    if (state.is_restoring() ? state.has(watched.fluid->name()) : watched.greatest_error > 0)
+      state.keep(watched.fluid->name(), watched.greatest_error);
+  }
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,100 @@
+#include <sphagnum/support/review.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include <sphagnum/support/basins.hpp>
+#include <sphagnum/support/damping.hpp>
+#include <sphagnum/support/vectors.hpp>
+#include "relative_speed.hpp"
+#include "thin_walls.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// The density varies by the square of the Mach number. The usual aim is 0.1; this leaves room for rounding.
+constexpr double greatest_mach = 0.125;
+/// At this ratio of densities a gap of over a spacing opens between two fluids at rest. At 50 they are
+/// unstable.
+constexpr double greatest_density_ratio = 10;
+
+std::string place_text(const World& world, const Vector& position) {
+  Vector place = position + world.origin;
+  // To a hundredth of a spacing, whatever the size of the coordinates.
+  const double digit = std::pow(10, std::floor(std::log10(*world.spacing)) - 1);
+  for (double& part : place) part = std::round(part / digit) * digit + 0.0;
+  return fmt::format("({:.12g})", fmt::join(std::span(place).first(world.axes()), ", "));
+}
+
+void review_sound_speed(const Context& context, const Speed& fastest, double height, double sound_speed,
+                        const Location& where) {
+  const double fall = std::sqrt(length(context.world.gravity) * height);
+  const double speed = std::max(fall, fastest.value);
+  const std::string cause =
+      fastest.value > fall ? fastest.cause : fmt::format("a height of fluid of {:.3g} m", height);
+  if (speed <= greatest_mach * sound_speed) return;
+  context.log(
+      LogLevel::warning,
+      fmt::format("{}: a sound speed of {:.3g} m/s is too low for {}: the fluid would be compressed by "
+                  "about {:.3g} %; raise 'sound_speed' to {:.3g} or more",
+                  where.text(), sound_speed, cause, 100 * std::min(1.0, std::pow(speed / sound_speed, 2)),
+                  10 * speed));
+}
+
+}  // namespace
+
+std::optional<std::string> density_contrast(const Groups& fluids) {
+  const auto [light, heavy] =
+      std::ranges::minmax(fluids, {}, [](const Group* fluid) { return *fluid->rest_density; });
+  const double ratio = *heavy->rest_density / *light->rest_density;
+  if (ratio <= greatest_density_ratio) return {};
+  return fmt::format(
+      "The density ratio of '{}' to '{}' is {:.4g}, and wcsph holds only up to about {:g}. Leave the "
+      "lighter "
+      "fluid out, so that the other has a free surface, or make it denser",
+      heavy->name(), light->name(), ratio, greatest_density_ratio);
+}
+
+void review_liquid(Context& context, const Groups& fluids, double sound_speed, double smoothing_length,
+                   const Location& where) {
+  const World& world = context.world;
+  const Groups groups = context.select({{"wall"}, {"body"}});
+  std::vector<std::vector<Vector>> solids;
+  for (const Group* group : groups) solids.push_back(group->position().read_vectors());
+
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    if (groups[k]->kind() != GroupKind::wall) continue;
+    const std::optional<ThinPart> part = find_thin_part(world, *context.support, solids[k], solids);
+    if (!part) continue;
+    context.log(
+        LogLevel::warning,
+        fmt::format("{}: the wall '{}' is about {:.2g} m thick at {}, thinner than the kernel's support of "
+                    "{:.3g} m, so fluid may press into it or feel what is behind it; make it {:.0f} layers "
+                    "thick, narrow the spacing, or give a mesh a 'shell'",
+                    groups[k]->where.text(), groups[k]->name(), part->thickness,
+                    place_text(world, part->place), *context.support,
+                    std::ceil(*context.support / *world.spacing - 1e-6)));
+  }
+
+  const Survey survey = survey_basins(context, fluids, solids);
+  if (const std::optional<Leak>& leak = survey.leak) {
+    context.log(
+        LogLevel::warning,
+        fmt::format("{}: '{}' can leave through a gap in the walls near {}; close it with a wall, or put "
+                    "an 'outlet' there. If it lies outside the walls, 'cut' it away",
+                    leak->fluid->where.text(), leak->fluid->name(), place_text(world, leak->place)));
+  }
+
+  const Speed fastest = greatest_relative_speed(context, fluids, groups, solids);
+  review_sound_speed(context, fastest, survey.height, sound_speed, where);
+  // Fluid that falls with nothing to land on is not stirred.
+  const bool is_stirred = fastest.value > 0 || (survey.height > 0 && !groups.empty());
+  review_damping(context, fluids, is_stirred, sound_speed, smoothing_length, where);
+  if (const std::optional<std::string> contrast = density_contrast(fluids))
+    context.log(LogLevel::warning,
+                fmt::format("{}: the fluids will part, or blow up. {}", where.text(), *contrast));
+}
+
+}  // namespace sphagnum
