@@ -1,4 +1,5 @@
 #include <sphagnum/solids.hpp>
+#include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
 
@@ -11,10 +12,7 @@ Vector Pose::turned(const Vector& direction) const {
   return result;
 }
 
-Vector Pose::moved(const Vector& point) const {
-  const Vector arm = turned({point[0] - pivot[0], point[1] - pivot[1], point[2] - pivot[2]});
-  return {center[0] + arm[0], center[1] + arm[1], center[2] + arm[2]};
-}
+Vector Pose::moved(const Vector& point) const { return center + turned(point - pivot); }
 
 Vector Pose::unmoved(const Vector& point) const {
   Vector result = pivot;

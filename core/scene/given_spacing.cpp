@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
 namespace {
@@ -17,10 +18,6 @@ constexpr std::size_t many_neighbors = 256;
 
 /// From one point to its nearest, itself included, by rising distance.
 using Neighborhood = std::vector<Vector>;
-
-double squared_length(const Vector& vector) {
-  return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
-}
 
 double median_of(std::vector<double> values) {
   std::ranges::sort(values);
@@ -36,7 +33,7 @@ Neighborhood neighborhood_of(const Vector& center, std::span<const Vector> point
     reach_squared = squared_length(nearest.back());
   };
   for (const Vector& point : points) {
-    const Vector offset{point[0] - center[0], point[1] - center[1], point[2] - center[2]};
+    const Vector offset = point - center;
     if (squared_length(offset) <= reach_squared) nearest.push_back(offset);
     if (nearest.size() == 4 * many_neighbors) keep_nearest();
   }
@@ -88,10 +85,10 @@ MeasuredSpacing measure_spacing(std::span<const Vector> points, std::size_t axes
   for (std::size_t k = 0; k < std::min(points.size(), sampled_points); ++k) {
     // A prime stride visits the whole file, and does not follow the rows of a lattice.
     sample.push_back(neighborhood_of(points[k * 2'654'435'761U % points.size()], points));
-    gaps.push_back(std::sqrt(squared_length(sample.back()[1])));
+    gaps.push_back(length(sample.back()[1]));
   }
   const double gap = median_of(gaps);
-  const auto is_near_gap = [&](double length) { return std::abs(length - gap) <= 0.02 * gap; };
+  const auto is_near_gap = [&](double other) { return std::abs(other - gap) <= 0.02 * gap; };
   // The smaller kernel fits into a cloud that is five points across.
   for (const std::size_t count : {many_neighbors, std::size_t{axes == 2 ? 25U : 58U}}) {
     std::vector<double> spacings;

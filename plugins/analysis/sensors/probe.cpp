@@ -4,16 +4,13 @@
 #include <cmath>
 
 #include <sphagnum/support/field_choice.hpp>
+#include <sphagnum/support/vectors.hpp>
 #include "built_in_plugins.hpp"
 #include "plane_fit.hpp"
 #include "sensor.hpp"
 
 namespace sphagnum {
 namespace {
-
-double squared_length(const Vector& vector) {
-  return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
-}
 
 std::vector<std::string> columns_of(const FieldDeclaration& field, int dimensions) {
   std::vector<std::string> parts;
@@ -63,7 +60,7 @@ class Probe : public Sensor {
       for (const auto& [offset, volume, values] : nearby.of_site(site)) {
         const double weight = volume * kernel(squared_length(offset));
         if (weight == 0) continue;
-        samples.push_back({{offset[0] / radius_, offset[1] / radius_, offset[2] / radius_}, weight, values});
+        samples.push_back({offset / radius_, weight, values});
         shares.fluid += weight;
       }
     }
@@ -99,8 +96,7 @@ class Probe : public Sensor {
     Vector center{};
     for (const Sample& sample : samples) {
       if (squared_length(sample.offset) < 0.25) return true;
-      for (std::size_t axis = 0; axis < 3; ++axis)
-        center[axis] += sample.offset[axis] / static_cast<double>(samples.size());
+      center = center + sample.offset / static_cast<double>(samples.size());
     }
     return !samples.empty() && squared_length(center) < 0.25;
   }

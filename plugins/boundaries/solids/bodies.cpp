@@ -46,7 +46,7 @@ Bodies::Bodies(const Context& context, std::vector<const Solid*> solids)
     };
     const auto [velocity, spin] = initial_motion(context, *body);
     const auto [moves, turns] = freedom_of(*body);
-    set(center_row, body->center - to_eigen(context.world.origin), body->longest_arm);
+    set(center_row, to_eigen(body->center - context.world.origin), body->longest_arm);
     set(orientation_row, Vector3::Zero(), 1);
     set(velocity_row, velocity);
     set(spin_row, spin);
@@ -87,7 +87,7 @@ Pose Bodies::pose(std::size_t body) const {
   const auto sum = [&](std::size_t row) { return Vector3(vector(row) + vector(row + 1)); };
   const Eigen::Quaterniond orientation(Eigen::Vector4d(at(orientation_row)) +
                                        Eigen::Vector4d(at(orientation_row + 1)));
-  return {.pivot = to_vector(solids_[body]->center),
+  return {.pivot = solids_[body]->center,
           .center = to_vector(to_eigen(context_.world.origin) + sum(center_row)),
           .rotation = to_rows(orientation.normalized().toRotationMatrix()),
           .velocity = to_vector(sum(velocity_row)),
@@ -110,8 +110,7 @@ void Bodies::set_pose(std::size_t body, const Pose& pose) {
   set(velocity_row, to_eigen(pose.velocity));
   set(spin_row, to_eigen(pose.angular_velocity));
   states_.write_converted(states);
-  bounds[body].speed =
-      to_eigen(pose.velocity).norm() + to_eigen(pose.angular_velocity).norm() * solids_[body]->longest_arm;
+  bounds[body].speed = length(pose.velocity) + length(pose.angular_velocity) * solids_[body]->longest_arm;
 }
 
 double Bodies::limit_step(double longest, double speed) {

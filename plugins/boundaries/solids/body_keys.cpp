@@ -36,7 +36,7 @@ Matrix3 gyration_of_shapes(const Context& context, const Solid& body) {
   for (int k = 0; k < 250'000; ++k) {
     const Vector3 fraction = k * stride - (k * stride).array().floor().matrix();
     const Vector3 arm = box.min() - margin + fraction.cwiseProduct(box.sizes() + 2 * margin);
-    if (!region.contains(to_vector(body.center + arm))) continue;
+    if (!region.contains(body.center + to_vector(arm))) continue;
     ++count;
     moment += arm;
     sum += inertia_of(arm);
@@ -124,13 +124,13 @@ void weigh_body(const Context& context, Solid& body) {
       keys.has("inertia") ? given_inertia(keys, world.dimensions) : mass * gyration_of_shapes(context, body);
   body.inertia = {mass, to_rows(tensor)};
   if (keys.has("center")) {
-    const Vector3 shift = to_eigen(keys.vector("center")) - body.center;
-    body.center += shift;
-    for (Vector& arm : body.arms) arm = to_vector(to_eigen(arm) - shift);
+    const Vector shift = keys.vector("center") - body.center;
+    body.center = body.center + shift;
+    for (Vector& arm : body.arms) arm = arm - shift;
   }
   const Vector3 moments = tensor.diagonal();
   // Without the noise of the sum, which would show beside a zero.
-  const Vector3 center = (body.center * 1e9).array().round() / 1e9 + 0.0;
+  const Vector3 center = (to_eigen(body.center) * 1e9).array().round() / 1e9 + 0.0;
   context.log(LogLevel::info,
               fmt::format("{}: the body '{}' has {:.6g} kg in {:.6g} m3, its centre at ({:.9g}), and an "
                           "inertia of {:.6g} kg m2",

@@ -33,7 +33,7 @@ std::vector<Vector> cubes_of(const World& world, const Solid& solid) {
       if (std::abs(image.at(axis)) < period / 2 + 2 * *world.spacing) cubes.push_back(image);
     }
   }
-  for (Vector& cube : cubes) cube = to_vector(to_eigen(cube) / *world.spacing);
+  for (Vector& cube : cubes) cube = cube / *world.spacing;
   return cubes;
 }
 
@@ -54,7 +54,7 @@ Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
       pair_values(context.device, context.world.real),
       rows(context.device, context.world.real, 0, 8),
       spacing_(*context.world.spacing),
-      gravity_(to_eigen(context.world.gravity).norm()),
+      gravity_(length(context.world.gravity)),
       body_count_(outer.size()),
       jobs_(context.device, Scalar::uint32, 0, 4),
       balls_(context.device, context.world.real),

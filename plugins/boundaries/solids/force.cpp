@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "algebra.hpp"
+#include "matrices.hpp"
 
 namespace sphagnum {
 namespace {
@@ -43,11 +43,12 @@ class Force : public Stage {
   void run() override {
     const Load load = context_.solids().load(solid_);
     const Pose pose = followed_ != nullptr ? context_.solids().pose(*followed_) : Pose{};
-    Vector3 force = to_eigen(load.force);
-    Vector3 torque = to_eigen(load.torque);
-    if (about_) torque += to_eigen(context_.world.separation(load.center, pose.moved(*about_))).cross(force);
-    force = to_eigen(pose.rotation).transpose() * force;
-    torque = to_eigen(pose.rotation).transpose() * torque;
+    Vector world_torque = load.torque;
+    if (about_)
+      world_torque =
+          world_torque + cross(context_.world.separation(load.center, pose.moved(*about_)), load.force);
+    const Vector3 force = to_eigen(pose.rotation).transpose() * to_eigen(load.force);
+    const Vector3 torque = to_eigen(pose.rotation).transpose() * to_eigen(world_torque);
     table_->add_row(context_.time,
                     context_.world.dimensions == 2
                         ? std::vector{force.x(), force.y(), torque.z()}

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <sphagnum/scene_format.hpp>
 
-#include "algebra.hpp"
+#include "matrices.hpp"
 
 #include <sphagnum/support/angles.hpp>
 

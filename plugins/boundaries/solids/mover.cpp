@@ -110,7 +110,7 @@ class Mover : public SolidMover {
     const std::vector<LoadSource> sources = reactions_on(context_, solid);
     const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
     queue_loads(kernels(), sources, *frames_, index_of(group), rows, 0);
-    Load load{.center = pose(group).moved(to_vector(solid.center))};
+    Load load{.center = pose(group).moved(solid.center)};
     const std::vector<double> values = context_.ranks.join(rows.read_converted());
     for (std::size_t first = 0; first < values.size(); first += 8) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -127,19 +127,17 @@ class Mover : public SolidMover {
     for (const Vector& point : positions)
       solid.arms.push_back(unwrapped(context_.world, context_.region(group), point));
     // From the first point, so that a scene far from zero keeps its digits.
-    Vector3 sum = Vector3::Zero();
-    for (const Vector& point : solid.arms) sum += to_eigen(point) - to_eigen(solid.arms[0]);
-    if (!positions.empty())
-      solid.center = to_eigen(solid.arms[0]) + sum / static_cast<double>(positions.size());
+    Vector sum{};
+    for (const Vector& point : solid.arms) sum = sum + (point - solid.arms[0]);
+    if (!positions.empty()) solid.center = solid.arms[0] + sum / static_cast<double>(positions.size());
     if (solid.motion) {
       const Pose start = solid.motion(context_.time);
       std::ranges::transform(solid.arms, positions.begin(),
                              [&](const Vector& point) { return start.moved(point); });
     }
-    for (Vector& point : solid.arms) point = to_vector(to_eigen(point) - solid.center);
+    for (Vector& point : solid.arms) point = point - solid.center;
     if (solid.is_body()) weigh_body(context_, solid);
-    for (const Vector& arm : solid.arms)
-      solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
+    for (const Vector& arm : solid.arms) solid.longest_arm = std::max(solid.longest_arm, length(arm));
   }
 
   void declare() override {
@@ -179,8 +177,7 @@ class Mover : public SolidMover {
       if (solid.is_body()) speed = std::max(speed, bodies_->bounds[index].speed);
       if (!placed_[index] || solid.group->kind() != GroupKind::wall) continue;
       const Pose& pose = *placed_[index];
-      speed = std::max(
-          speed, to_eigen(pose.velocity).norm() + to_eigen(pose.angular_velocity).norm() * solid.longest_arm);
+      speed = std::max(speed, length(pose.velocity) + length(pose.angular_velocity) * solid.longest_arm);
     }
     if (speed > 0) longest = std::min(longest, 0.25 * *context_.world.spacing / speed);
     for (std::size_t index = 0; index < solids_.size(); ++index) {
@@ -320,8 +317,7 @@ class Mover : public SolidMover {
     if (last == pose) return;
     if (last) {
       const double turn = turn_between(pose, *last);
-      solid.group->add_travel(
-          1.0001 * ((to_eigen(pose.center) - to_eigen(last->center)).norm() + turn * solid.longest_arm));
+      solid.group->add_travel(1.0001 * (length(pose.center - last->center) + turn * solid.longest_arm));
     }
     last = pose;
     const auto rows = frame_rows(solid, pose);

@@ -19,14 +19,14 @@ Vector unwrapped(const World& world, const Region& region, const Vector& point) 
   return point;
 }
 
-Pose about(const Vector3& point, Pose pose) {
-  const Vector3 arm = to_eigen(pose.turned(to_vector(point - to_eigen(pose.pivot))));
-  const Vector3 spin = to_eigen(pose.angular_velocity);
-  pose.pivot = to_vector(point);
-  pose.center = to_vector(to_eigen(pose.center) + arm);
-  pose.velocity = to_vector(to_eigen(pose.velocity) + spin.cross(arm));
-  pose.acceleration = to_vector(to_eigen(pose.acceleration) + to_eigen(pose.angular_acceleration).cross(arm) +
-                                spin.cross(spin.cross(arm)));
+Pose about(const Vector& point, Pose pose) {
+  const Vector arm = pose.turned(point - pose.pivot);
+  const Vector spin = pose.angular_velocity;
+  pose.pivot = point;
+  pose.center = pose.center + arm;
+  pose.velocity = pose.velocity + cross(spin, arm);
+  pose.acceleration =
+      pose.acceleration + cross(pose.angular_acceleration, arm) + cross(spin, cross(spin, arm));
   return pose;
 }
 
@@ -63,7 +63,7 @@ void unfix_rates(const Solid& solid) {
 }
 
 double distance_between(const World& world, const Solid& solid, const Pose& first, const Pose& second) {
-  return to_eigen(world.separation(first.center, second.center)).norm() +
+  return length(world.separation(first.center, second.center)) +
          turn_between(first, second) * solid.longest_arm;
 }
 
@@ -76,10 +76,9 @@ void loosen(const Context& context, Solid& solid) {
   }
   std::vector<Vector> arms = wall.position().read_vectors();
   for (Vector& arm : arms) {
-    const Vector point = to_vector(to_eigen(arm) + to_eigen(context.world.origin));
-    arm = to_vector(to_eigen(unwrapped(context.world, context.region(wall), point)) - solid.center);
+    arm = unwrapped(context.world, context.region(wall), arm + context.world.origin) - solid.center;
     // An opening may have lengthened it.
-    solid.longest_arm = std::max(solid.longest_arm, to_eigen(arm).norm());
+    solid.longest_arm = std::max(solid.longest_arm, length(arm));
   }
   arm_field(wall).write_vectors(arms);
   solid.longest_arm = wall.ranks.max(solid.longest_arm);
@@ -91,8 +90,7 @@ void refuse_overlaps(const Context& context, const std::vector<const Solid*>& so
       if (!body->is_body() || other == body) continue;
       const Pose other_pose = context.solids().pose(*other->group);
       const auto inside = std::ranges::count_if(body->arms, [&](const Vector& arm) {
-        return context.region(*other->group)
-            .contains(other_pose.unmoved(to_vector(body->center + to_eigen(arm))));
+        return context.region(*other->group).contains(other_pose.unmoved(body->center + arm));
       });
       if (inside == 0) continue;
       throw InputError(body->keys.where(), fmt::format("{} particles of the body '{}' lie inside '{}'; "

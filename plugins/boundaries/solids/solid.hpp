@@ -1,7 +1,7 @@
 #pragma once
 #include <sphagnum/context.hpp>
 
-#include "algebra.hpp"
+#include "matrices.hpp"
 #include "steering.hpp"
 
 namespace sphagnum {
@@ -25,7 +25,7 @@ struct Solid {
 
   /// Its centre of mass in its shapes, and the way from there to each particle. The arms are kept only until
   /// the device has them.
-  Vector3 center = Vector3::Zero();
+  Vector center{};
   std::vector<Vector> arms;
   double longest_arm = 0;
 
@@ -47,8 +47,8 @@ inline Field& arm_field(Group& group) {
 
 /// Filling has wrapped a point into the periodic ranges; this is the image that its shapes hold.
 Vector unwrapped(const World& world, const Region& region, const Vector& point);
-/// The same motion, told of another point of the shapes.
-Pose about(const Vector3& point, Pose pose);
+/// The same motion, with another point of the shapes as its pivot.
+Pose about(const Vector& point, Pose pose);
 
 /// How far apart two poses' rotations put the end of a unit arm, at most.
 inline double turn_between(const Pose& first, const Pose& second) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "algebra.hpp"
+#include "matrices.hpp"
 
 namespace sphagnum {
 namespace {
@@ -18,15 +18,14 @@ auto vectors_of(auto& pose) {
 Pose Steering::at(double later) const {
   const double span = later - time;
   const auto change = [&](const Vector& rate, const Vector& second_rate) {
-    return Vector3(span * (to_eigen(rate) + span / 2 * to_eigen(second_rate)));
+    return span * (rate + span / 2 * second_rate);
   };
-  const Vector3 turn = change(pose.angular_velocity, pose.angular_acceleration);
+  const Vector3 turn = to_eigen(change(pose.angular_velocity, pose.angular_acceleration));
   Pose now = pose;
-  now.center = to_vector(to_eigen(pose.center) + change(pose.velocity, pose.acceleration));
+  now.center = pose.center + change(pose.velocity, pose.acceleration);
   now.rotation = to_rows(Eigen::AngleAxisd(turn.norm(), turn.normalized()) * to_eigen(pose.rotation));
-  now.velocity = to_vector(to_eigen(pose.velocity) + span * to_eigen(pose.acceleration));
-  now.angular_velocity =
-      to_vector(to_eigen(pose.angular_velocity) + span * to_eigen(pose.angular_acceleration));
+  now.velocity = pose.velocity + span * pose.acceleration;
+  now.angular_velocity = pose.angular_velocity + span * pose.angular_acceleration;
   return now;
 }
 

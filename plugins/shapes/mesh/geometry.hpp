@@ -1,5 +1,5 @@
 #pragma once
-// Arithmetic on points and triangles, on the host.
+// Measures of triangles and of their boxes.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -14,7 +14,6 @@ using Triangle = std::array<std::uint32_t, 3>;
 using Corners = std::array<Vector, 3>;
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
-inline constexpr Box empty_box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
 
 inline Corners corners_of(const Surface& surface, std::size_t triangle) {
   const auto& [a, b, c] = surface.triangles[triangle];
@@ -26,14 +25,8 @@ inline Vector area_of(const Corners& corners) {
   return 0.5 * cross(corners[1] - corners[0], corners[2] - corners[0]);
 }
 
-inline void widen(Box& box, const Vector& point) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    box.min[axis] = std::min(box.min[axis], point[axis]);
-    box.max[axis] = std::max(box.max[axis], point[axis]);
-  }
-}
 inline Box bounds_of(const Surface& surface) {
-  Box box = empty_box;
+  Box box = Box::none();
   for (const Triangle& triangle : surface.triangles) {
     for (const std::uint32_t corner : triangle) widen(box, surface.vertices[corner]);
   }

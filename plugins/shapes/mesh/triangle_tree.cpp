@@ -89,7 +89,7 @@ void TriangleTree::build(std::span<Entry> entries) {
       for (const Vector& corner : corners_of(surface_, entry.triangle)) widen(node.box, corner);
     }
   } else {
-    Box centers = empty_box;
+    Box centers = Box::none();
     for (const Entry& entry : entries) widen(centers, entry.center);
     const std::size_t axis = longest_axis(centers.max - centers.min);
     const auto middle = entries.begin() + std::ssize(entries) / 2;
@@ -98,8 +98,7 @@ void TriangleTree::build(std::span<Entry> entries) {
     node.second_child = static_cast<std::uint32_t>(nodes_.size());
     build({middle, entries.end()});
     node.box = nodes_[index + 1].box;
-    widen(node.box, nodes_[node.second_child].box.min);
-    widen(node.box, nodes_[node.second_child].box.max);
+    node.box.take_in(nodes_[node.second_child].box);
   }
   node.last = static_cast<std::uint32_t>(order_.size());
   nodes_[index] = node;

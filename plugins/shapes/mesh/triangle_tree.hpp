@@ -35,7 +35,7 @@ class TriangleTree {
  private:
   /// Its first child follows it. A leaf has no second.
   struct Node {
-    Box box = empty_box;
+    Box box = Box::none();
     std::uint32_t first = 0;
     std::uint32_t last = 0;
     std::uint32_t second_child = 0;

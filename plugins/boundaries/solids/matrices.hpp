@@ -1,8 +1,9 @@
 #pragma once
-// Between Eigen's vectors and matrices and those of the public interface.
+// Eigen serves for tensors of inertia and rotations, and these convert to and from it. Sums and products of
+// plain vectors need no conversion: they are in <sphagnum/support/vectors.hpp>.
 #include <Eigen/Core>
 #include <Eigen/Geometry>
-#include <sphagnum/options.hpp>
+#include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
 
