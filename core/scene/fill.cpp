@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sphagnum/support/point_grid.hpp>
 
 #include "adapters/internals.hpp"
 #include "compiler/block.hpp"
 #include "given_spacing.hpp"
 #include "parts.hpp"
 #include "population.hpp"
-#include "proximity.hpp"
 #include "seams.hpp"
 #include "shape_tree.hpp"
 
@@ -18,6 +18,11 @@ namespace {
 
 /// Particles nearer than this many spacings would push each other apart at once.
 constexpr double least_gap = 0.75;
+
+/// With cells much wider than the gap, most searches look into only one or two.
+PointGrid grid_for_gap(const World& world, double gap) {
+  return {world.axes(), world.periodic, gap, 6 * gap};
+}
 /// What a particle takes in single precision, roughly. The exact need is checked once the stages are known;
 /// this only spares filling a scene that has no chance.
 constexpr double fluid_bytes = 160;
@@ -166,7 +171,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   const Ranks& ranks = context.group(group.name).ranks;
   const double gap = least_gap * context.world.spacing.value_or(1);
   Shape::Particles all;
-  Proximity earlier(context.world, gap);
+  PointGrid earlier = grid_for_gap(context.world, gap);
   std::vector<PointRun> runs;
   for (std::size_t k = 0; k < region.fill.size(); ++k) {
     const Shape& shape = *region.fill[k];
@@ -187,7 +192,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
       if (ranks.is_split())
         earlier.add(points_of_others(context, all.positions, runs, particles.positions, gap));
       const std::size_t doubled = ranks.sum(remove_particles(particles, [&](const Vector& point) {
-        return tree.fill.any_of_first_contains(k, point) || earlier.is_near(point);
+        return tree.fill.any_of_first_contains(k, point) || earlier.has_point_near(point);
       }));
       if (doubled > 0)
         context.log(LogLevel::info,
@@ -211,7 +216,7 @@ bool is_solid(const GroupDescription& group) {
 
 void displace_fluid(const Context& context, const Scene& scene, const std::vector<RegionTree>& regions,
                     Population& population) {
-  Proximity solids(context.world, least_gap * context.world.spacing.value_or(0));
+  PointGrid solids = grid_for_gap(context.world, least_gap * context.world.spacing.value_or(0));
   std::vector<std::pair<const RegionTree*, Pose>> solid_regions;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (!is_solid(scene.groups[k])) continue;
@@ -225,7 +230,7 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
           return std::ranges::any_of(
                      solid_regions,
                      [&](const auto& solid) { return solid.first->contains(solid.second.unmoved(point)); }) ||
-                 solids.is_near(point);
+                 solids.has_point_near(point);
         }));
     if (displaced == 0) continue;
     context.log(LogLevel::info,

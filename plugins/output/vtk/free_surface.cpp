@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
-#include <unordered_map>
 #include <utility>
 
+#include <sphagnum/support/cell_map.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
@@ -23,15 +23,7 @@ constexpr double least_share = 0.62;
 /// How far from a facet it is asked whether there is open air, in spacings.
 constexpr double look_ahead = 1.5;
 
-using NodeIndex = std::array<std::int64_t, 3>;
-
-struct NodeHash {
-  std::size_t operator()(const NodeIndex& index) const {
-    std::size_t hash = 0;
-    for (const std::int64_t part : index) hash = hash * 1'000'003 + static_cast<std::size_t>(part);
-    return hash;
-  }
-};
+using NodeIndex = CellIndex<3>;
 
 struct Shares {
   float fluid = 0;
@@ -191,7 +183,7 @@ class ShareGrid {
   /// The cells in a period, or zero.
   Vector counts_{};
   double unit_weight_;
-  std::unordered_map<NodeIndex, Block, NodeHash> blocks_;
+  CellMap<Block> blocks_;
 };
 
 class Tracer {
@@ -299,7 +291,8 @@ class Tracer {
   /// For each vertex, its place, and how much more than half is solid there.
   std::vector<Vector> places_;
   std::vector<double> depths_;
-  std::unordered_map<NodeIndex, std::uint32_t, NodeHash> on_edges_;
+  /// The vertex on each edge of the grid, by twice the place of the edge's middle.
+  CellMap<std::uint32_t> on_edges_;
   std::map<std::array<std::uint32_t, 2>, std::uint32_t> on_solids_;
   std::vector<std::uint32_t> kept_;
 };

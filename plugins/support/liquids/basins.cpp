@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include <sphagnum/support/cell_map.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
@@ -18,7 +19,7 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 /// different lattices meet, and a missing row is still a gap.
 constexpr double blocking_reach = 0.75;
 
-using ColumnIndex = std::array<std::int64_t, 2>;
+using ColumnIndex = CellIndex<2>;
 
 /// The free cells of a column, from `floor` to before `roof`.
 struct Shaft {
@@ -55,7 +56,7 @@ class Basins {
       if (axes_[k] >= world_.axes() || counts_[k] > 0 || (k == 2 && has_gravity_)) continue;
       if (wet_.min[k] < walls_.min[k] - 1 || (k < 2 && wet_.max[k] > walls_.max[k] + 1)) result_.leak.reset();
     }
-    if (walls_.min[0] == endless) result_.leak.reset();
+    if (walls_.is_empty()) result_.leak.reset();
     if (!has_gravity_) result_.height = 0;
     return result_;
   }
@@ -117,11 +118,6 @@ class Basins {
     std::vector<std::array<double, 2>> walls;
     std::vector<Shaft> shafts;
   };
-  struct IndexHash {
-    std::size_t operator()(const ColumnIndex& index) const {
-      return static_cast<std::size_t>(index[0]) + 1'000'003 * static_cast<std::size_t>(index[1]);
-    }
-  };
 
   /// Columns stand along the steepest axis that is not periodic.
   void choose_axes() {
@@ -167,15 +163,9 @@ class Basins {
     }
     return index;
   }
-  static void take_in(Box& box, const Vector& point) {
-    for (std::size_t k = 0; k < 3; ++k) {
-      box.min[k] = std::min(box.min[k], point[k]);
-      box.max[k] = std::max(box.max[k], point[k]);
-    }
-  }
 
   void block(const Vector& point) {
-    take_in(walls_, point);
+    widen(walls_, point);
     const auto first = [&](std::size_t k) { return std::ceil(point[k] - 0.5 - blocking_reach); };
     const auto end = [&](std::size_t k) { return std::floor(point[k] + 0.5 + blocking_reach); };
     for (auto v = std::llrint(first(1)); v < std::llrint(end(1)); ++v) {
@@ -220,7 +210,7 @@ class Basins {
     for (const Vector& position : fluid.position().read_vectors()) {
       // A little aside, so that rows on the cells' borders all fall the same way.
       const Vector point = local(position) + Vector{0.013, 0.013, 0.013};
-      take_in(wet_, point);
+      widen(wet_, point);
       const Shaft& shaft =
           shaft_at({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))}, point[2]);
       if (point[2] < shaft.floor) continue;
@@ -338,9 +328,9 @@ class Basins {
   Vector corner_{};
   std::array<std::int64_t, 3> counts_{};
   /// Around the particles, in cells.
-  Box walls_{{endless, endless, endless}, {-endless, -endless, -endless}};
-  Box wet_ = walls_;
-  std::unordered_map<ColumnIndex, Column, IndexHash> columns_;
+  Box walls_ = Box::none();
+  Box wet_ = Box::none();
+  CellMap<Column, 2> columns_;
   Survey result_;
 };
 

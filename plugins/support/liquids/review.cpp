@@ -43,6 +43,26 @@ void review_sound_speed(const Context& context, const Speed& fastest, double hei
                   10 * speed));
 }
 
+/// `solids` holds the positions of each of the `groups`.
+void warn_of_thin_walls(const Context& context, const Groups& groups,
+                        std::span<const std::vector<Vector>> solids) {
+  const World& world = context.world;
+  const ThinWallSearch thin_walls(world, *context.support, solids);
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    if (groups[k]->kind() != GroupKind::wall) continue;
+    const std::optional<ThinPart> part = thin_walls.find_in(solids[k]);
+    if (!part) continue;
+    context.log(
+        LogLevel::warning,
+        fmt::format("{}: the wall '{}' is about {:.2g} m thick at {}, thinner than the kernel's support of "
+                    "{:.3g} m, so fluid may press into it or feel what is behind it; make it {:.0f} layers "
+                    "thick, narrow the spacing, or give a mesh a 'shell'",
+                    groups[k]->where.text(), groups[k]->name(), part->thickness,
+                    place_text(world, part->place), *context.support,
+                    std::ceil(*context.support / *world.spacing - 1e-6)));
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> density_contrast(const Groups& fluids) {
@@ -64,19 +84,7 @@ void review_liquid(Context& context, const Groups& fluids, double sound_speed, d
   std::vector<std::vector<Vector>> solids;
   for (const Group* group : groups) solids.push_back(group->position().read_vectors());
 
-  for (std::size_t k = 0; k < groups.size(); ++k) {
-    if (groups[k]->kind() != GroupKind::wall) continue;
-    const std::optional<ThinPart> part = find_thin_part(world, *context.support, solids[k], solids);
-    if (!part) continue;
-    context.log(
-        LogLevel::warning,
-        fmt::format("{}: the wall '{}' is about {:.2g} m thick at {}, thinner than the kernel's support of "
-                    "{:.3g} m, so fluid may press into it or feel what is behind it; make it {:.0f} layers "
-                    "thick, narrow the spacing, or give a mesh a 'shell'",
-                    groups[k]->where.text(), groups[k]->name(), part->thickness,
-                    place_text(world, part->place), *context.support,
-                    std::ceil(*context.support / *world.spacing - 1e-6)));
-  }
+  warn_of_thin_walls(context, groups, solids);
 
   const Survey survey = survey_basins(context, fluids, solids);
   if (const std::optional<Leak>& leak = survey.leak) {
