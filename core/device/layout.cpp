@@ -64,6 +64,16 @@ Layout::Layout(std::string name, const std::vector<Member>& members) : name_(std
   add_struct({name_, fmt::format("typedef struct {{\n{}}} {};\n", body, name_)});
 }
 
+Layout Layout::vector(Scalar scalar, std::size_t lanes) {
+  if (lanes != 2 && lanes != 4 && lanes != 8 && lanes != 16)
+    throw Error(fmt::format("a vector in a layout needs 2, 4, 8 or 16 lanes, not {}", lanes));
+  Layout layout(scalar);
+  layout.name_ += std::to_string(lanes);
+  layout.bytes_ *= lanes;
+  layout.alignment_ = layout.bytes_;
+  return layout;
+}
+
 std::size_t Layout::offset_of(std::string_view member) const {
   if (const auto found = offsets_.find(member); found != offsets_.end()) return found->second;
   std::vector<std::string> names;

@@ -13,6 +13,8 @@ class Layout {
   Layout(Layout element, std::size_t length);
   /// A struct. As in C, each member starts at the next multiple of its alignment.
   Layout(std::string name, const std::vector<Member>& members);
+  /// One of OpenCL's vector types, such as `float4`. `lanes` is 2, 4, 8 or 16.
+  static Layout vector(Scalar scalar, std::size_t lanes);
 
   std::size_t bytes() const { return bytes_; }
   std::size_t alignment() const { return alignment_; }

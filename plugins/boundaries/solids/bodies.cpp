@@ -8,51 +8,33 @@
 #include "loads.hpp"
 
 namespace sphagnum {
-namespace {
-
-/// The rows of four in rigid.cl's Body. Each of the first four is followed by its remainder.
-enum BodyRow : std::size_t {
-  center_row = 0,
-  orientation_row = 2,
-  velocity_row = 4,
-  spin_row = 6,
-  acceleration_row = 8,
-  spin_rate_row = 9,
-  linear_mean_row = 10,
-  angular_mean_row = 11,
-  inertia_row = 12,
-  moves_row = 15,
-  turns_row = 16,
-  body_rows = 17
-};
-
-}  // namespace
 
 Bodies::Bodies(const Context& context, std::vector<const Solid*> solids)
     : context_(context),
       solids_(std::move(solids)),
-      states_(context.device, context.world.real, 0, 4 * body_rows),
+      body_struct_(body_struct(context.world.real)),
+      states_(body_struct_.make_array(context.device, 0)),
       loads_(context.device, context.world.real, 0, 8),
       load_starts_(context.device, Scalar::uint32) {
   std::vector<std::vector<Vector>> outer;
   std::vector<double> states;
   for (const Solid* body : solids_) {
     if (!body->is_body()) continue;
+    const std::size_t index = outer.size();
     outer.push_back(outer_arms(context.world, *body));
-    const std::size_t first = states.size();
-    states.resize(first + 4 * body_rows);
-    const auto set = [&](std::size_t row, const Vector3& vector, double fourth = 0) {
-      Eigen::Map<Eigen::Vector4d>(&states[first + 4 * row]) << vector, fourth;
+    states.resize(outer.size() * body_struct_.size());
+    const auto set = [&](std::string_view name, const Vector& vector, double w = 0) {
+      body_struct_.set(states, index, name, vector, w);
     };
     const auto [velocity, spin] = initial_motion(context, *body);
     const auto [moves, turns] = freedom_of(*body);
-    set(center_row, to_eigen(body->center - context.world.origin), body->longest_arm);
-    set(orientation_row, Vector3::Zero(), 1);
-    set(velocity_row, velocity);
-    set(spin_row, spin);
-    for (std::size_t row = 0; row < 3; ++row) set(inertia_row + row, to_eigen(body->inertia.tensor.at(row)));
-    set(moves_row, moves, body->inertia.mass);
-    set(turns_row, turns);
+    set("center", body->center - context.world.origin, body->longest_arm);
+    set("orientation", {}, 1);
+    set("velocity", to_vector(velocity));
+    set("spin", to_vector(spin));
+    body_struct_.set_rows(states, index, "inertia", body->inertia.tensor);
+    set("moves", to_vector(moves), body->inertia.mass);
+    set("turns", to_vector(turns));
     skins_.push_back(skin_of(context, *body, outer.back()));
     bounds.push_back({.speed = velocity.norm() + spin.norm() * body->longest_arm});
   }
@@ -65,15 +47,14 @@ Bodies::Bodies(const Context& context, std::vector<const Solid*> solids)
 void Bodies::write_skins() {
   std::vector<double> states = states_.read_converted();
   for (std::size_t body = 0; body < skins_.size(); ++body) {
-    const auto row = [&](BodyRow index) {
-      return std::span(states).subspan(4 * (body * body_rows + index), 4);
-    };
-    row(turns_row)[3] = skins_[body].smoothing_steps();
-    if (!skins_[body].is_light || row(inertia_row)[3] > 0) continue;
+    const auto member = [&](std::string_view name) { return body_struct_.member(states, body, name); };
+    member("turns")[3] = skins_[body].smoothing_steps();
+    double& is_light = member("inertia")[3];
+    if (!skins_[body].is_light || is_light > 0) continue;
     // In a checkpoint of release 0.1, a light body's means are loads.
-    row(inertia_row)[3] = 1;
-    std::ranges::copy(row(acceleration_row), row(linear_mean_row).begin());
-    std::ranges::copy(row(spin_rate_row), row(angular_mean_row).begin());
+    is_light = 1;
+    std::ranges::copy(member("acceleration"), member("linear_mean").begin());
+    std::ranges::copy(member("spin_rate"), member("angular_mean").begin());
   }
   states_.write_converted(states);
 }
@@ -81,34 +62,39 @@ void Bodies::write_skins() {
 double Bodies::step_share() const { return std::ranges::min(skins_, {}, &Skin::step_share).step_share(); }
 
 Pose Bodies::pose(std::size_t body) const {
-  const std::vector<double> states = states_.read_converted();
-  const auto at = [&](std::size_t row) { return &states[4 * (body * body_rows + row)]; };
-  const auto vector = [&](std::size_t row) { return Vector3(at(row)); };
-  const auto sum = [&](std::size_t row) { return Vector3(vector(row) + vector(row + 1)); };
-  const Eigen::Quaterniond orientation(Eigen::Vector4d(at(orientation_row)) +
-                                       Eigen::Vector4d(at(orientation_row + 1)));
+  std::vector<double> states = states_.read_converted();
+  const auto get = [&](std::string_view name, std::size_t part = 0) {
+    return Eigen::Vector4d(body_struct_.member(states, body, name, part).data());
+  };
+  const auto sum = [&](std::string_view name) -> Eigen::Vector4d {
+    return get(name, sum_value) + get(name, sum_remainder);
+  };
+  const auto spatial = [](const Eigen::Vector4d& vector) { return to_vector(vector.head<3>()); };
+  const Eigen::Quaterniond orientation(sum("orientation"));
   return {.pivot = solids_[body]->center,
-          .center = to_vector(to_eigen(context_.world.origin) + sum(center_row)),
+          .center = context_.world.origin + spatial(sum("center")),
           .rotation = to_rows(orientation.normalized().toRotationMatrix()),
-          .velocity = to_vector(sum(velocity_row)),
-          .acceleration = to_vector(vector(acceleration_row)),
-          .angular_velocity = to_vector(sum(spin_row)),
-          .angular_acceleration = to_vector(vector(spin_rate_row))};
+          .velocity = spatial(sum("velocity")),
+          .acceleration = spatial(get("acceleration")),
+          .angular_velocity = spatial(sum("spin")),
+          .angular_acceleration = spatial(get("spin_rate"))};
 }
 
 void Bodies::set_pose(std::size_t body, const Pose& pose) {
   std::vector<double> states = states_.read_converted();
-  const auto set = [&](std::size_t row, const auto& vector) {
-    for (Eigen::Index k = 0; k < vector.size(); ++k) {
-      double* value = &states[4 * (body * body_rows + row) + static_cast<std::size_t>(k)];
-      value[0] = states_.scalar() == Scalar::float32 ? static_cast<float>(vector[k]) : vector[k];
-      value[4] = vector[k] - value[0];
+  const auto set_sum = [&](std::string_view name, std::span<const double> exact) {
+    const auto value = body_struct_.member(states, body, name, sum_value);
+    const auto remainder = body_struct_.member(states, body, name, sum_remainder);
+    for (std::size_t k = 0; k < exact.size(); ++k) {
+      value[k] = states_.scalar() == Scalar::float32 ? static_cast<float>(exact[k]) : exact[k];
+      remainder[k] = exact[k] - value[k];
     }
   };
-  set(center_row, Vector3(to_eigen(pose.center) - to_eigen(context_.world.origin)));
-  set(orientation_row, Eigen::Quaterniond(to_eigen(pose.rotation)).normalized().coeffs());
-  set(velocity_row, to_eigen(pose.velocity));
-  set(spin_row, to_eigen(pose.angular_velocity));
+  const Eigen::Quaterniond orientation = Eigen::Quaterniond(to_eigen(pose.rotation)).normalized();
+  set_sum("center", pose.center - context_.world.origin);
+  set_sum("orientation", {orientation.coeffs().data(), 4});
+  set_sum("velocity", pose.velocity);
+  set_sum("spin", pose.angular_velocity);
   states_.write_converted(states);
   bounds[body].speed = length(pose.velocity) + length(pose.angular_velocity) * solids_[body]->longest_arm;
 }

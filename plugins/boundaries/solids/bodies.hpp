@@ -1,5 +1,6 @@
 #pragma once
 #include "contacts.hpp"
+#include "shared_structs.hpp"
 #include "skin.hpp"
 
 namespace sphagnum {
@@ -45,6 +46,8 @@ class Bodies {
   const Context& context_;
   std::vector<const Solid*> solids_;
   std::vector<Skin> skins_;
+  SharedStruct body_struct_;
+  /// One `Body` for each.
   Array states_;
   std::optional<Contacts> contacts_;
   Array loads_;

@@ -13,12 +13,15 @@
 #include "loads.hpp"
 #include "motion.hpp"
 #include "resumed_motion.hpp"
+#include "shared_structs.hpp"
 
 namespace sphagnum {
 namespace {
 
-/// The reals in rigid.cl's Frame.
-constexpr int frame_size = 32;
+/// The reals of a `real4`, as a kernel's argument.
+std::vector<double> as_real4(const Vector& vector, double w = 0) {
+  return {vector[0], vector[1], vector[2], w};
+}
 
 class Mover : public SolidMover {
  public:
@@ -28,11 +31,11 @@ class Mover : public SolidMover {
   void describe(Group& group, const Options& keys) override {
     check_solid_keys(group, keys);
     // Bodies come first, and then walls, as the kernels take them.
-    const auto rank = [](const Group* of) {
+    const auto place_in_order = [](const Group* of) {
       return of->kind() == GroupKind::body ? 0 : of->kind() == GroupKind::wall ? 1 : 2;
     };
-    solids_.insert(std::ranges::upper_bound(solids_, rank(&group), {},
-                                            [&](const Solid& solid) { return rank(solid.group); }),
+    solids_.insert(std::ranges::upper_bound(solids_, place_in_order(&group), {},
+                                            [&](const Solid& solid) { return place_in_order(solid.group); }),
                    {&group, keys});
     if (!keys.has("motion")) return;
     auto [motion, rows] = read_motion(context_, keys.setting("motion"));
@@ -146,14 +149,10 @@ class Mover : public SolidMover {
 
   void prepare() override {
     std::vector<const Solid*> touching;
-    std::vector<double> frames;
     for (const Solid& solid : solids_) {
       if (solid.is_body() || solid.group->kind() == GroupKind::wall) touching.push_back(&solid);
-      for (const std::vector<double>& row : frame_rows(solid, about(solid.center, {})))
-        frames.insert(frames.end(), row.begin(), row.end());
     }
-    frames_.emplace(context_.device, context_.world.real, solids_.size(), frame_size);
-    frames_->write_converted(frames);
+    frames_ = frames_at_rest();
     if (has_bodies()) {
       refuse_overlaps(context_, touching);
       bodies_.emplace(context_, touching);
@@ -278,16 +277,20 @@ class Mover : public SolidMover {
     }
   }
 
-  /// rigid.cl's Frame, for a pose about the solid's centre.
-  std::vector<std::vector<double>> frame_rows(const Solid& solid, const Pose& pose) const {
+  /// Each solid's `Frame`, where its shapes are. Placing a solid overwrites it.
+  Array frames_at_rest() const {
     const World& world = context_.world;
-    std::vector<std::vector<double>> rows;
-    for (const Vector& row :
-         {world.separation(pose.center, world.origin), pose.rotation[0], pose.rotation[1], pose.rotation[2],
-          pose.velocity, pose.angular_velocity, pose.acceleration, pose.angular_acceleration})
-      rows.push_back({row[0], row[1], row[2], 0});
-    rows[0][3] = solid.longest_arm;
-    return rows;
+    const SharedStruct frame = frame_struct(world.real);
+    std::vector<double> values(solids_.size() * frame.size());
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      const Solid& solid = solids_[index];
+      const Pose pose = about(solid.center, {});
+      frame.set(values, index, "center", world.separation(pose.center, world.origin), solid.longest_arm);
+      frame.set_rows(values, index, "rotation", pose.rotation);
+    }
+    Array frames = frame.make_array(context_.device, solids_.size());
+    frames.write_converted(values);
+    return frames;
   }
 
   void launch_placing(const Kernel& kernel, std::size_t index, std::vector<Argument> arguments) {
@@ -320,16 +323,16 @@ class Mover : public SolidMover {
       solid.group->add_travel(1.0001 * (length(pose.center - last->center) + turn * solid.longest_arm));
     }
     last = pose;
-    const auto rows = frame_rows(solid, pose);
+    const Vector center = context_.world.separation(pose.center, context_.world.origin);
     launch_placing(kernels().place_driven, index,
-                   {{"center", rows[0]},
-                    {"row_x", rows[1]},
-                    {"row_y", rows[2]},
-                    {"row_z", rows[3]},
-                    {"velocity", rows[4]},
-                    {"spin", rows[5]},
-                    {"acceleration", rows[6]},
-                    {"spin_rate", rows[7]}});
+                   {{"center", as_real4(center, solid.longest_arm)},
+                    {"row_x", as_real4(pose.rotation[0])},
+                    {"row_y", as_real4(pose.rotation[1])},
+                    {"row_z", as_real4(pose.rotation[2])},
+                    {"velocity", as_real4(pose.velocity)},
+                    {"spin", as_real4(pose.angular_velocity)},
+                    {"acceleration", as_real4(pose.acceleration)},
+                    {"spin_rate", as_real4(pose.angular_acceleration)}});
   }
 
   void place_body(std::size_t index, double time) {

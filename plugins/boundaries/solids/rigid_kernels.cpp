@@ -8,6 +8,7 @@
 #include "embedded/kernels/plugins/boundaries/solids/loads.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/place.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/rigid.cl.hpp"
+#include "shared_structs.hpp"
 
 namespace sphagnum {
 
@@ -36,9 +37,16 @@ std::size_t RigidKernels::fitting_group_size(const Context& context) const {
 
 Kernel RigidKernels::make(const Context& context, const char* name, std::size_t items) const {
   const std::string real = name_of(context.world.real);
+  const std::string structs =
+      frame_struct(context.world.real).declaration() + body_struct(context.world.real).declaration();
   return {context.device,
-          {embedded::rigid_cl, embedded::drift_cl, embedded::place_cl, embedded::loads_cl,
-           embedded::contacts_cl, embedded::advance_cl},
+          {{"shared structs", structs},
+           embedded::rigid_cl,
+           embedded::drift_cl,
+           embedded::place_cl,
+           embedded::loads_cl,
+           embedded::contacts_cl,
+           embedded::advance_cl},
           name,
           {{"real", real},
            {"real2", real + "2"},

@@ -19,7 +19,9 @@ struct RandomStructs {
     for (int k = 0; k < count; ++k) {
       std::vector<Layout::Member> members;
       for (auto left = 1 + engine() % 6; left > 0; --left) {
-        Layout layout = static_cast<Scalar>(engine() % (static_cast<unsigned>(last_scalar) + 1));
+        const auto scalar = static_cast<Scalar>(engine() % (static_cast<unsigned>(last_scalar) + 1));
+        Layout layout = scalar;
+        if (engine() % 4 == 0) layout = Layout::vector(scalar, 2U << engine() % 4);
         if (k > 0 && engine() % 4 == 0) layout = layouts[engine() % k];
         while (engine() % 3 == 0 && layout.bytes() < 200) layout = Layout(layout, 1 + engine() % 5);
         members.push_back({"member_" + std::to_string(left), layout});
@@ -95,5 +97,6 @@ TEST_CASE("a layout that C could not declare is an error", "[layout]") {
   CHECK_THROWS_WITH(Layout("Spaced", {{"a b", inner}}), says("'a b' cannot name"));
   CHECK_THROWS_WITH(Layout("Inner", {{"inner", inner}}), says("two different structs named Inner"));
   CHECK_THROWS_WITH(Layout(inner, 0), says("elements, not 0"));
+  CHECK_THROWS_WITH(Layout::vector(Scalar::float32, 3), says("lanes, not 3"));
   CHECK_THROWS_WITH(inner.offset_of("cuont"), says("did you mean 'count'"));
 }

@@ -23,13 +23,13 @@ void drift(Body* body, real step, real lead, real4 low, real4 period) {
 Frame frame_of(const Body* body) {
   const real4 q = body->orientation.value, twice = q * (2 / dot(q, q));
   const real4 x = q.x * twice, y = q.y * twice, z = q.z * twice;
-  const Frame frame = {
-      body->center.value,
-      {(real4)(1 - y.y - z.z, x.y - z.w, x.z + y.w, 0), (real4)(x.y + z.w, 1 - x.x - z.z, y.z - x.w, 0),
-       (real4)(x.z - y.w, y.z + x.w, 1 - x.x - y.y, 0)},
-      body->velocity.value,
-      body->spin.value,
-      is_light(body) ? body->linear_mean : body->acceleration,
-      is_light(body) ? body->angular_mean : body->spin_rate};
+  const Frame frame = {.center = body->center.value,
+                       .rotation = {(real4)(1 - y.y - z.z, x.y - z.w, x.z + y.w, 0),
+                                    (real4)(x.y + z.w, 1 - x.x - z.z, y.z - x.w, 0),
+                                    (real4)(x.z - y.w, y.z + x.w, 1 - x.x - y.y, 0)},
+                       .velocity = body->velocity.value,
+                       .spin = body->spin.value,
+                       .acceleration = is_light(body) ? body->linear_mean : body->acceleration,
+                       .spin_rate = is_light(body) ? body->angular_mean : body->spin_rate};
   return frame;
 }

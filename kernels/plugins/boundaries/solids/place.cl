@@ -27,7 +27,12 @@ void place(const Frame* frame, PLACE_PARAMETERS) {
 
 kernel void place_driven(real4 center, real4 row_x, real4 row_y, real4 row_z, real4 velocity, real4 spin,
                          real4 acceleration, real4 spin_rate, PLACE_PARAMETERS) {
-  const Frame frame = {center, {row_x, row_y, row_z}, velocity, spin, acceleration, spin_rate};
+  const Frame frame = {.center = center,
+                       .rotation = {row_x, row_y, row_z},
+                       .velocity = velocity,
+                       .spin = spin,
+                       .acceleration = acceleration,
+                       .spin_rate = spin_rate};
   PLACE(&frame);
 }
 

@@ -1,28 +1,6 @@
 // What the kernels for solids share. All is 3-D: a 2-D body is one that is locked in its plane. Vectors have
 // a fourth component, which is zero unless it is named.
-
-// Where a solid is. Its particles' arms count from `center`, along the axes of its shapes.
-typedef struct {
-  real4 center;  // w: the longest arm
-  real4 rotation[3];
-  real4 velocity, spin, acceleration, spin_rate;
-} Frame;
-
-// A value, and what rounding has taken from it (Kahan's sum).
-typedef struct {
-  real4 value, remainder;
-} Sum;
-
-typedef struct {
-  Sum center, orientation, velocity, spin;  // the orientation is a quaternion, with its real part in w
-  real4 acceleration, spin_rate;
-  // Means over the last steps: of a light body's two accelerations, and of any other's force and torque,
-  // without gravity and contacts.
-  real4 linear_mean, angular_mean;
-  real4 inertia[3];  // the first w: 1 for a light body
-  real4 moves;       // 1 for each free axis; w: the mass
-  real4 turns;       // the same; w: the number of steps that the means are taken over
-} Body;
+// The structs Frame, Body and Sum are defined in plugins/boundaries/solids/shared_structs.cpp.
 
 bool is_light(const Body* body) { return body->inertia[0].w > 0; }
 
