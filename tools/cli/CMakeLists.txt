@@ -1,20 +1,17 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(ZLIB REQUIRED)
 
 add_executable(sphagnum_command)
 add_executable(sphagnum::command ALIAS sphagnum_command)
 set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum
                                                   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-sphagnum_sources(sphagnum_command . commands reference regression)
+sphagnum_sources(sphagnum_command . commands)
 sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.yaml
                ${PROJECT_SOURCE_DIR}/scenes/dam_break_2d.yaml)
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
 sphagnum_embed(sphagnum_command ${templates})
 target_include_directories(sphagnum_command PRIVATE .)
-target_link_libraries(sphagnum_command PRIVATE sphagnum::vtk CLI11::CLI11 nlohmann_json::nlohmann_json
-                                               spdlog::spdlog VTK::CommonMisc VTK::IOXML VTK::IOXMLParser ZLIB::ZLIB)
+target_link_libraries(sphagnum_command PRIVATE sphagnum::services CLI11::CLI11 spdlog::spdlog)
 
 if(SPHAGNUM_MPI)
   target_link_libraries(sphagnum_command PRIVATE sphagnum::mpi)

@@ -46,12 +46,6 @@ std::filesystem::path own_prefix();
 Registry all_plugins();
 /// The request's parameters, device and log; no output.
 SimulationOptions options_of(const Request& request, const Ranks& ranks = {});
-bool is_yaml(const std::filesystem::path& path);
-/// Tells a scene from a term file or a manifest. What cannot be read counts as one, so that its fault is
-/// shown.
-bool is_scene(const std::filesystem::path& path);
-/// Refuses a mistake under the scene's `test`, which the library does not read.
-void check_test_key(const std::string& scene, const Simulation& simulation);
 
 /// From now on SIGINT, SIGTERM, SIGHUP and SIGUSR1 are only noted. A second SIGINT or SIGTERM ends the
 /// program at once.

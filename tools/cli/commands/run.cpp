@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <sphagnum/services/regression.hpp>
 
 #include "commands.hpp"
 #include "progress.hpp"

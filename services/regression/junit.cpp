@@ -2,10 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sphagnum/services/regression.hpp>
 
-#include "verdict.hpp"
-
-namespace sphagnum::regression {
+namespace sphagnum {
 namespace {
 
 std::string as_xml(std::string_view text) {
@@ -23,11 +22,11 @@ std::string as_xml(std::string_view text) {
 
 }  // namespace
 
-void write_junit(const std::filesystem::path& path, const std::vector<Verdict>& verdicts) {
-  using enum Verdict::Status;
+void write_junit_report(const std::filesystem::path& path, const std::vector<RegressionVerdict>& verdicts) {
+  using enum RegressionVerdict::Status;
   std::string cases;
   double seconds = 0;
-  for (const Verdict& verdict : verdicts) {
+  for (const RegressionVerdict& verdict : verdicts) {
     seconds += verdict.seconds;
     cases += fmt::format("    <testcase classname=\"sphagnum\" name=\"{}\" time=\"{:.3f}\">",
                          as_xml(verdict.scene.string()), verdict.seconds);
@@ -46,10 +45,10 @@ void write_junit(const std::filesystem::path& path, const std::vector<Verdict>& 
           "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
           "  <testsuite name=\"sphagnum\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.3f}\">\n"
           "{}  </testsuite>\n</testsuites>\n",
-          verdicts.size(), std::ranges::count(verdicts, failed, &Verdict::status),
-          std::ranges::count(verdicts, bad_input, &Verdict::status), seconds, cases),
+          verdicts.size(), std::ranges::count(verdicts, failed, &RegressionVerdict::status),
+          std::ranges::count(verdicts, bad_input, &RegressionVerdict::status), seconds, cases),
       path);
   close_checked(file, path);
 }
 
-}  // namespace sphagnum::regression
+}  // namespace sphagnum

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <sphagnum/services/reference.hpp>
 
-#include "reference.hpp"
 #include "regression/plan.hpp"
 
-namespace sphagnum::reference {
+namespace sphagnum {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -121,7 +121,7 @@ Json periodic_schema() {
 
 }  // namespace
 
-std::string json_schema(const Registry& registry) {
+std::string scene_json_schema(const Registry& registry) {
   const Json group = keys_schema(
       group_parameters(),
       {{"fill", entries_of("shape")},
@@ -150,4 +150,4 @@ std::string json_schema(const Registry& registry) {
   return schema.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace sphagnum::reference
+}  // namespace sphagnum

@@ -105,7 +105,7 @@ Record read_output(const std::filesystem::path& folder, const Log& log) {
     if (path.extension() != ".csv") continue;
     if (std::optional<Columns> columns = read_columns(path)) {
       record.tables[path.stem()] = std::move(*columns);
-    } else {
+    } else if (log) {
       log(LogLevel::warning, fmt::format("{} is not compared: a table has numbers in columns of distinct "
                                          "names, and the first is 'time'",
                                          path.filename().string()));

@@ -1,10 +1,9 @@
-#include "verdict.hpp"
-
 #include <fmt/format.h>
 
 #include <chrono>
 #include <cstdlib>
 #include <sphagnum/internal/limits.hpp>
+#include <sphagnum/services/regression.hpp>
 
 #include "baseline.hpp"
 #include "compare.hpp"
@@ -39,7 +38,7 @@ class ScratchFolder {
 
 class SceneTest {
  public:
-  SceneTest(const Registry& registry, const fs::path& scene, const TestOptions& options)
+  SceneTest(const Registry& registry, const fs::path& scene, const RegressionOptions& options)
       : options_(options),
         scene_(scene),
         baseline_folder_(fs::path(scene).replace_extension(".baseline")),
@@ -47,7 +46,7 @@ class SceneTest {
         simulation_(registry, scene, simulation_options()),
         plan_(file_, simulation_.world().constants) {}
 
-  void judge(Verdict& verdict) {
+  void judge(RegressionVerdict& verdict) {
     const std::optional<Record> baseline = options_.update ? std::nullopt : read_baseline(baseline_folder_);
     const Record record = run();
     check_tolerances(plan_, record);
@@ -70,7 +69,7 @@ class SceneTest {
     if (failures.empty()) {
       verdict.lines = {remark};
     } else {
-      verdict.status = Verdict::Status::failed;
+      verdict.status = RegressionVerdict::Status::failed;
     }
   }
 
@@ -88,7 +87,7 @@ class SceneTest {
     for (double time = simulation_.time(); simulation_.steps() != plan_.steps && simulation_.step();
          time = simulation_.time()) {
       longest_step_ = std::max(longest_step_, simulation_.time() - time);
-      if (options_.is_interrupted()) throw Error("the test was interrupted");
+      if (options_.is_interrupted && options_.is_interrupted()) throw Error("the test was interrupted");
     }
     simulation_.finish();
     Record record = read_output(output_.path(), options_.simulation.log);
@@ -109,8 +108,8 @@ class SceneTest {
       failures.push_back(difference.message);
       if (points == nullptr && difference.points) points = &*difference.points;
     }
-    if (points != nullptr) {
-      fs::create_directories(options_.differences.parent_path());
+    if (points != nullptr && !options_.differences.empty()) {
+      if (options_.differences.has_parent_path()) fs::create_directories(options_.differences.parent_path());
       write_points(options_.differences, *points);
       failures.push_back(fmt::format("the differences at t = {:.9g} s are in {}", points->time,
                                      options_.differences.string()));
@@ -122,7 +121,7 @@ class SceneTest {
 
   std::string store(const Record& record) const {
     const std::size_t bytes = write_baseline(baseline_folder_, record, simulation_.device().info().name);
-    if (bytes > large_baseline_bytes) {
+    if (bytes > large_baseline_bytes && options_.simulation.log) {
       options_.simulation.log(
           LogLevel::warning,
           fmt::format("{} is large; under the scene's 'test', lower 'steps' or 'set' a coarser spacing",
@@ -132,7 +131,7 @@ class SceneTest {
                        baseline_folder_.string());
   }
 
-  const TestOptions& options_;
+  const RegressionOptions& options_;
   fs::path scene_;
   fs::path baseline_folder_;
   Setting file_;
@@ -144,22 +143,36 @@ class SceneTest {
 };
 
 }  // namespace
+}  // namespace sphagnum::regression
 
-Verdict test_scene(const Registry& registry, const fs::path& scene, const TestOptions& options) {
+namespace sphagnum {
+
+RegressionVerdict run_regression_test(const Registry& registry, const std::filesystem::path& scene,
+                                      const RegressionOptions& options) {
   const auto begin = std::chrono::steady_clock::now();
-  Verdict verdict{scene};
+  RegressionVerdict verdict{scene};
   try {
+    if (options.update && !options.simulation.parameters.empty()) {
+      throw InputError({scene.string()},
+                       "a baseline must follow from the scene alone; to record it with other parameters, put "
+                       "them under 'set' in the scene's 'test'");
+    }
     // What an earlier failure left would pass for this one's.
     std::error_code absent;
-    fs::remove(options.differences, absent);
-    SceneTest(registry, scene, options).judge(verdict);
+    std::filesystem::remove(options.differences, absent);
+    regression::SceneTest(registry, scene, options).judge(verdict);
   } catch (const std::exception& error) {
     const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
-    verdict.status = is_input ? Verdict::Status::bad_input : Verdict::Status::failed;
+    verdict.status = is_input ? RegressionVerdict::Status::bad_input : RegressionVerdict::Status::failed;
     verdict.lines.emplace_back(error.what());
   }
   verdict.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
   return verdict;
 }
 
-}  // namespace sphagnum::regression
+void check_test_key(const std::filesystem::path& scene, const Simulation& simulation) {
+  [[maybe_unused]] const regression::Plan plan(read_yaml({scene.native(), read_source(scene)}),
+                                               simulation.world().constants);
+}
+
+}  // namespace sphagnum

@@ -2,12 +2,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sphagnum/services/reference.hpp>
 #include <sstream>
 
-#include "reference.hpp"
 #include "regression/plan.hpp"
 
-namespace sphagnum::reference {
+namespace sphagnum {
 namespace {
 
 struct Topic {
@@ -100,7 +100,7 @@ std::string as_cell(const std::string& text) {
 
 }  // namespace
 
-std::string overview(const Registry& registry) {
+std::string scene_reference_overview(const Registry& registry) {
   std::string text;
   for (const Chapter& chapter : chapters_of(registry)) {
     text += chapter.title + "\n";
@@ -110,7 +110,7 @@ std::string overview(const Registry& registry) {
   return text + "\n'sphagnum stages NAME' shows the keys of each.\n";
 }
 
-std::string description(const Registry& registry, const std::string& name) {
+std::string scene_reference_entry(const Registry& registry, const std::string& name) {
   std::string text;
   std::vector<std::string> names;
   for (const Chapter& chapter : chapters_of(registry)) {
@@ -131,7 +131,7 @@ std::string description(const Registry& registry, const std::string& name) {
                   suggestion(name, names)));
 }
 
-std::string markdown_page(const Registry& registry) {
+std::string scene_reference_markdown(const Registry& registry) {
   std::string contents;
   std::string text;
   for (const Chapter& chapter : chapters_of(registry)) {
@@ -163,4 +163,4 @@ the plugins of a scene.
                      contents, text);
 }
 
-}  // namespace sphagnum::reference
+}  // namespace sphagnum
