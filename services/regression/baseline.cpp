@@ -89,7 +89,9 @@ Record from_document(const json& document) {
     for (const auto& [column, list] : columns.items()) {
       if (list.size() != columns.at("time").size())
         throw Error(fmt::format("'{}' has the wrong length", column));
-      record.tables[name][column] = from_list(list);
+      // Release 0.1 kept any quotes and blanks around a column's name.
+      const std::vector<std::string> bare = cells_of(column);
+      record.tables[name][bare.size() == 1 ? bare[0] : column] = from_list(list);
     }
   }
   return record;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <numeric>
+#include <sphagnum/internal/limits.hpp>
+#include <sphagnum/support/table_records.hpp>
 #include <sstream>
 
 #include "vtk_files.hpp"
@@ -28,26 +30,21 @@ Values values_of(const Field& field) {
   return padded;
 }
 
-std::vector<std::string> cells_of(const std::string& line) {
-  std::vector<std::string> cells;
-  std::istringstream stream(line);
-  for (std::string cell; std::getline(stream, cell, ',');) cells.push_back(cell);
-  return cells;
-}
-
-/// Nothing, unless it has numbers under a header that starts with `time`.
+/// Nothing, unless it has bare numbers under a header that starts with `time`. This must not become more
+/// lenient: a table that a released baseline left out would then count as a difference.
 std::optional<Columns> read_columns(const std::filesystem::path& path) {
   std::istringstream lines(read_file(path));
   std::string line;
   std::getline(lines, line);
   const std::vector<std::string> names = cells_of(line);
-  if (names.empty() || names[0] != "time") return {};
+  const auto has_comma = [](const std::string& name) { return name.find(',') != std::string::npos; };
+  if (!(line + ",").starts_with("time,") || std::ranges::any_of(names, has_comma)) return {};
   Columns columns;
   for (const std::string& name : names) columns[name];
   if (columns.size() != names.size()) return {};
   while (std::getline(lines, line)) {
     const std::vector<std::string> cells = cells_of(line);
-    if (cells.size() != names.size()) return {};
+    if (cells.size() != names.size() || line.find_first_of(" \t\r\"") != std::string::npos) return {};
     for (std::size_t k = 0; k < cells.size(); ++k) {
       const char* end = cells[k].data() + cells[k].size();
       if (std::from_chars(cells[k].data(), end, columns[names[k]].emplace_back()).ptr != end) return {};
@@ -57,6 +54,18 @@ std::optional<Columns> read_columns(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+std::vector<std::string> cells_of(std::string_view line) {
+  std::vector<std::string> cells;
+  // In pieces, since a line of probes can write more columns than Records takes at once.
+  while (!line.empty()) {
+    const std::string_view piece = line.substr(0, line.find(',', limits::table_columns - 1));
+    Records row({"", piece}, ',');
+    if (row.next()) cells.insert(cells.end(), row.cells().begin(), row.cells().end());
+    line.remove_prefix(std::min(piece.size() + 1, line.size()));
+  }
+  return cells;
+}
 
 void shorten(std::vector<double>& numbers) {
   std::array<char, 32> digits{};

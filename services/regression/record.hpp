@@ -37,6 +37,8 @@ std::map<std::string, Frame> frames_of(const Simulation& simulation);
 /// The series and tables in a run's output folder.
 Record read_output(const std::filesystem::path& folder, const Log& log);
 
+/// Splits a line of CSV. The cells lose their quotes, and the blanks around them.
+std::vector<std::string> cells_of(std::string_view line);
 /// Gives numbers of single precision the fewest digits that tell them apart, which halves a baseline.
 void shorten(std::vector<double>& numbers);
 void sort_by_id(Frame& frame);
