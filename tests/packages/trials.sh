@@ -58,6 +58,7 @@ in_python() {
   python -c "
 import importlib.resources, ssl, sphagnum
 assert sphagnum.KDTree([[0, 0], [3, 4]]).query([3, 0], 2)[0].tolist() == [3, 4]
+assert sphagnum.estimate_scene(sphagnum.examples() / 'dam_break_2d.yaml', trial=False).steps > 0
 assert all((importlib.resources.files(sphagnum) / name).is_file() for name in ('py.typed', '_native.pyi'))"
 }
 

@@ -18,7 +18,7 @@ pybind11_add_module(sphagnum_python NO_EXTRAS)
 sphagnum_sources(sphagnum_python native)
 # The bindings only hand whole arrays on, so optimising them would gain nothing.
 target_compile_options(sphagnum_python PRIVATE -O0)
-target_link_libraries(sphagnum_python PRIVATE sphagnum::vtk)
+target_link_libraries(sphagnum_python PRIVATE sphagnum::services)
 add_dependencies(sphagnum_python sphagnum_command)
 
 set(package ${PROJECT_BINARY_DIR}/python/sphagnum)

@@ -25,6 +25,7 @@ struct Rows {
   std::vector<std::byte> bytes;
 };
 
+void bind_services(py::module_& module);
 void bind_simulation(py::module_& module);
 void bind_toolkit(py::module_& module);
 

@@ -55,6 +55,7 @@ PYBIND11_MODULE(_native, module) {
   module.def("send_threads_out", send_threads_out);
   py::class_<Rows>(module, "Rows", py::buffer_protocol()).def_buffer(view_of);
   bind_errors(module);
+  bind_services(module);
   bind_simulation(module);
   bind_toolkit(module);
 }

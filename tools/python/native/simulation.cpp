@@ -5,6 +5,7 @@
 #include <sphagnum/solids.hpp>
 
 #include "bindings.hpp"
+#include "messages.hpp"
 #include "without_gil.hpp"
 
 namespace sphagnum::python {
@@ -40,10 +41,7 @@ class Host {
                                     .overwrite = overwrite,
                                     .resume = resume,
                                     .accept_changes = accept_changes,
-                                    .log = [this](LogLevel level, const std::string& message) {
-                                      const std::scoped_lock lock(logging_);
-                                      messages_.emplace_back(level == LogLevel::warning, message);
-                                    }};
+                                    .log = messages_.log()};
     if (text) {
       simulation_.emplace(all_plugins(), Source{name, *text}, options);
     } else {
@@ -77,14 +75,7 @@ class Host {
     if (simulation_) simulation_->cancel();
   }
 
-  py::list take_messages() {
-    std::unique_lock lock(logging_);
-    const auto taken = std::exchange(messages_, {});
-    lock.unlock();
-    py::list list;
-    for (const auto& [is_warning, text] : taken) list.append(py::make_tuple(is_warning, py::bytes(text)));
-    return list;
-  }
+  py::list take_messages() { return messages_.take(); }
 
   void hear_each_step() {
     const Turn turn(*this);
@@ -114,8 +105,7 @@ class Host {
   }
 
   std::recursive_mutex use_;
-  std::mutex logging_;
-  std::vector<std::pair<bool, std::string>> messages_;
+  Messages messages_;
   py::handle listener_;
   int stepping_calls_ = 0;
   /// Taking the GIL from a busy thread costs 5 ms, so it is done seldom.

@@ -2,10 +2,13 @@
 
 from . import _native
 from ._devices import DeviceInfo, devices
+from ._estimates import SceneEstimate, estimate_scene
 from ._gradients import cloud_gradient, volume_gradient
 from ._installed import examples
 from ._native import Error, InputError, Snapshot
 from ._plots import plot_frame, plot_table
+from ._reference import scene_reference, scene_schema
+from ._regression import RegressionVerdict, run_regression_test
 from ._results import Frame, Series, read_frame, read_series, read_table
 from ._searches import KDTree, NeighborLists, nearest, neighbor_lists
 from ._simulation import Simulation
@@ -22,11 +25,14 @@ __all__ = [
     "Load",
     "NeighborLists",
     "Pose",
+    "RegressionVerdict",
+    "SceneEstimate",
     "Series",
     "Simulation",
     "Snapshot",
     "cloud_gradient",
     "devices",
+    "estimate_scene",
     "examples",
     "nearest",
     "neighbor_lists",
@@ -35,5 +41,8 @@ __all__ = [
     "read_frame",
     "read_series",
     "read_table",
+    "run_regression_test",
+    "scene_reference",
+    "scene_schema",
     "volume_gradient",
 ]

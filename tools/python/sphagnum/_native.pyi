@@ -17,6 +17,38 @@ class Snapshot: ...
 def devices() -> list[tuple[str, str, str, bool, bool, bool, int, int]]: ...
 def send_threads_out() -> None: ...
 
+class Messages:
+    def __init__(self) -> None: ...
+    def take(self) -> list[tuple[bool, bytes]]: ...
+
+def test_scene(
+    messages: Messages,
+    scene: bytes,
+    parameters: dict[str, str],
+    device: str,
+    update: bool,
+    differences: bytes,
+    listener: Callable[[], None],
+    /,
+) -> tuple[int, list[bytes], float]: ...
+def estimate_scene(
+    messages: Messages,
+    name: bytes,
+    text: str | None,
+    parameters: dict[str, str],
+    device: str,
+    trial: bool,
+    /,
+) -> tuple[
+    list[tuple[str, int]],
+    tuple[float, float, float, float],
+    tuple[float, float, bool] | None,
+]: ...
+def schema_text(messages: Messages, plugins: list[bytes], /) -> bytes: ...
+def reference_text(
+    messages: Messages, plugins: list[bytes], name: str | None, markdown: bool, /
+) -> bytes: ...
+
 class Toolkit:
     def __init__(self, choice: str, /) -> None: ...
     def nearest(

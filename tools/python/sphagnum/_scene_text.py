@@ -54,5 +54,9 @@ class SceneText:
                 ) from None
 
 
+def parameter_texts(parameters: Mapping[str, float | str] | None) -> dict[str, str]:
+    return {name: str(value) for name, value in (parameters or {}).items()}
+
+
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False)

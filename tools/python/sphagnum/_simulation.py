@@ -1,7 +1,6 @@
 """A simulation whose loop the caller owns."""
 
 import atexit
-import logging
 import os
 import threading
 import weakref
@@ -15,18 +14,11 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arrays import Array, numbers, reals
 from ._devices import DeviceChoice, choice_text, claim_driver
+from ._messages import log_messages, reporting
 from ._native import Error, InputError, Snapshot
 from ._results import PathLike
-from ._scene_text import SceneText
+from ._scene_text import SceneText, parameter_texts
 from ._solids import Load, Pose, pose_from, vectors_of
-
-_logger = logging.getLogger("sphagnum")
-_KEYWORDS = {
-    "--accept-changes": "accept_changes=True",
-    "--out": "output_folder=",
-    "--overwrite": "overwrite=True",
-    "--resume": "resume=True",
-}
 
 
 def _id_array(ids: ArrayLike) -> Array:
@@ -70,7 +62,7 @@ class Simulation:
             host.open(
                 os.fsencode(scene),
                 self._dict.text if self._dict else None,
-                {name: str(value) for name, value in (parameters or {}).items()},
+                parameter_texts(parameters),
                 choice_text(device),
                 os.fsencode(output_folder or ""),
                 overwrite,
@@ -263,27 +255,11 @@ class Simulation:
         claim_driver()
         if threading.current_thread().daemon:
             _used_by_daemons.add(self)
-        try:
+        with reporting(self._host.take_messages, self._dict):
             yield self._host
-        except Error as error:
-            error.args = tuple(self._reworded(str(text)) for text in error.args)
-            raise
-        finally:
-            self._log()
-
-    def _reworded(self, message: str) -> str:
-        """In the caller's terms: keywords for the command's flags, and keys for lines."""
-        for flag, keyword in _KEYWORDS.items():
-            message = message.replace(f" {flag}", f" {keyword}")
-        return self._dict.with_keys(message) if self._dict else message
-
-    def _log(self) -> None:
-        for is_warning, text in self._host.take_messages():
-            level = logging.WARNING if is_warning else logging.INFO
-            _logger.log(level, self._reworded(text.decode(errors="replace")))
 
     def _after_step(self) -> None:
-        self._log()
+        log_messages(self._host.take_messages, self._dict)
         for callback in tuple(self._callbacks):
             callback(self)
 
