@@ -25,6 +25,7 @@ TEST_CASE("A library that is built against an installed copy adds a shape, a sch
     CHECK(gaps[step] == Approx(2 * std::sin(std::numbers::pi / 12) * std::pow(0.75, step)).epsilon(1e-5));
 
   CHECK(std::stod(session.expect(0, "build/host")) == Approx(std::pow(0.75, 4)).margin(1e-4));
+  CHECK_THAT(session.expect(0, "build/describe"), says("count: integer; required"));
 
   // Only a header that says so brings in another library's.
   const std::string included = session.expect(0,
