@@ -1,197 +1,85 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
-#include <sphagnum/context.hpp>
+#include <sphagnum/registry.hpp>
 
 #include "internals.hpp"
+#include "parallel/halo_relation.hpp"
+#include "parallel/halo_transform.hpp"
 #include "program/term_file.hpp"
+#include "program/term_uses.hpp"
+#include "runtime/basic_transforms.hpp"
+#include "scheme_recipe.hpp"
+#include "solid_transform.hpp"
 
 namespace sphagnum {
 namespace {
 
-/// The names of the fields that a term reads, and of those that it writes.
-std::pair<std::set<std::string>, std::set<std::string>> fields_named(const Term& term) {
-  std::set<std::string> reads;
-  std::set<std::string> writes;
-  const auto actual = [&](const std::string& name) {
-    return term.aliases.contains(name) ? term.aliases.at(name) : name;
-  };
-  const auto look = [&](const formula::Expression& expression) {
-    if (expression.form == formula::Expression::Form::member) reads.insert(actual(expression.word));
-  };
-  std::vector<const Text*> blocks{&term.start, &term.step};
-  for (const Pass& pass : term.passes) blocks.insert(blocks.end(), {&pass.before, &pass.pair, &pass.after});
-  for (const Text* block : blocks) {
-    for (const formula::Statement& statement : formula::parse_statements(*block)) {
-      formula::walk(statement.value, look);
-      if (statement.action != Action::let) writes.insert(actual(statement.target));
-    }
+/// What the model's messages need to know of the plugins that the scene could have used.
+void note_known_names(const Registry& registry, Model& model) {
+  for (const auto& entry : registry.materials) model.materials.push_back(entry.first);
+  for (const auto& [name, type] : registry.stages) {
+    if (!type.recipe) continue;
+    for (const SchemeFile::Definition& definition : type.recipe->file.definitions)
+      model.definers[definition.name.value] = name;
   }
-  if (!term.time_step.empty()) formula::walk(formula::parse_expression(term.time_step), look);
-  for (const NativePass& pass : term.native_passes) {
-    for (const Text& name : pass.reads) reads.insert(name.value);
-    for (const Text& name : pass.neighbor_reads) reads.insert(name.value);
-    for (const Text& name : pass.writes) writes.insert(name.value);
-  }
-  return {reads, writes};
 }
 
 }  // namespace
 
-Vector World::up() const {
-  const double strength = std::hypot(gravity[0], gravity[1], gravity[2]);
-  if (strength == 0) return dimensions == 2 ? Vector{0, 1, 0} : Vector{0, 0, 1};
-  return {-gravity[0] / strength, -gravity[1] / strength, -gravity[2] / strength};
-}
-
-Vector World::separation(const Vector& point, const Vector& other) const {
-  Vector result{};
-  for (std::size_t axis = 0; axis < axes(); ++axis) {
-    const double direct = point[axis] - other[axis];
-    result[axis] = period(axis) > 0 ? std::remainder(direct, period(axis)) : direct;
-  }
-  return result;
-}
-
-void declare_fields(const Term& term) {
-  for (const Groups* groups : {&term.groups, &term.from}) {
-    for (Group* group : *groups) {
-      for (FieldDeclaration field : term.fields) {
-        const FieldDeclaration rate{
-            .name = field.rate, .type = field.type, .role = FieldRole::rate, .where = field.where};
-        if (groups == &term.from) field.rate.clear();
-        group->declare(field);
-        if (!rate.name.empty()) group->declare(rate);
-      }
-    }
-  }
-}
-
 Context::Context(Device of_device, World of_world, const Registry& registry, Log of_log, Ranks of_ranks)
-    : device(std::move(of_device)),
-      ranks(std::move(of_ranks)),
-      world(std::move(of_world)),
-      log(of_log ? std::move(of_log) : [](LogLevel, const std::string&) {}),
+    : internals_(
+          new Internals{.registry = registry,
+                        .model = {.device = std::move(of_device),
+                                  .ranks = std::move(of_ranks),
+                                  .world = std::move(of_world),
+                                  .log = of_log ? std::move(of_log) : [](LogLevel, const std::string&) {}}}),
+      device(internals_->model.device),
+      ranks(internals_->model.ranks),
+      world(internals_->model.world),
+      log(internals_->model.log),
+      groups(internals_->model.groups),
       output(ranks.index() == 0),
-      time(world.start_time),
-      internals_(new Internals{.registry = registry}) {}
-
-Context::~Context() = default;
-
-Group& Context::group(const Text& name) const {
-  const auto found = std::ranges::find(groups, name.value, &Group::name);
-  if (found != groups.end()) return **found;
-  std::vector<std::string> names;
-  std::ranges::transform(groups, std::back_inserter(names), &Group::name);
-  throw InputError(name.where,
-                   fmt::format("there is no group '{}'; {}", name.value, suggestion(name.value, names)));
+      time(internals_->model.time),
+      steps(internals_->model.steps),
+      support(internals_->model.support),
+      definitions(internals_->model.definitions) {
+  Model& model = internals_->model;
+  note_known_names(registry, model);
+  model.make_relation = [this](bool is_shared) -> std::unique_ptr<Relation> {
+    std::unique_ptr<PairSearch> made = internals_->registry.make_search(*this);
+    if (!ranks.is_split()) return std::make_unique<Relation>(std::move(made));
+    return std::make_unique<HaloRelation>(std::move(made), world, ranks,
+                                          is_shared ? &internals_->partition : nullptr);
+  };
+  model.transforms = {domain_transform(model), term_steps_transform(model), solid_transform(*this),
+                      buffer_transform(model, internals_->buffers), finite_check_transform(model)};
+  if (ranks.is_split()) model.transforms.push_back(halo_transform(model, internals_->partition));
 }
 
-Groups Context::select(const std::vector<Text>& names) const {
-  std::vector<std::string> valid{"fluid", "wall", "body", "points"};
-  std::ranges::transform(groups, std::back_inserter(valid), &Group::name);
-  for (const Text& name : names) {
-    if (std::ranges::count(valid, name.value) > 0) continue;
-    throw InputError(name.where, fmt::format("there is no group or kind '{}'; {}", name.value,
-                                             suggestion(name.value, valid)));
-  }
-  Groups chosen;
-  std::ranges::copy_if(groups, std::back_inserter(chosen), [&](const Group* group) {
-    return std::ranges::any_of(names, [&](const Text& name) {
-      return name.value == group->name() || name.value == name_of(group->kind());
-    });
-  });
-  return chosen;
+// Plugins' objects go first, while all that they may refer to is still there.
+Context::~Context() {
+  internals_->stretches.clear();
+  internals_->solids.reset();
+  internals_->model.shared_relation.reset();
 }
 
-Groups Context::select(const Options& options) const {
-  if (options.has("groups")) return select(options.names("groups"));
-  const Groups fluids = of_kind(GroupKind::fluid);
-  return fluids.empty() ? groups : fluids;
-}
-
-Groups Context::of_kind(GroupKind kind) const {
-  Groups chosen;
-  std::ranges::copy_if(groups, std::back_inserter(chosen),
-                       [&](const Group* group) { return group->kind() == kind; });
-  return chosen;
-}
-
-const Region& Context::region(const Group& group) const {
-  return internals_->regions.at(static_cast<std::size_t>(std::ranges::find(groups, &group) - groups.begin()));
-}
-
-Term Context::read_term(Source file) const {
-  const TermFile term_file(file);
-  return term_file.instantiate(
-      *this, Options({}, term_file.stage_parameters(), world.constants, term_file.term.name));
-}
-
-void Context::add_term(Term term) {
-  if (term.stage.empty()) term.stage = term.name;
-  declare_fields(term);
-  // A copy, since the function replaces itself while it makes a plugin.
-  if (const auto add_part = internals_->add_scheme_part) return add_part(std::move(term));
-  internals_->terms.push_back(std::move(term));
-}
-
-const std::deque<Term>& terms_of(const Context& context) { return context.internals().terms; }
-
-std::vector<const OpenBoundary*> open_boundaries_of(const Context& context) {
-  std::vector<const OpenBoundary*> boundaries;
-  for (const auto& entry : context.internals().open_boundaries) boundaries.push_back(entry.second);
-  return boundaries;
-}
-
-void set_energy_model(Context& context, EnergyModel model) {
-  context.internals().energy_model = std::move(model);
-}
-
-bool Context::terms_mention(const std::string& field) const {
-  return std::ranges::any_of(internals_->terms,
-                             [&](const Term& term) { return fields_named(term).first.contains(field); });
-}
-
-std::set<std::string> Context::stages_writing(const Group& group, const std::string& field) const {
-  std::set<std::string> stages;
-  for (const Term& term : internals_->terms) {
-    if (std::ranges::count(term.groups, &group) > 0 && fields_named(term).second.contains(field))
-      stages.insert(term.stage);
-  }
-  return stages;
-}
-
+Group& Context::group(const Text& name) const { return internals_->model.group(name); }
+Groups Context::select(const std::vector<Text>& names) const { return internals_->model.select(names); }
+Groups Context::select(const Options& options) const { return internals_->model.select(options); }
+Groups Context::of_kind(GroupKind kind) const { return internals_->model.of_kind(kind); }
+PairSearch& Context::search() { return internals_->model.relation().search(); }
+Solids& Context::solids() const { return *internals_->solids; }
+int Context::lanes() const { return internals_->model.lanes(); }
 bool Context::is_initialised(const Field& field) const { return internals_->initialised.contains(&field); }
 
-Evaluation& Context::evaluation(EvaluationPlan plan) {
-  return *internals_->evaluations.emplace_back(
-      std::make_unique<FusedEvaluation>(*this, Purpose::rates, std::move(plan)));
-}
-
-HaloSearch& shared_search(Context& context) {
-  Context::Internals& internals = context.internals();
-  if (!internals.search)
-    internals.search.emplace(internals.registry.make_search(context), context.world, context.ranks,
-                             &internals.partition);
-  return *internals.search;
-}
-
-PairSearch& Context::search() { return shared_search(*this).search(); }
-
-Solids& Context::solids() const { return *internals_->solids; }
-
-int Context::lanes() const {
-  if (!device.uses_vectors()) return 1;
-  const int width = device.info().vector_width / (world.real == Scalar::float64 ? 2 : 1);
-  return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(width, 4, 16))));
+std::string Context::describe_particle(const Group& group, std::size_t index) const {
+  return internals_->model.describe_particle(group, index);
 }
 
 std::size_t Context::field_bytes() const {
   std::set<const Field*> written;
-  for (const auto& evaluation : internals_->evaluations) {
-    for (const Field* field : evaluation->fields_written()) written.insert(field);
+  for (const auto& stretch : internals_->stretches) {
+    for (const Field* field : stretch->work.fields_written()) written.insert(field);
   }
   std::size_t bytes = 0;
   for (const Group* group : groups) {
@@ -204,15 +92,52 @@ std::size_t Context::field_bytes() const {
   return bytes;
 }
 
-std::string Context::describe_particle(const Group& group, std::size_t index) const {
-  const auto position = visit_scalar(world.real, [&](auto zero) {
-    const auto row = group.position().values().read<decltype(zero)>(index, 1);
-    std::vector<double> absolute(row.begin(), row.end());
-    for (std::size_t axis = 0; axis < absolute.size(); ++axis) absolute[axis] += world.origin.at(axis);
-    return absolute;
-  });
-  return fmt::format("particle {} of '{}' at ({:.7g})", group.id().values().read<std::int32_t>(index, 1)[0],
-                     group.name(), fmt::join(position, ", "));
+const Region& Context::region(const Group& group) const {
+  return internals_->regions.at(static_cast<std::size_t>(std::ranges::find(groups, &group) - groups.begin()));
+}
+
+Term Context::read_term(Source file) const {
+  const TermFile term_file(file);
+  return term_file.instantiate(
+      internals_->model, Options({}, term_file.stage_parameters(), world.constants, term_file.term.name),
+      internals_->replaced_part);
+}
+
+void Context::add_term(Term term) {
+  if (term.stage.empty()) term.stage = term.name;
+  term.role.stage_key = internals_->stage_key;
+  if (internals_->replaced_part != nullptr) term.role.part_names = internals_->replaced_part->role.part_names;
+  declare_fields(term);
+  // A copy, since the function replaces itself while it makes a plugin.
+  if (const auto add_part = internals_->add_scheme_part) return add_part(std::move(term));
+  keep_term(internals_->model, std::move(term));
+}
+
+void keep_term(Model& model, Term term) {
+  const auto is_taken = [&](const Term& other) { return other.role.key == term.role.key; };
+  for (int count = 1; count == 1 || std::ranges::any_of(model.terms, is_taken); ++count)
+    term.role.key = fmt::format("{} {} {}", term.role.stage_key, term.name, count);
+  model.terms.push_back(std::move(term));
+}
+
+bool Context::terms_mention(const std::string& field) const {
+  return std::ranges::any_of(internals_->model.terms,
+                             [&](const Term& term) { return TermUses(term).fields_read.contains(field); });
+}
+
+std::set<std::string> Context::stages_writing(const Group& group, const std::string& field) const {
+  std::set<std::string> stages;
+  for (const Term& term : internals_->model.terms) {
+    if (has_group(term.groups, &group) && TermUses(term).fields_written.contains(field))
+      stages.insert(term.stage);
+  }
+  return stages;
+}
+
+const std::deque<Term>& terms_of(const Context& context) { return model_of(context).terms; }
+
+void set_energy_model(Context& context, EnergyModel model) {
+  context.internals().energy_model = std::move(model);
 }
 
 }  // namespace sphagnum

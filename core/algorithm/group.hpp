@@ -1,6 +1,6 @@
 #pragma once
 // What the algorithms share: how an array is dealt out to work-groups, and checks of their arguments.
-#include <sphagnum/internal/work_groups.hpp>
+#include <sphagnum/work_groups.hpp>
 
 namespace sphagnum {
 

@@ -3,29 +3,24 @@
 #include <fmt/format.h>
 
 #include "term_scope.hpp"
+#include "transform.hpp"
 
 namespace sphagnum {
 namespace {
 
-void check_write(const Context& context, const Block& block, const TermScope::Change& change) {
-  const FieldDeclaration& field = change.field.declaration();
+void check_write(const Model& model, const Block& block, const TermScope::Change& change) {
+  const FieldDeclaration& field = change.field->declaration();
   const auto refuse = [&](const std::string& why) { throw InputError(change.where, why); };
-  if (&change.field == &block.group->id())
+  if (change.field == &block.group->id())
     refuse("'id' is permanent and read-only; keep your number in a field of your own");
-  if (context.solids().moves(*block.group) && block.part != Part::lead && block.part != Part::trail &&
-      (field.name == "position" || field.name == "velocity" || field.name == "acceleration")) {
-    refuse(
-        fmt::format("the '{}' of '{}' follows from its motion as a whole, and is read-only; leave it out of "
-                    "the 'groups' of '{}'",
-                    field.name, block.group->name(), block.term->name));
-  }
+  for (const auto& transform : model.transforms) transform->check_write(block, *change.field, change.where);
   if (!block.is_pass()) return;
   if (block.part == Part::pair && change.action == Action::assign) {
     refuse(
         "'=' cannot stand in 'pair', where each neighbour would undo the last; use +=, -=, min= or max=, or "
         "move it to 'after'");
   }
-  if (&change.field == &block.group->position())
+  if (change.field == &block.group->position())
     refuse("a pass cannot move particles; set 'position' in 'step'");
   if (!field.rate.empty()) {
     refuse(fmt::format(
@@ -35,23 +30,23 @@ void check_write(const Context& context, const Block& block, const TermScope::Ch
   }
 }
 
-void record_write(const Context& context, Block& block, const TermScope::Change& change) {
-  check_write(context, block, change);
+void record_write(const Model& model, Block& block, const TermScope::Change& change) {
+  check_write(model, block, change);
   Access::Write& write =
       block.access.writes
-          .try_emplace(&change.field, change.action, change.where, change.action != Action::assign)
+          .try_emplace(change.field, change.action, change.where, change.action != Action::assign)
           .first->second;
   if (write.action == change.action) return;
   if (block.part == Part::pair) {
     throw InputError(change.where,
                      fmt::format("'{}' is gathered in two ways in one 'pair', so the order of neighbours "
                                  "would matter; use two fields",
-                                 change.field.name()));
+                                 change.field->name()));
   }
   write.commutes = false;
 }
 
-void analyse_native(const Context& context, Block& block) {
+void analyse_native(const Model& model, Block& block) {
   const NativePass& pass = *block.native;
   Access& access = block.access;
   // A C++ stage's names have no place of their own.
@@ -64,29 +59,24 @@ void analyse_native(const Context& context, Block& block) {
     const auto [field, where] = find(*block.group, name);
     // Unlike a rate, scratch is often finished in place, as when a sum is divided by its weight.
     if (field->declaration().role == FieldRole::scratch) access.reads.emplace(field, where);
-    record_write(context, block,
-                 {*field, 0, {}, starts_afresh(*field) ? Action::add : Action::assign, where});
+    record_write(model, block, {field, 0, {}, starts_afresh(*field) ? Action::add : Action::assign, where});
   }
   if (pass.neighbor_reads.empty()) return;
   for (const Group* source : block.term->from) {
     for (const Text& name : pass.neighbor_reads) access.neighbor_reads.insert(find(*source, name));
   }
-  block.radius = radius_of(context, *block.term, *block.group);
+  block.radius = radius_of(model, *block.term, *block.group);
 }
 
 }  // namespace
 
-double radius_of(const Context& context, const Term& term, Group& group) {
+double radius_of(const Model& model, const Term& term, Group& group) {
   formula::Graph graph;
-  const TermScope::Reader read = [&](Field& field, const Location&) {
-    return unknown_value(graph, field, formula::varies::with_self);
-  };
-  const formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
-  return TermScope(graph, context, term, Part::before, {&group, read}, {}, time, time).radius();
+  return TermScope(graph, model, term, Part::before, TermScope::unknown_particle(graph, &group)).radius();
 }
 
-void analyse(const Context& context, Block& block) {
-  if (block.native != nullptr) return analyse_native(context, block);
+void analyse(const Model& model, Block& block) {
+  if (block.native != nullptr) return analyse_native(model, block);
   formula::Graph graph;
   Access& access = block.access;
   // The components that this block has set so far.
@@ -99,22 +89,21 @@ void analyse(const Context& context, Block& block) {
     access.neighbor_reads.emplace(&field, where);
     return unknown_value(graph, field, formula::varies::with_neighbor);
   };
-  const formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
   // With no neighbours at all, the sums still start afresh; the group itself then stands in for the check.
   const bool has_sources = block.part == Part::pair && !block.term->from.empty();
   for (Group* source :
        has_sources ? block.term->from : Groups{block.part == Part::pair ? block.group : nullptr}) {
-    TermScope scope(graph, context, *block.term, block.part, {block.group, read_own}, {source, read_neighbor},
-                    time, time);
+    TermScope scope(graph, model, block, {block.group, read_own}, {source, read_neighbor});
     if (has_sources) scope.radius();
     scope.execute(block.statements, [&](const TermScope::Change& change) {
-      record_write(context, block, change);
-      std::set<std::size_t>& components = assigned[&change.field];
+      record_write(model, block, change);
+      std::set<std::size_t>& components = assigned[change.field];
       for (std::size_t k = change.first; k < change.first + change.parts.size(); ++k) {
         if (change.action == Action::assign) components.insert(k);
-        if (!components.empty() && !components.contains(k)) access.reads.emplace(&change.field, change.where);
+        if (!components.empty() && !components.contains(k)) access.reads.emplace(change.field, change.where);
       }
     });
+    access.global_reads.merge(*scope.global_reads);
   }
   if (!has_sources) access.neighbor_reads.clear();
   if (block.part != Part::pair) return;

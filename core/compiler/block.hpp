@@ -1,15 +1,17 @@
 #pragma once
 // A block is one list of statements of one term, for one group: the unit that is ordered and fused.
 #include <set>
-#include <sphagnum/context.hpp>
 
 #include "formula/syntax.hpp"
+#include "particles/field_roles.hpp"
+#include "program/model.hpp"
 
 namespace sphagnum {
 
 using Action = formula::Statement::Action;
 
-/// Where in an evaluation a block stands. `lead` and `trail` are the scheme's own updates.
+/// Where in a stretch a block stands. `lead` and `trail` are the scheme's updates before and after the
+/// passes.
 enum class Part { start, lead, before, pair, after, trail, step };
 
 /// What a block does with fields, each with the first place that does it.
@@ -25,6 +27,8 @@ struct Access {
   std::map<Field*, Location> reads;
   std::map<Field*, Location> neighbor_reads;
   std::map<Field*, Write> writes;
+  /// The results of reductions.
+  std::map<const Global*, Location> global_reads;
 };
 
 struct Block {
@@ -42,22 +46,31 @@ struct Block {
   const NativePass* native = nullptr;
   /// Of a native pass that reads neighbours.
   double radius = 0;
+  /// The compiler has written or rewritten its statements, so they may use internal fields and reductions.
+  bool is_generated = false;
+  /// It belongs to this reduction: it computes what each particle contributes, or it is the native pass that
+  /// combines those values.
+  const Global* reduction = nullptr;
+  /// Among the blocks of its term's pass and part: -1 before the term's own, and 1 after them.
+  int order = 0;
+  /// It is part of an iteration, and so may read what its last round left.
+  bool is_iterated = false;
+  /// What `t` and `dt` stand for, if not what they do in other blocks of its part.
+  const double* time = nullptr;
+  const double* step = nullptr;
 
+  bool is_update() const { return (part == Part::lead || part == Part::trail) && reduction == nullptr; }
   bool is_pass() const { return part >= Part::before && part <= Part::after; }
 };
 
 /// Type-checks a block, finds its access, and refuses what its part may not do.
-void analyse(const Context& context, Block& block);
+void analyse(const Model& model, Block& block);
 
 /// How far a term's neighbours count, for one of its groups.
-double radius_of(const Context& context, const Term& term, Group& group);
+double radius_of(const Model& model, const Term& term, Group& group);
 
 /// Puts the blocks of passes, given in the scene's order, into an order that their reads and writes allow,
 /// and gives them the fewest slots. Refuses cycles, and reads of what an earlier evaluation left.
 void schedule(std::vector<Block>& blocks);
-
-inline bool starts_afresh(const Field& field) {
-  return field.declaration().role == FieldRole::rate || field.declaration().role == FieldRole::scratch;
-}
 
 }  // namespace sphagnum

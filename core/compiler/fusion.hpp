@@ -3,10 +3,8 @@
 // single particles attached to it.
 #include <deque>
 
-#include "block.hpp"
 #include "formula/graph.hpp"
-#include "parallel/halo_search.hpp"
-#include "runtime/faults.hpp"
+#include "work.hpp"
 
 namespace sphagnum {
 
@@ -32,6 +30,8 @@ struct FusedLoop {
   std::vector<Sum> sums;
   /// Where each of the neighbour's values is packed.
   std::map<formula::NodeId, Component> packed;
+  /// If it goes on through the source's particles on other ranks: the group with their copies.
+  Group* remote_source = nullptr;
 
   /// All that is computed for each neighbour.
   std::vector<formula::NodeId> roots() const;
@@ -58,42 +58,20 @@ struct FusedKernel {
   std::vector<const Block*> native_blocks;
 };
 
-/// What an evaluation has to do, checked and in order.
-struct Work {
-  /// A formula of the final state, whose greatest value is wanted.
-  struct Measure {
-    const Term* term;
-    Group* group;
-    formula::Expression formula;
+struct Fusion {
+  /// A result that is the same for all of a group's particles, and is left to the host.
+  struct HostResult {
+    const Group* group;
     std::size_t result;
-    /// It is a limit on the time step, and the result is the greatest reciprocal.
-    bool is_limit;
+    formula::NodeId value;
   };
 
-  /// Those before the passes, the passes, and those after.
-  std::vector<Block> blocks;
-  std::vector<Measure> measures;
-  /// The indices of the results that flag a broken state and a particle outside the domain, if it ends a
-  /// step.
-  std::optional<std::size_t> broken_result;
-  std::optional<std::size_t> outside_result;
-  std::size_t results = 0;
-};
-
-struct Fusion {
   formula::Graph graph;
-  /// The inputs that the host supplies.
-  formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
-  formula::NodeId end_time = graph.input(formula::Kind::real, formula::varies::in_time);
-  formula::NodeId step = graph.input(formula::Kind::real, formula::varies::in_time);
-  /// The time since the last evaluation.
-  formula::NodeId elapsed = graph.input(formula::Kind::real, formula::varies::in_time);
-  /// A limit on the time step at or below this has collapsed.
-  formula::NodeId shortest_step = graph.input(formula::Kind::real, formula::varies::in_time);
   /// In the order of their launches.
   std::deque<FusedKernel> kernels;
-  /// Measures that are the same for all particles, and are left to the host.
-  std::vector<std::pair<const Work::Measure*, formula::NodeId>> host_measures;
+  /// The work's, and then those that extensions have added.
+  std::size_t results = 0;
+  std::vector<HostResult> host_results;
   /// The fields that it only reads, with the values of those that are uniform, and became constants. It holds
   /// while that stays so, so the kernels follow from the present state alone.
   std::map<const Field*, std::optional<std::vector<double>>> assumptions;
@@ -101,12 +79,12 @@ struct Fusion {
   std::map<formula::NodeId, formula::NodeId> neighbor_values;
 };
 
-std::unique_ptr<Fusion> fuse(const Context& context, const Work& work);
+class Extension;
+using Extensions = std::vector<std::unique_ptr<Extension>>;
+
+std::unique_ptr<Fusion> fuse(const Model& model, const Work& work, const Extensions& extensions);
 
 /// Chooses what each kernel packs for the loops that follow it, and adds the stores.
-void pack_records(const Context& context, Fusion& fusion);
-
-/// The internal field that is 1 for particles inside the domain.
-Field& inside_flag(Group& group);
+void pack_records(const Model& model, Fusion& fusion);
 
 }  // namespace sphagnum

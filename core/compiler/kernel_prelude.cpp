@@ -16,13 +16,13 @@ namespace {
 /// Prints the geometry of a pair from the formulas that terms use, so that the two cannot disagree.
 class PairPrinter {
  public:
-  PairPrinter(const Context& context, const Term& term)
-      : dialect_{context.world.real, 1},
+  PairPrinter(const Model& model, const Term& term)
+      : dialect_{model.world.real, 1},
         term_{.name = term.name, .where = term.where},
-        scope_(graph_, context, term_, Part::pair, particle(context, "own", formula::varies::with_self),
-               particle(context, "other", formula::varies::with_neighbor), time_, time_) {
+        scope_(graph_, model, term_, Part::pair, particle(model, "own", formula::varies::with_self),
+               particle(model, "other", formula::varies::with_neighbor)) {
     // Without the plugin's parameters, one of which may well be called `w` or `distance`.
-    term_.radius = {fmt::format("{}", radius_of(context, term, *context.groups[0]))};
+    term_.radius = {fmt::format("{}", radius_of(model, term, *model.groups[0]))};
   }
 
   /// It fills a Pair, and says whether the two are within the radius.
@@ -50,11 +50,11 @@ class PairPrinter {
   }
 
  private:
-  TermScope::Particle particle(const Context& context, const char* name, std::uint8_t varies) {
-    const formula::Value position = unknown_value(graph_, context.groups[0]->position(), varies);
+  TermScope::Particle particle(const Model& model, const char* name, std::uint8_t varies) {
+    const formula::Value position = unknown_value(graph_, model.groups[0]->position(), varies);
     for (std::size_t axis = 0; axis < position.parts.size(); ++axis)
       inputs_[position.parts[axis].id] = fmt::format("{}.s{}", name, axis);
-    return {context.groups[0], [position](Field&, const Location&) { return formula::Value(position); }};
+    return {model.groups[0], [position](Field&, const Location&) { return formula::Value(position); }};
   }
 
   std::string print(formula::Printer& printer, const std::string& text) {
@@ -69,7 +69,6 @@ class PairPrinter {
   }
 
   formula::Graph graph_;
-  formula::NodeId time_ = graph_.input(formula::Kind::real, formula::varies::in_time);
   std::map<formula::NodeId, std::string> inputs_;
   formula::Dialect dialect_;
   Term term_;
@@ -77,7 +76,7 @@ class PairPrinter {
 };
 
 /// The macros with which loops.cl goes through the groups of `from`.
-std::string source_macros(Context& context, const Term& term) {
+std::string source_macros(Model& model, const Term& term) {
   const Groups sources = term.groups.empty() ? Groups{} : term.from;
   std::map<std::string, std::string> choices{{"_first", ""}, {"_is_fluid", ""}};
   std::string parameters;
@@ -88,9 +87,9 @@ std::string source_macros(Context& context, const Term& term) {
       choices[ending] +=
           k + 1 == sources.size() ? value : fmt::format("sphagnum_walk.source == {} ? {} : ", k, value);
     };
-    const PairSearch::Pairs pairs{term.groups[0], sources[k], radius_of(context, term, *term.groups[0])};
-    context.search().require(pairs, term.where);
-    for (const auto& array : context.search().arrays(pairs)) choose(array.first, list + array.first);
+    const PairSearch::Pairs pairs{term.groups[0], sources[k], radius_of(model, term, *term.groups[0])};
+    model.relation().search().require(pairs, term.where);
+    for (const auto& array : model.relation().search().arrays(pairs)) choose(array.first, list + array.first);
     choose("_first", list + "_first");
     choose("_is_fluid", sources[k]->kind() == GroupKind::fluid ? "true" : "false");
   }
@@ -103,9 +102,9 @@ std::string source_macros(Context& context, const Term& term) {
 
 }  // namespace
 
-std::string kernel_prelude(Context& context, const Term& term, const KernelSource& source) {
-  const World& world = context.world;
-  const bool has_kernel = context.definitions.contains("kernel");
+std::string kernel_prelude(Model& model, const Term& term, const KernelSource& source) {
+  const World& world = model.world;
+  const bool has_kernel = model.definitions.contains("kernel");
   const auto uses = [&](const char* name) {
     return std::ranges::count(source.tokens(), name, &Text::value) > 0;
   };
@@ -114,26 +113,22 @@ std::string kernel_prelude(Context& context, const Term& term, const KernelSourc
                       name_of(world.real), has_kernel ? "#define SPHAGNUM_HAS_KERNEL\n" : "",
                       embedded::types_cl.text);
   // These need a radius, which other plugins may go without.
-  if (uses("smoothing_kernel")) text += PairPrinter(context, term).smoothing_kernel();
+  if (uses("smoothing_kernel")) text += PairPrinter(model, term).smoothing_kernel();
   if (uses("NEIGHBORS")) {
-    text += PairPrinter(context, term).meeting(has_kernel);
-    text +=
-        fmt::format("#undef LANES\n#define LANES {}\n{}\n", context.lanes(), context.search().code().text);
-    text += source_macros(context, term);
+    text += PairPrinter(model, term).meeting(has_kernel);
+    text += fmt::format("#undef LANES\n#define LANES {}\n{}\n", model.lanes(),
+                        model.relation().search().code().text);
+    text += source_macros(model, term);
   }
   // They would make good names for fields.
   text += "#undef reals\n#undef integers\n#undef flags\n";
   return text += embedded::loops_cl.text;
 }
 
-std::optional<std::vector<double>> constant_value(const Context& context, const Term& term, Group& group,
+std::optional<std::vector<double>> constant_value(const Model& model, const Term& term, Group& group,
                                                   const Text& formula) {
   formula::Graph graph;
-  const TermScope::Reader read = [&](Field& field, const Location&) {
-    return unknown_value(graph, field, formula::varies::with_self);
-  };
-  const formula::NodeId time = graph.input(formula::Kind::real, formula::varies::in_time);
-  TermScope scope(graph, context, term, Part::before, {&group, read}, {}, time, time);
+  TermScope scope(graph, model, term, Part::before, TermScope::unknown_particle(graph, &group));
   std::vector<double> numbers;
   for (const formula::Number part : scope.lower(formula::parse_expression(formula)).parts) {
     const std::optional<double> number = graph.constant_of(part.id);

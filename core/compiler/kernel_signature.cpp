@@ -12,12 +12,14 @@ using Binding = KernelSignature::Binding;
 constexpr std::string_view neighbor_prefix = "j_";
 
 /// The values that a kernel may ask for, with their types.
-std::map<std::string, ParameterType> value_types(const Term& term) {
+std::map<std::string, ParameterType> value_types(const Model& model, const Term& term) {
   using enum ParameterType;
   std::map<std::string, ParameterType> types{{"gravity", vector}, {"origin", vector}, {"is_fluid", boolean}};
-  for (const char* name :
-       {"t", "dt", "h", "radius", "spacing", "sound_speed", "background_pressure", "rest_density"})
-    types[name] = real;
+  for (const char* name : {"t", "dt", "radius", "spacing", "rest_density"}) types[name] = real;
+  for (const auto* defined : {&model.definers, &model.definitions}) {
+    for (const auto& entry : *defined) types[entry.first] = real;
+  }
+  for (const char* name : {"kernel", "kernel_slope", "support"}) types.erase(name);
   for (const auto& [name, value] : term.parameters) types[name] = value.type;
   return types;
 }
@@ -125,7 +127,7 @@ std::optional<Location> find_second_ring(std::span<const Text> tokens) {
 
 }  // namespace
 
-KernelSignature::KernelSignature(const World& world, const Term& term, NativePass::When of_when,
+KernelSignature::KernelSignature(const Model& model, const Term& term, NativePass::When of_when,
                                  const Kernel& kernel, std::span<const Text> tokens, const Location& where)
     : when(of_when), second_ring(find_second_ring(tokens)) {
   const auto takes = [&](const char* name) {
@@ -135,7 +137,7 @@ KernelSignature::KernelSignature(const World& world, const Term& term, NativePas
     throw InputError(where,
                      "a kernel's arguments start with PARTICLES, and its body is FOR_PARTICLES(i) {...}");
   walks = takes("sphagnum_others");
-  const std::map<std::string, ParameterType> types = value_types(term);
+  const std::map<std::string, ParameterType> types = value_types(model, term);
   for (const Kernel::Parameter& parameter : kernel.parameters()) {
     const std::string& name = parameter.name;
     if (name.starts_with("sphagnum_")) continue;
@@ -150,7 +152,7 @@ KernelSignature::KernelSignature(const World& world, const Term& term, NativePas
     if (is_value) {
       if (name == "dt" && !term.parameters.contains(name) && when != NativePass::When::step)
         refuse("is known only in 'step'; elsewhere add to a rate, which the scheme integrates");
-      check_value(binding, types.at(name), world);
+      check_value(binding, types.at(name), model.world);
       values.push_back(binding);
     } else if (name.starts_with(neighbor_prefix) && !is_declared) {
       if (!walks) refuse("is a field of the neighbours; add NEIGHBORS to the arguments, after PARTICLES");
@@ -166,13 +168,13 @@ KernelSignature::KernelSignature(const World& world, const Term& term, NativePas
   refuse_mixed_indices(*this, tokens);
 }
 
-void KernelSignature::check_fields(const World& world, const Term& term) const {
-  const std::map<std::string, ParameterType> types = value_types(term);
+void KernelSignature::check_fields(const Model& model, const Term& term) const {
+  const std::map<std::string, ParameterType> types = value_types(model, term);
   for (const Group* group : term.groups) {
     for (const Binding& binding : fields) {
       const bool is_field = group->find(binding.name.value) != nullptr;
       if (!is_field && types.contains(binding.name.value))
-        check_value(binding, types.at(binding.name.value), world);
+        check_value(binding, types.at(binding.name.value), model.world);
       if (is_field || binding.parameter.is_pointer) {
         check_field(binding, *group, term);
         if (when == NativePass::When::evaluation) check_writable(binding, *group);

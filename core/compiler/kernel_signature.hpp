@@ -1,8 +1,8 @@
 #pragma once
-#include <sphagnum/context.hpp>
 #include <sphagnum/kernel.hpp>
 
 #include "kernel_source.hpp"
+#include "program/model.hpp"
 
 namespace sphagnum {
 
@@ -15,11 +15,11 @@ struct KernelSignature {
   };
 
   /// Refuses whatever is wrong regardless of the groups' fields.
-  KernelSignature(const World& world, const Term& term, NativePass::When of_when, const Kernel& kernel,
+  KernelSignature(const Model& model, const Term& term, NativePass::When of_when, const Kernel& kernel,
                   std::span<const Text> tokens, const Location& where);
 
   /// Refuses a field that is missing, or has another type.
-  void check_fields(const World& world, const Term& term) const;
+  void check_fields(const Model& model, const Term& term) const;
 
   NativePass::When when;
   /// Where it walks the neighbours of a neighbour, if it does.

@@ -14,15 +14,13 @@ namespace {
 
 class KernelPrinter {
  public:
-  KernelPrinter(const Context& context, HaloSearch* halos, const formula::Graph& graph)
-      : halos_(halos),
-        graph_(graph),
-        dialect_{context.world.real, context.lanes()},
-        printer_(graph, dialect_, body_) {}
+  KernelPrinter(const Model& model, const formula::Graph& graph)
+      : graph_(graph), dialect_{model.world.real, model.lanes()}, printer_(graph, dialect_, body_) {}
 
   KernelText print(std::span<const FusedKernel* const> parts) {
-    if (std::ranges::all_of(parts, [](const FusedKernel* part) { return part->loops.empty(); }))
-      halos_ = nullptr;
+    has_halos_ = std::ranges::any_of(parts, [](const FusedKernel* part) {
+      return !part->loops.empty() && part->loops[0].remote_source != nullptr;
+    });
     for (std::size_t k = 0; k < parts.size(); ++k) {
       body_ += fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
       print_part(*parts[k], k);
@@ -44,7 +42,7 @@ class KernelPrinter {
     printer_.names.clear();
     const std::size_t first_list = text_.lists.size();
     const auto list_of = [&](std::size_t loop) { return fmt::format("list{}", first_list + loop); };
-    if (halos_ != nullptr) {
+    if (has_halos_) {
       body_ += "    uint is_edge = 0;\n";
       for (std::size_t k = 0; k < part.loops.size(); ++k)
         body_ +=
@@ -73,7 +71,7 @@ class KernelPrinter {
 
   std::string parameters(std::size_t parts) const {
     std::vector<std::string> list{"FRAME_PARAMETERS"};
-    if (halos_ != nullptr) list.emplace_back("uint takes_edge");
+    if (has_halos_) list.emplace_back("uint takes_edge");
     for (std::size_t k = 0; k < parts; ++k)
       list.push_back(fmt::format("uint count{0}, uint first_chunk{0}", k));
     for (const auto& [name, field] : text_.fields) {
@@ -138,19 +136,19 @@ class KernelPrinter {
                            sum.action == Action::max ? "-" : "", sum.action == Action::add ? "0" : largest);
     }
     print_walk(loop, list, false);
-    if (halos_ != nullptr) print_walk(loop, "halo_" + list, true);
+    if (has_halos_) print_walk(loop, "halo_" + list, true);
   }
 
-  Field& halo_record(Group& source, const Field& record) {
-    const HaloSearch::Read read{&source, &record};
+  Field& halo_record(const FusedLoop& loop, const Field& record) {
+    const Relation::Read read{loop.pairs.source, &record};
     if (std::ranges::count(text_.halo_reads, read) == 0) text_.halo_reads.push_back(read);
-    return halos_->halo_field(read);
+    return remote_field(*loop.remote_source, record);
   }
 
   /// Adds to the loop's sums, over the source itself or over its halo.
   void print_walk(const FusedLoop& loop, const std::string& list, bool is_halo) {
     PairSearch::Pairs& pairs = text_.lists[list] = loop.pairs;
-    if (is_halo) pairs.source = &halos_->halo_of(*pairs.source);
+    if (is_halo) pairs.source = loop.remote_source;
     const bool is_own_group = pairs.source == pairs.target;
     const std::string limit = fmt::format("(real){:#}{}", loop.pairs.radius * loop.pairs.radius,
                                           dialect_.real == Scalar::float32 ? "f" : "");
@@ -159,8 +157,7 @@ class KernelPrinter {
     body_ += fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list);
     std::set<Field*> records;
     for (const auto& [id, place] : loop.packed) {
-      const std::string array =
-          array_of(is_halo ? halo_record(*loop.pairs.source, *place.field) : *place.field);
+      const std::string array = array_of(is_halo ? halo_record(loop, *place.field) : *place.field);
       const int width = place.field->components();
       if (records.insert(place.field).second)
         body_ += fmt::format("      LOAD_RECORD({}, {}, j);\n", array, width);
@@ -196,7 +193,7 @@ class KernelPrinter {
                          fmt::format(fmt::runtime(update), name, value));
   }
 
-  HaloSearch* halos_;
+  bool has_halos_ = false;
   const formula::Graph& graph_;
   const FusedKernel* part_ = nullptr;
   formula::Dialect dialect_;
@@ -212,9 +209,9 @@ class KernelPrinter {
 
 }  // namespace
 
-KernelText print_kernel(const Context& context, HaloSearch* halos, const formula::Graph& graph,
+KernelText print_kernel(const Model& model, const formula::Graph& graph,
                         std::span<const FusedKernel* const> parts) {
-  return KernelPrinter(context, halos, graph).print(parts);
+  return KernelPrinter(model, graph).print(parts);
 }
 
 }  // namespace sphagnum

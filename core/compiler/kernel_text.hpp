@@ -12,11 +12,11 @@ struct KernelText {
   std::map<std::string, PairSearch::Pairs> lists;
   /// The records that its loops read of halos. If there are any, it takes either the rows that have
   /// neighbours there or the others, as its argument `takes_edge` says.
-  std::vector<HaloSearch::Read> halo_reads;
+  std::vector<Relation::Read> halo_reads;
 };
 
-/// `parts` belong to one wave. `halos` is null on one rank.
-KernelText print_kernel(const Context& context, HaloSearch* halos, const formula::Graph& graph,
+/// `parts` belong to one wave.
+KernelText print_kernel(const Model& model, const formula::Graph& graph,
                         std::span<const FusedKernel* const> parts);
 
 }  // namespace sphagnum

@@ -43,7 +43,7 @@ std::size_t arrays_for(const std::vector<formula::NodeId>& record) {
 
 }  // namespace
 
-void pack_records(const Context& context, Fusion& fusion) {
+void pack_records(const Model& model, Fusion& fusion) {
   std::map<std::size_t, std::vector<FusedLoop*>> readers;
   for (FusedKernel& kernel : fusion.kernels) {
     for (FusedLoop& loop : kernel.loops) readers[loop.packing_kernel].push_back(&loop);
@@ -52,8 +52,8 @@ void pack_records(const Context& context, Fusion& fusion) {
   for (const auto& [index, loops] : readers) {
     FusedKernel& kernel = fusion.kernels[index];
     // A GPU's loop is bound by its loads, and would rather compute again than load one array more.
-    const bool is_hoisted = context.lanes() > 1 || arrays_for(record_for(fusion.graph, loops, true)) <=
-                                                       arrays_for(record_for(fusion.graph, loops, false));
+    const bool is_hoisted = model.lanes() > 1 || arrays_for(record_for(fusion.graph, loops, true)) <=
+                                                     arrays_for(record_for(fusion.graph, loops, false));
     const std::vector<formula::NodeId> record = record_for(fusion.graph, loops, is_hoisted);
     std::map<formula::NodeId, Component> places;
     for (std::size_t first = 0; first < record.size(); first += record_width) {

@@ -13,12 +13,14 @@ class Dependencies {
   explicit Dependencies(std::vector<Block>& blocks) : blocks_(blocks), edges_(blocks.size()) {
     for_each_write(
         [&](std::size_t writer, std::size_t other, Field* field) { order_reader(writer, other, field); });
+    order_readers_of_globals();
     refuse_cycles();
     for_each_write(
         [&](std::size_t writer, std::size_t other, Field* field) { order_writers(writer, other, field); });
   }
 
-  /// Among blocks that are free to run, the first in the scene goes first.
+  /// Among blocks that are free to run, the first in the scene goes first. Reductions wait until no other is
+  /// free, since they end the kernels before them.
   std::vector<std::size_t> order() const {
     std::vector<int> waiting(blocks_.size());
     for (const auto& edges : edges_) {
@@ -26,7 +28,11 @@ class Dependencies {
     }
     std::vector<std::size_t> result;
     while (result.size() < blocks_.size()) {
-      const auto next = static_cast<std::size_t>(std::ranges::find(waiting, 0) - waiting.begin());
+      std::size_t next = 0;
+      const auto rank = [&](std::size_t k) {
+        return std::pair(waiting[k] != 0, blocks_[k].reduction != nullptr);
+      };
+      for (std::size_t k = 1; k < blocks_.size(); ++k) next = rank(k) < rank(next) ? k : next;
       waiting[next] = -1;
       result.push_back(next);
       for (const Edge& edge : edges_[next]) --waiting[edge.to];
@@ -54,6 +60,7 @@ class Dependencies {
  private:
   struct Edge {
     std::size_t to;
+    /// Null where `to` reads the result of a reduction.
     Field* field;
     /// Whether `to` reads what the other wrote, rather than merely having to come second.
     bool needs_result;
@@ -68,7 +75,16 @@ class Dependencies {
     }
   }
 
-  static auto place_in_term(const Block& block) { return std::pair(block.pass, block.part); }
+  static auto place_in_term(const Block& block) { return std::tuple(block.pass, block.part, block.order); }
+
+  void order_readers_of_globals() {
+    for (std::size_t writer = 0; writer < blocks_.size(); ++writer) {
+      for (std::size_t reader = 0; blocks_[writer].native != nullptr && reader < blocks_.size(); ++reader) {
+        if (blocks_[reader].access.global_reads.contains(blocks_[writer].reduction))
+          edges_[writer].push_back({reader, nullptr, true});
+      }
+    }
+  }
 
   void order_reader(std::size_t writer, std::size_t reader, Field* field) {
     const Block& writing = blocks_[writer];
@@ -136,6 +152,13 @@ class Dependencies {
       Location where;
       for (const auto& [from, edge] : path(k, k)) {
         const Access& access = blocks_[edge.needs_result ? edge.to : from].access;
+        if (edge.field == nullptr) {
+          where = access.global_reads.at(blocks_[from].reduction);
+          story +=
+              fmt::format("\n  '{}' reduces that to a global, at {}", blocks_[from].term->name, where.text());
+          continue;
+        }
+        if (blocks_[from].reduction != nullptr && edge.needs_result) continue;
         where = (access.reads.contains(edge.field) ? access.reads : access.neighbor_reads).at(edge.field);
         story += fmt::format(
             fmt::runtime(edge.needs_result ? "\n  '{0}' writes '{2}' of '{3}', which '{1}' reads at {4}"
@@ -159,7 +182,7 @@ void refuse_stale_reads(const std::vector<Block>& blocks) {
   std::set<const Field*> stale;
   for (const Block& block : blocks) {
     for (const auto& write : block.access.writes) {
-      if (!starts_afresh(*write.first)) stale.insert(write.first);
+      if (!starts_afresh(*write.first) && !block.is_iterated) stale.insert(write.first);
     }
   }
   const auto check = [&](const Field* field, const Location& where) {

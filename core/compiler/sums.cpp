@@ -16,6 +16,14 @@ double identity_of(Action action, formula::Kind kind) {
   return action == Action::min ? largest : action == Action::max ? -largest : 0;
 }
 
+void apply_change(const TermScope::Change& change, formula::Value& value) {
+  for (std::size_t k = 0; k < change.parts.size(); ++k) {
+    formula::Number& part = value.parts[change.first + k];
+    part = change.action == Action::assign ? change.parts[k]
+                                           : part.apply(operation_of(change.action), change.parts[k]);
+  }
+}
+
 formula::Number share_of(const FusedKernel& kernel, const Group& source, formula::Number value) {
   formula::Graph& graph = *value.graph;
   const std::vector<formula::NodeId> needs = graph.needed({&value.id, 1});

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <sphagnum/options.hpp>
+
+#include "settings.hpp"
 
 namespace sphagnum {
 namespace {
@@ -43,20 +44,6 @@ std::string decimal_comma_remark(const std::vector<Text>& texts) {
   });
   if (pair == texts.end()) return {};
   return fmt::format("; if '{0},{1}' has a decimal comma, write {0}.{1}", pair[0].value, pair[1].value);
-}
-
-void check_range(const Parameter& parameter, double number, const Location& where) {
-  const auto refuse = [&](const std::string& demand) {
-    throw InputError(where, fmt::format("'{}' must be {}, but it is {}", parameter.name, demand, number));
-  };
-  if (!std::isfinite(number)) refuse("a finite number");
-  if (parameter.type == ParameterType::integer &&
-      (number != std::floor(number) || std::abs(number) > std::numeric_limits<int>::max())) {
-    refuse("a whole number below 2^31");
-  }
-  if ((parameter.positive || parameter.type == ParameterType::interval) && number <= 0) refuse("above zero");
-  if (parameter.min && number < *parameter.min) refuse(fmt::format("at least {}", *parameter.min));
-  if (parameter.max && number > *parameter.max) refuse(fmt::format("at most {}", *parameter.max));
 }
 
 /// Empty if they vary.
@@ -147,6 +134,20 @@ std::vector<double> check_value(const Parameter& parameter, const Setting& setti
 }
 
 }  // namespace
+
+void check_range(const Parameter& parameter, double number, const Location& where) {
+  const auto refuse = [&](const std::string& demand) {
+    throw InputError(where, fmt::format("'{}' must be {}, but it is {}", parameter.name, demand, number));
+  };
+  if (!std::isfinite(number)) refuse("a finite number");
+  if (parameter.type == ParameterType::integer &&
+      (number != std::floor(number) || std::abs(number) > std::numeric_limits<int>::max())) {
+    refuse("a whole number below 2^31");
+  }
+  if ((parameter.positive || parameter.type == ParameterType::interval) && number <= 0) refuse("above zero");
+  if (parameter.min && number < *parameter.min) refuse(fmt::format("at least {}", *parameter.min));
+  if (parameter.max && number > *parameter.max) refuse(fmt::format("at most {}", *parameter.max));
+}
 
 const Setting* Setting::find(std::string_view key) const {
   const auto found = std::ranges::find(keys, key, &Text::value);

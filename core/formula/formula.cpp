@@ -37,24 +37,7 @@ std::vector<double> Formula::evaluate(std::span<const double> variables) const {
   const std::size_t rows = inputs.empty() ? 1 : variables.size() / inputs.size();
   if (rows * inputs.size() != variables.size())
     throw Error("a formula was given an incomplete row of variables");
-  std::vector<double> values(graph.size());
-  const auto value = [&](formula::NodeId id) -> double& { return values[static_cast<std::size_t>(id)]; };
-  std::vector<formula::NodeId> steps;
-  for (const formula::NodeId id : graph.needed(results)) {
-    value(id) = graph[id].constant;
-    if (graph[id].arity > 0) steps.push_back(id);
-  }
-  std::vector<double> output;
-  output.reserve(rows * results.size());
-  for (auto next = variables.begin(); output.size() < rows * results.size();) {
-    for (const formula::NodeId id : inputs) value(id) = *next++;
-    for (const formula::NodeId id : steps) {
-      const auto [a, b, c] = graph[id].slots;
-      value(id) = formula::compute(graph[id].operation, value(a), value(b), value(c));
-    }
-    for (const formula::NodeId id : results) output.push_back(value(id));
-  }
-  return output;
+  return graph.evaluate_rows(results, inputs, variables);
 }
 
 Formula Formula::derivative(std::size_t variable) const {

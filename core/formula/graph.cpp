@@ -110,6 +110,15 @@ NodeId Graph::input(Kind kind, std::uint8_t varies, std::optional<int> axis) {
                  .constant = static_cast<double>(nodes_.size())});
 }
 
+NodeId Graph::host_value(const double& source) {
+  for (const auto& [id, known] : host_sources_) {
+    if (known == &source) return id;
+  }
+  const NodeId id = input(Kind::real, varies::in_time);
+  host_sources_[id] = &source;
+  return id;
+}
+
 std::optional<double> Graph::constant_of(NodeId id) const {
   if ((*this)[id].operation != Operation::constant) return {};
   return (*this)[id].constant;
@@ -266,15 +275,40 @@ NodeId Graph::substitute(NodeId root, std::map<NodeId, NodeId> replacements) {
   return replacements.at(root);
 }
 
-double Graph::evaluate(NodeId root, std::map<NodeId, double> values) const {
+double Graph::evaluate(NodeId root) const {
+  if (const auto source = host_sources_.find(root); source != host_sources_.end()) return *source->second;
+  std::map<NodeId, double> values;
   for (const NodeId id : needed({&root, 1})) {
     const Node& node = (*this)[id];
-    if (node.operation == Operation::input) continue;
-    std::array<double, 3> operands{node.constant};
+    std::array<double, 3> operands{node.operation == Operation::input ? *host_sources_.at(id)
+                                                                      : node.constant};
     for (std::size_t k = 0; k < node.arity; ++k) operands.at(k) = values.at(node.slots.at(k));
     values[id] = compute(node.operation, operands[0], operands[1], operands[2]);
   }
   return values.at(root);
+}
+
+std::vector<double> Graph::evaluate_rows(std::span<const NodeId> results, std::span<const NodeId> inputs,
+                                         std::span<const double> rows) const {
+  std::vector<double> values(size());
+  const auto value = [&](NodeId id) -> double& { return values[static_cast<std::size_t>(id)]; };
+  std::vector<NodeId> steps;
+  for (const NodeId id : needed(results)) {
+    value(id) = host_sources_.contains(id) ? *host_sources_.at(id) : (*this)[id].constant;
+    if ((*this)[id].arity > 0) steps.push_back(id);
+  }
+  const std::size_t count = (inputs.empty() ? 1 : rows.size() / inputs.size()) * results.size();
+  std::vector<double> output;
+  output.reserve(count);
+  for (auto next = rows.begin(); output.size() < count;) {
+    for (const NodeId id : inputs) value(id) = *next++;
+    for (const NodeId id : steps) {
+      const auto [a, b, c] = (*this)[id].slots;
+      value(id) = compute((*this)[id].operation, value(a), value(b), value(c));
+    }
+    for (const NodeId id : results) output.push_back(value(id));
+  }
+  return output;
 }
 
 }  // namespace sphagnum::formula

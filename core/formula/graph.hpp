@@ -63,6 +63,8 @@ class Graph {
   NodeId constant(double value, Kind kind = Kind::real);
   /// A new unknown, whose meaning the caller keeps. `axis` is for the components of vectors.
   NodeId input(Kind kind, std::uint8_t varies, std::optional<int> axis = {});
+  /// An input that is the same for all particles, and whose value stands at `source` when it is needed.
+  NodeId host_value(const double& source);
   /// Converts the operands as the operation needs.
   NodeId apply(Operation operation, std::span<const NodeId> operands);
   template <class... Ids>
@@ -89,8 +91,11 @@ class Graph {
                              const std::function<bool(NodeId)>& is_leaf = {}) const;
   /// `root` with some nodes replaced by others.
   NodeId substitute(NodeId root, std::map<NodeId, NodeId> replacements);
-  /// The value of `root`, given those of the inputs that it needs.
-  double evaluate(NodeId root, std::map<NodeId, double> values) const;
+  /// The present value of a node that needs no inputs but host values.
+  double evaluate(NodeId root) const;
+  /// Rows of `results`, for rows of the values of `inputs`. With no inputs there is one row.
+  std::vector<double> evaluate_rows(std::span<const NodeId> results, std::span<const NodeId> inputs,
+                                    std::span<const double> rows) const;
 
  private:
   NodeId intern(const Node& node);
@@ -100,6 +105,7 @@ class Graph {
 
   std::vector<Node> nodes_;
   std::vector<bool> whole_;
+  std::map<NodeId, const double*> host_sources_;
   /// The base and the offset of each node that `shift` made.
   std::map<NodeId, std::pair<NodeId, double>> shifts_;
   std::map<std::tuple<Operation, Kind, std::array<NodeId, 3>, std::uint64_t>, NodeId> known_;

@@ -30,6 +30,11 @@ struct Statement {
 Expression parse_expression(const Text& text);
 std::vector<Statement> parse_statements(const Text& text);
 
+/// A text that two expressions share only if they are the same, wherever they stand.
+std::string canonical_text(const Expression& expression);
+/// Whether a name stands in it.
+bool uses_name(const Expression& expression, std::string_view name);
+
 /// Calls `visitor` for an expression and all that it contains.
 template <class Visitor>
 void walk(const Expression& expression, const Visitor& visitor) {

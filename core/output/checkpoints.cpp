@@ -56,17 +56,18 @@ std::set<std::string> checkpoint_files(const std::filesystem::path& output_folde
   return names;
 }
 
-Checkpoints::Checkpoints(Context& context, const Registry& registry,
+Checkpoints::Checkpoints(const Model& model, OutputFolder& output, Format format,
                          const std::filesystem::path& output_folder, const Location& scene)
-    : context_(context),
-      registry_(registry),
+    : model_(model),
+      output_(output),
+      format_(std::move(format)),
       folder_(output_folder.empty() ? output_folder : output_folder / checkpoint_folder) {
-  context.output.claim(checkpoint_folder, scene);
+  output.claim(checkpoint_folder, scene);
 }
 
 std::variant<Snapshot, std::string> Checkpoints::read(const std::filesystem::path& path) const {
-  const Ranks& ranks = context_.ranks;
-  std::optional<Snapshot> first = ranks.index() == 0 ? registry_.read_snapshot(path) : std::nullopt;
+  const Ranks& ranks = model_.ranks;
+  std::optional<Snapshot> first = ranks.index() == 0 ? format_.read(path) : std::nullopt;
   std::string fault = "is damaged";
   const std::size_t count = ranks.sum(first ? piece_count(*first) : 0);
   if (count == 0) return fault;
@@ -79,7 +80,7 @@ std::variant<Snapshot, std::string> Checkpoints::read(const std::filesystem::pat
           fault = fmt::format("lacks its piece '{}'", file.filename().string());
           return {};
         }
-        std::optional<Snapshot> piece = registry_.read_snapshot(file);
+        std::optional<Snapshot> piece = format_.read(file);
         if (!piece || kinship_of(*piece) == kinship) return piece;
         fault = fmt::format("has a piece from another run, '{}'", file.filename().string());
         return {};
@@ -111,11 +112,11 @@ std::optional<Checkpoints::Found> Checkpoints::find(const std::filesystem::path&
   for (const std::filesystem::path& path : candidates) {
     std::variant<Snapshot, std::string> result = read(path);
     if (Snapshot* snapshot = std::get_if<Snapshot>(&result)) return Found{path, std::move(*snapshot)};
-    context_.log(LogLevel::warning,
-                 fmt::format("the checkpoint '{}' {}{}", path.string(), std::get<std::string>(result),
-                             path != candidates.back() ? "; falling back to the one before it"
-                             : named.empty() ? ", and there is none before it; starting from the beginning"
-                                             : ""));
+    model_.log(LogLevel::warning,
+               fmt::format("the checkpoint '{}' {}{}", path.string(), std::get<std::string>(result),
+                           path != candidates.back() ? "; falling back to the one before it"
+                           : named.empty() ? ", and there is none before it; starting from the beginning"
+                                           : ""));
   }
   if (named.empty()) return {};
   throw InputError({named.string()}, is_file ? "this is no whole checkpoint, and there is none before it"
@@ -130,12 +131,12 @@ bool Checkpoints::is_own(const std::filesystem::path& checkpoint) const {
 
 bool Checkpoints::hold_progress() const {
   const auto all = checkpoints_in(folder_);
-  return context_.ranks.index() == 0 && !all.empty() && all.begin()->first > 0;
+  return model_.ranks.index() == 0 && !all.empty() && all.begin()->first > 0;
 }
 
 void Checkpoints::write_or_remove(const std::filesystem::path& path, const Snapshot& snapshot) const {
   try {
-    registry_.write_snapshot(path, snapshot);
+    format_.write(path, snapshot);
     flush_to_disk(path);
   } catch (const Error&) {
     std::filesystem::remove(path);
@@ -144,8 +145,8 @@ void Checkpoints::write_or_remove(const std::filesystem::path& path, const Snaps
 }
 
 void Checkpoints::write(const Snapshot& snapshot) const {
-  const std::filesystem::path path = folder_ / checkpoint_name(context_.steps);
-  const Ranks& ranks = context_.ranks;
+  const std::filesystem::path path = folder_ / checkpoint_name(model_.steps);
+  const Ranks& ranks = model_.ranks;
   ranks.together([&] {
     if (ranks.index() > 0) return;
     std::filesystem::create_directories(folder_);
@@ -153,7 +154,7 @@ void Checkpoints::write(const Snapshot& snapshot) const {
     if (ranks.is_split()) std::filesystem::remove(path);
   });
   ranks.together([&] {
-    context_.output.flush_to_disk();
+    output_.flush_to_disk();
     if (ranks.index() == 0) return;
     write_or_remove(piece_path(path, ranks.index()), snapshot);
   });
@@ -161,11 +162,11 @@ void Checkpoints::write(const Snapshot& snapshot) const {
   write_or_remove(folder_ / unfinished_checkpoint, snapshot);
   std::filesystem::rename(folder_ / unfinished_checkpoint, path);
   flush_to_disk(folder_);
-  remove_after(context_.steps);
+  remove_after(model_.steps);
 }
 
 void Checkpoints::remove_after(std::int64_t step) const {
-  if (context_.ranks.index() > 0 || !std::filesystem::is_directory(folder_)) return;
+  if (model_.ranks.index() > 0 || !std::filesystem::is_directory(folder_)) return;
   std::filesystem::remove(folder_ / unfinished_checkpoint);
   int kept = 0;
   for (const auto& [its_step, path] : checkpoints_in(folder_)) {

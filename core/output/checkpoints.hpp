@@ -1,6 +1,8 @@
 #pragma once
-#include <sphagnum/registry.hpp>
+#include <sphagnum/output_folder.hpp>
 #include <variant>
+
+#include "program/model.hpp"
 
 namespace sphagnum {
 
@@ -17,9 +19,15 @@ class Checkpoints {
     Snapshot snapshot;
   };
 
+  /// As in a Registry.
+  struct Format {
+    std::function<void(const std::filesystem::path&, const Snapshot&)> write;
+    std::function<std::optional<Snapshot>(const std::filesystem::path&)> read;
+  };
+
   /// Claims their folder.
-  Checkpoints(Context& context, const Registry& registry, const std::filesystem::path& output_folder,
-              const Location& scene);
+  Checkpoints(const Model& model, OutputFolder& output, Format format,
+              const std::filesystem::path& output_folder, const Location& scene);
 
   /// The newest whole checkpoint, with a warning for each damaged one. `named` is a file or a folder; if it
   /// is empty, the run's own are meant, and there may be none.
@@ -37,8 +45,9 @@ class Checkpoints {
   std::variant<Snapshot, std::string> read(const std::filesystem::path& path) const;
   void write_or_remove(const std::filesystem::path& path, const Snapshot& snapshot) const;
 
-  Context& context_;
-  const Registry& registry_;
+  const Model& model_;
+  OutputFolder& output_;
+  Format format_;
   std::filesystem::path folder_;
 };
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "checkpoints.hpp"
-#include "simulation/report.hpp"
+#include "earlier_report.hpp"
 
 namespace sphagnum {
 namespace {

@@ -9,26 +9,6 @@
 
 namespace sphagnum {
 
-void Box::take_in(const Box& other) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    min.at(axis) = std::min(min.at(axis), other.min.at(axis));
-    max.at(axis) = std::max(max.at(axis), other.max.at(axis));
-  }
-}
-
-Box Box::merged(const Ranks& ranks) const {
-  const std::vector<double> all = ranks.max({-min[0], -min[1], -min[2], max[0], max[1], max[2]});
-  return {{-all[0], -all[1], -all[2]}, {all[3], all[4], all[5]}};
-}
-
-Box box_around(const Array& points) {
-  if (points.empty()) return Box::none();
-  Box box;
-  std::ranges::copy(reduce(points, Reduction::min).read_converted(), box.min.begin());
-  std::ranges::copy(reduce(points, Reduction::max).read_converted(), box.max.begin());
-  return box;
-}
-
 Box widened(Box box, double margin, Scalar real) {
   const double rounding = real == Scalar::float32 ? 1e-6 : 1e-15;
   for (std::size_t axis = 0; axis < 3 && !box.is_empty(); ++axis) {

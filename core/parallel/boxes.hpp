@@ -1,5 +1,6 @@
 #pragma once
-#include <sphagnum/surroundings.hpp>
+#include <sphagnum/group.hpp>
+#include <sphagnum/world.hpp>
 
 namespace sphagnum {
 

@@ -1,5 +1,5 @@
 #pragma once
-#include <sphagnum/internal/pair_search.hpp>
+#include <sphagnum/pair_search.hpp>
 #include <sphagnum/world.hpp>
 
 #include "shipment.hpp"

@@ -1,6 +1,6 @@
 #pragma once
-#include <sphagnum/internal/pair_search.hpp>
 #include <sphagnum/options.hpp>
+#include <sphagnum/pair_search.hpp>
 
 namespace sphagnum {
 

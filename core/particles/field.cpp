@@ -52,6 +52,7 @@ const Array& Field::values() const {
 Array& Field::edit() {
   values();
   uniform_.reset();
+  ++edits_;
   if (this == &group_.position()) ++group_.mark_.position_edits;
   return *array_;
 }
@@ -67,6 +68,7 @@ void Field::fill(std::vector<double> row) {
   }
   uniform_ = std::move(row);
   array_.reset();
+  ++edits_;
   if (this == &group_.position()) edit();
 }
 

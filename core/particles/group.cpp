@@ -46,7 +46,12 @@ std::string name_of(GroupKind kind) {
 }
 
 Group::Group(Device device, std::string name, GroupKind kind, int dimensions, Scalar real)
-    : device_(std::move(device)), name_(std::move(name)), kind_(kind), dimensions_(dimensions), real_(real) {
+    : material(name_of(kind)),
+      device_(std::move(device)),
+      name_(std::move(name)),
+      kind_(kind),
+      dimensions_(dimensions),
+      real_(real) {
   declare({.name = "id", .type = FieldType::integer});
   declare({.name = "position", .type = FieldType::vector, .unit = "m"});
   id().edit();

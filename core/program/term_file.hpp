@@ -1,5 +1,5 @@
 #pragma once
-#include <sphagnum/registry.hpp>
+#include "model.hpp"
 
 namespace sphagnum {
 
@@ -10,19 +10,16 @@ struct TermFile {
 
   /// What a scene may give: the file's own parameters, and `groups`, `from` and `radius`.
   std::vector<Parameter> stage_parameters() const;
-  Term instantiate(const Context& context, const Options& options) const;
-  /// The stage that adds the term, after `complete` has had its say.
-  StageType stage_type(const std::function<void(Context&, Term&)>& complete = {}) const;
+  /// If it takes the place of a `part` of the scheme, that part's groups are its defaults.
+  Term instantiate(const Model& model, const Options& options, const Term* part) const;
 
   std::string doc;
   std::vector<Parameter> parameters;
   std::vector<Text> groups;
   std::vector<Text> from;
+  std::vector<Text> replaces;
   /// All that does not depend on the scene.
   Term term;
 };
-
-/// Refuses a key that formulas could not spell. `what` is such as "a field".
-void check_identifier(const Text& name, std::string_view what);
 
 }  // namespace sphagnum

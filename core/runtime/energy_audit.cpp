@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/term_scope.hpp"
+#include "energy_formula.hpp"
 
 namespace sphagnum {
 
@@ -10,8 +10,8 @@ std::string EnergyAudit::work_name(std::size_t account) { return "_work_" + std:
 
 Field& EnergyAudit::work_field(const Block& block, Field& written) {
   const auto account =
-      static_cast<std::size_t>(std::ranges::find(accounts, block.term, &Account::term) - accounts.begin());
-  if (account == accounts.size()) accounts.push_back({block.term, block.access.writes.at(&written).where});
+      static_cast<std::size_t>(std::ranges::find(accounts_, block.term, &Account::term) - accounts_.begin());
+  if (account == accounts_.size()) accounts_.push_back({block.term, block.access.writes.at(&written).where});
   return block.group->declare({.name = work_name(account), .role = FieldRole::internal});
 }
 
@@ -19,52 +19,67 @@ Field& EnergyAudit::energy_field(Group& group) {
   return group.declare({.name = "_energy", .role = FieldRole::internal});
 }
 
-EnergyFormula::EnergyFormula(formula::Graph& graph, const Context& context, const EnergyModel& model,
-                             Group& group)
-    : graph_(graph) {
-  const TermScope::Reader read = [&](Field& field, const Location&) {
-    if (!unknowns_.contains(&field))
-      unknowns_[&field] = unknown_value(graph, field, formula::varies::with_self);
-    return unknowns_.at(&field);
-  };
-  const Term term{.name = "energy"};
-  const formula::NodeId zero = graph.constant(0);
-  root_ = TermScope(graph, context, term, Part::after, {&group, read}, {}, zero, zero)
-              .lower_number(formula::parse_expression({model.formula}))
-              .id;
-}
+class EnergyAudit::Bookkeeping : public Extension {
+ public:
+  explicit Bookkeeping(EnergyAudit& audit) : audit_(audit) {}
 
-formula::Number EnergyFormula::with_values(formula::NodeId root, const Reader& read) const {
-  std::map<formula::NodeId, formula::NodeId> values;
-  for (const auto& [field, unknown] : unknowns_) {
-    const formula::Value known = read(*field);
-    for (std::size_t k = 0; k < known.parts.size(); ++k) values[unknown.parts[k].id] = known.parts[k].id;
-  }
-  return {&graph_, graph_.substitute(root, values)};
-}
+  bool keeps_sums_apart() const override { return true; }
 
-formula::Number EnergyFormula::value(const Reader& read) const { return with_values(root_, read); }
-
-bool EnergyFormula::is_changed_by(const Field& field) const {
-  return std::ranges::any_of(unknowns_, [&](const auto& entry) {
-    return entry.first == &field || entry.first->declaration().rate == field.name();
-  });
-}
-
-formula::Number EnergyFormula::work(Field& field, const formula::Value& before, formula::Number step,
-                                    const Reader& read) const {
-  if (unknowns_.contains(&field))
-    return value(read) - value([&](Field& other) { return &other == &field ? before : read(other); });
-  const formula::Value after = read(field);
-  formula::Number power = step.constant(0);
-  for (const auto& [integrated, unknown] : unknowns_) {
-    if (integrated->declaration().rate != field.name()) continue;
-    for (std::size_t k = 0; k < unknown.parts.size(); ++k) {
-      const formula::NodeId slope = formula::differentiate(graph_, root_, unknown.parts[k].id);
-      power = power + with_values(slope, read) * (after.parts[k] - before.parts[k]);
+  void before_passes(KernelBuilder& kernels) override {
+    for (Group* group : audit_.groups_) {
+      const formula::Number energy = energy_of(kernels, *group).value(reader_of(kernels, *group));
+      kernels.change(*group, energy_field(*group)).parts[0] = energy;
     }
   }
-  return step * power;
+
+  void before_native(KernelBuilder& kernels, const Block& block) override {
+    for (Field* field : block.group->fields()) {
+      if (block.access.writes.contains(field) && does_work(kernels, block, *field))
+        kernels.change(*block.group, earlier_copy(*block.group, *field)) = kernels.read(*block.group, *field);
+    }
+  }
+
+  void after_write(KernelBuilder& kernels, const Block& block, Field& field,
+                   const formula::Value& before) override {
+    if (!does_work(kernels, block, field)) return;
+    Group& group = *block.group;
+    const formula::Value earlier =
+        block.native == nullptr ? before : kernels.read(group, earlier_copy(group, field));
+    const formula::Number work =
+        energy_of(kernels, group)
+            .work(field, earlier, kernels.host_value(audit_.model_.globals.step), reader_of(kernels, group));
+    formula::Number& sum = kernels.change(group, audit_.work_field(block, field)).parts[0];
+    sum = sum + work;
+  }
+
+ private:
+  const EnergyFormula& energy_of(KernelBuilder& kernels, Group& group) {
+    return energies_.try_emplace(&group, kernels.fusion.graph, audit_.model_, audit_.formula_, group)
+        .first->second;
+  }
+
+  static EnergyFormula::Reader reader_of(KernelBuilder& kernels, Group& group) {
+    return [&kernels, &group](Field& field) { return kernels.read(group, field); };
+  }
+
+  /// A pass does work through a rate, and `step` through the state itself.
+  bool does_work(KernelBuilder& kernels, const Block& block, const Field& field) {
+    return has_group(audit_.groups_, block.group) && energy_of(kernels, *block.group).is_changed_by(field) &&
+           (starts_afresh(field) ? block.is_pass() : block.part == Part::step);
+  }
+
+  /// Where a field's value from before a native pass waits.
+  static Field& earlier_copy(Group& group, const Field& field) {
+    return group.declare(
+        {.name = "_earlier_" + field.name(), .type = field.declaration().type, .role = FieldRole::internal});
+  }
+
+  EnergyAudit& audit_;
+  std::map<Group*, EnergyFormula> energies_;
+};
+
+std::unique_ptr<Extension> EnergyAudit::extend(const Work& work) {
+  return work.ends_step ? std::make_unique<Bookkeeping>(*this) : nullptr;
 }
 
 }  // namespace sphagnum

@@ -1,6 +1,6 @@
 #pragma once
 // Finds what first spoilt a value, in a replay of a step that failed.
-#include "compiler/block.hpp"
+#include "compiler/transform.hpp"
 
 namespace sphagnum {
 
@@ -12,29 +12,30 @@ struct Fault {
   std::int64_t step;
 };
 
-/// While a context has one, its kernels test the result of each block, and note for each particle the first
-/// test that failed.
-struct FaultTrace {
+/// Has kernels test the result of each block, and note for each particle the first test that failed.
+class FaultTrace : public Transform {
+ public:
+  explicit FaultTrace(const Model& model) : model_(model) {}
+
+  std::unique_ptr<Extension> extend(const Work& work) override;
+  /// What the kernels have found.
+  std::optional<Fault> first_fault() const;
+
+ private:
+  class Tests;
   struct Test {
     std::string what;
     /// The field that it tests, and what the block which wrote that has read.
     Field* field = nullptr;
     const Access* access = nullptr;
   };
-  /// In the order in which they run. Their numbers count from 1.
-  std::vector<Test> tests;
 
-  /// The number of the first failed test of a value that must be finite; or, if not `is_fatal`, of any other.
-  static Field& field(Group& group, bool is_fatal);
+  const Model& model_;
+  /// In the order in which they run. Their numbers count from 1.
+  std::vector<Test> tests_;
 };
 
-void begin_tracing(Context& context);
-std::optional<Fault> end_tracing(Context& context);
-
 /// Looks through the state on the host, and blames `culprit` for a value that is not finite.
-std::optional<Fault> scan_for_fault(const Context& context, const std::string& culprit);
-
-/// Whether an infinity in this field means that the run has blown up. In others it may be meant.
-bool must_be_finite(const Group& group, const Field& field);
+std::optional<Fault> scan_for_fault(const Model& model, const std::string& culprit);
 
 }  // namespace sphagnum

@@ -1,12 +1,11 @@
-// Compiles one kernel of a plugin, and launches it with the fields and values that its arguments name.
+#include "kernel_pass.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
-#include <sphagnum/plugin.hpp>
 #include <utility>
 
-#include "adapters/internals.hpp"
 #include "compiler/kernel_prelude.hpp"
 #include "compiler/kernel_signature.hpp"
 #include "embedded/kernels/core/runtime/join.cl.hpp"
@@ -34,13 +33,13 @@ void check_loop_arguments(const KernelSource& source, const std::string& macro) 
     throw InputError(lacking->where, fmt::format("this loop needs {} among its kernel's arguments", macro));
 }
 
-Kernel compile_plugin(Context& context, const Term& term, const KernelSource& source, const Text& name) {
+Kernel compile_plugin(Model& model, const Term& term, const KernelSource& source, const Text& name) {
   for (const char* macro : {"PARTICLES", "NEIGHBORS"}) check_loop_arguments(source, macro);
-  const std::string prelude = kernel_prelude(context, term, source);
+  const std::string prelude = kernel_prelude(model, term, source);
   // Else 0.5 would be a double, which is slow on a GPU, and cannot multiply a vector of floats.
-  const char* options = context.world.real == Scalar::float32 ? "-cl-single-precision-constant" : "";
+  const char* options = model.world.real == Scalar::float32 ? "-cl-single-precision-constant" : "";
   try {
-    return {context.device, {{"prelude", prelude}, source.source()}, name.value, {}, options};
+    return {model.device, {{"prelude", prelude}, source.source()}, name.value, {}, options};
   } catch (const Error& error) {
     const std::string log = error.what();
     if (log.find("has no kernel named") != std::string::npos) {
@@ -69,21 +68,14 @@ Array join_fields(const Groups& groups, const std::string& name) {
   return whole;
 }
 
-void join_halos(HaloSearch& search, Term& term) {
-  for (Group* source : Groups(term.from)) {
-    term.from.push_back(&search.halo_of(*source));
-    for (const Field* field : source->fields()) search.halo_field({source, field});
-  }
-}
-
 class KernelPass {
  public:
-  KernelPass(Context& context, Term term, const KernelSource& source, const Text& name, NativePass::When when)
-      : context_(context),
+  KernelPass(Model& model, Term term, const KernelSource& source, const Text& name, NativePass::When when)
+      : model_(model),
         term_(std::move(term)),
-        kernel_(compile_plugin(context, term_, source, name)),
+        kernel_(compile_plugin(model, term_, source, name)),
         signature_(
-            context.world, term_, when, kernel_, source.tokens_of(name.value),
+            model, term_, when, kernel_, source.tokens_of(name.value),
             source.tokens_of(name.value).empty() ? name.where : source.tokens_of(name.value)[0].where) {
     for (const KernelSignature::Binding& value : signature_.values) {
       for (Group* group : term_.groups) add_constant(*group, value);
@@ -102,7 +94,7 @@ class KernelPass {
   }
 
   void check() const {
-    signature_.check_fields(context_.world, term_);
+    signature_.check_fields(model_, term_);
     // Only the launched group's particles have lists here.
     if (signature_.second_ring && !term_.from.empty() &&
         (term_.from.size() > 1 || term_.groups != term_.from)) {
@@ -143,8 +135,7 @@ class KernelPass {
     const auto& [name, where, runs] = value.name;
     if (is_built_in(name, {"t", "dt", "origin"})) return;
     const std::string formula = is_built_in(name, {"rest_density", "is_fluid"}) ? "i." + name : name;
-    const std::optional<std::vector<double>> numbers =
-        constant_value(context_, term_, group, {formula, where});
+    const std::optional<std::vector<double>> numbers = constant_value(model_, term_, group, {formula, where});
     if (!numbers) {
       throw InputError(where,
                        fmt::format("a kernel's parameter is constant, but the scene lets '{}' vary; give "
@@ -153,7 +144,7 @@ class KernelPass {
     }
     constants_[{&group, name}] = *numbers;
     if (!value.parameter.is_pointer) return;
-    Array matrix(context_.device, context_.world.real, numbers->size());
+    Array matrix(model_.device, model_.world.real, numbers->size());
     matrix.write_converted(*numbers);
     matrices_.emplace(name, std::move(matrix));
   }
@@ -163,8 +154,7 @@ class KernelPass {
     if (term_.from.empty()) {
       // Never read, but it must have the argument's type.
       const Scalar whole = type == "int" ? Scalar::int32 : Scalar::int64;
-      return copies.emplace_back(context_.device,
-                                 type == "int" || type == "long" ? whole : context_.world.real);
+      return copies.emplace_back(model_.device, type == "int" || type == "long" ? whole : model_.world.real);
     }
     const bool is_written =
         std::ranges::any_of(signature_.fields, [&](const KernelSignature::Binding& binding) {
@@ -175,10 +165,12 @@ class KernelPass {
   }
 
   Argument value_argument(const Group& group, const NativePass::Call& call, const std::string& name) const {
-    const Vector& origin = context_.world.origin;
+    const Vector& origin = model_.world.origin;
     if (is_built_in(name, {"t", "dt"})) return {name, name == "t" ? call.time : call.step};
     if (is_built_in(name, {"origin"}))
       return {name, std::vector(origin.begin(), origin.begin() + group.dimensions())};
+    if (model_.changed_parameters.contains({term_.role.stage_key, name}))
+      return {name, model_.parameter(term_, name).numbers};
     if (matrices_.contains(name)) return {name, matrices_.at(name)};
     return {name, constants_.at({&group, name})};
   }
@@ -208,7 +200,7 @@ class KernelPass {
     kernel_.launch(group.size(), kernel_.group_size_up_to(plugin_group_size), arguments);
   }
 
-  const Context& context_;
+  const Model& model_;
   Term term_;
   Kernel kernel_;
   KernelSignature signature_;
@@ -219,28 +211,13 @@ class KernelPass {
 
 }  // namespace
 
-void add_kernel(Context& context, Term& term, Source code, const Text& name, NativePass::When when) {
-  const auto source = std::make_shared<const KernelSource>(code);
-  const auto kernel =
-      std::make_shared<std::optional<KernelPass>>(std::in_place, context, term, *source, name, when);
-  NativePass pass = (*kernel)->access();
-  pass.check = [&context, source, kernel, name, when, wider = term, is_widened = false]() mutable {
-    // Its loops must also go through the buffers of open boundaries, which are known only now, and the halos.
-    if ((!context.internals().buffers.empty() || context.ranks.is_split()) &&
-        !std::exchange(is_widened, true)) {
-      join_buffers(context, wider);
-      for (const auto& entry : context.internals().buffers) {
-        if (std::ranges::count(wider.groups, &entry.second.buffer.fluid) > 0)
-          wider.groups.push_back(&entry.second.newcomers);
-      }
-      if (context.ranks.is_split()) join_halos(shared_search(context), wider);
-      kernel->emplace(context, wider, *source, name, when);
-    }
-    (*kernel)->check();
-  };
-  pass.reads_halos = true;
-  pass.run = [kernel](const NativePass::Call& call) { (*kernel)->run(call); };
-  term.native_passes.push_back(std::move(pass));
+NativePass compile_kernel_pass(Model& model, const Term& term, const KernelSource& source, const Text& name,
+                               NativePass::When when) {
+  const auto kernel = std::make_shared<const KernelPass>(model, term, source, name, when);
+  NativePass pass = kernel->access();
+  pass.run = [kernel](const NativePass::Call& call) { kernel->run(call); };
+  pass.check = [kernel] { kernel->check(); };
+  return pass;
 }
 
 }  // namespace sphagnum

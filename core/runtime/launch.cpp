@@ -15,44 +15,35 @@ constexpr std::size_t gpu_group_size = 128;
 
 std::size_t divided_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
-/// A scheme reports its own moves, with their length.
-bool only_scheme_moves(const Work& work, Field& position) {
-  return std::ranges::none_of(work.blocks, [&](const Block& block) {
-    return block.part != Part::lead && block.part != Part::trail && block.access.writes.contains(&position);
-  });
-}
-
 }  // namespace
 
-Launch::Launch(const Context& context, HaloSearch* halos, const Work& work, const Fusion& fusion,
-               std::vector<const FusedKernel*> parts, const std::string& stage)
-    : context_(&context), graph_(&fusion.graph), parts_(std::move(parts)) {
+Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
+               std::vector<const FusedKernel*> parts)
+    : model_(&model), graph_(&fusion.graph), parts_(std::move(parts)) {
   if (is_native()) return;
-  text_ = print_kernel(context, halos, fusion.graph, parts_);
+  text_ = print_kernel(model, fusion.graph, parts_);
   std::vector<std::string> stages;
   for (const FusedKernel* part : parts_) {
     std::ranges::copy_if(part->stages, std::back_inserter(stages),
                          [&](const std::string& name) { return std::ranges::count(stages, name) == 0; });
     for (const FusedKernel::Store& store : part->stores) {
-      if (store.field != &part->group->position() || !only_scheme_moves(work, *store.field))
-        edited_.push_back(store.field);
+      if (!work.bounded_positions.contains(store.field)) edited_.push_back(store.field);
     }
   }
-  timer_name_ = stages.empty() ? stage : fmt::format("{}", fmt::join(stages, "+"));
+  timer_name_ = stages.empty() ? work.stage : fmt::format("{}", fmt::join(stages, "+"));
 }
 
 bool Launch::is_small_enough() const {
   return text_.fields.size() + text_.host_values.size() + 2 * text_.lists.size() + parts_.size() <= 120;
 }
 
-void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& inputs, const Array& results,
-                 std::size_t first_result, std::size_t counter) {
-  const Device& device = context_->device;
-  const auto lanes = static_cast<std::size_t>(context_->lanes());
+void Launch::run(Relation& relation, const Array& results, std::size_t first_result, std::size_t counter) {
+  const Device& device = model_->device;
+  const auto lanes = static_cast<std::size_t>(model_->lanes());
   if (!kernel_) {
-    const std::string prelude = formula::Dialect{context_->world.real, context_->lanes()}.prelude();
+    const std::string prelude = formula::Dialect{model_->world.real, model_->lanes()}.prelude();
     std::vector<Source> sources{{"prelude", prelude}, embedded::frame_cl, {"generated", text_.code}};
-    if (has_loops()) sources.insert(sources.end() - 1, search.search().code());
+    if (has_loops()) sources.insert(sources.end() - 1, relation.search().code());
     // Numbers below the normal range would make every division and root longer.
     kernel_.emplace(device, sources, "evaluate", Defines{}, "-cl-denorms-are-zero");
   }
@@ -76,9 +67,9 @@ void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& in
   }
   arguments.emplace_back("chunks", chunks);
   for (const auto& [name, field] : text_.fields) arguments.emplace_back(name, field->values());
-  for (const auto& [name, id] : text_.host_values) arguments.emplace_back(name, graph_->evaluate(id, inputs));
+  for (const auto& [name, id] : text_.host_values) arguments.emplace_back(name, graph_->evaluate(id));
   for (const auto& [name, pairs] : text_.lists) {
-    for (const auto& [ending, array] : search.search().arrays(pairs))
+    for (const auto& [ending, array] : relation.search().arrays(pairs))
       arguments.emplace_back(names.emplace_back(name + ending), *array);
   }
   const auto launch = [&] {
@@ -92,29 +83,28 @@ void Launch::run(HaloSearch& search, const std::map<formula::NodeId, double>& in
   arguments.emplace_back("counter", counter);
   if (text_.halo_reads.empty()) return launch();
   // The interior is worked on while the halos' records are under way.
-  search.send(text_.halo_reads);
+  relation.send(text_.halo_reads);
   arguments.emplace_back("takes_edge", 0);
   launch();
   device.flush();
-  search.receive();
+  relation.receive();
   arguments.end()[-2] = {"counter", counter + 1};
   arguments.end()[-1] = {"takes_edge", 1};
   launch();
 }
 
-std::vector<Launch> plan_launches(const Context& context, HaloSearch* halos, const Work& work,
-                                  const Fusion& fusion, const std::string& stage) {
+std::vector<Launch> plan_launches(const Model& model, const Work& work, const Fusion& fusion) {
   std::vector<Launch> launches;
   for (const FusedKernel& kernel : fusion.kernels) {
     if (!launches.empty() && launches.back().parts()[0]->wave == kernel.wave) {
       std::vector<const FusedKernel*> parts = launches.back().parts();
       parts.push_back(&kernel);
-      if (Launch joined(context, halos, work, fusion, std::move(parts), stage); joined.is_small_enough()) {
+      if (Launch joined(model, work, fusion, std::move(parts)); joined.is_small_enough()) {
         launches.back() = std::move(joined);
         continue;
       }
     }
-    launches.emplace_back(context, halos, work, fusion, std::vector{&kernel}, stage);
+    launches.emplace_back(model, work, fusion, std::vector{&kernel});
   }
   return launches;
 }

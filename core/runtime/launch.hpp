@@ -9,8 +9,7 @@ namespace sphagnum {
 /// fills the gaps that a large one leaves. A native pass stands alone.
 class Launch {
  public:
-  Launch(const Context& context, HaloSearch* halos, const Work& work, const Fusion& fusion,
-         std::vector<const FusedKernel*> parts, const std::string& stage);
+  Launch(const Model& model, const Work& work, const Fusion& fusion, std::vector<const FusedKernel*> parts);
 
   const std::vector<const FusedKernel*>& parts() const { return parts_; }
   bool is_native() const { return !parts_[0]->native_blocks.empty(); }
@@ -21,11 +20,10 @@ class Launch {
 
   static constexpr std::size_t counters = 2;
   /// Maxima go to `results` from `first_result` on. They and its counters, from `counter` on, must be zero.
-  void run(HaloSearch& search, const std::map<formula::NodeId, double>& inputs, const Array& results,
-           std::size_t first_result, std::size_t counter);
+  void run(Relation& relation, const Array& results, std::size_t first_result, std::size_t counter);
 
  private:
-  const Context* context_;
+  const Model* model_;
   const formula::Graph* graph_;
   std::vector<const FusedKernel*> parts_;
   KernelText text_;
@@ -34,8 +32,6 @@ class Launch {
   std::optional<Kernel> kernel_;
 };
 
-/// `stage` gets the time of kernels that serve no term. `halos` is null on one rank.
-std::vector<Launch> plan_launches(const Context& context, HaloSearch* halos, const Work& work,
-                                  const Fusion& fusion, const std::string& stage);
+std::vector<Launch> plan_launches(const Model& model, const Work& work, const Fusion& fusion);
 
 }  // namespace sphagnum

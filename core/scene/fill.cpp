@@ -6,8 +6,8 @@
 #include <sphagnum/support/point_grid.hpp>
 
 #include "adapters/internals.hpp"
-#include "compiler/block.hpp"
 #include "given_spacing.hpp"
+#include "particles/field_roles.hpp"
 #include "parts.hpp"
 #include "population.hpp"
 #include "seams.hpp"

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <sphagnum/plugin.hpp>
-#include <sphagnum/simulation.hpp>
 
 #include "extension.hpp"
 
@@ -28,7 +27,8 @@ Registry load_library(const std::filesystem::path& path, const Location& named_a
   // It is never closed: an exception of its making, or a copy of one of its factories, may outlive any owner.
   void* library = dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr)
-    refuse(fmt::format("cannot be loaded: {}; build it again, against Sphagnum {}", dlerror(), version()));
+    refuse(fmt::format("cannot be loaded: {}; build it again, against Sphagnum {}", dlerror(),
+                       SPHAGNUM_VERSION));
   const auto* entry = static_cast<const PluginEntry*>(dlsym(library, "sphagnum_plugin"));
   if (entry == nullptr)
     refuse("is no plugin; give it an entry point with SPHAGNUM_PLUGIN, from <sphagnum/plugin.hpp>");
@@ -36,7 +36,7 @@ Registry load_library(const std::filesystem::path& path, const Location& named_a
     refuse(fmt::format(
         "was built for version {} of the plugin interface, but Sphagnum {} has version {}; build it "
         "again, against this Sphagnum",
-        entry->interface_version, version(), plugin_interface_version));
+        entry->interface_version, SPHAGNUM_VERSION, plugin_interface_version));
   }
   Registry registry;
   try {

@@ -2,14 +2,15 @@
 
 #include <sphagnum/internal/limits.hpp>
 
+#include "adapters/scheme_recipe.hpp"
+#include "adapters/term_stage.hpp"
 #include "extension.hpp"
-#include "program/term_file.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {
 namespace {
 
-Registry load_plugin(const Text& file) {
+Registry load_plugin(const Text& file, const Registry& known) {
   const std::filesystem::path path = std::filesystem::path(file.where.file).parent_path() / file.value;
   const std::filesystem::path ending = path.extension();
   if (ending == ".so" || ending == ".dylib" || path.filename().native().find(".so.") != std::string::npos)
@@ -21,7 +22,9 @@ Registry load_plugin(const Text& file) {
     throw InputError(file.where, "list the shared library here, once this source is built into one");
   const Setting root = read_yaml({path.native(), read_source(path, file.where)});
   Registry registry;
-  registry.add(root.find("source") != nullptr ? kernel_stage(root) : TermFile(root).stage_type());
+  registry.add(root.find("scheme") != nullptr   ? load_scheme(root, known)
+               : root.find("source") != nullptr ? kernel_stage(root)
+                                                : stage_of(TermFile(root)));
   return registry;
 }
 
@@ -41,11 +44,19 @@ void load_plugins(const std::vector<Text>& files, Registry& registry, const Log&
         built_in[name] = std::move(type);
       }
     };
-    Registry plugin = load_plugin(file);
+    Registry plugin = load_plugin(file, registry);
     adopt(plugin.stages, registry.stages);
     adopt(plugin.shapes, registry.shapes);
-    if (plugin.make_search) registry.make_search = plugin.make_search;
-    if (plugin.make_default_scheme) registry.make_default_scheme = plugin.make_default_scheme;
+    adopt(plugin.materials, registry.materials);
+    const auto replace = [&](auto service) {
+      if (plugin.*service) registry.*service = plugin.*service;
+    };
+    replace(&Registry::make_search);
+    replace(&Registry::make_solids);
+    replace(&Registry::make_default_scheme);
+    replace(&Registry::write_snapshot);
+    replace(&Registry::read_snapshot);
+    replace(&Registry::write_group);
   }
 }
 

@@ -5,8 +5,9 @@
 #include <sphagnum/internal/limits.hpp>
 #include <sphagnum/plugin.hpp>
 
+#include "adapters/term_stage.hpp"
+#include "config/settings.hpp"
 #include "extension.hpp"
-#include "program/term_file.hpp"
 
 namespace sphagnum {
 
@@ -17,15 +18,10 @@ StageType kernel_stage(const Setting& manifest) {
   std::vector<Parameter> keys{{.name = "source", .type = ParameterType::path}};
   for (const auto& time : times)
     keys.push_back({.name = time.first, .type = ParameterType::names, .default_value = yaml("[]")});
-  Setting own{.form = Setting::Form::map, .text = manifest.text};
-  Setting shared = own;
-  for (std::size_t k = 0; k < manifest.keys.size(); ++k) {
-    Setting& part = std::ranges::count(keys, manifest.keys[k].value, &Parameter::name) > 0 ? own : shared;
-    part.keys.push_back(manifest.keys[k]);
-    part.items.push_back(manifest.items[k]);
-  }
+  const auto [own, shared] = split_map(manifest, keys);
   const Options options(own, keys, {}, "a kernel manifest");
-  for (const char* key : {"name", "doc", "parameters", "fields", "groups", "from", "radius", "time_step"})
+  for (const char* key :
+       {"name", "doc", "parameters", "fields", "groups", "from", "radius", "time_step", "replaces"})
     keys.push_back({.name = key});
   Options::check_keys(manifest, keys, "a kernel manifest");
   const TermFile file(shared);
@@ -40,7 +36,7 @@ StageType kernel_stage(const Setting& manifest) {
   }
   const std::string path = options.path("source").string();
   const std::string code = read_source(path, options.where("source"));
-  return file.stage_type([=](Context& context, Term& term) {
+  return stage_of(file, [=](Context& context, Term& term) {
     for (const auto& [name, when] : kernels) add_kernel(context, term, {path, code}, name, when);
   });
 }

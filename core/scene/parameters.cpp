@@ -5,8 +5,8 @@
 #include <cmath>
 #include <sphagnum/internal/limits.hpp>
 
+#include "config/settings.hpp"
 #include "formula/syntax.hpp"
-#include "program/term_file.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {

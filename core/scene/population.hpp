@@ -1,11 +1,10 @@
 #pragma once
-#include "adapters/buffers.hpp"
 #include "particles/resize.hpp"
 #include "scene.hpp"
 
 namespace sphagnum {
 
-/// Makes the scene's groups, empty, with the fields of their kinds.
+/// Makes the scene's groups, empty, with the fields of their materials.
 void create_groups(Context& context, const Scene& scene);
 
 /// A group's particles on the host, in the scene's coordinates and in the order of their ids.
@@ -22,13 +21,6 @@ Population fill_shapes(Context& context, const Scene& scene);
 /// where each of those new fields was named.
 std::map<const Field*, Location> declare_initial_fields(Context& context, const Scene& scene,
                                                         const Population& population);
-
-/// Sets the fields that `initial` names. `positions` are in the scene's coordinates, row after row.
-void set_initial_fields(const World& world, Group& group, const Setting& initial,
-                        std::span<const double> positions);
-
-/// As OpenBoundary::make_newcomers.
-Group& make_newcomers_for(Context& context, BufferState& state, std::span<const Vector> positions);
 
 /// Chooses the origin, and gives the groups their particles and initial values.
 void populate(Context& context, const Scene& scene, Population population);

@@ -1,23 +1,22 @@
 #include "scene.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/text_file.hpp"
+#include "config/settings.hpp"
 
 namespace sphagnum {
 namespace {
 
-/// `what` is "stage" or "shape", here and below.
-bool needs_vtk(const std::string& name, std::string_view what) {
-  return what == "shape" ? name == "mesh" : name == "vtk" || name == "grid" || name == "surface";
-}
-
+/// `what` is "stage" or "shape".
 template <class Type>
 std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::string, Type>& types,
-                                      const Constants& constants, const char* what) {
+                                      const Registry& registry, const Constants& constants,
+                                      const char* what) {
   std::vector<Entry<Type>> entries;
   for (const Setting& item : list.items) {
     const bool is_bare = item.form == Setting::Form::text;
@@ -30,10 +29,8 @@ std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::s
     }
     const Text& name = is_bare ? item.text : item.keys[0];
     const auto type = types.find(name.value);
-    if (type == types.end() && needs_vtk(name.value, what)) {
-      throw InputError(name.where,
-                       fmt::format("'{}' needs VTK; link sphagnum::vtk and use all_plugins()", name.value));
-    }
+    if (type == types.end() && registry.absent.contains(name.value))
+      throw InputError(name.where, fmt::format("'{}' {}", name.value, registry.absent.at(name.value)));
     if (type == types.end()) {
       std::vector<std::string> names;
       std::ranges::transform(types, std::back_inserter(names), [](const auto& entry) { return entry.first; });
@@ -48,24 +45,46 @@ std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::s
   return entries;
 }
 
+/// The keys of a group: those that all have, and those of its material. Until that is known, of all
+/// materials.
+std::vector<Parameter> keys_of_group(const Registry& registry, const MaterialType* material) {
+  std::vector<Parameter> keys = group_parameters();
+  std::erase_if(keys, [](const Parameter& key) {
+    return key.name != "kind" && key.name != "fill" && key.name != "cut" && key.name != "initial";
+  });
+  keys[0].choices.clear();
+  for (const auto& [name, type] : registry.materials) {
+    keys[0].choices.push_back(name);
+    if (material != nullptr && material != &type) continue;
+    for (const Parameter& key : type.parameters) {
+      if (std::ranges::count(keys, key.name, &Parameter::name) == 0) keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+const MaterialType& material_of(const Setting& group, const Registry& registry, const std::string& owner) {
+  const std::vector<Parameter> keys = keys_of_group(registry, nullptr);
+  Options::check_keys(group, keys, owner);
+  const Options options(split_map(group, {keys[0]}).first, {keys[0]}, {}, owner);
+  return registry.materials.at(options.text("kind").value);
+}
+
 GroupDescription read_group(const Text& name, Setting setting, const Registry& registry,
                             const Constants& constants) {
   check_file_name(name, "a group");
   setting.text.where = name.where;
-  const Options options(setting, group_parameters(), constants, fmt::format("the group '{}'", name.value));
-  GroupDescription group{.name = name,
-                         .kind = GroupKind::fluid,
-                         .fill = read_entries(options.setting("fill"), registry.shapes, constants, "shape"),
-                         .cut = read_entries(options.setting("cut"), registry.shapes, constants, "shape"),
-                         .initial = options.setting("initial"),
-                         .keys = options};
-  while (name_of(group.kind) != options.text("kind").value)
-    group.kind = static_cast<GroupKind>(static_cast<int>(group.kind) + 1);
-  if (options.has("density")) group.density = options.real("density");
-  if (group.kind == GroupKind::fluid && !group.density) {
-    throw InputError(name.where, fmt::format("the fluid '{}' needs the key 'density', such as 1000 for water",
-                                             name.value));
-  }
+  const std::string owner = fmt::format("the group '{}'", name.value);
+  const MaterialType& material = material_of(setting, registry, owner);
+  const Options options(setting, keys_of_group(registry, &material), constants, owner);
+  GroupDescription group{
+      .name = name,
+      .material = &material,
+      .kind = material.kind,
+      .fill = read_entries(options.setting("fill"), registry.shapes, registry, constants, "shape"),
+      .cut = read_entries(options.setting("cut"), registry.shapes, registry, constants, "shape"),
+      .initial = options.setting("initial"),
+      .keys = options};
   // It is the body's as a whole, and no field.
   const auto spin = std::ranges::find(group.initial.keys, "angular_velocity", &Text::value);
   if (group.kind == GroupKind::body && spin != group.initial.keys.end()) {
@@ -188,13 +207,17 @@ Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::st
   if (described.keys.empty()) throw InputError(options.where("groups"), "a scene needs at least one group");
   for (std::size_t k = 0; k < described.keys.size(); ++k)
     groups.push_back(read_group(described.keys[k], described.items[k], registry, constants));
-  stages = read_entries(options.setting("stages"), registry.stages, constants, "stage");
+  stages = read_entries(options.setting("stages"), registry.stages, registry, constants, "stage");
   const auto is_scheme = [](const Entry<StageType>& entry) { return entry.type->phase == Phase::scheme; };
   const auto scheme = std::ranges::find_if(stages, is_scheme);
   if (scheme == stages.end() && world.end_time > world.start_time) {
-    throw InputError(
-        options.where("end_time"),
-        "no stage advances time; add a scheme such as wcsph or integrate, or leave out 'end_time'");
+    std::vector<std::string> schemes;
+    for (const auto& [type_name, type] : registry.stages) {
+      if (type.phase == Phase::scheme) schemes.insert(schemes.begin(), type_name);
+    }
+    throw InputError(options.where("end_time"),
+                     fmt::format("no stage advances time; add a scheme such as {}, or leave out 'end_time'",
+                                 fmt::join(schemes, " or ")));
   }
   if (std::ranges::count_if(stages, is_scheme) > 1) {
     throw InputError(

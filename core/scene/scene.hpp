@@ -13,8 +13,8 @@ struct Entry {
 
 struct GroupDescription {
   Text name;
+  const MaterialType* material;
   GroupKind kind;
-  std::optional<double> density;
   std::vector<Entry<ShapeType>> fill;
   std::vector<Entry<ShapeType>> cut;
   Setting initial;

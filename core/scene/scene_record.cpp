@@ -65,7 +65,8 @@ void add_setting(const Setting& setting, const std::string& key, const Constants
   } else if (constants != nullptr && key.starts_with("plugins") &&
              (path.extension() == ".yaml" || path.extension() == ".yml")) {
     const Setting plugin = read_yaml({path.native(), read_file(path)});
-    add_setting(plugin, "plugins." + plugin.find("name")->text.value, nullptr, record);
+    const Setting* name = plugin.find(plugin.find("scheme") != nullptr ? "scheme" : "name");
+    add_setting(plugin, "plugins." + name->text.value, nullptr, record);
   } else {
     record[key] = fmt::format("a file with the hash {:016x}", hash_of_file(path));
   }
@@ -83,34 +84,49 @@ Record parse_record(const std::string& text) {
 
 enum class Risk { safe, changes_physics, changes_particles };
 
+/// The type of the stage, and the declaration of its parameter, that a key such as `output.probe deep.every`
+/// is of. Either may be null.
+std::pair<const StageType*, const Parameter*> declarations_of(const std::string& key,
+                                                              const Registry& registry) {
+  const std::size_t first = key.find('.') + 1;
+  const auto type = registry.stages.find(key.substr(first, key.find_first_of(" .", first) - first));
+  if (type == registry.stages.end()) return {};
+  const std::size_t dot = key.find('.', first);
+  const std::string name =
+      dot == std::string::npos ? "" : key.substr(dot + 1, key.find('.', dot + 1) - dot - 1);
+  const auto parameter = std::ranges::find(type->second.parameters, name, &Parameter::name);
+  return {&type->second, parameter == type->second.parameters.end() ? nullptr : &*parameter};
+}
+
 /// Output stages may come and go, but one that stays must go on measuring the same thing.
-Risk risk_of(const std::string& key, const Record& saved, const Record& present) {
-  if (key.starts_with("output.")) {
-    const auto has_stage = [&](const Record& record) {
-      return std::ranges::any_of(record, [&](const auto& entry) {
-        return entry.second == "listed" && (key + ".").starts_with(entry.first + ".");
-      });
-    };
-    // Openings are output stages by their tables, but they also cut walls and move fluid.
-    if (key.starts_with("output.inlet") || key.starts_with("output.outlet")) {
-      const auto is_under = [&](const char* part) { return (key + ".").find(part) != std::string::npos; };
-      const bool is_place =
-          std::ranges::any_of(std::array{".from.", ".to.", ".center.", ".radius.", ".direction."}, is_under);
-      if (is_place && has_stage(saved) && has_stage(present)) return Risk::changes_particles;
-      return key.ends_with(".every") ? Risk::safe : Risk::changes_physics;
-    }
-    const bool is_safe = key.ends_with(".every") || key.ends_with(".encoding") ||
-                         key.starts_with("output.vtk.fields") || !has_stage(saved) || !has_stage(present);
-    return is_safe ? Risk::safe : Risk::changes_physics;
-  }
+Risk risk_for_stage(const std::string& key, const Record& saved, const Record& present,
+                    const Registry& registry) {
+  const auto has_stage = [&](const Record& record) {
+    return std::ranges::any_of(record, [&](const auto& entry) {
+      return entry.second == "listed" && (key + ".").starts_with(entry.first + ".");
+    });
+  };
+  const bool stays = has_stage(saved) && has_stage(present);
+  const auto [type, parameter] = declarations_of(key, registry);
+  const auto on_change = parameter != nullptr ? parameter->on_change : Parameter::OnChange::asks_for_consent;
+  if (on_change == Parameter::OnChange::refuses && stays) return Risk::changes_particles;
+  if (on_change == Parameter::OnChange::goes_on) return Risk::safe;
+  if (!key.starts_with("output.")) return Risk::changes_physics;
+  if (key.ends_with(".every") || key.ends_with(".encoding")) return Risk::safe;
+  return stays || (type != nullptr && type->steers) ? Risk::changes_physics : Risk::safe;
+}
+
+Risk risk_of(const std::string& key, const Record& saved, const Record& present, const Registry& registry) {
+  if (key.starts_with("output.") || key.starts_with("stages."))
+    return risk_for_stage(key, saved, present, registry);
   // A motion's table grows with `end_time`. That the wall does not jump is checked with its state.
   if (key == "end_time" || key.ends_with(".motion.file")) return Risk::safe;
   if (key.starts_with("groups.")) {
     const auto is_under = [&](const char* part) { return key.find(part, 7) != std::string::npos; };
     return is_under(".motion.") ? Risk::changes_physics : Risk::changes_particles;
   }
-  const bool is_physics = key.starts_with("stages.") || key.starts_with("plugins") ||
-                          key.starts_with("gravity") || key.starts_with("domain");
+  const bool is_physics =
+      key.starts_with("plugins") || key.starts_with("gravity") || key.starts_with("domain");
   return is_physics ? Risk::changes_physics : Risk::changes_particles;
 }
 
@@ -150,11 +166,11 @@ std::string record_of(const Scene& scene, const Vector& origin) {
   return text;
 }
 
-std::string physics_in(const std::string& record) {
+std::string physics_in(const std::string& record, const Registry& registry) {
   const Record values = parse_record(record);
   std::string text;
   for (const auto& [key, value] : values) {
-    if (risk_of(key, values, {}) != Risk::safe) text += fmt::format("{} = {}\n", key, value);
+    if (risk_of(key, values, {}, registry) != Risk::safe) text += fmt::format("{} = {}\n", key, value);
   }
   return text;
 }
@@ -171,7 +187,7 @@ bool compare_records(const Scene& scene, const std::string& saved, const std::st
       return record.contains(entry.first) ? record.at(entry.first) : "absent";
     };
     if (value(before) != value(now))
-      differences[risk_of(entry.first, before, now)] +=
+      differences[risk_of(entry.first, before, now, scene.registry)] +=
           fmt::format("\n  {} was {}, and is {}", entry.first, value(before), value(now));
   }
   const bool is_hopeless = differences.contains(Risk::changes_particles);

@@ -8,7 +8,7 @@ namespace sphagnum {
 /// stand for their contents, so that comments, layout, names of parameters and places of files do not count.
 std::string record_of(const Scene& scene, const Vector& origin);
 /// The lines of a record that decide the steps: all but the end and the output.
-std::string physics_in(const std::string& record);
+std::string physics_in(const std::string& record, const Registry& registry);
 
 /// Tells of the differences that are safe, and refuses the others at `checkpoint`. With `accept_changes` it
 /// refuses only those after which the saved particles mean something else. Returns whether the physics

@@ -60,15 +60,15 @@ void Seams::add(const Group& group, std::span<const Vector> positions) {
 void Seams::refuse_misfits() const {
   if (axes_.empty()) return;
   const World& world = context_.world;
-  struct Stretch {
+  struct AxisStretch {
     Row row;
     Ends ends;
   };
-  std::vector<Stretch> stretches;
+  std::vector<AxisStretch> stretches;
   stretches.reserve(rows_.size());
   for (const auto& [row, ends] : rows_) stretches.push_back({row, ends});
   Rows rows;
-  for (const Stretch& stretch : context_.ranks.join(std::move(stretches)))
+  for (const AxisStretch& stretch : context_.ranks.join(std::move(stretches)))
     lengthen(rows, stretch.row, stretch.ends);
 
   const double spacing = *world.spacing;

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "scene/population.hpp"
-
 namespace sphagnum {
 namespace {
 

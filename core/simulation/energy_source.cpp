@@ -9,6 +9,9 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/energy_audit.hpp"
+#include "runtime/scoped_transform.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -36,9 +39,9 @@ struct Sample {
 };
 
 /// Reads and clears the accounts. It gives nothing once they are no longer finite.
-std::optional<Sample> take_sample(const Context& context) {
+std::optional<Sample> take_sample(const Context& context, const EnergyAudit& audit) {
   const Context::Internals& internals = context.internals();
-  Sample sample{context.steps, 0, std::vector<TermWork>(internals.audit->accounts.size())};
+  Sample sample{context.steps, 0, std::vector<TermWork>(audit.accounts().size())};
   bool is_finite = true;
   for (Group* group : internals.energy_model.groups) {
     for (const double energy : EnergyAudit::energy_field(*group).read()) {
@@ -69,11 +72,14 @@ std::optional<Sample> take_sample(const Context& context) {
 struct Replay {
   std::vector<Sample> samples;
   bool has_run_away = false;
+  std::vector<EnergyAudit::Account> accounts;
 };
 
 /// It stops once the energy has run away, since what follows is chaos in which every term does work.
 Replay replay_with_audit(Context& context, Pipeline& pipeline, std::int64_t failed_step) {
-  const double runaway = context.internals().energy_model.runaway;
+  const EnergyModel& energy = context.internals().energy_model;
+  const ScopedTransform<EnergyAudit> audit(model_of(context), energy.groups, energy.formula);
+  const double runaway = energy.runaway;
   // These kernels round differently, so the failure may come a little later.
   const std::int64_t last_step = failed_step + (failed_step - context.steps) / 8 + 2;
   Replay replay;
@@ -89,13 +95,14 @@ Replay replay_with_audit(Context& context, Pipeline& pipeline, std::int64_t fail
     if (!has_failed && context.steps < next_sample) continue;
     // Samples grow denser towards the failure, so a long replay takes a few hundred.
     next_sample = context.steps + std::abs(failed_step - context.steps) / 32;
-    const std::optional<Sample> sample = take_sample(context);
+    const std::optional<Sample> sample = take_sample(context, *audit);
     if (sample) replay.samples.push_back(*sample);
     replay.has_run_away =
         !sample || sample->energy > std::max(runaway, runaway_growth * replay.samples[0].energy);
   }
   replay.has_run_away = replay.has_run_away ||
                         (!replay.samples.empty() && replay.samples.back().energy > least_share * runaway);
+  replay.accounts = audit->accounts();
   return replay;
 }
 
@@ -128,18 +135,8 @@ std::optional<EnergySource> find_energy_source(Context& context, Pipeline& pipel
                                                std::int64_t failed_step) {
   Context::Internals& internals = context.internals();
   if (internals.energy_model.groups.empty()) return {};
-  internals.audit.emplace();
-  Replay replay;
-  try {
-    for (const auto& evaluation : internals.evaluations) {
-      if (evaluation->purpose() == Purpose::rates) evaluation->fuse_kernels();
-    }
-    replay = replay_with_audit(context, pipeline, failed_step);
-  } catch (...) {
-    internals.audit.reset();
-    throw;
-  }
-  const std::vector<EnergyAudit::Account> accounts = std::exchange(internals.audit, {})->accounts;
+  const Replay replay = replay_with_audit(context, pipeline, failed_step);
+  const std::vector<EnergyAudit::Account>& accounts = replay.accounts;
   if (!replay.has_run_away || replay.samples.empty()) return {};
   const std::span<const Sample> samples = runaway_of(replay.samples);
 
@@ -167,8 +164,9 @@ std::optional<EnergySource> find_energy_source(Context& context, Pipeline& pipel
       "A replay finds no term that adds the energy, so look at the scheme's settings and the time step."};
   double most = 0;
   // From the last, so that a force is named before the equation of state that feeds it.
-  for (auto term = internals.terms.rbegin(); term != internals.terms.rend() && most == 0; ++term) {
-    if (!parts.is_replaced(term->stage) || !is_guilty(of_parts)) continue;
+  for (auto term = internals.model.terms.rbegin(); term != internals.model.terms.rend() && most == 0;
+       ++term) {
+    if (!parts.is_replacement(term->stage) || !is_guilty(of_parts)) continue;
     const auto account = std::ranges::find(accounts, &*term, &EnergyAudit::Account::term);
     most = of_parts.net;
     source = blame(*term, account == accounts.end() ? Location{} : account->where, most);

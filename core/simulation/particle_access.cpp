@@ -6,7 +6,8 @@
 #include <numeric>
 #include <sphagnum/algorithm.hpp>
 
-#include "scene/population.hpp"
+#include "particles/initial_values.hpp"
+#include "particles/resize.hpp"
 
 namespace sphagnum {
 namespace {
@@ -24,21 +25,13 @@ bool can_hold(const Field& field, double value) {
                                  : value == std::floor(value) && std::abs(value) < 0x1p31;
 }
 
-/// Points have no such fields of their own, and a plugin may mean anything by these names.
-bool must_be_positive(const Group& group, const Field& field) {
-  return group.kind() != GroupKind::points &&
-         (field.name() == "density" || field.name() == "rest_density" || field.name() == "mass");
-}
-
 /// What a scheme's compensated sum still owes to a field. A new value is owed nothing.
-Field* remainder_in(const Group& group, const Field& field) {
-  return group.find("_remainder_" + field.name());
-}
+Field* remainder_in(const Group& group, const Field& field) { return group.find(remainder_name(field)); }
 
 }  // namespace
 
-ParticleAccess::ParticleAccess(Context& context, const Pipeline& pipeline)
-    : context_(context), pipeline_(pipeline) {
+ParticleAccess::ParticleAccess(Context& context, const StageList& stages)
+    : context_(context), stages_(stages) {
   for (const Group* group : context.groups) {
     for (const Field* field : group->fields()) {
       if (field->uniform()) nurseries_[group].defaults[field->name()] = *field->uniform();
@@ -99,7 +92,7 @@ void ParticleAccess::check_writable(const Group& group, const Field& field) cons
     refuse_call("'id' is permanent and read-only; keep your number in a field of your own");
   const bool is_motion = field.name() == "velocity" || field.name() == "acceleration";
   if (&field == &group.position() || (is_motion && context_.solids().moves(group))) check_loose(group);
-  if (!pipeline_.derives(field)) return;
+  if (!stages_.derives(field)) return;
   refuse_call(
       "the '{}' of '{}' is derived anew in each step, and so is read-only; write what it follows from, or "
       "add a term",
@@ -121,7 +114,7 @@ std::vector<double> ParticleAccess::checked_rows(const Group& group, const Field
       refuse_call("the '{}' of '{}' must be {}, but row {} has {}", field.name(), group.name(),
                   is_real(field.scalar()) ? "finite" : "a whole number below 2^31", k / width, value);
     }
-    if (value <= 0 && must_be_positive(group, field)) {
+    if (value <= 0 && field.declaration().is_positive) {
       refuse_call("the '{}' of '{}' must be above zero, but row {} has {}", field.name(), group.name(),
                   k / width, value);
     }
@@ -189,17 +182,13 @@ Array& ParticleAccess::lend_to_write(Group& group, Field& field) const {
 ParticleAccess::Nursery& ParticleAccess::nursery_of(const Group& group) {
   Nursery& nursery = nurseries_[&group];
   if (nursery.start) return nursery;
-  nursery.newcomers =
-      std::make_unique<Group>(group.device(), group.name(), group.kind(), group.dimensions(), group.real());
-  nursery.newcomers->rest_density = group.rest_density;
+  nursery.newcomers = &model_of(context_).add_stand_in(group, group.name());
   for (const Field* field : group.fields()) {
     FieldDeclaration declaration = field->declaration();
     declaration.rate.clear();
     nursery.newcomers->declare(declaration);
   }
-  auto start = std::make_unique<FusedEvaluation>(context_, Purpose::start, EvaluationPlan{.stage = "start"});
-  start->check_newcomers(group, *nursery.newcomers);
-  nursery.start = std::move(start);
+  nursery.start = start_of_newcomers(model_of(context_), group, *nursery.newcomers);
   return nursery;
 }
 

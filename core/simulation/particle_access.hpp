@@ -1,7 +1,7 @@
 #pragma once
 #include <sphagnum/simulation.hpp>
 
-#include "pipeline.hpp"
+#include "stage_list.hpp"
 
 namespace sphagnum {
 
@@ -10,7 +10,7 @@ namespace sphagnum {
 class ParticleAccess {
  public:
   /// All fields are declared, and the groups are still empty.
-  ParticleAccess(Context& context, const Pipeline& pipeline);
+  ParticleAccess(Context& context, const StageList& stages);
 
   /// Refuses internal fields as unknown.
   static Field& field(const Group& group, const std::string& name);
@@ -37,8 +37,8 @@ class ParticleAccess {
   struct Nursery {
     /// What the group's fields hold before `initial`.
     std::map<std::string, std::vector<double>> defaults;
-    std::unique_ptr<Group> newcomers;
-    std::unique_ptr<FusedEvaluation> start;
+    Group* newcomers = nullptr;
+    std::unique_ptr<Stretch> start;
   };
 
   const Directory& directory(const Group& group);
@@ -53,7 +53,7 @@ class ParticleAccess {
   Nursery& nursery_of(const Group& group);
 
   Context& context_;
-  const Pipeline& pipeline_;
+  const StageList& stages_;
   std::map<const Group*, Directory> directories_;
   std::map<const Group*, Nursery> nurseries_;
 };

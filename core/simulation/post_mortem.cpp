@@ -8,17 +8,23 @@
 
 #include "energy_source.hpp"
 #include "run_state.hpp"
+#include "runtime/scoped_transform.hpp"
 
 namespace sphagnum {
 namespace {
 
 constexpr const char* last_good_folder = "last_good";
 
-/// Whether a rate is so great that a value which is not finite may be an overflow, and no fault of its own.
+/// Whether the rate of a vector is so great that a value which is not finite may be an overflow, and no fault
+/// of its own.
 bool has_huge_rate(const Context& context) {
   bool is_huge = false;
   for (const Group* group : context.internals().energy_model.groups) {
-    for (const double value : group->field("acceleration").read()) is_huge = is_huge || std::abs(value) > 1e6;
+    for (const Field* field : group->fields()) {
+      if (field->declaration().role != FieldRole::rate || field->declaration().type != FieldType::vector)
+        continue;
+      for (const double value : field->read()) is_huge = is_huge || std::abs(value) > 1e6;
+    }
   }
   return context.ranks.any(is_huge);
 }
@@ -63,22 +69,23 @@ std::optional<Fault> PostMortem::find_fault(std::int64_t failed_step, std::optio
   restore(*recent_);
   // What a stage spoils after one step shows only in the next.
   while (pipeline_.last_step() < failed_step - 2) pipeline_.replay_step({});
-  std::optional<Fault> fault = scan_for_fault(context_, "something outside the scene's stages");
+  std::optional<Fault> fault = scan_for_fault(model_of(context_), "something outside the scene's stages");
   const auto look = [&](const std::string& stage) {
-    if (!fault) fault = scan_for_fault(context_, stage);
+    if (!fault) fault = scan_for_fault(model_of(context_), stage);
   };
   while (!fault && pipeline_.last_step() < failed_step) {
     good.reset();
     good = take();
     const bool is_last = pipeline_.last_step() + 1 == failed_step;
     // Kernels that trace faults round differently, so the steps before keep their own.
-    if (is_last) begin_tracing(context_);
+    std::optional<ScopedTransform<FaultTrace>> trace;
+    if (is_last) trace.emplace(model_of(context_));
     try {
       context_.ranks.together([&] { pipeline_.replay_step(look); });
     } catch (const Error&) {
       if (!is_last && !fault) throw;
     }
-    if (std::optional<Fault> traced = is_last ? end_tracing(context_) : std::nullopt) fault = traced;
+    if (std::optional<Fault> traced = is_last ? (*trace)->first_fault() : std::nullopt) fault = traced;
     if (is_last) break;
   }
   return fault;

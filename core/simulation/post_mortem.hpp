@@ -2,6 +2,7 @@
 #include <chrono>
 
 #include "pipeline.hpp"
+#include "runtime/faults.hpp"
 
 namespace sphagnum {
 

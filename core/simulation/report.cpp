@@ -29,25 +29,18 @@ void write_report(const std::filesystem::path& path, const Context& context, con
               {"groups", groups},
               {"stages", statistics.stage_seconds}};
   if (const auto& partition = context.internals().partition) {
-    const auto& search = context.internals().search;
+    const auto& relation = model_of(context).shared_relation;
     report["peak_device_bytes"] =
         static_cast<std::size_t>(context.ranks.max(static_cast<double>(statistics.peak_device_bytes)));
     report["ranks"] = {{"count", context.ranks.count()},
                        {"greatest_imbalance", partition->greatest_imbalance()},
                        {"rebalances", partition->rebalances()},
-                       {"halo_bytes", context.ranks.sum(search ? search->sent_bytes() : 0)},
+                       {"halo_bytes", context.ranks.sum(relation ? relation->sent_bytes() : 0)},
                        {"migration_bytes", context.ranks.sum(partition->sent_bytes())}};
   }
   if (context.ranks.index() > 0) return;
   if (!error.empty()) report["error"] = error;
   replace_file(path, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-}
-
-EarlierReport read_report(const std::filesystem::path& folder) try {
-  const nlohmann::json report = nlohmann::json::parse(std::ifstream(folder / report_name));
-  return {report.at("status"), report.at("steps")};
-} catch (const nlohmann::json::exception&) {
-  return {};
 }
 
 }  // namespace sphagnum

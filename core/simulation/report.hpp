@@ -1,20 +1,12 @@
 #pragma once
 #include <sphagnum/simulation.hpp>
 
-namespace sphagnum {
+#include "output/earlier_report.hpp"
 
-constexpr const char* report_name = "run.json";
+namespace sphagnum {
 
 /// Replaces `run.json`, whole or not at all. `error` is the cause of a failure, or empty.
 void write_report(const std::filesystem::path& path, const Context& context, const Statistics& statistics,
                   const std::string& status, const std::string& error);
-
-struct EarlierReport {
-  /// Empty if there is no report.
-  std::string status;
-  std::int64_t steps = 0;
-};
-
-EarlierReport read_report(const std::filesystem::path& folder);
 
 }  // namespace sphagnum

@@ -7,7 +7,6 @@
 
 #include "changes.hpp"
 #include "parallel/pieces.hpp"
-#include "report.hpp"
 #include "run_state.hpp"
 #include "scene/parts.hpp"
 #include "scene/scene_record.hpp"
@@ -43,10 +42,10 @@ void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) 
     const bool is_replayed = step && !is_input && !context.ranks.any(pipeline_->was_writing());
     // The report comes before the replay too, in case that is cut short.
     for (const auto& task : std::array<std::function<void()>, 5>{
-             [&] { pipeline_->finish(); }, [&] { report("failed", message); },
+             [&] { pipeline_->finish(); }, [&] { output_.report("failed", message); },
              [&] { message += is_replayed ? post_mortem_->explain(*step) : ""; },
              [&] {
-               if (is_replayed) report("failed", message);
+               if (is_replayed) output_.report("failed", message);
              },
              [&] { context.output.release(false); }}) {
       try {
@@ -66,8 +65,7 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
       context(options.device ? *options.device : options.ranks.device(), scene_.world, scene_.registry,
               log_of(options), options.ranks),
       earlier_timings_(context.device.timings()),
-      checkpoints_(context, scene_.registry, options_.output_folder, {scene_.name}),
-      folder_(context, checkpoints_, options_, scene_.name) {
+      output_(context, options_, scene_.name, [this] { return statistics(); }) {
   if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
     throw InputError({scene_.name},
                      fmt::format("{} has no double precision; choose another device, or 'precision: single'",
@@ -75,23 +73,24 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   }
   if (context.world.spacing) *context.world.spacing *= options.coarsening;
   create_groups(context, scene_);
-  pipeline_.emplace(context, scene_);
+  stages_.emplace(context, scene_);
+  pipeline_.emplace(context, *stages_);
   post_mortem_.emplace(context, *pipeline_, Location{scene_.name});
   Population population = fill_shapes(context, scene_);
   const auto new_fields = declare_initial_fields(context, scene_, population);
-  pipeline_->prepare();
-  particles.emplace(context, *pipeline_);
+  stages_->prepare();
+  host.emplace(*this, context, *stages_, *pipeline_);
   populate(context, scene_, std::move(population));
   for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
   context.internals().solids->prepare();
-  for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
+  for (const auto& stretch : context.internals().stretches) stretch->compile();
   if (!context.ranks.is_split()) refuse_if_too_large(context, scene_);
-  for (const Group* group : context.groups) warn_of_unread_fields(context, *pipeline_, *group, new_fields);
-  pipeline_->review();
+  for (const Group* group : context.groups) warn_of_unread_fields(context, *stages_, *group, new_fields);
+  for (const StageSlot& slot : stages_->slots) slot.stage->review();
   escapes_.note_start(context);
   // Now, since the files may change during the run.
   record_ = record_of(scene_, context.world.origin);
-  folder_.open(record_);
+  output_.folder.open(record_);
   if (!context.ranks.is_split()) return;
   partition_groups(context, scene_, record_);
   refuse_if_too_large(context, scene_);
@@ -100,7 +99,7 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
 void Simulation::Run::resume() {
   if (progress_ != Progress::loaded || !options_.resume || has_sought_checkpoint_) return;
   std::optional<Checkpoints::Found> found;
-  context.ranks.together([&] { found = checkpoints_.find(*options_.resume); });
+  context.ranks.together([&] { found = output_.checkpoints.find(*options_.resume); });
   has_sought_checkpoint_ = !found;
   if (!found) return;
   context.ranks.together([&] { take_over(found->snapshot, found->path); });
@@ -145,7 +144,11 @@ void Simulation::Run::step(double stop) {
   launches_ += context.device.launches() - launched;
   step_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count() -
                    (context.device.compile_seconds() - compiled);
-  report_if_due();
+  if (!output_.is_report_due()) return;
+  guard([&] {
+    output_.look_after_folder();
+    output_.report("running");
+  });
 }
 
 void Simulation::Run::finish(const std::string& status) {
@@ -156,13 +159,7 @@ void Simulation::Run::finish(const std::string& status) {
     end_output();
     pipeline_->finish();
     escapes_.count(context);
-    look_after_folder();
-    context.output.close_files();
-    // The report is among the files that must be there.
-    report("running");
-    context.output.check_complete();
-    report(status);
-    context.output.release(is_at_end());
+    output_.close(status, is_at_end());
   });
   progress_ = Progress::finished;
   for (const Group* group : context.groups) {
@@ -201,70 +198,26 @@ void Simulation::Run::begin_change() {
 void Simulation::Run::end_change(bool outdates_rates) {
   pipeline_->note_change(outdates_rates);
   post_mortem_->forget();
-  checkpoint_step_ = -1;
+  output_.note_change();
 }
 
 void Simulation::Run::refresh() {
   if (progress_ == Progress::running) guard([&] { pipeline_->refresh(); });
 }
 
-std::vector<double> Simulation::Run::read(const Group& group, const std::string& name,
-                                          const std::vector<Id>* ids) {
-  const Field& field = ParticleAccess::field(group, name);
-  begin();
-  if (pipeline_->derives(field) && progress_ != Progress::failed) {
-    refresh();
-    guard([&] { pipeline_->analyse(field); });
-  }
-  return particles->read(group, field, ids);
-}
-
-void Simulation::Run::write(Group& group, const std::string& name, const std::vector<Id>* ids,
-                            const std::vector<double>& values) {
-  Field& field = ParticleAccess::field(group, name);
-  begin_change();
-  if (particles->write(group, field, ids, values)) end_change(true);
-}
-
-Load Simulation::Run::load_on(Group& solid) {
-  begin();
-  refresh();
-  SolidMover& solids = *context.internals().solids;
-  if (solids.has_load(solid)) return solids.load(solid);
-  if (progress_ == Progress::failed) throw Error("the simulation has failed, and has no forces to give");
-  const auto watch = [&] {
-    solids.watch_load(solid);
-    for (const auto& evaluation : context.internals().evaluations) evaluation->fuse_kernels();
-  };
-  // The last evaluation did not gather it. One more does, and is then undone.
-  Load load;
-  guard([&] {
-    Snapshot saved;
-    keep_run(context, *pipeline_, State::saving(saved));
-    const bool is_first = !solids.watches(solid);
-    watch();
-    for (const auto& evaluation : context.internals().evaluations) {
-      if (is_first) evaluation->review_reactions();
-    }
-    pipeline_->evaluate_again();
-    load = solids.load(solid);
-    keep_run(context, *pipeline_, State::restoring(saved));
-    watch();
-  });
-  return load;
-}
+void Simulation::Run::guarded(const std::function<void()>& work) { guard(work); }
 
 double Simulation::Run::time_step() {
   refresh();
-  return pipeline_->first_time_step();
+  return expected_time_step(context, *stages_);
 }
 
-std::string Simulation::Run::summary() const { return summary_of(context, *pipeline_); }
+std::string Simulation::Run::summary() const { return summary_of(context, *stages_); }
 
 Statistics Simulation::Run::statistics() const {
-  const Context::Internals& internals = context.internals();
-  Statistics result{.rate_evaluations = internals.rate_evaluations,
-                    .list_builds = internals.search ? internals.search->builds() : 0,
+  const Model& model = model_of(context);
+  Statistics result{.rate_evaluations = model.rate_evaluations,
+                    .list_builds = model.shared_relation ? model.shared_relation->builds() : 0,
                     .launches = launches_,
                     .step_seconds = step_seconds_,
                     .peak_device_bytes = context.device.peak_bytes(),
@@ -277,16 +230,14 @@ Statistics Simulation::Run::statistics() const {
 }
 
 void Simulation::Run::take_folder() {
-  if (has_folder_ || !context.output.is_open() || progress_ == Progress::failed) return;
-  context.ranks.together([&] { folder_.take(); });
-  context.ranks.together([&] { folder_.refuse_unshared(); });
-  has_folder_ = true;
+  if (output_.has_folder() || !context.output.is_open() || progress_ == Progress::failed) return;
+  output_.take_folder();
   guard([&] {
-    report("running");
+    output_.report("running");
     // A checkpoint from elsewhere is written again, so that a plain `resume` finds it.
-    if (is_resumed_ && !folder_.is_from_own_checkpoint()) write_checkpoint();
+    if (output_.is_resumed() && !output_.folder.is_from_own_checkpoint()) write_checkpoint();
     // Resuming at the end has dropped the last output, and no step will bring it back.
-    if (is_resumed_ && is_at_end()) end_output();
+    if (output_.is_resumed() && is_at_end()) end_output();
   });
 }
 
@@ -342,54 +293,29 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
   }
   keep(state);
   pipeline_->note_change(has_new_physics);
-  folder_.note_restored(checkpoint, record);
-  is_resumed_ = !checkpoint.empty();
-  checkpoint_step_ = is_resumed_ && folder_.is_from_own_checkpoint() ? context.steps : -1;
+  output_.note_restored(checkpoint, record);
   progress_ = Progress::running;
   guard([&] {
-    if (has_folder_) checkpoints_.remove_after(context.steps);
-    report("running");
+    if (output_.has_folder()) output_.checkpoints.remove_after(context.steps);
+    output_.report("running");
     post_mortem_->forget();
   });
 }
 
 void Simulation::Run::write_checkpoint() {
-  if (!context.output.is_open() || checkpoint_step_ == context.steps) return;
-  context.ranks.together([&] { look_after_folder(); });
-  checkpoints_.write(snapshot());
-  checkpoint_step_ = context.steps;
+  output_.write_checkpoint([&] { return snapshot(); });
 }
 
 void Simulation::Run::close_step() {
-  if (pipeline_->has_just_run("checkpoint")) write_checkpoint();
+  if (pipeline_->asks_for_checkpoint(false)) write_checkpoint();
   if (is_at_end()) return end_output();
   if (context.steps % 4096 == 4095) escapes_.look(context);
 }
 
 /// The checkpoint comes first, so that resuming drops the output that only the stop has caused.
 void Simulation::Run::end_output() {
-  if (pipeline_->has_stage("checkpoint") || (is_resumed_ && is_at_end())) write_checkpoint();
+  if (pipeline_->asks_for_checkpoint(true) || (output_.is_resumed() && is_at_end())) write_checkpoint();
   pipeline_->write_last_output();
-}
-
-void Simulation::Run::look_after_folder() {
-  for (const std::string& notice : context.output.look_after()) context.log(LogLevel::warning, notice);
-}
-
-void Simulation::Run::report(const std::string& status, const std::string& error) {
-  if (!has_folder_) return;
-  write_report(context.output.add(report_name), context, statistics(), status, error);
-  next_report_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-}
-
-void Simulation::Run::report_if_due() {
-  // Ranks must agree on it, which is too dear for every step.
-  if (!has_folder_ || (context.ranks.is_split() && context.steps % 16 != 0)) return;
-  if (!context.ranks.any(std::chrono::steady_clock::now() >= next_report_)) return;
-  guard([&] {
-    look_after_folder();
-    report("running");
-  });
 }
 
 }  // namespace sphagnum

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "adapters/internals.hpp"
 #include "base/hash.hpp"
 #include "output/previous_folder.hpp"
 #include "report.hpp"
@@ -32,7 +33,7 @@ RunFolder::RunFolder(Context& context, const Checkpoints& checkpoints, const Sim
 
 void RunFolder::open(const std::string& record) {
   digest_ = digest_of(record);
-  physics_ = digest_of(physics_in(record));
+  physics_ = digest_of(physics_in(record, context_.internals().registry));
   if (!folder_.empty()) context_.output.open(folder_, [this] { take(); });
 }
 
@@ -50,7 +51,7 @@ void RunFolder::note_restored(const fs::path& checkpoint, const std::string& rec
   // A host's own snapshot descends from the checkpoint that it has resumed.
   if (checkpoint.empty() && !checkpoint_.empty()) return;
   checkpoint_ = checkpoint;
-  restored_physics_ = digest_of(physics_in(record));
+  restored_physics_ = digest_of(physics_in(record, context_.internals().registry));
 }
 
 void RunFolder::take() try {

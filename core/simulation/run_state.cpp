@@ -6,13 +6,16 @@ namespace sphagnum {
 
 void keep_run(Context& context, Pipeline& pipeline, const State& state) {
   Context::Internals& internals = context.internals();
+  Model& model = internals.model;
   if (internals.partition) {
     if (!state.is_restoring()) internals.partition->align_fields();
     internals.partition->keep(state.part("partition"));
   }
   state.keep("time", context.time);
   state.keep("steps", context.steps);
-  state.keep("rate_evaluations", internals.rate_evaluations);
+  state.keep("rate_evaluations", model.rate_evaluations);
+  pipeline.parameters().keep(state.part("parameters"));
+  model.globals.keep(state.part("globals"));
   // Before the groups, since it declares the fields of what a host has moved or watched.
   internals.solids->keep(state.part("solids"));
   const AddedFields added = state.is_restoring() ? added_fields(context, state) : AddedFields{};
@@ -29,14 +32,14 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
     internals.solids->resume(state.part("solids"));
   }
   // The search learns of its groups from the kernels, which depend on the fields that are uniform now.
-  for (const auto& evaluation : internals.evaluations) {
-    if (state.is_restoring()) evaluation->fuse_kernels();
+  for (const auto& stretch : internals.stretches) {
+    if (state.is_restoring()) stretch->compile();
   }
   // A state from another number of ranks has none.
-  if (internals.search && (!state.is_restoring() || state.has("search")))
-    internals.search->keep(state.part("search"));
-  for (const auto& evaluation : internals.evaluations) {
-    if (state.is_restoring()) evaluation->require_lists();
+  if (model.shared_relation && (!state.is_restoring() || state.has("search")))
+    model.shared_relation->keep(state.part("search"));
+  for (const auto& stretch : internals.stretches) {
+    if (state.is_restoring()) stretch->require_loops();
   }
 }
 

@@ -4,7 +4,6 @@
 #include <sphagnum/internal/limits.hpp>
 
 #include "run.hpp"
-#include "timetable.hpp"
 
 namespace sphagnum {
 namespace {
@@ -101,7 +100,7 @@ std::size_t Simulation::count(const std::string& name) {
 
 std::vector<Id> Simulation::ids(const std::string& name) {
   run_->begin();
-  return run_->particles->ids(group(name));
+  return run_->host->particles.ids(group(name));
 }
 
 std::vector<std::string> Simulation::fields(const std::string& name) const {
@@ -117,34 +116,34 @@ int Simulation::components(const std::string& name, const std::string& field) co
 }
 
 std::vector<double> Simulation::read(const std::string& name, const std::string& field) {
-  return run_->read(group(name), field, nullptr);
+  return run_->host->read(group(name), field, nullptr);
 }
 
 std::vector<double> Simulation::read(const std::string& name, const std::string& field,
                                      const std::vector<Id>& ids) {
-  return run_->read(group(name), field, &ids);
+  return run_->host->read(group(name), field, &ids);
 }
 
 void Simulation::write(const std::string& name, const std::string& field, const std::vector<double>& values) {
-  run_->write(group(name), field, nullptr, values);
+  run_->host->write(group(name), field, nullptr, values);
 }
 
 void Simulation::write(const std::string& name, const std::string& field, const std::vector<Id>& ids,
                        const std::vector<double>& values) {
-  run_->write(group(name), field, &ids, values);
+  run_->host->write(group(name), field, &ids, values);
 }
 
 std::vector<Id> Simulation::add_particles(const std::string& name, const std::vector<double>& positions,
                                           const std::map<std::string, std::vector<double>>& values) {
   run_->begin_change();
-  std::vector<Id> added = run_->particles->add(group(name), positions, values);
+  std::vector<Id> added = run_->host->particles.add(group(name), positions, values);
   if (!added.empty()) run_->end_change(true);
   return added;
 }
 
 void Simulation::remove_particles(const std::string& name, const std::vector<Id>& ids) {
   run_->begin_change();
-  run_->particles->remove(group(name), ids);
+  run_->host->particles.remove(group(name), ids);
   if (!ids.empty()) run_->end_change(true);
 }
 
@@ -155,9 +154,18 @@ const Array& Simulation::lend(const std::string& name, const std::string& field)
 
 Array& Simulation::lend_to_write(const std::string& name, const std::string& field) {
   run_->begin_change();
-  Array& array = run_->particles->lend_to_write(group(name), ParticleAccess::field(group(name), field));
+  Array& array = run_->host->particles.lend_to_write(group(name), ParticleAccess::field(group(name), field));
   run_->end_change(true);
   return array;
+}
+
+std::vector<double> Simulation::parameter(const std::string& stage, const std::string& name) {
+  return run_->host->parameter(stage, name);
+}
+
+void Simulation::set_parameter(const std::string& stage, const std::string& name,
+                               const std::vector<double>& numbers) {
+  run_->host->set_parameter(stage, name, numbers);
 }
 
 Pose Simulation::pose(const std::string& solid) {
@@ -167,18 +175,12 @@ Pose Simulation::pose(const std::string& solid) {
 
 void Simulation::set_motion(const std::string& solid, const Pose& pose) {
   run_->begin_change();
-  Context::Internals& internals = run_->context.internals();
-  Group& moved = solid_named(run_->context, solid);
-  const bool has_moved = internals.solids->moves(moved);
-  internals.solids->steer(moved, pose);
-  for (const auto& evaluation : internals.evaluations) {
-    if (!has_moved) evaluation->fuse_kernels();
-  }
-  // A host that corrects a pose after each step must not pay for a second evaluation in each.
-  run_->end_change(steps() == 0);
+  run_->host->steer(solid_named(run_->context, solid), pose);
 }
 
-Load Simulation::force(const std::string& solid) { return run_->load_on(solid_named(run_->context, solid)); }
+Load Simulation::force(const std::string& solid) {
+  return run_->host->load_on(solid_named(run_->context, solid));
+}
 
 Snapshot Simulation::snapshot() { return run_->snapshot(); }
 void Simulation::restore(const Snapshot& snapshot) { run_->restore(snapshot); }
@@ -191,7 +193,7 @@ std::string Simulation::summary() const { return run_->summary(); }
 
 std::string Simulation::generated_code() const {
   std::string code;
-  for (const auto& evaluation : run_->context.internals().evaluations) code += evaluation->code();
+  for (const auto& stretch : run_->context.internals().stretches) code += stretch->code();
   return code;
 }
 

@@ -10,6 +10,7 @@ Registry built_in_plugins() {
   add_gauge(registry);
   add_gradient(registry);
   add_integrate(registry);
+  add_materials(registry);
   add_nearest(registry);
   add_neighbors(registry);
   add_openings(registry);
@@ -22,6 +23,8 @@ Registry built_in_plugins() {
   add_waves(registry);
   add_wcsph(registry);
   add_z_index(registry);
+  for (const char* name : {"grid", "mesh", "surface", "vtk"})
+    registry.absent[name] = "needs VTK; link sphagnum::vtk and use all_plugins()";
   return registry;
 }
 

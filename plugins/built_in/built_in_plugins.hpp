@@ -8,6 +8,7 @@ void add_checkpoint(Registry& registry);
 void add_gauge(Registry& registry);
 void add_gradient(Registry& registry);
 void add_integrate(Registry& registry);
+void add_materials(Registry& registry);
 void add_nearest(Registry& registry);
 void add_neighbors(Registry& registry);
 void add_openings(Registry& registry);

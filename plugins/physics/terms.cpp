@@ -33,7 +33,9 @@ std::unique_ptr<Stage> make_body_force(Context& context, const Options& options)
   std::erase_if(apart.groups, [](const Group* group) { return group->find("body_acceleration") == nullptr; });
   context.add_term(std::move(term));
   if (!apart.groups.empty()) context.add_term(std::move(apart));
-  return std::make_unique<Stage>();
+  auto stage = std::make_unique<Stage>();
+  stage->adjustable_parameters = {"acceleration"};
+  return stage;
 }
 
 }  // namespace

@@ -83,7 +83,10 @@ std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) 
   if (is_newtonian && !is_turbulent) term.passes[0].before = {"i.apparent_viscosity += kinematic"};
   if (is_full) add_transposed_stress(context, term);
   context.add_term(std::move(term));
-  return std::make_unique<Stage>();
+  // The others decide which parts there are.
+  auto stage = std::make_unique<Stage>();
+  stage->adjustable_parameters = {"kinematic"};
+  return stage;
 }
 
 }  // namespace

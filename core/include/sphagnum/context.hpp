@@ -1,15 +1,13 @@
 #pragma once
 #include <set>
 #include <sphagnum/evaluation.hpp>
-#include <sphagnum/internal/pair_search.hpp>
+#include <sphagnum/log.hpp>
 #include <sphagnum/output_folder.hpp>
+#include <sphagnum/pair_search.hpp>
 #include <sphagnum/solids.hpp>
 #include <sphagnum/world.hpp>
 
 namespace sphagnum {
-
-enum class LogLevel { info, warning };
-using Log = std::function<void(LogLevel, const std::string&)>;
 
 class Registry;
 struct Region;
@@ -17,30 +15,37 @@ struct Region;
 /// What a stage sees of its simulation. It outlives every stage.
 class Context {
  public:
+  struct Internals;
+
+ private:
+  /// It comes first, since it holds what the members below refer to.
+  std::unique_ptr<Internals> internals_;
+
+ public:
   /// Internal to the library.
   Context(Device of_device, World of_world, const Registry& registry, Log of_log, Ranks of_ranks);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
 
-  const Device device;
-  const Ranks ranks;
-  World world;
+  const Device& device;
+  const Ranks& ranks;
+  World& world;
   /// Only the first rank's messages are shown.
-  const Log log;
+  const Log& log;
   /// In the scene's order. They are empty until the stages start.
-  Groups groups;
+  Groups& groups;
   OutputFolder output;
   /// During a step, the time and the count at its end.
-  double time = 0;
-  std::int64_t steps = 0;
+  double& time;
+  std::int64_t& steps;
 
   /// How far the scheme's kernel reaches, if it has one.
-  std::optional<double> support;
+  std::optional<double>& support;
   /// Formulas for the names that a scheme gives to terms, such as `h` and `sound_speed`. They may use `h` and
   /// the term's `radius`; `kernel` and `kernel_slope`, which is W'(d) / d, use the distance `d` within the
   /// support.
-  std::map<std::string, std::string> definitions;
+  std::map<std::string, std::string>& definitions;
 
   /// Fields that the scene names for output. Some are computed only for that.
   std::set<std::string> requested_fields;
@@ -74,24 +79,20 @@ class Context {
   bool is_initialised(const Field& field) const;
 
   Evaluation& evaluation(EvaluationPlan plan);
-  /// Internal to the library. The search that evaluations share.
+  /// The search that evaluations share.
   PairSearch& search();
   Solids& solids() const;
   /// The particles in one row of a generated kernel: 1 on a GPU, and a register's width on a CPU.
   int lanes() const;
 
-  /// Internal to the library. The device memory that all fields will take once the run is under way.
+  /// The device memory that all fields will take once the run is under way.
   std::size_t field_bytes() const;
 
   /// Such as "particle 17 of 'water' at (0.1, 0.2)".
   std::string describe_particle(const Group& group, std::size_t index) const;
 
-  struct Internals;
   /// Internal to the library.
   Internals& internals() const { return *internals_; }
-
- private:
-  std::unique_ptr<Internals> internals_;
 };
 
 }  // namespace sphagnum

@@ -6,7 +6,7 @@ namespace sphagnum {
 /// How a scheme evaluates the rates: its own statements, which are fused with the passes of all terms.
 struct EvaluationPlan {
   /// Statements of the term language. They may use `dt` and internal fields, and `i.position` in them counts
-  /// from the origin. A scheme that moves particles tells their group how far: see Group::add_travel.
+  /// from the origin.
   struct Update {
     Groups groups;
     std::string statements;

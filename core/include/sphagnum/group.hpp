@@ -33,6 +33,8 @@ struct FieldDeclaration {
   /// Writes a scratch field to files unasked.
   bool output = false;
   Location where;
+  /// A host may write only values above zero.
+  bool is_positive = false;
 };
 
 std::string name_of(FieldType type);
@@ -56,6 +58,9 @@ class Field {
   /// The array, to write. Ask again for each write: this is how the group learns of it.
   Array& edit();
 
+  /// How often it has been edited or filled.
+  std::uint64_t edits() const { return edits_; }
+
   /// Gives every particle the same components. Such a field takes no memory, and is a constant in kernels.
   void fill(std::vector<double> row);
   /// That row, until the field is edited.
@@ -76,6 +81,7 @@ class Field {
   FieldDeclaration declaration_;
   Scalar scalar_;
   int components_;
+  std::uint64_t edits_ = 0;
   std::optional<std::vector<double>> uniform_;
   /// Absent only while the field is uniform.
   mutable std::optional<Array> array_;
@@ -142,11 +148,15 @@ class Group {
   bool reordered_since(const Mark& mark) const { return mark.order != mark_.order; }
   /// No particle has moved farther than this since `mark`; infinity if that is not known.
   double travel_since(const Mark& mark) const;
-  /// A scheme's promise that its step moves no particle farther than `distance`. It spares measuring.
+  /// Adds to the bound on how far its particles have moved without an edit of their `position`.
   void add_travel(double distance) { mark_.travel += distance; }
 
   /// Where the scene names it.
   Location where;
+  /// What the scene gives as its `kind`: the name of a MaterialType.
+  std::string material;
+  /// Numbers that its material gives it, which formulas read as `i.NAME`.
+  std::map<std::string, double> properties;
   /// Of a fluid, or of the fluid that a solid displaces, in kg/m3.
   std::optional<double> rest_density;
   /// Particles that have left the domain, on all ranks.
@@ -170,5 +180,11 @@ class Group {
 };
 
 using Groups = std::vector<Group*>;
+
+/// Appends copies of the particles at `indices` to `target`, with new ids. Rates, scratch and fields that
+/// `source` lacks are zero. The two may be one group. It is collective. Ids follow the order of the ranks,
+/// unless `places` gives each copy's place among those of all ranks.
+void copy_particles(const Group& source, const Array& indices, Group& target,
+                    std::span<const std::size_t> places = {});
 
 }  // namespace sphagnum

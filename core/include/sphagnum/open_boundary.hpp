@@ -42,10 +42,4 @@ class OpenBoundary : public Stage {
   std::string name_;
 };
 
-/// Appends copies of the particles at `indices` to `target`, with new ids. Rates, scratch and fields that
-/// `source` lacks are zero. The two may be one group. It is collective. Ids follow the order of the ranks,
-/// unless `places` gives each copy's place among those of all ranks.
-void copy_particles(const Group& source, const Array& indices, Group& target,
-                    std::span<const std::size_t> places = {});
-
 }  // namespace sphagnum

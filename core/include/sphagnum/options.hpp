@@ -72,7 +72,17 @@ struct Parameter {
   std::vector<std::string> choices;
   /// Its numbers may be formulas of `x`, `y`, `z` and `t`.
   bool varies = false;
+
+  /// What a run that is resumed with another value does.
+  enum class OnChange { asks_for_consent, goes_on, refuses };
+  OnChange on_change = OnChange::asks_for_consent;
 };
+
+/// The usual parameters, with their defaults in words. Context::select reads `groups`.
+Parameter groups_parameter(const std::string& default_groups = "the fluids, or else all");
+Parameter from_parameter(const std::string& default_groups = "`groups`");
+Parameter radius_parameter(const std::string& default_radius = "the scheme's support");
+Parameter every_parameter();
 
 /// A default, written as it would be in a scene.
 inline Setting yaml(std::string_view text) { return read_yaml({"", text}); }

@@ -4,6 +4,7 @@
 namespace sphagnum {
 
 class SolidMover;
+struct SchemeRecipe;
 
 /// What a scene can name, with its documentation and its factory.
 template <class Product>
@@ -22,22 +23,42 @@ struct Declaration {
   bool runs_split = false;
   /// Of a plugin that a scene loads; built-in ones have none.
   Location where;
+  /// The parts of the scheme whose place this stage takes.
+  std::vector<Text> replaces;
+  /// Of an output stage: that it also changes the particles, as an opening does.
+  bool steers = false;
+  /// Of a scheme file, for those that extend it.
+  std::shared_ptr<const SchemeRecipe> recipe;
 };
 
 using StageType = Declaration<Stage>;
 using ShapeType = Declaration<Shape>;
+
+/// What a group's `kind` can name.
+struct MaterialType {
+  std::string name;
+  /// How the framework treats such a group. Stages that ask for this kind get it too.
+  GroupKind kind = GroupKind::points;
+  /// The keys of a group, beside `kind`, `fill`, `cut` and `initial`.
+  std::vector<Parameter> parameters;
+  /// Gives a new group its fields and properties. Fluids come first.
+  std::function<void(Context&, Group&, const Options&)> declare;
+  /// A term file whose `functions`, such as an equation of state, all terms may call for such a group. A
+  /// wall or a body that lacks a function has that of the first fluid.
+  std::optional<Source> functions;
+  /// Of a plugin that a scene loads; built-in ones have none.
+  Location where;
+};
+
+/// A function of one number of a group's material, at each of `arguments`, in double precision.
+std::vector<double> apply_material_function(const Context& context, Group& group, const std::string& name,
+                                            std::span<const double> arguments);
 
 /// The factory of a class that is constructed from `(Context&, const Options&)`.
 template <class Made>
 std::unique_ptr<Made> construct(Context& context, const Options& options) {
   return std::make_unique<Made>(context, options);
 }
-
-/// The usual parameters, with their defaults in words. Context::select reads `groups`.
-Parameter groups_parameter(const std::string& default_groups = "the fluids, or else all");
-Parameter from_parameter(const std::string& default_groups = "`groups`");
-Parameter radius_parameter(const std::string& default_radius = "the scheme's support");
-Parameter every_parameter();
 
 /// A term file that has no parameters of its own, with the `groups`, `from` and `radius` that a stage was
 /// given.
@@ -52,11 +73,15 @@ class Registry {
   /// Two of one name are refused.
   void add(StageType type);
   void add(ShapeType type);
+  void add(MaterialType type);
 
   std::map<std::string, StageType> stages;
   std::map<std::string, ShapeType> shapes;
+  std::map<std::string, MaterialType> materials;
+  /// For the names of stages and shapes that this program lacks: what a scene that uses one is told.
+  std::map<std::string, std::string> absent;
 
-  // The rest is internal to the library.
+  // A scene has one of each of the rest. A plugin that sets one replaces the built-in one.
 
   /// Makes the search for pair passes.
   std::function<std::unique_ptr<PairSearch>(Context&)> make_search;

@@ -114,6 +114,13 @@ class Simulation {
   const Array& lend(const std::string& group, const std::string& field);
   Array& lend_to_write(const std::string& group, const std::string& field);
 
+  // Parameters. A stage is known by its type, or by its `name`; the second of a type without one is `TYPE
+  // #2`.
+
+  std::vector<double> parameter(const std::string& stage, const std::string& name);
+  /// Gives it these numbers from now on. One that decides the shape of the run, such as a radius, is refused.
+  void set_parameter(const std::string& stage, const std::string& name, const std::vector<double>& numbers);
+
   // Walls and bodies
 
   /// About its centre of mass.

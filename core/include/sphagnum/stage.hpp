@@ -41,6 +41,9 @@ class Stage {
   /// About how much one `run` writes to disk, once the groups are filled.
   virtual double output_bytes() const { return 0; }
 
+  /// A host has changed one of `adjustable_parameters`. The stage's terms see the new value by themselves.
+  virtual void parameter_changed(const std::string& /*name*/, const std::vector<double>& /*numbers*/) {}
+
   /// The fields that `run` uses. They decide when analysis stages are needed.
   std::vector<const Field*> reads;
   std::vector<const Field*> writes;
@@ -48,6 +51,10 @@ class Stage {
   std::optional<double> every;
   /// Whether a step is shortened to end on each multiple of `every`.
   bool lands_on_time = false;
+  /// Whether a checkpoint is written after each step in which it has run, and at the end.
+  bool asks_for_checkpoint = false;
+  /// The parameters that a host may change between steps.
+  std::vector<std::string> adjustable_parameters;
 };
 
 /// A stage that advances time.
@@ -70,7 +77,7 @@ class TermAnalysis : public Stage {
  private:
   Context& context_;
   Term term_;
-  Evaluation* evaluation_ = nullptr;
+  std::function<void()> evaluate_;
 };
 
 /// A region that `fill` and `cut` can use, in the scene's coordinates.

@@ -3,9 +3,6 @@
 
 namespace sphagnum {
 
-/// Around rows of 2 or 3 reals. It waits.
-Box box_around(const Array& points);
-
 /// For a stage that runs split: the points of all ranks that are near a box of this rank's choice, or near a
 /// periodic image of it. There may be more; on one rank they are all. Its calls are collective.
 class Surroundings {

@@ -1,7 +1,7 @@
 #pragma once
 #include <sphagnum/group.hpp>
-#include <sphagnum/internal/pair_search.hpp>
 #include <sphagnum/options.hpp>
+#include <sphagnum/pair_search.hpp>
 
 namespace sphagnum {
 
@@ -67,6 +67,30 @@ struct Term {
   Text time_step;
   /// They follow the statements of `start`, `passes` or `step`.
   std::vector<NativePass> native_passes;
+
+  /// A formula with arguments, which the term's other formulas may call.
+  struct Function {
+    Text name;
+    std::vector<std::string> arguments;
+    Text formula;
+  };
+  std::vector<Function> functions;
+  /// Names for formulas of `sum`, `mean`, `min` and `max` over its groups.
+  std::vector<std::pair<Text, Text>> globals;
+
+  /// Its place in a scene, which the library fills in.
+  struct Role {
+    /// The name of its stage in snapshots, and a name that no other term of the scene has.
+    std::string stage_key;
+    std::string key;
+    /// If it is a part of the scheme or replaces one: the names to which that part answers.
+    std::vector<std::string> part_names;
+    /// It is a part itself, and no plugin in the place of one.
+    bool is_schemes_own = false;
+    /// Whether a plugin that is named as it is takes its place.
+    bool is_replaced_by_name = true;
+  };
+  Role role;
 
   /// Lets a name in its text stand for the field that a scene chose.
   void rename_field(const std::string& from_name, const Text& chosen);

@@ -21,6 +21,9 @@ struct Box {
   Box merged(const Ranks& ranks) const;
 };
 
+/// Around rows of 2 or 3 reals. It waits.
+Box box_around(const Array& points);
+
 /// What a scene's top-level keys say. Coordinates are the scene's own.
 struct World {
   Constants constants;

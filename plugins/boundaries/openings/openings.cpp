@@ -8,8 +8,11 @@ namespace {
 StageType opening_type(const std::string& stage, const std::string& doc, const char* sense,
                        const char* group_default) {
   using enum ParameterType;
+  // The opening has cut the walls where it is.
+  constexpr auto refuses = Parameter::OnChange::refuses;
   const auto place = [](const char* key, const char* meaning) {
-    return Parameter{.name = key, .type = vector, .doc = meaning, .unit = "m", .optional = true};
+    return Parameter{
+        .name = key, .type = vector, .doc = meaning, .unit = "m", .optional = true, .on_change = refuses};
   };
   return {
       .name = stage,
@@ -20,10 +23,16 @@ StageType opening_type(const std::string& stage, const std::string& doc, const c
           {place("from", "One end of the opening; in 3-D, a corner of a rectangle with a level edge."),
            place("to", "The other end, or the opposite corner."),
            place("center", "In their place, the centre of a round opening."),
-           {.name = "radius", .doc = "Its radius.", .unit = "m", .optional = true, .positive = true},
+           {.name = "radius",
+            .doc = "Its radius.",
+            .unit = "m",
+            .optional = true,
+            .positive = true,
+            .on_change = refuses},
            {.name = "direction",
             .type = vector,
-            .doc = std::string("At right angles to the opening, and ") + sense + " the fluid."},
+            .doc = std::string("At right angles to the opening, and ") + sense + " the fluid.",
+            .on_change = refuses},
            {.name = "velocity",
             .type = vector,
             .doc = "The pressure then follows from the flow.",
@@ -59,7 +68,8 @@ StageType opening_type(const std::string& stage, const std::string& doc, const c
       .make = [stage](Context& context,
                       const Options& options) { return std::make_unique<Opening>(context, options, stage); },
       .phase = Phase::output,
-      .runs_split = true};
+      .runs_split = true,
+      .steers = true};
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sphagnum/internal/diagnosis.hpp>
+#include <sphagnum/diagnosis.hpp>
 
 #include <sphagnum/support/basins.hpp>
 #include "opening.hpp"

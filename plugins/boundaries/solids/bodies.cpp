@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <sphagnum/internal/solid_mover.hpp>
+#include <sphagnum/solid_mover.hpp>
 
 #include "body_keys.hpp"
 #include "loads.hpp"

@@ -1,6 +1,6 @@
 #include "loads.hpp"
 
-#include <sphagnum/internal/solid_mover.hpp>
+#include <sphagnum/solid_mover.hpp>
 
 namespace sphagnum {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sphagnum/internal/solid_mover.hpp>
+#include <sphagnum/solid_mover.hpp>
 
 #include "bodies.hpp"
 #include "body_keys.hpp"

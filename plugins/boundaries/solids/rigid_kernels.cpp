@@ -1,6 +1,6 @@
 #include "rigid_kernels.hpp"
 
-#include <sphagnum/internal/work_groups.hpp>
+#include <sphagnum/work_groups.hpp>
 
 #include "embedded/kernels/plugins/boundaries/solids/advance.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/contacts.cl.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sphagnum/internal/solid_mover.hpp>
+#include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
 namespace sphagnum {

@@ -11,7 +11,12 @@ void add_checkpoint(Registry& registry) {
                          .doc = "Saves the whole state in the folder `checkpoints`, for `--resume`. The last "
                                 "two are kept. It never changes the run.",
                          .parameters = {every_parameter()},
-                         .make = [](Context&, const Options&) { return std::make_unique<Stage>(); },
+                         .make =
+                             [](Context&, const Options&) {
+                               auto stage = std::make_unique<Stage>();
+                               stage->asks_for_checkpoint = true;
+                               return stage;
+                             },
                          .phase = Phase::output,
                          .runs_split = true});
 }

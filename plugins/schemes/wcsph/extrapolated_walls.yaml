@@ -13,5 +13,4 @@ after: |
   let excess = i.wall_load / max(i.wall_weight, 1e-5 * kernel(0))
   # A wall that pulled would draw thin sheets of fluid into itself.
   i.pressure = max(background_pressure + excess, 0)
-  let compression = 1 + 7 * (i.pressure - background_pressure) / (i.rest_density * sound_speed^2)
-  i.density = i.rest_density * max(compression, 0.01)^(1 / 7)
+  i.density = density_of(i.pressure - background_pressure)

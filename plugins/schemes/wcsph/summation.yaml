@@ -6,5 +6,4 @@ pair: |
   i.density += i.rest_density * j.mass / j.rest_density * w
 after: |
   # At a free surface neighbours are missing, and the suction would crush the outer layers.
-  let slack = 1 - 7 * background_pressure / (i.rest_density * sound_speed^2)
-  i.density = max(i.density, i.rest_density * max(slack, 0.01)^(1 / 7))
+  i.density = max(i.density, density_of(-background_pressure))

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <sphagnum/algorithm.hpp>
-#include <sphagnum/internal/work_groups.hpp>
+#include <sphagnum/work_groups.hpp>
 
 #include "embedded/kernels/plugins/support/columns.cl.hpp"
 #include "embedded/kernels/plugins/support/common.cl.hpp"

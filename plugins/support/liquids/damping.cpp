@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sphagnum/internal/diagnosis.hpp>
+#include <sphagnum/diagnosis.hpp>
 
 namespace sphagnum {
 namespace {
@@ -32,7 +32,7 @@ bool may_damp(const Context& context, const Term& term, const Group& fluid) {
 
 /// `unit_viscosity` is the kinematic viscosity that equals an `alpha` of 1.
 bool damps(const Context& context, const Term& term, const Group& fluid, double unit_viscosity) {
-  if (std::ranges::count(term.groups, &fluid) == 0 || term.stage == "wcsph" || term.stage == "shifting")
+  if (std::ranges::count(term.groups, &fluid) == 0 || term.role.is_schemes_own || term.stage == "shifting")
     return false;
   // A plugin may have replaced a built-in term, and have other parameters.
   const auto parameter = [&](const char* name) -> std::optional<double> {

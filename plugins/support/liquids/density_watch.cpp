@@ -19,15 +19,11 @@ constexpr std::int64_t steps_between_counts = 16;
 
 }  // namespace
 
-DensityWatch::DensityWatch(const Context& context, const Groups& fluids, EvaluationPlan& plan)
-    : context_(context) {
-  for (Group* fluid : fluids) {
-    watched_.push_back({fluid, plan.maxima.size()});
-    // The excess is zero in a sound run, and a maximum of zero costs no atomic operation.
-    plan.maxima.push_back(
-        {{fluid},
-         fmt::format("max(abs(i.density * {} - 1) - {}, 0)", 1 / *fluid->rest_density, tolerated_error)});
-  }
+DensityWatch::DensityWatch(const Context& context, ProgramScheme& scheme) : context_(context) {
+  // The excess is zero in a sound run, and a maximum of zero costs no atomic operation.
+  const std::string excess =
+      fmt::format("max(abs(i.density * (1 / i.rest_density) - 1) - {}, 0)", tolerated_error);
+  for (Group* fluid : scheme.moved()) watched_.push_back({fluid, &scheme.watch({fluid}, excess)});
 }
 
 bool DensityWatch::is_widespread(Watched& watched) const {
@@ -42,9 +38,9 @@ bool DensityWatch::is_widespread(Watched& watched) const {
              compact(elementwise(is_off, {{"density", fluid.field("density").values()}})).size()) > strays;
 }
 
-void DensityWatch::look(const EvaluationResult& result) {
+void DensityWatch::look() {
   for (Watched& watched : watched_) {
-    const double excess = result.maxima[watched.maximum];
+    const double excess = *watched.excess;
     if (excess <= 0 || (!watched.has_warned && !is_widespread(watched))) continue;
     watched.greatest_error = std::max(watched.greatest_error, tolerated_error + excess);
     if (std::exchange(watched.has_warned, true)) continue;

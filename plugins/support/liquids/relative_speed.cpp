@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sphagnum/internal/diagnosis.hpp>
+#include <sphagnum/diagnosis.hpp>
 #include <sphagnum/surroundings.hpp>
 
 #include <sphagnum/support/vectors.hpp>

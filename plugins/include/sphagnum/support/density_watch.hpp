@@ -1,5 +1,5 @@
 #pragma once
-#include <sphagnum/context.hpp>
+#include <sphagnum/program_scheme.hpp>
 
 namespace sphagnum {
 
@@ -7,11 +7,11 @@ namespace sphagnum {
 /// stray particles. It sees every step, through maxima that the step's kernels take anyway.
 class DensityWatch {
  public:
-  /// Adds its maxima to the plan.
-  DensityWatch(const Context& context, const Groups& fluids, EvaluationPlan& plan);
+  /// It watches the groups that the scheme moves, and must be made in that scheme's constructor.
+  DensityWatch(const Context& context, ProgramScheme& scheme);
 
-  /// After each run of that plan.
-  void look(const EvaluationResult& result);
+  /// After each step.
+  void look();
   /// At the end: a notice of how far the errors went.
   void report_greatest() const;
   void keep(const State& state);
@@ -19,8 +19,8 @@ class DensityWatch {
  private:
   struct Watched {
     const Group* fluid;
-    /// Its place among the maxima.
-    std::size_t maximum;
+    /// How far the worst particle is beyond the limit.
+    const double* excess;
     /// As a fraction of the rest density; zero until it passes the limit.
     double greatest_error = 0;
     /// A replay does not warn again.

@@ -1,0 +1,28 @@
+#include <fmt/format.h>
+
+#include <sphagnum/registry.hpp>
+
+#include "internals.hpp"
+
+namespace sphagnum {
+
+std::vector<double> apply_material_function(const Context& context, Group& group, const std::string& name,
+                                            std::span<const double> arguments) {
+  formula::Graph graph;
+  const Term caller{.name = name, .where = group.where};
+  const TermScope::Reader refuse = [&](Field& field, const Location& where) -> formula::Value {
+    throw InputError(
+        where,
+        fmt::format(
+            "{}() of '{}' is also needed before the run, so it cannot read the field '{}'; use a parameter",
+            name, group.name(), field.name()));
+  };
+  TermScope scope(graph, model_of(context), caller, Part::step, {&group, refuse});
+  const formula::NodeId argument = graph.input(formula::Kind::real, formula::varies::with_self);
+  scope.values["argument"] = formula::Number{&graph, argument};
+  const formula::NodeId result =
+      scope.lower_number(formula::parse_expression({name + "(argument)", group.where})).id;
+  return graph.evaluate_rows({&result, 1}, {&argument, 1}, arguments);
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,140 @@
+#include "solid_transform.hpp"
+
+#include <fmt/format.h>
+
+#include "internals.hpp"
+#include "reactions.hpp"
+#include "runtime/native_pass.hpp"
+
+namespace sphagnum {
+namespace {
+
+class SolidSteps : public Extension {
+ public:
+  SolidSteps(const Context& context, const Work& work, const ForceSets& sets)
+      : globals_(model_of(context).globals),
+        solids_(*context.internals().solids),
+        work_(work),
+        reactions_(solids_, sets) {}
+
+  void before_passes(KernelBuilder& kernels) override { reactions_.reset(kernels); }
+  void before_stores(KernelBuilder& kernels, const FusedKernel& kernel) override {
+    reactions_.gather(kernels, kernel);
+  }
+
+  void after_blocks(KernelBuilder& kernels) override {
+    first_bound_ = kernels.fusion.results;
+    for (std::size_t k = 0; work_.ends_step && k < solids_.bound_count(); ++k) kernels.add_result();
+  }
+
+  void before_launches() override {
+    if (work_.has_rates) solids_.place(globals_.time);
+  }
+
+  void after_launches(const Array& results, std::size_t first) override {
+    if (work_.ends_step) solids_.end_step(globals_.step, results, first + first_bound_);
+  }
+
+  void take(std::span<const double> results) override {
+    if (!work_.ends_step) return;
+    solids_.take_bounds(results.subspan(first_bound_, solids_.bound_count()));
+    // A term's limit is that of a drag, whose rate goes with 1 / mass and not with its root, as a spring's
+    // does. So a light body needs its share twice: here, and of the whole step.
+    globals_.terms_limit *= solids_.step_share();
+  }
+
+ private:
+  Globals& globals_;
+  SolidMover& solids_;
+  const Work& work_;
+  Reactions reactions_;
+  /// Where the mover's bounds begin among the results.
+  std::size_t first_bound_ = 0;
+};
+
+class SolidTransform : public Transform {
+ public:
+  explicit SolidTransform(const Context& context) : context_(context) {}
+
+  /// A host may set a wall moving at any time, so a scheme's parts ask this in their formulas.
+  std::optional<bool> flag(const Group& group, const std::string& name) const override {
+    return name == "_moves" ? std::optional(context_.solids().moves(group)) : std::nullopt;
+  }
+
+  std::optional<TermScope::Change> redirect(const TermScope& scope, TermScope::Change change) const override {
+    const bool is_force = scope.part >= Part::before && scope.part <= Part::after &&
+                          change.action == Action::add && change.field->name() == "acceleration";
+    const GroupKind kind = scope.self.group->kind();
+    if (!is_force || (kind != GroupKind::wall && kind != GroupKind::body)) return change;
+    // A wall is held, so whatever force a pass puts on it is taken up.
+    return kind == GroupKind::body ? push_on_body(scope, std::move(change)) : std::nullopt;
+  }
+
+  void check_write(const Block& block, const Field& field, const Location& where) const override {
+    const std::string& name = field.name();
+    // The updates of a scheme in C++ may do as they please.
+    if (!context_.solids().moves(*block.group) || (block.is_update() && !block.is_generated) ||
+        (name != "position" && name != "velocity" && name != "acceleration"))
+      return;
+    throw InputError(
+        where,
+        fmt::format("the '{}' of '{}' follows from its motion as a whole, and is read-only; leave it out of "
+                    "the 'groups' of '{}'",
+                    name, block.group->name(), block.term->name));
+  }
+
+  void select(const std::vector<Work*>& works) override { force_sets_.add(works); }
+
+  std::unique_ptr<Extension> extend(const Work& work) override {
+    return std::make_unique<SolidSteps>(context_, work, force_sets_);
+  }
+
+ private:
+  /// What an addition to a body particle's `acceleration` comes to.
+  std::optional<TermScope::Change> push_on_body(const TermScope& scope, TermScope::Change push) const {
+    Group& body = *scope.self.group;
+    push.field = body.find(applied_acceleration_name);
+    if (push.field == nullptr) return {};
+    if (scope.part != Part::pair) return push;
+    // Where the term pushes both particles of a pair, the body has its part already, as the reaction.
+    const Group* other = scope.neighbor.group;
+    if (other->find(reaction_field_name(body)) != nullptr && has_group(scope.term.groups, other) &&
+        has_group(scope.term.from, &body))
+      return {};
+    // Between two particles it is a force on the mass that terms see.
+    const formula::Number mass = scope.self.read(body.field("mass"), push.where).parts[0];
+    const double share = static_cast<double>(body.size()) / context_.solids().inertia(body).mass;
+    for (formula::Number& part : push.parts) part = share * mass * part;
+    return push;
+  }
+
+  const Context& context_;
+  ForceSets force_sets_;
+};
+
+}  // namespace
+
+std::shared_ptr<Transform> solid_transform(const Context& context) {
+  return std::make_shared<SolidTransform>(context);
+}
+
+void warn_of_lost_reactions(const Context& context) {
+  std::set<std::string> warnings;
+  for (const auto& stretch : context.internals().stretches) {
+    for (const Block& block : stretch->work.blocks) {
+      if (stretch->work.purpose != Purpose::step || block.native == nullptr ||
+          !block.access.writes.contains(block.group->find("acceleration")))
+        continue;
+      for (const Group* source : sources_of(block)) {
+        if (block.group->find(reaction_field_name(*source)) == nullptr) continue;
+        warnings.insert(
+            fmt::format("{}: '{}' accelerates '{}' in its own code, so the force on '{}' lacks the reaction; "
+                        "write that part as a term",
+                        block.term->where.text(), block.term->name, block.group->name(), source->name()));
+      }
+    }
+  }
+  for (const std::string& warning : warnings) context.log(LogLevel::warning, warning);
+}
+
+}  // namespace sphagnum

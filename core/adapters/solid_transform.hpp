@@ -1,0 +1,15 @@
+#pragma once
+#include <sphagnum/context.hpp>
+
+#include "runtime/stretch.hpp"
+
+namespace sphagnum {
+
+/// Has the SolidMover place walls and bodies before each evaluation and step them after each step, and
+/// gathers the forces on them.
+std::shared_ptr<Transform> solid_transform(const Context& context);
+
+/// Reactions come from the sums of fused loops, so a solid does not feel a native pass that pushes off it.
+void warn_of_lost_reactions(const Context& context);
+
+}  // namespace sphagnum

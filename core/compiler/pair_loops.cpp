@@ -1,0 +1,110 @@
+#include "pair_loops.hpp"
+
+#include "sums.hpp"
+#include "transform.hpp"
+
+namespace sphagnum {
+
+PairLoops::PairLoops(KernelBuilder& kernels)
+    : kernels_(kernels),
+      graph_(kernels.fusion.graph),
+      keeps_sums_apart_(std::ranges::any_of(kernels.extensions, &Extension::keeps_sums_apart)) {}
+
+PairLoops::Source PairLoops::open_source(Group& group, std::span<const Block> blocks) {
+  Source source{kernels_.index_of_kernel(group), {}};
+  for (Field* field : group.fields()) {
+    const auto reads_it = [&](const Block& block) { return block.access.neighbor_reads.contains(field); };
+    if (field != &group.position() && std::ranges::none_of(blocks, reads_it)) continue;
+    formula::Value& value = source.values[field] = kernels_.read(group, *field);
+    for (std::size_t k = 0; k < value.parts.size(); ++k) {
+      formula::NodeId& id = value.parts[k].id;
+      if (graph_[id].particles() == 0) continue;
+      const auto [input, is_new] = neighbor_inputs_.try_emplace(id);
+      if (is_new) {
+        const std::optional<int> axis =
+            value.rank == formula::Rank::vector ? std::optional(static_cast<int>(k)) : std::nullopt;
+        input->second = graph_.input(kind_of(*field), formula::varies::with_neighbor, axis);
+        kernels_.fusion.neighbor_values[input->second] = id;
+      }
+      id = input->second;
+    }
+  }
+  return source;
+}
+
+void PairLoops::gather(const Block& block, Group& group, const Source& source,
+                       std::vector<Gathered>& gathered) {
+  const TermScope::Particle neighbor{&group,
+                                     [&](Field& field, const Location&) { return source.values.at(&field); }};
+  TermScope scope(graph_, kernels_.model, block, kernels_.particle(*block.group), neighbor);
+  const PairSearch::Pairs pairs{block.group, &group, scope.radius()};
+  std::vector<FusedLoop>& loops = kernels_.kernel_of(*block.group).loops;
+  const auto loop =
+      static_cast<std::size_t>(std::ranges::find(loops, pairs, &FusedLoop::pairs) - loops.begin());
+  if (loop == loops.size())
+    loops.push_back({pairs, block.term->where, source.packing_kernel, scope.squared_distance().id});
+  scope.execute(block.statements, [&](const TermScope::Change& edit) {
+    for (std::size_t k = 0; k < edit.parts.size(); ++k) {
+      const Gathered next{loop, edit.field, edit.first + k, edit.action, edit.parts[k], &block};
+      const auto same = std::ranges::find_if(gathered, [&](const Gathered& other) {
+        return other.loop == loop && other.field == next.field && other.component == next.component &&
+               other.action == next.action && (other.block == &block || !keeps_sums_apart_);
+      });
+      if (same == gathered.end()) {
+        gathered.push_back(next);
+      } else {
+        same->contribution = same->contribution.apply(operation_of(edit.action), next.contribution);
+      }
+    }
+  });
+}
+
+void PairLoops::apply(Group& target, const Gathered& sum) {
+  if (sum.action == Action::add && graph_.constant_of(sum.contribution.id) == 0.0) return;
+  const formula::Value before = kernels_.read(target, *sum.field);
+  const formula::Number result{&graph_, graph_.input(kind_of(*sum.field), formula::varies::with_self)};
+  const auto [of_pair, of_self] = formula::factor(graph_, sum.contribution.id, sum.action == Action::add);
+  kernels_.kernel_of(target).loops[sum.loop].sums.push_back({sum.action, of_pair, result.id});
+  formula::Number scaled = result * result.with(of_self);
+  // With no neighbours the sum is zero, even where the factor is not finite.
+  if (!graph_.constant_of(of_self))
+    scaled = result.apply(formula::Operation::equal, kernels_.constant(0)).choose(result, scaled);
+  formula::Number& part = kernels_.change(target, *sum.field).parts[sum.component];
+  part = part.apply(operation_of(sum.action), scaled);
+  for (const auto& extension : kernels_.extensions)
+    extension->after_write(kernels_, *sum.block, *sum.field, before);
+}
+
+void PairLoops::add_slot(std::span<const Block> blocks) {
+  std::map<Group*, Source> sources;
+  for (const Block& block : blocks) {
+    for (Group* group : block.term->from) {
+      if (!sources.contains(group)) sources[group] = open_source(*group, blocks);
+    }
+  }
+  Groups targets;
+  std::ranges::copy_if(kernels_.groups, std::back_inserter(targets), [&](const Group* group) {
+    return std::ranges::any_of(
+        blocks, [&](const Block& block) { return block.group == group && !block.term->from.empty(); });
+  });
+  for (Group* target : targets) kernels_.close(*target, false);
+  // The search runs after a source's kernel, and must not find it moved on already.
+  for (const Block& block : kernels_.work.blocks) {
+    if (block.part > Part::after && sources.contains(block.group) &&
+        block.access.writes.contains(&block.group->position()))
+      kernels_.close(*block.group, false);
+  }
+  kernels_.next_wave();
+  for (Group* target : targets) {
+    std::vector<Gathered> gathered;
+    for (const Block& block : blocks) {
+      if (block.group != target) continue;
+      kernels_.credit(block);
+      for (Group* group : block.term->from) gather(block, *group, sources.at(group), gathered);
+    }
+    for (const Gathered& sum : gathered) apply(*target, sum);
+    std::erase_if(kernels_.kernel_of(*target).loops, [](const FusedLoop& loop) { return loop.sums.empty(); });
+  }
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,14 @@
+#pragma once
+// A reduction to a global is two kinds of block. Ordinary ones store what each particle contributes, and a
+// native one combines those values in a fixed order, and waits for the result.
+#include "work.hpp"
+
+namespace sphagnum {
+
+/// Declares the global for the result of a `sum`, `mean`, `min` or `max` over the term's groups.
+Global& declare_result(Model& model, const Term& term, Part part, const formula::Expression& reduction);
+
+/// Adds the blocks, just before those of the term, pass and part of `place`.
+void add_reduction(Model& model, Work& work, const formula::Expression& reduction, const Block& place);
+
+}  // namespace sphagnum

@@ -1,0 +1,25 @@
+#pragma once
+// What the core asks of a field, whatever it stands for.
+#include <sphagnum/group.hpp>
+
+namespace sphagnum {
+
+inline bool starts_afresh(const Field& field) {
+  return field.declaration().role == FieldRole::rate || field.declaration().role == FieldRole::scratch;
+}
+
+/// Whether its values are reals that belong to the particles' state or are a rate.
+inline bool is_real_state(const Field& field) {
+  return field.declaration().role <= FieldRole::rate && is_real(field.scalar());
+}
+
+/// Whether an infinity in this field means that the run has blown up. In others it may be meant.
+inline bool must_be_finite(const Group& group, const Field& field) {
+  return &field == &group.position() || field.declaration().role == FieldRole::rate ||
+         !field.declaration().rate.empty();
+}
+
+/// The internal field that holds what a compensated sum still owes to another.
+inline std::string remainder_name(const Field& field) { return "_remainder_" + field.name(); }
+
+}  // namespace sphagnum

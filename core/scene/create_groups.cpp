@@ -1,0 +1,34 @@
+#include "adapters/internals.hpp"
+#include "population.hpp"
+#include "program/term_file.hpp"
+
+namespace sphagnum {
+
+void create_groups(Context& context, const Scene& scene) {
+  Context::Internals& internals = context.internals();
+  Model& model = internals.model;
+  internals.solids = scene.registry.make_solids(context);
+  for (const GroupDescription& description : scene.groups) {
+    Group& group = *model.owned_groups.emplace_back(std::make_unique<Group>(
+        model.device, description.name.value, description.kind, model.world.dimensions, model.world.real));
+    model.groups.push_back(&group);
+    group.where = description.name.where;
+    group.material = description.material->name;
+  }
+  // A solid takes what it lacks from the fluids.
+  for (const bool is_fluid : {true, false}) {
+    for (std::size_t k = 0; k < scene.groups.size(); ++k) {
+      const MaterialType& material = *scene.groups[k].material;
+      if ((material.kind == GroupKind::fluid) != is_fluid) continue;
+      if (material.declare) material.declare(context, *model.groups[k], scene.groups[k].keys);
+      if (!material.functions) continue;
+      const auto giver = std::make_shared<const Term>(TermFile(*material.functions).term);
+      for (const Term::Function& function : giver->functions)
+        model.functions[model.groups[k]][function.name.value] = giver;
+    }
+  }
+  for (std::size_t k = 0; k < scene.groups.size(); ++k)
+    internals.solids->describe(*model.groups[k], scene.groups[k].keys);
+}
+
+}  // namespace sphagnum

@@ -1,0 +1,78 @@
+#include "host_access.hpp"
+
+#include "adapters/solid_transform.hpp"
+#include "run_state.hpp"
+
+namespace sphagnum {
+
+std::vector<double> HostAccess::read(const Group& group, const std::string& name,
+                                     const std::vector<Id>* ids) {
+  const Field& field = ParticleAccess::field(group, name);
+  run_.begin();
+  if (stages_.derives(field) && !run_.has_failed()) {
+    run_.refresh();
+    run_.guarded([&] { pipeline_.analyse(field); });
+  }
+  return particles.read(group, field, ids);
+}
+
+void HostAccess::write(Group& group, const std::string& name, const std::vector<Id>* ids,
+                       const std::vector<double>& values) {
+  Field& field = ParticleAccess::field(group, name);
+  run_.begin_change();
+  if (particles.write(group, field, ids, values)) run_.end_change(true);
+}
+
+std::vector<double> HostAccess::parameter(const std::string& stage, const std::string& name) {
+  // A checkpoint may hold a host's changes.
+  run_.begin();
+  return pipeline_.parameters().get(stage, name);
+}
+
+void HostAccess::set_parameter(const std::string& stage, const std::string& name,
+                               const std::vector<double>& numbers) {
+  pipeline_.parameters().check(stage, name, numbers);
+  run_.begin_change();
+  if (pipeline_.parameters().set(stage, name, numbers)) run_.end_change(true);
+}
+
+void HostAccess::compile_all() const {
+  for (const auto& stretch : context_.internals().stretches) stretch->compile();
+}
+
+void HostAccess::steer(Group& solid, const Pose& pose) {
+  SolidMover& solids = *context_.internals().solids;
+  const bool has_moved = solids.moves(solid);
+  solids.steer(solid, pose);
+  if (!has_moved) compile_all();
+  // A host that corrects a pose after each step must not pay for a second evaluation in each.
+  run_.end_change(context_.steps == 0);
+}
+
+Load HostAccess::load_on(Group& solid) {
+  run_.begin();
+  run_.refresh();
+  SolidMover& solids = *context_.internals().solids;
+  if (solids.has_load(solid)) return solids.load(solid);
+  if (run_.has_failed()) throw Error("the simulation has failed, and has no forces to give");
+  const auto watch = [&] {
+    solids.watch_load(solid);
+    compile_all();
+  };
+  // The last evaluation did not gather it. One more does, and is then undone.
+  Load load;
+  run_.guarded([&] {
+    Snapshot saved;
+    keep_run(context_, pipeline_, State::saving(saved));
+    const bool is_first = !solids.watches(solid);
+    watch();
+    if (is_first) warn_of_lost_reactions(context_);
+    pipeline_.evaluate_again();
+    load = solids.load(solid);
+    keep_run(context_, pipeline_, State::restoring(saved));
+    watch();
+  });
+  return load;
+}
+
+}  // namespace sphagnum

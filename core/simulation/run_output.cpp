@@ -1,0 +1,62 @@
+#include "run_output.hpp"
+
+#include "adapters/internals.hpp"
+#include "report.hpp"
+
+namespace sphagnum {
+
+RunOutput::RunOutput(Context& context, const SimulationOptions& options, const std::string& scene,
+                     std::function<Statistics()> statistics)
+    : checkpoints(model_of(context), context.output,
+                  {context.internals().registry.write_snapshot, context.internals().registry.read_snapshot},
+                  options.output_folder, {scene}),
+      folder(context, checkpoints, options, scene),
+      context_(context),
+      statistics_(std::move(statistics)) {}
+
+void RunOutput::take_folder() {
+  context_.ranks.together([&] { folder.take(); });
+  context_.ranks.together([&] { folder.refuse_unshared(); });
+  has_folder_ = true;
+}
+
+void RunOutput::report(const std::string& status, const std::string& error) {
+  if (!has_folder_) return;
+  write_report(context_.output.add(report_name), context_, statistics_(), status, error);
+  next_report_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+}
+
+bool RunOutput::is_report_due() const {
+  // Ranks must agree on it, which is too dear for every step.
+  if (!has_folder_ || (context_.ranks.is_split() && context_.steps % 16 != 0)) return false;
+  return context_.ranks.any(std::chrono::steady_clock::now() >= next_report_);
+}
+
+void RunOutput::look_after_folder() const {
+  for (const std::string& notice : context_.output.look_after()) context_.log(LogLevel::warning, notice);
+}
+
+void RunOutput::close(const std::string& status, bool is_at_end) {
+  look_after_folder();
+  context_.output.close_files();
+  // The report is among the files that must be there.
+  report("running");
+  context_.output.check_complete();
+  report(status);
+  context_.output.release(is_at_end);
+}
+
+void RunOutput::write_checkpoint(const std::function<Snapshot()>& take_snapshot) {
+  if (!context_.output.is_open() || checkpoint_step_ == context_.steps) return;
+  context_.ranks.together([&] { look_after_folder(); });
+  checkpoints.write(take_snapshot());
+  checkpoint_step_ = context_.steps;
+}
+
+void RunOutput::note_restored(const std::filesystem::path& checkpoint, const std::string& record) {
+  folder.note_restored(checkpoint, record);
+  is_resumed_ = !checkpoint.empty();
+  checkpoint_step_ = is_resumed_ && folder.is_from_own_checkpoint() ? context_.steps : -1;
+}
+
+}  // namespace sphagnum

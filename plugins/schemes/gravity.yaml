@@ -1,0 +1,3 @@
+name: gravity
+before: |
+  i.acceleration += gravity

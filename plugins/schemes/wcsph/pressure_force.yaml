@@ -1,0 +1,4 @@
+name: pressure_force
+doc: The pressure force in the symmetric form, which conserves momentum.
+pair: |
+  i.acceleration -= j.mass * (i.pressure + j.pressure) / (i.density * j.density) * grad_w

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sphagnum/registry.hpp>
+#include <sphagnum/support/hydrostatic.hpp>
+#include <sphagnum/support/liquid_state.hpp>
+
+namespace sphagnum {
+namespace {
+
+/// `pressures` are used unless `initial` sets the density or the pressure.
+void start_state(const Context& context, Group& group, std::vector<double> pressures, double background,
+                 const Location& where) {
+  Field& density = group.field("density");
+  Field& pressure = group.field("pressure");
+  const double least_pressure =
+      background + apply_material_function(context, group, "pressure_of", std::array{0.0})[0];
+  std::vector<double> densities = density.read();
+  bool is_sound = true;
+  if (context.is_initialised(density)) {
+    if (context.is_initialised(pressure))
+      context.log(
+          LogLevel::warning,
+          fmt::format("'{}' has both an initial density and pressure; the density decides", group.name()));
+    pressures = apply_material_function(context, group, "pressure_of", densities);
+    for (double& value : pressures) value += background;
+  } else {
+    if (context.is_initialised(pressure)) pressures = pressure.read();
+    is_sound = std::ranges::none_of(pressures, [&](double value) { return value <= least_pressure; });
+    std::ranges::transform(pressures, densities.begin(), [&](double value) { return value - background; });
+    densities = apply_material_function(context, group, "density_of", densities);
+  }
+  if (!is_sound || !std::ranges::all_of(densities, [](double value) { return value > 0; })) {
+    throw InputError(
+        where, fmt::format("'{}' would start with a density of zero or less; keep its initial density above "
+                           "zero and its pressure above {:g} Pa",
+                           group.name(), least_pressure));
+  }
+  density.write(densities);
+  pressure.write(pressures);
+}
+
+}  // namespace
+
+void start_liquids(const Context& context, const Groups& fluids, double background_pressure,
+                   const Location& where) {
+  std::vector<std::vector<double>> pressures = hydrostatic_pressures(context.world, fluids);
+  for (std::size_t k = 0; k < fluids.size(); ++k) {
+    for (double& pressure : pressures[k]) pressure += background_pressure;
+    start_state(context, *fluids[k], std::move(pressures[k]), background_pressure, where);
+  }
+  for (Group* solid : context.select({{"wall"}, {"body"}})) {
+    const Field* density = solid->find("density");
+    if (density == nullptr || density->declaration().rate.empty() ||
+        !context.is_initialised(solid->field("pressure")))
+      continue;
+    start_state(context, *solid, solid->field("pressure").read(), background_pressure, where);
+  }
+}
+
+void review_equation_of_state(const Context& context, const Groups& fluids, const Location& where) {
+  constexpr double compression = 0.02;
+  for (Group* fluid : fluids) {
+    const double density = *fluid->rest_density * (1 + compression);
+    const std::vector<double> pressure =
+        apply_material_function(context, *fluid, "pressure_of", std::array{density});
+    const double inverse = apply_material_function(context, *fluid, "density_of", pressure)[0];
+    if (std::abs(inverse - density) <= 1e-3 * compression * density) continue;
+    context.log(LogLevel::warning,
+                fmt::format("{}: for '{}', density_of(pressure_of({:g})) is {:g}, so walls, openings and the "
+                            "start will disagree with "
+                            "the fluid; give the two functions together, each the inverse of the other",
+                            where.text(), fluid->name(), density, inverse));
+  }
+}
+
+}  // namespace sphagnum
