@@ -103,7 +103,8 @@ class SolidTransform : public Transform {
       return {};
     // Between two particles it is a force on the mass that terms see.
     const formula::Number mass = scope.self.read(body.field("mass"), push.where).parts[0];
-    const double share = static_cast<double>(body.size()) / context_.solids().inertia(body).mass;
+    const formula::Number share = scope.parameter(
+        "share of " + body.name(), static_cast<double>(body.size()) / context_.solids().inertia(body).mass);
     for (formula::Number& part : push.parts) part = share * mass * part;
     return push;
   }

@@ -27,6 +27,7 @@ struct FusedLoop {
   /// The kernel that packs what the loop reads of its neighbours.
   std::size_t packing_kernel;
   formula::NodeId squared_distance;
+  formula::NodeId squared_radius;
   std::vector<Sum> sums;
   /// Where each of the neighbour's values is packed.
   std::map<formula::NodeId, Component> packed;

@@ -20,6 +20,7 @@ KernelBuilder::KernelBuilder(const Model& of_model, const Work& of_work, const E
       groups(work.groups),
       written_(work.written_elsewhere) {
   fusion.results = work.results;
+  fusion.graph.keeps_parameters = true;
   for (const Block& block : work.blocks) {
     if (!has_group(groups, block.group)) groups.push_back(block.group);
   }
@@ -42,7 +43,12 @@ formula::Value& KernelBuilder::read(Group& group, Field& field) {
   if (!is_written(field)) fusion.assumptions[&field] = field.uniform();
   if (field.uniform() && !is_written(field)) {
     value.rank = rank_of(field);
-    for (const double number : *field.uniform()) value.parts.push_back(constant(number, kind_of(field)));
+    for (const double number : *field.uniform()) {
+      const std::string name = field.name() + " " + std::to_string(value.parts.size());
+      value.parts.push_back({&fusion.graph, is_real(field.scalar())
+                                                ? fusion.graph.parameter(name, number)
+                                                : fusion.graph.constant(number, kind_of(field))});
+    }
     return value;
   }
   value = unknown_value(fusion.graph, field, formula::varies::with_self);

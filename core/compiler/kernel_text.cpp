@@ -14,8 +14,11 @@ namespace {
 
 class KernelPrinter {
  public:
-  KernelPrinter(const Model& model, const formula::Graph& graph)
-      : graph_(graph), dialect_{model.world.real, model.lanes()}, printer_(graph, dialect_, body_) {}
+  KernelPrinter(const Model& model, const formula::Graph& graph, bool passes_parameters)
+      : passes_parameters_(passes_parameters),
+        graph_(graph),
+        dialect_{model.world.real, model.lanes()},
+        printer_(graph, dialect_, body_) {}
 
   KernelText print(std::span<const FusedKernel* const> parts) {
     has_halos_ = std::ranges::any_of(parts, [](const FusedKernel* part) {
@@ -81,6 +84,8 @@ class KernelPrinter {
     for (const auto& [name, id] : text_.host_values) {
       list.push_back(fmt::format("{} {}", graph_[id].kind == formula::Kind::real ? "real" : "int", name));
     }
+    for (const auto& entry : text_.parameters)
+      list.push_back(fmt::format("{}{} {}", name_of(dialect_.real), parameters_in_vector, entry.first));
     for (const auto& entry : text_.lists) list.push_back(fmt::format("NEIGHBOR_PARAMETERS({})", entry.first));
     return fmt::format("\n    {}", fmt::join(list, ",\n    "));
   }
@@ -98,13 +103,24 @@ class KernelPrinter {
     return found->second;
   }
 
-  /// The particle's own fields, and values that depend on time alone, which the host computes in double
-  /// precision.
+  /// A constant, as one scalar.
+  std::string scalar_for(formula::NodeId id) {
+    if (!graph_[id].is_parameter || !passes_parameters_) return dialect_.number(graph_[id]);
+    const auto [found, is_new] = parameter_indices_.try_emplace(id, parameter_indices_.size());
+    const std::string vector = fmt::format("parameters{}", found->second / parameters_in_vector);
+    if (is_new) text_.parameters[vector].push_back(graph_[id].constant);
+    return fmt::format("{}.s{}", vector, found->second % parameters_in_vector);
+  }
+
+  /// Parameters, the particle's own fields, and values that depend on time alone, which the host computes in
+  /// double precision.
   formula::Printer::Leaves own_leaves() {
     return [this](formula::NodeId id) -> std::optional<std::string> {
       const formula::Node& node = graph_[id];
+      if (node.is_parameter) return fmt::format("((reals){})", scalar_for(id));
       if (node.varies == formula::varies::in_time) {
-        const std::string name = fmt::format("host{}", id);
+        const std::string name =
+            fmt::format("host{}", host_indices_.try_emplace(id, host_indices_.size()).first->second);
         text_.host_values[name] = id;
         return fmt::format("(({}){}{})", formula::Dialect::type_of(node.kind),
                            node.kind == formula::Kind::boolean ? "-" : "", name);
@@ -131,8 +147,8 @@ class KernelPrinter {
     for (const FusedLoop::Sum& sum : loop.sums) {
       const formula::Kind kind = graph_[sum.result].kind;
       const char* largest = kind == formula::Kind::real ? "INFINITY" : "INT_MAX";
-      printer_.names[sum.result] = fmt::format("sum{}", sum.result);
-      body_ += fmt::format("    {} sum{} = {}{};\n", formula::Dialect::type_of(kind), sum.result,
+      printer_.names[sum.result] = fmt::format("sum{}", ++sums_);
+      body_ += fmt::format("    {} sum{} = {}{};\n", formula::Dialect::type_of(kind), sums_,
                            sum.action == Action::max ? "-" : "", sum.action == Action::add ? "0" : largest);
     }
     print_walk(loop, list, false);
@@ -150,8 +166,7 @@ class KernelPrinter {
     PairSearch::Pairs& pairs = text_.lists[list] = loop.pairs;
     if (is_halo) pairs.source = loop.remote_source;
     const bool is_own_group = pairs.source == pairs.target;
-    const std::string limit = fmt::format("(real){:#}{}", loop.pairs.radius * loop.pairs.radius,
-                                          dialect_.real == Scalar::float32 ? "f" : "");
+    const std::string limit = "(real)" + scalar_for(loop.squared_radius);
     if (is_own_group) body_ += fmt::format("    DECLARE_LIMITS({}_limits, {});\n", list, limit);
     const auto outer_names = printer_.names;
     body_ += fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list);
@@ -193,6 +208,7 @@ class KernelPrinter {
                          fmt::format(fmt::runtime(update), name, value));
   }
 
+  bool passes_parameters_;
   bool has_halos_ = false;
   const formula::Graph& graph_;
   const FusedKernel* part_ = nullptr;
@@ -201,6 +217,9 @@ class KernelPrinter {
   formula::Printer printer_;
   KernelText text_;
   std::map<const Field*, std::string> arrays_;
+  std::map<formula::NodeId, std::size_t> parameter_indices_;
+  std::map<formula::NodeId, std::size_t> host_indices_;
+  int sums_ = 0;
   std::set<const Field*> loaded_;
   std::set<const Field*> stored_;
   /// From the index of a result to that of its peak.
@@ -210,8 +229,8 @@ class KernelPrinter {
 }  // namespace
 
 KernelText print_kernel(const Model& model, const formula::Graph& graph,
-                        std::span<const FusedKernel* const> parts) {
-  return KernelPrinter(model, graph).print(parts);
+                        std::span<const FusedKernel* const> parts, bool passes_parameters) {
+  return KernelPrinter(model, graph, passes_parameters).print(parts);
 }
 
 }  // namespace sphagnum

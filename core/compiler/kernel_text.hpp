@@ -9,14 +9,19 @@ struct KernelText {
   std::string code;
   std::map<std::string, Field*> fields;
   std::map<std::string, formula::NodeId> host_values;
+  /// The values of parameters, packed into vectors. So the text is the same for all values, and is compiled
+  /// once.
+  std::map<std::string, std::vector<double>> parameters;
   std::map<std::string, PairSearch::Pairs> lists;
   /// The records that its loops read of halos. If there are any, it takes either the rows that have
   /// neighbours there or the others, as its argument `takes_edge` says.
   std::vector<Relation::Read> halo_reads;
 };
 
-/// `parts` belong to one wave.
+constexpr std::size_t parameters_in_vector = 8;
+
+/// `parts` belong to one wave. Unless it `passes_parameters`, their values stand in the text.
 KernelText print_kernel(const Model& model, const formula::Graph& graph,
-                        std::span<const FusedKernel* const> parts);
+                        std::span<const FusedKernel* const> parts, bool passes_parameters);
 
 }  // namespace sphagnum

@@ -41,8 +41,11 @@ void PairLoops::gather(const Block& block, Group& group, const Source& source,
   std::vector<FusedLoop>& loops = kernels_.kernel_of(*block.group).loops;
   const auto loop =
       static_cast<std::size_t>(std::ranges::find(loops, pairs, &FusedLoop::pairs) - loops.begin());
-  if (loop == loops.size())
-    loops.push_back({pairs, block.term->where, source.packing_kernel, scope.squared_distance().id});
+  if (loop == loops.size()) {
+    const formula::Number radius = scope.parameter("radius", pairs.radius);
+    loops.push_back(
+        {pairs, block.term->where, source.packing_kernel, scope.squared_distance().id, (radius * radius).id});
+  }
   scope.execute(block.statements, [&](const TermScope::Change& edit) {
     for (std::size_t k = 0; k < edit.parts.size(); ++k) {
       const Gathered next{loop, edit.field, edit.first + k, edit.action, edit.parts[k], &block};
@@ -67,7 +70,7 @@ void PairLoops::apply(Group& target, const Gathered& sum) {
   kernels_.kernel_of(target).loops[sum.loop].sums.push_back({sum.action, of_pair, result.id});
   formula::Number scaled = result * result.with(of_self);
   // With no neighbours the sum is zero, even where the factor is not finite.
-  if (!graph_.constant_of(of_self))
+  if (!graph_.value_of(of_self))
     scaled = result.apply(formula::Operation::equal, kernels_.constant(0)).choose(result, scaled);
   formula::Number& part = kernels_.change(target, *sum.field).parts[sum.component];
   part = part.apply(operation_of(sum.action), scaled);

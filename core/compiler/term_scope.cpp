@@ -87,12 +87,13 @@ std::vector<std::string> TermScope::other_names() const {
 
 formula::Value TermScope::unknown_name(const Expression& name) {
   const std::string& word = name.word;
-  if (term.parameters.contains(word)) return parameter(word, name.where);
+  if (term.parameters.contains(word)) return term_parameter(word, name.where);
   if (std::optional<Value> value = global_value(name)) return *value;
   if (word == "t") return time;
-  if (word == "gravity") return constants(Rank::vector, std::span(model_.world.gravity).first(dimensions));
-  if (word == "radius") return constant(radius());
-  if (word == "spacing" && model_.world.spacing) return constant(*model_.world.spacing);
+  if (word == "gravity")
+    return parameters(word, Rank::vector, std::span(model_.world.gravity).first(dimensions));
+  if (word == "radius") return parameter("radius", radius());
+  if (word == "spacing" && model_.world.spacing) return parameter("spacing", *model_.world.spacing);
   const bool knows_step =
       part == Part::step || part == Part::lead || part == Part::trail || !term.role.part_names.empty();
   if (word == "dt" && knows_step) return step;
@@ -130,14 +131,15 @@ void TermScope::explain_name(const Expression& name) const {
   }
 }
 
-formula::Value TermScope::parameter(const std::string& name, const Location& where) {
+formula::Value TermScope::term_parameter(const std::string& name, const Location& where) {
   const Term::Value value = model_.parameter(term, name);
   const Rank rank = value.type == ParameterType::vector   ? Rank::vector
                     : value.type == ParameterType::matrix ? Rank::matrix
                                                           : Rank::scalar;
   if (value.formulas.empty()) {
     const bool is_whole = value.type == ParameterType::integer || value.type == ParameterType::boolean;
-    return is_whole ? constant(value.numbers[0], Kind::integer) : constants(rank, value.numbers);
+    return is_whole ? constant(value.numbers[0], Kind::integer)
+                    : parameters(term.role.stage_key + " " + name, rank, value.numbers);
   }
   Scope scene(graph, model_.world.dimensions, epsilon);
   scene.add(model_.world.constants);
@@ -166,7 +168,7 @@ double TermScope::radius() {
   TermScope fresh(graph, model_, term, Part::before, self);
   fresh.is_finding_radius_ = true;
   const std::optional<double> value =
-      graph.constant_of(fresh.lower_number(formula::parse_expression(term.radius)).id);
+      graph.value_of(fresh.lower_number(formula::parse_expression(term.radius)).id);
   if (!value || !(*value > 0) || !std::isfinite(*value)) {
     throw InputError(term.radius.where,
                      "the radius must be a number above zero, the same for all particles and times");
@@ -182,14 +184,16 @@ formula::Number TermScope::definition(const std::string& name, const Location& w
                                         example_of_definer(model_, name, "")));
   }
   const Expression expression = formula::parse_expression({found->second});
+  if (expression.form <= Expression::Form::real && graph.keeps_parameters)
+    return parameter(name, expression.number);
   Scope scope(graph, model_.world.dimensions, epsilon);
   if (distance) scope.values["d"] = *distance;
-  if (uses_name(expression, "radius")) scope.values["radius"] = constant(radius());
+  if (uses_name(expression, "radius")) scope.values["radius"] = parameter("radius", radius());
   for (const auto& [other, value] : model_.scheme_constants) {
-    if (uses_name(expression, other)) scope.values[other] = constant(value);
+    if (uses_name(expression, other)) scope.values[other] = parameter(other, value);
   }
   if (model_.world.spacing && uses_name(expression, "spacing"))
-    scope.values["spacing"] = constant(*model_.world.spacing);
+    scope.values["spacing"] = parameter("spacing", *model_.world.spacing);
   if (std::ranges::count(callers_, nullptr) > std::ssize(model_.definitions))
     throw InputError(where, fmt::format("the scheme's definition of '{}' depends on itself", name));
   callers_.push_back(nullptr);
@@ -208,7 +212,7 @@ formula::Number TermScope::kernel(const std::string& name, Number distance, cons
   if (part == Part::pair && distance.id == squared_distance().apply(Operation::sqrt).id &&
       radius() <= support)
     return inside;
-  return (distance < support).choose(inside, constant(0));
+  return (distance < parameter("radius", support)).choose(inside, constant(0));
 }
 
 formula::Value TermScope::separation() {
@@ -260,7 +264,8 @@ Field& TermScope::find_field(const Group& group, const std::string& name, const 
 
 formula::Value TermScope::from_zero(Value position) const {
   for (std::size_t axis = 0; axis < dimensions; ++axis)
-    position.parts[axis].id = graph.shift(position.parts[axis].id, model_.world.origin.at(axis));
+    position.parts[axis].id =
+        graph.shift(position.parts[axis].id, graph.constant(model_.world.origin.at(axis)));
   return position;
 }
 
@@ -280,9 +285,9 @@ std::optional<formula::Value> TermScope::particle_member(const Expression& membe
   }
   if (const auto property = particle.group->properties.find(member.word);
       property != particle.group->properties.end())
-    return constant(property->second);
+    return parameter(member.word, property->second);
   if (member.word == "rest_density") {
-    if (particle.group->rest_density) return constant(*particle.group->rest_density);
+    if (particle.group->rest_density) return parameter(member.word, *particle.group->rest_density);
     throw InputError(member.where,
                      fmt::format("the group '{}' has no rest density; give it a 'density' in the scene",
                                  particle.group->name()));

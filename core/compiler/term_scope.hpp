@@ -69,7 +69,7 @@ class TermScope : public formula::Scope {
   Field& find_field(const Group& group, const std::string& name, const Location& where) const;
   /// A stored position in the scene's coordinates.
   Value from_zero(Value position) const;
-  Value parameter(const std::string& name, const Location& where);
+  Value term_parameter(const std::string& name, const Location& where);
   Value parameter_gradient(const formula::Expression& call);
   Value pair_value(const formula::Expression& name);
   Value separation();

@@ -49,7 +49,7 @@ Number or_zero(Number value, Number vanishing) {
 
 Number times(Number factor, Number derivative) {
   const Number product = factor * derivative;
-  return factor.graph->constant_of(derivative.id) ? product : or_zero(product, factor);
+  return factor.graph->value_of(derivative.id) ? product : or_zero(product, factor);
 }
 
 Number chain(Number result, const std::map<NodeId, NodeId>& derivatives) {
@@ -74,7 +74,7 @@ Number chain(Number result, const std::map<NodeId, NodeId>& derivatives) {
     default: {
       const auto [numerator, denominator] = slope(node.operation, result, a);
       const Number change = times(numerator, derivative(0));
-      if (result.graph->constant_of(denominator.id)) return change / denominator;
+      if (result.graph->value_of(denominator.id)) return change / denominator;
       return or_zero(change / denominator, change);
     }
   }

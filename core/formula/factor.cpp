@@ -9,7 +9,8 @@ namespace {
 
 /// A coefficient times whole powers of nodes.
 struct Product {
-  double coefficient = 1;
+  /// A constant, which may be a parameter.
+  Number coefficient;
   std::map<NodeId, int> powers;
 
   Product& include(const Product& other, int sign) {
@@ -30,14 +31,14 @@ struct Product {
       least = std::min(least, entry.second);
       most = std::max(most, entry.second);
     }
-    return std::abs(coefficient) > 1e-24 && std::abs(coefficient) < 1e24 && std::max(most, -least) <= 16 &&
-           std::min(most, -least) <= 2;
+    const double size = std::abs(*coefficient.graph->value_of(coefficient.id));
+    return size > 1e-24 && size < 1e24 && std::max(most, -least) <= 16 && std::min(most, -least) <= 2;
   }
 };
 
 class Factoring {
  public:
-  explicit Factoring(Graph& graph) : graph_(graph) {}
+  explicit Factoring(Graph& graph) : graph_(graph), one_{&graph, graph.constant(1)} {}
 
   Factors rewrite(NodeId root, bool is_summed) {
     for (const NodeId id : graph_.needed({&root, 1}, [&](NodeId node) { return is_kept(node); })) {
@@ -45,7 +46,7 @@ class Factoring {
       products_[id] = product.is_tame() ? product : atom(id);
     }
     Product product = products_.at(root);
-    const Product outer = is_summed ? own_divisors(product) : Product{};
+    const Product outer = is_summed ? own_divisors(product) : Product{one_};
     return {emit(product.include(outer, -1)), emit(outer)};
   }
 
@@ -62,10 +63,12 @@ class Factoring {
            (node.particles() != varies::with_pair && !is_product(node.operation));
   }
 
+  Number magnitude(Number constant) const { return graph_.is_negated(constant.id) ? -constant : constant; }
+
   Product atom(NodeId id) const {
-    const std::optional<double> constant = graph_.constant_of(id);
-    if (constant && graph_[id].kind == Kind::real && Product{*constant}.is_tame()) return {*constant};
-    return {1, {{id, 1}}};
+    if (graph_.value_of(id) && graph_[id].kind == Kind::real && Product{one_.with(id)}.is_tame())
+      return {one_.with(id)};
+    return {one_, {{id, 1}}};
   }
 
   /// The coefficient, and the particle's own divisors. Other terms can be scaled by their inverse, which is
@@ -81,11 +84,11 @@ class Factoring {
     Node node = graph_[id];
     const auto operand = [&](std::size_t k) { return products_.at(node.slots.at(k)); };
     switch (node.operation) {
-      case Operation::negate: return operand(0).include({-1}, 1);
+      case Operation::negate: return operand(0).include({-one_}, 1);
       case Operation::multiply: return operand(0).include(operand(1), 1);
       case Operation::divide: return operand(0).include(operand(1), -1);
       case Operation::add: return sum(operand(0), operand(1));
-      case Operation::subtract: return sum(operand(0), operand(1).include({-1}, 1));
+      case Operation::subtract: return sum(operand(0), operand(1).include({-one_}, 1));
       default:
         for (std::size_t k = 0; k < node.arity; ++k) {
           if (!is_kept(node.slots.at(k))) node.slots.at(k) = emit(operand(k));
@@ -95,7 +98,7 @@ class Factoring {
   }
 
   Product sum(Product left, Product right) {
-    Product common;
+    Product common{one_};
     for (const auto& [id, power] : left.powers) {
       const auto other = right.powers.find(id);
       if (other == right.powers.end() || power * other->second < 0) continue;
@@ -103,13 +106,13 @@ class Factoring {
     }
     if (!common.powers.empty()) common.powers.merge(own_divisors(left).powers);
     // Other sums keep their coefficients, so that 1 - x is still exactly zero at x = 1.
-    if (!common.powers.empty() || std::abs(left.coefficient) == std::abs(right.coefficient)) {
+    if (!common.powers.empty() || magnitude(left.coefficient).id == magnitude(right.coefficient).id) {
       common.coefficient = left.coefficient;
     }
     left.include(common, -1);
     right.include(common, -1);
-    const bool subtracts = right.coefficient < 0;
-    right.coefficient = std::abs(right.coefficient);
+    const bool subtracts = graph_.is_negated(right.coefficient.id);
+    right.coefficient = magnitude(right.coefficient);
     const NodeId first = emit(left);
     return common.include(atom(graph_(subtracts ? Operation::subtract : Operation::add, first, emit(right))),
                           1);
@@ -129,7 +132,6 @@ class Factoring {
   }
 
   NodeId emit(const Product& product) {
-    const Number one{&graph_, graph_.constant(1)};
     const auto of = [](std::uint8_t particles) {
       return [=](const Node& node, int) { return node.particles() == particles; };
     };
@@ -137,8 +139,8 @@ class Factoring {
     const auto is_component = [](const Node& node, int power) {
       return node.particles() == varies::with_pair && power > 0 && std::has_single_bit(node.axes);
     };
-    const Number shared = gather_factors(product, one.constant(product.coefficient), of(0));
-    const Number neighbor = gather_factors(product, one, of(varies::with_neighbor));
+    const Number shared = gather_factors(product, product.coefficient, of(0));
+    const Number neighbor = gather_factors(product, one_, of(varies::with_neighbor));
     const Number hoisted = gather_factors(product, shared, of(varies::with_self)) * neighbor;
     const Number scalar = gather_factors(product, hoisted, [&](const Node& node, int power) {
       return node.particles() == varies::with_pair && !is_component(node, power);
@@ -147,6 +149,7 @@ class Factoring {
   }
 
   Graph& graph_;
+  Number one_;
   std::map<NodeId, Product> products_;
 };
 

@@ -120,6 +120,10 @@ NodeId Graph::host_value(const double& source) {
 }
 
 std::optional<double> Graph::constant_of(NodeId id) const {
+  return (*this)[id].is_parameter ? std::nullopt : value_of(id);
+}
+
+std::optional<double> Graph::value_of(NodeId id) const {
   if ((*this)[id].operation != Operation::constant) return {};
   return (*this)[id].constant;
 }
@@ -158,12 +162,15 @@ NodeId Graph::apply(Operation operation, std::span<const NodeId> operands) {
 
 NodeId Graph::make(const Node& node) {
   const std::optional<NodeId> simpler = simplify(node);
-  return simpler ? *simpler : intern(node);
+  if (simpler) return *simpler;
+  const bool is_known =
+      std::ranges::all_of(node.operands(), [&](NodeId id) { return value_of(id).has_value(); });
+  return is_known ? fold_parameters(node) : intern(node);
 }
 
-NodeId Graph::shift(NodeId base, double offset) {
-  const NodeId id = (*this)(Operation::add, base, constant(offset));
-  if (id != base && !constant_of(id)) shifts_.try_emplace(id, base, offset);
+NodeId Graph::shift(NodeId base, NodeId offset) {
+  const NodeId id = (*this)(Operation::add, base, offset);
+  if (id != base && !value_of(id)) shifts_.try_emplace(id, base, offset);
   return id;
 }
 
@@ -173,24 +180,26 @@ std::optional<NodeId> Graph::apply_to_shifted(Node node) {
   const std::span values = std::span(node.slots).subspan(node.arity - 2U, 2);
   const auto shifted = std::ranges::find_if(values, [&](NodeId id) { return shifts_.contains(id); });
   if (shifted == values.end()) return {};
-  const double offset = shifts_.at(*shifted).second;
+  const NodeId offset = shifts_.at(*shifted).second;
   const auto split = [&](NodeId id) {
     if (shifts_.contains(id)) return shifts_.at(id);
-    return constant_of(id) ? std::pair(constant(0), *constant_of(id)) : std::pair(id, 0.0);
+    return value_of(id) ? std::pair(constant(0), id) : std::pair(id, constant(0));
   };
   const std::array parts{split(values[0]), split(values[1])};
   if (node.operation == Operation::add || node.operation == Operation::subtract) {
     return shift((*this)(node.operation, parts[0].first, parts[1].first),
-                 compute(node.operation, parts[0].second, parts[1].second, 0));
+                 (*this)(node.operation, parts[0].second, parts[1].second));
   }
   // A small value would not survive losing the offset and getting it back.
-  const bool keeps_offset =
-      (node.operation == Operation::min || node.operation == Operation::max ||
-       node.operation == Operation::select) &&
-      std::ranges::all_of(parts, [&](const auto& part) { return part.second / offset > 0.5; });
+  const bool keeps_offset = (node.operation == Operation::min || node.operation == Operation::max ||
+                             node.operation == Operation::select) &&
+                            std::ranges::all_of(parts, [&](const auto& part) {
+                              return *value_of(part.second) / *value_of(offset) > 0.5;
+                            });
   if (!keeps_offset && !is_comparison(node.operation)) return {};
   for (std::size_t k = 0; k < 2; ++k)
-    values[k] = (*this)(Operation::add, parts[k].first, constant(parts[k].second - offset));
+    values[k] =
+        (*this)(Operation::add, parts[k].first, (*this)(Operation::subtract, parts[k].second, offset));
   return keeps_offset ? shift(make(node), offset) : make(node);
 }
 
@@ -234,8 +243,9 @@ std::optional<NodeId> Graph::simplify(const Node& node) {
 }
 
 NodeId Graph::power(NodeId base, NodeId exponent) {
-  const std::optional<double> value = constant_of(exponent);
-  if (!value) return (*this)(Operation::pow, base, exponent);
+  const std::optional<double> value = value_of(exponent);
+  if (!value || (value_of(base) && (!constant_of(base) || !constant_of(exponent))))
+    return (*this)(Operation::pow, base, exponent);
   if (const auto known = constant_of(base)) {
     const bool is_integer =
         (*this)[base].kind != Kind::real && (*this)[exponent].kind != Kind::real && *value >= 0;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace sphagnum::formula {
@@ -49,6 +50,8 @@ struct Node {
   std::uint8_t arity = 0;
   std::array<NodeId, 3> slots{};
   double constant = 0;
+  /// Of a constant: that its value follows from parameters, and so must not shape the formula.
+  bool is_parameter = false;
 
   std::span<const NodeId> operands() const { return {slots.data(), arity}; }
   /// What it varies with, time aside.
@@ -61,6 +64,10 @@ class Graph {
   std::size_t size() const { return nodes_.size(); }
 
   NodeId constant(double value, Kind kind = Kind::real);
+  /// A real that a user may well change. If the graph `keeps_parameters`, it and all that folds from it stay
+  /// apart from other constants, so that the nodes are the same for all values. Zero still folds, as do
+  /// comparisons and whole powers. Equal values of one name are one node.
+  NodeId parameter(const std::string& name, double value);
   /// A new unknown, whose meaning the caller keeps. `axis` is for the components of vectors.
   NodeId input(Kind kind, std::uint8_t varies, std::optional<int> axis = {});
   /// An input that is the same for all particles, and whose value stands at `source` when it is needed.
@@ -79,9 +86,14 @@ class Graph {
 
   /// `base` plus a constant that may dwarf it, as a scene's origin does a position. Sums, comparisons and
   /// choices keep the two apart, so that `i.position.y - 5e6` is as precise as `base`.
-  NodeId shift(NodeId base, double offset);
+  NodeId shift(NodeId base, NodeId offset);
 
+  /// The value of a constant that is no parameter.
   std::optional<double> constant_of(NodeId id) const;
+  /// The value of any constant.
+  std::optional<double> value_of(NodeId id) const;
+  /// Whether a constant is written with a minus, whatever the signs of the parameters in it.
+  bool is_negated(NodeId id) const { return monomial_of(id).factor < 0; }
   /// Whether a number can only be whole.
   bool is_whole(NodeId id) const { return whole_[static_cast<std::size_t>(id)]; }
 
@@ -97,7 +109,23 @@ class Graph {
   std::vector<double> evaluate_rows(std::span<const NodeId> results, std::span<const NodeId> inputs,
                                     std::span<const double> rows) const;
 
+  bool keeps_parameters = false;
+
  private:
+  /// A constant as a number times whole powers of atoms. An atom is a parameter, or what an operation other
+  /// than a product makes of some. In this form factors cancel, whatever their values.
+  struct Monomial {
+    double factor = 1;
+    std::map<std::string, int> powers;
+    bool operator<(const Monomial& other) const {
+      return std::tie(factor, powers) < std::tie(other.factor, other.powers);
+    }
+  };
+
+  Monomial monomial_of(NodeId id) const;
+  NodeId constant_for(const Monomial& monomial, double value);
+  /// The result of an operation on constants, of which one or more are parameters.
+  NodeId fold_parameters(const Node& node);
   NodeId intern(const Node& node);
   std::optional<NodeId> simplify(const Node& node);
   NodeId make(const Node& node);
@@ -107,7 +135,9 @@ class Graph {
   std::vector<bool> whole_;
   std::map<NodeId, const double*> host_sources_;
   /// The base and the offset of each node that `shift` made.
-  std::map<NodeId, std::pair<NodeId, double>> shifts_;
+  std::map<NodeId, std::pair<NodeId, NodeId>> shifts_;
+  std::map<NodeId, Monomial> monomials_;
+  std::map<Monomial, NodeId> known_monomials_;
   std::map<std::tuple<Operation, Kind, std::array<NodeId, 3>, std::uint64_t>, NodeId> known_;
 };
 

@@ -79,6 +79,13 @@ Scope::Scope(Graph& of_graph, int of_dimensions, double of_epsilon)
   values["identity"] = identity_matrix(*this);
 }
 
+Value Scope::parameters(const std::string& name, Rank rank, std::span<const double> numbers) const {
+  Value value{rank, {}};
+  for (const double number : numbers)
+    value.parts.push_back(parameter(fmt::format("{} {}", name, value.parts.size()), number));
+  return value;
+}
+
 Value Scope::constants(Rank rank, std::span<const double> numbers) const {
   Value value{rank, {}};
   for (const double number : numbers) value.parts.push_back(constant(number));
@@ -86,7 +93,7 @@ Value Scope::constants(Rank rank, std::span<const double> numbers) const {
 }
 
 void Scope::add(const Constants& scene) {
-  for (const auto& [name, value] : scene.values) values[name] = constant(value);
+  for (const auto& [name, value] : scene.values) values[name] = parameter(name, value);
 }
 
 std::size_t Scope::size_of(Rank rank) const {
@@ -168,7 +175,7 @@ Value Scope::lower_operation(const Expression& operation) {
   if (operation.word == "?") {
     const Number condition = lower_number(operands[0]);
     // A branch that is never taken need not make sense here, as in `dimensions == 3 ? r.z : r.y`.
-    if (const std::optional<double> known = graph.constant_of(condition.id)) {
+    if (const std::optional<double> known = graph.value_of(condition.id)) {
       Value taken = lower(operands[*known != 0 ? 1 : 2]);
       std::optional<Value> other;
       try {

@@ -82,21 +82,18 @@ std::string Dialect::store(const std::vector<std::string>& values, Kind kind,
   return code;
 }
 
-std::string Printer::literal(const Node& node) const {
-  const bool is_single = dialect_.real == Scalar::float32;
+std::string Dialect::number(const Node& node) const {
+  const bool is_single = real == Scalar::float32;
   const double value =
       node.kind == Kind::real && is_single ? static_cast<float>(node.constant) : node.constant;
-  std::string text;
-  if (node.kind == Kind::boolean) {
-    text = value != 0 ? "-1" : "0";
-  } else if (node.kind == Kind::integer) {
-    text = fmt::format("{:.0f}", value);
-  } else if (!std::isfinite(value)) {
-    text = std::isnan(value) ? "NAN" : value > 0 ? "INFINITY" : "-INFINITY";
-  } else {
-    text = is_single ? fmt::format("{:#}f", static_cast<float>(value)) : fmt::format("{:#}", value);
-  }
-  return fmt::format("(({}){})", Dialect::type_of(node.kind), text);
+  if (node.kind == Kind::boolean) return value != 0 ? "-1" : "0";
+  if (node.kind == Kind::integer) return fmt::format("{:.0f}", value);
+  if (!std::isfinite(value)) return std::isnan(value) ? "NAN" : value > 0 ? "INFINITY" : "-INFINITY";
+  return is_single ? fmt::format("{:#}f", static_cast<float>(value)) : fmt::format("{:#}", value);
+}
+
+std::string Printer::literal(const Node& node) const {
+  return fmt::format("(({}){})", Dialect::type_of(node.kind), dialect_.number(node));
 }
 
 std::string Printer::expression(const Node& node, const std::vector<std::string>& operands) const {
@@ -136,8 +133,7 @@ std::vector<std::string> Printer::print(std::span<const NodeId> roots, const Lea
                                         int indent) {
   const std::vector<NodeId> order = graph_.needed(roots, [&](NodeId id) {
     if (names.contains(id)) return true;
-    const std::optional<std::string> name =
-        graph_[id].operation == Operation::constant ? literal(graph_[id]) : name_of_leaf(id);
+    const std::optional<std::string> name = graph_.constant_of(id) ? literal(graph_[id]) : name_of_leaf(id);
     if (name) names[id] = *name;
     return name.has_value();
   });
@@ -157,8 +153,8 @@ std::vector<std::string> Printer::print(std::span<const NodeId> roots, const Lea
       operands[k] = expression(product, {names.at(product.slots[0]), names.at(product.slots[1])});
       break;
     }
-    names[id] = fmt::format("v{}", id);
-    code_ += fmt::format("{:{}}const {} v{} = {};\n", "", indent, Dialect::type_of(node.kind), id,
+    names[id] = fmt::format("v{}", ++variables_);
+    code_ += fmt::format("{:{}}const {} {} = {};\n", "", indent, Dialect::type_of(node.kind), names[id],
                          expression(node, operands));
   }
   std::vector<std::string> result;

@@ -14,6 +14,8 @@ struct Dialect {
   /// The macros that give those types their meaning.
   std::string prelude() const;
   static std::string type_of(Kind kind);
+  /// A constant, as one scalar.
+  std::string number(const Node& node) const;
 
   /// Statements that load the rows of `components` values at `row` from `array` as `<name>0`, `<name>1`, ...
   std::string load(const std::string& name, Kind kind, const std::string& array, int components) const;
@@ -24,8 +26,8 @@ struct Dialect {
 /// Writes the statements that compute nodes, each node once.
 class Printer {
  public:
-  /// `name_of_leaf` gives the code for a node that is supplied from outside, which every input must be. It
-  /// may first add statements to `code`.
+  /// `name_of_leaf` gives the code for a node that is supplied from outside, which every input and parameter
+  /// must be. It may first add statements to `code`.
   using Leaves = std::function<std::optional<std::string>(NodeId)>;
   Printer(const Graph& graph, Dialect dialect, std::string& code)
       : graph_(graph), dialect_(dialect), code_(code) {}
@@ -43,6 +45,8 @@ class Printer {
   const Graph& graph_;
   Dialect dialect_;
   std::string& code_;
+  /// Variables are numbered as they are printed, since the ids of nodes shift with the values of parameters.
+  int variables_ = 0;
 };
 
 }  // namespace sphagnum::formula

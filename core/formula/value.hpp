@@ -37,6 +37,11 @@ class Scope {
     return {&graph, graph.constant(value, kind)};
   }
   Value constants(Rank rank, std::span<const double> numbers) const;
+  /// The same for values that a user may well change: see Graph::parameter.
+  Number parameter(const std::string& name, double value) const {
+    return {&graph, graph.parameter(name, value)};
+  }
+  Value parameters(const std::string& name, Rank rank, std::span<const double> numbers) const;
   void add(const Constants& scene);
 
   /// The parts of `value` that `.x`, `.y` or `.z` picks, as a first index and a rank.

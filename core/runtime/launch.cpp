@@ -15,13 +15,24 @@ constexpr std::size_t gpu_group_size = 128;
 
 std::size_t divided_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
+/// Whether a kernel's arguments fit the 1024 bytes that OpenCL promises, with room for those of its frame.
+bool arguments_fit(const KernelText& text, std::size_t parts, Scalar real) {
+  constexpr std::size_t pointer_bytes = 8;
+  const std::size_t pointers = text.fields.size() + text.host_values.size() + 2 * text.lists.size() + parts;
+  // One vector more, for their alignment.
+  const std::size_t vectors = text.parameters.empty() ? 0 : text.parameters.size() + 1;
+  return pointers * pointer_bytes + vectors * parameters_in_vector * bytes_of(real) <= 960;
+}
+
 }  // namespace
 
 Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
                std::vector<const FusedKernel*> parts)
     : model_(&model), graph_(&fusion.graph), parts_(std::move(parts)) {
   if (is_native()) return;
-  text_ = print_kernel(model, fusion.graph, parts_);
+  text_ = print_kernel(model, fusion.graph, parts_, true);
+  is_small_enough_ = arguments_fit(text_, parts_.size(), model.world.real);
+  if (!is_small_enough_) text_ = print_kernel(model, fusion.graph, parts_, false);
   std::vector<std::string> stages;
   for (const FusedKernel* part : parts_) {
     std::ranges::copy_if(part->stages, std::back_inserter(stages),
@@ -31,10 +42,6 @@ Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
     }
   }
   timer_name_ = stages.empty() ? work.stage : fmt::format("{}", fmt::join(stages, "+"));
-}
-
-bool Launch::is_small_enough() const {
-  return text_.fields.size() + text_.host_values.size() + 2 * text_.lists.size() + parts_.size() <= 120;
 }
 
 void Launch::run(Relation& relation, const Array& results, std::size_t first_result, std::size_t counter) {
@@ -68,6 +75,7 @@ void Launch::run(Relation& relation, const Array& results, std::size_t first_res
   arguments.emplace_back("chunks", chunks);
   for (const auto& [name, field] : text_.fields) arguments.emplace_back(name, field->values());
   for (const auto& [name, id] : text_.host_values) arguments.emplace_back(name, graph_->evaluate(id));
+  for (const auto& [name, values] : text_.parameters) arguments.emplace_back(name, values);
   for (const auto& [name, pairs] : text_.lists) {
     for (const auto& [ending, array] : relation.search().arrays(pairs))
       arguments.emplace_back(names.emplace_back(name + ending), *array);

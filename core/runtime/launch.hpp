@@ -14,9 +14,9 @@ class Launch {
   const std::vector<const FusedKernel*>& parts() const { return parts_; }
   bool is_native() const { return !parts_[0]->native_blocks.empty(); }
   bool has_loops() const { return !text_.lists.empty(); }
-  const std::string& code() const { return text_.code; }
-  /// Whether its arguments fit the 1024 bytes that OpenCL promises.
-  bool is_small_enough() const;
+  const KernelText& text() const { return text_; }
+  /// Whether its arguments fit what OpenCL promises. If not, the values of its parameters stand in its text.
+  bool is_small_enough() const { return is_small_enough_; }
 
   static constexpr std::size_t counters = 2;
   /// Maxima go to `results` from `first_result` on. They and its counters, from `counter` on, must be zero.
@@ -27,6 +27,7 @@ class Launch {
   const formula::Graph* graph_;
   std::vector<const FusedKernel*> parts_;
   KernelText text_;
+  bool is_small_enough_ = true;
   std::string timer_name_;
   std::vector<Field*> edited_;
   std::optional<Kernel> kernel_;

@@ -104,7 +104,7 @@ std::vector<double> Stretch::run(double time, double step) {
 double Stretch::constant_time_step_limit() const {
   double limit = std::numeric_limits<double>::infinity();
   for (const auto& [group, result, value] : fusion_->host_results) {
-    const std::optional<double> reciprocal = fusion_->graph.constant_of(value);
+    const std::optional<double> reciprocal = fusion_->graph.value_of(value);
     if (reciprocal && std::ranges::count(work.limits, result, &Work::Measure::result) > 0)
       limit = std::min(limit, 1 / *reciprocal);
   }

@@ -248,6 +248,20 @@ int sphagnum_remove_particles(SphagnumSimulation* simulation, const char* group,
                  [&](Simulation& self) { self.remove_particles(GIVEN(group), copy_in(ids, count, "ids")); });
 }
 
+int sphagnum_parameter(SphagnumSimulation* simulation, const char* stage, const char* name, double* numbers,
+                       int64_t count) {
+  return attempt(simulation, [&](Simulation& self) {
+    copy_out(self.parameter(GIVEN(stage), GIVEN(name)), numbers, count, "numbers");
+  });
+}
+
+int sphagnum_set_parameter(SphagnumSimulation* simulation, const char* stage, const char* name,
+                           const double* numbers, int64_t count) {
+  return attempt(simulation, [&](Simulation& self) {
+    self.set_parameter(GIVEN(stage), GIVEN(name), copy_in(numbers, count, "numbers"));
+  });
+}
+
 int sphagnum_pose(SphagnumSimulation* simulation, const char* solid, SphagnumPose* pose) {
   return attempt(simulation, [&](Simulation& self) {
     *GIVEN(pose) = std::bit_cast<SphagnumPose>(self.pose(GIVEN(solid)));

@@ -140,9 +140,9 @@ int dispatch(int count, char** arguments, std::optional<Launcher>& launcher) {
       *app.add_subcommand("new", "Make a folder with a working plugin, a scene and a test");
   std::string form;
   std::string place;
-  new_command.add_option("FORM", form, "A term file, an OpenCL C kernel or a C++ library")
+  new_command.add_option("FORM", form, "A term file, a scheme file, an OpenCL C kernel or a C++ library")
       ->required()
-      ->check(CLI::IsMember({"term", "kernel", "cpp"}));
+      ->check(CLI::IsMember({"term", "kernel", "cpp", "scheme"}));
   new_command.add_option("NAME", place, "Of the folder and the plugin")->required();
 
   CLI::App& stages_command =

@@ -23,8 +23,14 @@ TEST_CASE("A copy of each part of wcsph acts on the same groups and neighbours, 
   const auto pipeline = [](const std::string& part, const std::string& options, bool is_listed) {
     SmallTank tank{.scheme = fmt::format("wcsph: {{sound_speed: 30, {}}}", options),
                    .stages = "viscosity: {kinematic: 0.01}, " + (is_listed ? part : "")};
-    if (!part.empty())
+    if (part == "momentum") {
+      tank.plugin = R"(
+name: momentum
+before: i.acceleration += gravity
+pair: i.acceleration -= j.mass * (i.pressure + j.pressure) / (i.density * j.density) * grad_w)";
+    } else if (!part.empty()) {
       tank.plugin = sphagnum::read_file(project_file("plugins/schemes/wcsph/" + part + ".yaml"));
+    }
     LoggedScene scene;
     const std::string code = tank.load(scene).generated_code();
     CHECK(scene.warnings.empty());

@@ -28,9 +28,10 @@ TEST_CASE("A library that is built against an installed copy adds a shape, a sch
   CHECK_THAT(session.expect(0, "build/describe"), says("count: integer; required"));
 
   // Only a header that says so brings in another library's.
-  const std::string included = session.expect(0,
-                                              "find moved/include/sphagnum -type f | grep -vE 'opencl|mpi' | "
-                                              "xargs c++ -std=c++20 -x c++ -Imoved/include -M");
+  const std::string included =
+      session.expect(0,
+                     "find moved/include/sphagnum -type f | grep -vE 'opencl|mpi|vtk_' | "
+                     "xargs c++ -std=c++20 -x c++ -Imoved/include -M");
   CHECK_THAT(included, says("simulation.hpp") && says("sphagnum.h") && !says("/CL/") && !says("mpi.h") &&
                            !says("/vtk") && !says("yaml-cpp") && !says("/fmt/") && !says("spdlog") &&
                            !says("Eigen"));

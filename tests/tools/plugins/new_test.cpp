@@ -1,7 +1,7 @@
 #include "session.hpp"
 
 TEST_CASE("Each new plugin passes its test as it is") {
-  const std::string form = GENERATE("term", "kernel", "cpp");
+  const std::string form = GENERATE("term", "kernel", "cpp", "scheme");
   const Session session;
   CHECK_THAT(session.expect(0, "sphagnum new " + form + " 'my plugins/thick-oil/'"),
              says("sphagnum run 'my plugins/thick-oil/scene.yaml'"));

@@ -3,16 +3,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sphagnum/services/regression.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
 #include "embedded/tools/cli/templates/CMakeLists.txt.hpp"
 #include "embedded/tools/cli/templates/kernel.cl.hpp"
 #include "embedded/tools/cli/templates/kernel.yaml.hpp"
+#include "embedded/tools/cli/templates/orbit.yaml.hpp"
 #include "embedded/tools/cli/templates/scene.yaml.hpp"
+#include "embedded/tools/cli/templates/scheme.yaml.hpp"
 #include "embedded/tools/cli/templates/stage.cpp.hpp"
 #include "embedded/tools/cli/templates/term.yaml.hpp"
-#include "regression/verdict.hpp"
 
 namespace sphagnum::cli {
 namespace {
@@ -36,14 +38,15 @@ void save(const std::filesystem::path& path, const std::string& text) {
   close_checked(file, path);
 }
 
-std::string plugin_name(const std::filesystem::path& folder) {
+std::string plugin_name(const std::filesystem::path& folder, bool is_scheme) {
   std::string name = folder.filename();
   std::ranges::replace(name, '-', '_');
   if (!is_identifier(name)) {
     throw InputError({folder.string()},
                      "this cannot name a plugin; start with a letter, and go on with letters, digits or '_'");
   }
-  for (const char* taken : {"null", "scene", "wcsph", "totals", "vtk"}) {
+  for (const char* taken :
+       {"null", "scene", "totals", is_scheme ? "integrate" : "wcsph", is_scheme ? "body_force" : "vtk"}) {
     if (name == taken)
       throw InputError({folder.string()},
                        fmt::format("'{}' means something else in the example's scene; choose another", name));
@@ -51,18 +54,16 @@ std::string plugin_name(const std::filesystem::path& folder) {
   return name;
 }
 
-/// The three forms compute the same, so the term can record for all: a library has yet to be built.
-void record_baseline(const Request& request, const std::filesystem::path& scene, Blanks blanks) {
-  blanks["my_file"] = "";
-  save(scene, fill_in(embedded::scene_yaml, blanks));
+/// `stand_in` is a stage for the scene, in the place of a plugin that it does not load.
+void record_baseline(const Request& request, const std::filesystem::path& scene,
+                     const std::optional<StageType>& stand_in) {
   std::string failure;
   try {
     Registry registry = all_plugins();
-    registry.stages[blanks["my_plugin"]] = term_stage({"term.yaml", fill_in(embedded::term_yaml, blanks)});
-    const regression::Verdict verdict = regression::test_scene(
-        registry, scene,
-        {.simulation = options_of(request), .update = true, .is_interrupted = [] { return false; }});
-    if (verdict.status == regression::Verdict::Status::passed) return;
+    if (stand_in) registry.stages[stand_in->name] = *stand_in;
+    const RegressionVerdict verdict =
+        run_regression_test(registry, scene, {.simulation = options_of(request), .update = true});
+    if (verdict.status == RegressionVerdict::Status::passed) return;
     failure = verdict.lines.at(0);
   } catch (const Error& error) {
     failure = error.what();
@@ -83,7 +84,7 @@ int make_plugin(const Request& request, const std::string& form, const std::stri
                 const std::string& program) {
   // Without a closing slash.
   const std::filesystem::path folder = (std::filesystem::path(place) / "").parent_path();
-  const std::string name = plugin_name(folder);
+  const std::string name = plugin_name(folder, form == "scheme");
   std::error_code error;
   if (std::filesystem::exists(folder) &&
       !(std::filesystem::is_directory(folder) && std::filesystem::is_empty(folder)))
@@ -101,9 +102,17 @@ int make_plugin(const Request& request, const std::string& form, const std::stri
   if (form == "cpp")
     files = {{name + ".cpp", embedded::stage_cpp}, {"CMakeLists.txt", embedded::CMakeLists_txt}};
   files["scene.yaml"] = embedded::scene_yaml;
-  record_baseline(request, folder / "scene.yaml", blanks);
+  if (form == "scheme") {
+    files = {{name + ".yaml", embedded::scheme_yaml}, {"scene.yaml", embedded::orbit_yaml}};
+  } else {
+    // The three forms compute the same, so the term can record for all: a library has yet to be built.
+    save(folder / "scene.yaml", fill_in(embedded::scene_yaml, {{"my_plugin", name}, {"my_file", ""}}));
+    record_baseline(request, folder / "scene.yaml",
+                    term_stage({"term.yaml", fill_in(embedded::term_yaml, blanks)}));
+  }
   std::vector<std::string> names;
   for (const auto& [file, source] : files) save(folder / names.emplace_back(file), fill_in(source, blanks));
+  if (form == "scheme") record_baseline(request, folder / "scene.yaml", {});
 
   say("Made {} in {}. Next:\n", fmt::join(names, ", "), folder.string());
   if (form == "cpp")

@@ -211,6 +211,20 @@ class Simulation:
         with self._use() as host:
             return Load(*np.array(host.force(solid)))
 
+    # Parameters
+
+    def parameter(self, stage: str, name: str) -> float | Array:
+        """A stage is known by its type, or by its `name`. A matrix comes row after row."""
+        with self._use() as host:
+            values = host.parameter(stage, name)
+        return values[0] if len(values) == 1 else np.array(values)
+
+    def set_parameter(self, stage: str, name: str, value: ArrayLike) -> None:
+        """Gives a stage's parameter this value from now on."""
+        values = [float(number) for number in numbers(value, name).ravel()]
+        with self._use() as host:
+            host.set_parameter(stage, name, values)
+
     # State
 
     def snapshot(self) -> Snapshot:

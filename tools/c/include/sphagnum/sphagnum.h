@@ -95,6 +95,12 @@ int sphagnum_add_particles(SphagnumSimulation* simulation, const char* group, co
 int sphagnum_remove_particles(SphagnumSimulation* simulation, const char* group, const int64_t* ids,
                               int64_t count);
 
+/// A parameter of a stage. `count` must be the number of its components.
+int sphagnum_parameter(SphagnumSimulation* simulation, const char* stage, const char* name, double* numbers,
+                       int64_t count);
+int sphagnum_set_parameter(SphagnumSimulation* simulation, const char* stage, const char* name,
+                           const double* numbers, int64_t count);
+
 int sphagnum_pose(SphagnumSimulation* simulation, const char* solid, SphagnumPose* pose);
 int sphagnum_set_motion(SphagnumSimulation* simulation, const char* solid, const SphagnumPose* pose);
 int sphagnum_force(SphagnumSimulation* simulation, const char* solid, SphagnumLoad* load);
