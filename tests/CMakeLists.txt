@@ -39,7 +39,7 @@ foreach(threads 1 7)
 endforeach()
 # These take many small steps, where waking PoCL's threads costs as much as the work. The others run the same stages on
 # threads.
-set_tests_properties(plugins/wcsph plugins/openings plugins/viscous plugins/solids plugins/diagnosis
+set_tests_properties(plugins/wcsph plugins/openings plugins/viscous plugins/solids plugins/diagnosis plugins/schemes
                      PROPERTIES ENVIRONMENT POCL_DEVICES=basic)
 # The longest start first, so that no core is idle at the end.
 set_tests_properties(plugins/wcsph plugins/openings plugins/viscous tools/run PROPERTIES COST 100)

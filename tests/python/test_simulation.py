@@ -44,6 +44,15 @@ def grains(device):
     return sphagnum.Simulation(GRAINS, parameters={"rows": 2}, device=device)
 
 
+def test_a_parameter_changes_between_steps(grains):
+    grains.advance_to(0.5)
+    grains.set_parameter("integrate", "time_step", 0.25)
+    grains.advance_to(1)
+    assert (grains.steps, grains.parameter("integrate", "time_step")) == (34, 0.25)
+    with pytest.raises(sphagnum.InputError, match="time_step"):
+        grains.set_parameter("integrate", "time_step", -1)
+
+
 def test_fields_follow_their_ids(grains):
     start = grains.read("grains", "position")
     assert start.shape == (6, 2) and grains.groups == ("grains", "gate")

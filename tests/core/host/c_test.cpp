@@ -39,6 +39,9 @@ TEST_CASE("The C interface drives a simulation, and turns errors into statuses")
   pose.velocity[1] = 0.5;
   ok(sphagnum_set_motion(beads, "brick", &pose));
   ok(sphagnum_advance_to(beads, 0.3));
+  double step = 0.02;
+  CHECK(sphagnum_set_parameter(beads, "neighbors", "radius", &step, 1) == SPHAGNUM_BAD_INPUT);
+  ok(sphagnum_set_parameter(beads, "integrate", "time_step", &step, 1));
   ok(sphagnum_checkpoint(beads));
 
   Numbers values(4);
@@ -57,6 +60,9 @@ TEST_CASE("The C interface drives a simulation, and turns errors into statuses")
   std::int64_t count = 0;
   ok(sphagnum_count(beads, "beads", &count));
   CHECK(count == 2);
+  step = 0;
+  ok(sphagnum_parameter(beads, "integrate", "time_step", &step, 1));
+  CHECK(step == 0.02);
   ok(sphagnum_restore(beads, snapshot));
   sphagnum_destroy_snapshot(snapshot);
   ok(sphagnum_on_step(

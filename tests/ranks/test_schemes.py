@@ -1,0 +1,80 @@
+"""Methods that are written with no C++ give the same results on any threads and ranks, and through a stop."""
+
+import shutil
+
+import pytest
+from launching import (
+    COMMAND,
+    ENVIRONMENT,
+    ROOT,
+    assert_agree,
+    assert_tables_agree,
+    launch,
+    results,
+    run,
+)
+
+# A cloud on orbits, whose particles attract their neighbours, so that halos take part in each of the four stages.
+ORBITS = """
+version: 1
+dimensions: 2
+spacing: 0.02
+end_time: 1
+plugins: [kutta/kutta.yaml, clump.yaml]
+groups:
+  moons:
+    kind: points
+    fill: [box: {min: [0.8, -0.2], max: [1.2, 0.2]}]
+    initial: {velocity: [-y, x]}
+stages:
+  - kutta: {time_step: 0.02}
+  - body_force: {potential: -1 / sqrt(x^2 + y^2)}
+  - clump: {radius: 0.07, every: 0.1}
+  - vtk: {every: 0.5}
+"""
+CLUMP = """
+name: clump
+globals: {center: mean(i.position)}
+before: i.acceleration += 0.1 * (center - i.position)
+pair: i.acceleration -= 1e-3 * w * r
+"""
+
+
+def orbits(folder):
+    launch(1, "env", "-C", folder, COMMAND, "new", "scheme", "kutta")
+    (folder / "clump.yaml").write_text(CLUMP)
+    return ORBITS, 0.02, 1, []
+
+
+def floating_box(folder):
+    shutil.copy(ROOT / "examples/schemes/variational_pressure.yaml", folder)
+    text = (ROOT / "scenes/floating_box.yaml").read_text()
+    text = text.replace("end_time: 8", "end_time: 0.05").replace("dp: 0.01", "dp: 0.02")
+    text += "  - variational_pressure\nplugins: [variational_pressure.yaml]\n"
+    return text, 0.02, 40, ["pressure"]
+
+
+def cooling_bar(folder):
+    shutil.copy(ROOT / "examples/schemes/implicit_heat.yaml", folder)
+    text = (ROOT / "examples/schemes/cooling_bar.yaml").read_text()
+    return text, 0.02, 1, ["temperature"]
+
+
+@pytest.mark.parametrize("case", [orbits, floating_box, cooling_bar])
+def test_threads_a_stop_and_ranks_change_nothing(case, tmp_path, monkeypatch):
+    text, spacing, speed, fields = case(tmp_path)
+    scene = tmp_path / "scene.yaml"
+    scene.write_text(text)
+    for threads in "12":
+        monkeypatch.setitem(ENVIRONMENT, "POCL_MAX_PTHREAD_COUNT", threads)
+        run(1, scene, tmp_path / threads)
+    assert results(tmp_path / "1") == results(tmp_path / "2")
+    assert results(tmp_path / "1")
+
+    run(1, scene, tmp_path / "stopped", "--steps", 7)
+    assert "after step 7" in run(1, scene, tmp_path / "stopped", "--resume")
+    assert results(tmp_path / "stopped") == results(tmp_path / "1")
+
+    run(3, scene, tmp_path / "split")
+    assert_agree(tmp_path / "1", tmp_path / "split", spacing, speed, fields)
+    assert_tables_agree(tmp_path / "1", tmp_path / "split")
