@@ -71,16 +71,13 @@ class SolidTransform : public Transform {
   }
 
   void check_write(const Block& block, const Field& field, const Location& where) const override {
-    const std::string& name = field.name();
     // The updates of a scheme in C++ may do as they please.
-    if (!context_.solids().moves(*block.group) || (block.is_update() && !block.is_generated) ||
-        (name != "position" && name != "velocity" && name != "acceleration"))
-      return;
+    if (!follows_rigid_motion(context_, *block.group, field) || (block.is_update() && !block.is_generated)) return;
     throw InputError(
         where,
         fmt::format("the '{}' of '{}' follows from its motion as a whole, and is read-only; leave it out of "
                     "the 'groups' of '{}'",
-                    name, block.group->name(), block.term->name));
+                    field.name(), block.group->name(), block.term->name));
   }
 
   void select(const std::vector<Work*>& works) override { force_sets_.add(works); }
@@ -114,6 +111,11 @@ class SolidTransform : public Transform {
 };
 
 }  // namespace
+
+bool follows_rigid_motion(const Context& context, const Group& group, const Field& field) {
+  const std::string& name = field.name();
+  return context.solids().moves(group) && (name == "position" || name == "velocity" || name == "acceleration");
+}
 
 std::shared_ptr<Transform> solid_transform(const Context& context) {
   return std::make_shared<SolidTransform>(context);

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <sphagnum/algorithm.hpp>
 
+#include "adapters/solid_transform.hpp"
 #include "particles/initial_values.hpp"
 #include "particles/resize.hpp"
 
@@ -90,8 +91,7 @@ void ParticleAccess::check_loose(const Group& group) const {
 void ParticleAccess::check_writable(const Group& group, const Field& field) const {
   if (&field == &group.id())
     refuse_call("'id' is permanent and read-only; keep your number in a field of your own");
-  const bool is_motion = field.name() == "velocity" || field.name() == "acceleration";
-  if (&field == &group.position() || (is_motion && context_.solids().moves(group))) check_loose(group);
+  if (&field == &group.position() || follows_rigid_motion(context_, group, field)) check_loose(group);
   if (!stages_.derives(field)) return;
   refuse_call(
       "the '{}' of '{}' is derived anew in each step, and so is read-only; write what it follows from, or "

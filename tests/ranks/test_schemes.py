@@ -64,7 +64,7 @@ def cooling_bar(folder):
 def test_threads_a_stop_and_ranks_change_nothing(case, tmp_path, monkeypatch):
     text, spacing, speed, fields = case(tmp_path)
     scene = tmp_path / "scene.yaml"
-    scene.write_text(text)
+    scene.write_text(text.replace("stages:\n", "stages:\n  - checkpoint: {every: 1}\n"))
     for threads in "12":
         monkeypatch.setitem(ENVIRONMENT, "POCL_MAX_PTHREAD_COUNT", threads)
         run(1, scene, tmp_path / threads)
