@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sphagnum/registry.hpp>
+#include <sphagnum/scene_format.hpp>
 
 namespace sphagnum {
 namespace {
@@ -19,5 +21,17 @@ void add_once(std::map<std::string, Type>& types, Type type) {
 void Registry::add(StageType type) { add_once(stages, std::move(type)); }
 void Registry::add(ShapeType type) { add_once(shapes, std::move(type)); }
 void Registry::add(MaterialType type) { add_once(materials, std::move(type)); }
+
+std::vector<Parameter> group_parameters(const Registry& registry) {
+  std::vector<Parameter> keys = group_parameters();
+  std::erase_if(keys[0].choices, [&](const std::string& kind) { return !registry.materials.contains(kind); });
+  for (const auto& [name, material] : registry.materials) {
+    if (std::ranges::count(keys[0].choices, name) == 0) keys[0].choices.push_back(name);
+    for (const Parameter& key : material.parameters) {
+      if (std::ranges::count(keys, key.name, &Parameter::name) == 0) keys.emplace_back(key).optional = true;
+    }
+  }
+  return keys;
+}
 
 }  // namespace sphagnum

@@ -45,26 +45,20 @@ std::vector<Entry<Type>> read_entries(const Setting& list, const std::map<std::s
   return entries;
 }
 
-/// The keys of a group: those that all have, and those of its material. Until that is known, of all
-/// materials.
-std::vector<Parameter> keys_of_group(const Registry& registry, const MaterialType* material) {
-  std::vector<Parameter> keys = group_parameters();
+/// The keys of a group: those that all have, and those of its material.
+std::vector<Parameter> keys_of_group(const Registry& registry, const MaterialType& material) {
+  std::vector<Parameter> keys = group_parameters(registry);
   std::erase_if(keys, [](const Parameter& key) {
     return key.name != "kind" && key.name != "fill" && key.name != "cut" && key.name != "initial";
   });
-  keys[0].choices.clear();
-  for (const auto& [name, type] : registry.materials) {
-    keys[0].choices.push_back(name);
-    if (material != nullptr && material != &type) continue;
-    for (const Parameter& key : type.parameters) {
-      if (std::ranges::count(keys, key.name, &Parameter::name) == 0) keys.push_back(key);
-    }
+  for (const Parameter& key : material.parameters) {
+    if (std::ranges::count(keys, key.name, &Parameter::name) == 0) keys.push_back(key);
   }
   return keys;
 }
 
 const MaterialType& material_of(const Setting& group, const Registry& registry, const std::string& owner) {
-  const std::vector<Parameter> keys = keys_of_group(registry, nullptr);
+  const std::vector<Parameter> keys = group_parameters(registry);
   Options::check_keys(group, keys, owner);
   const Options options(split_map(group, {keys[0]}).first, {keys[0]}, {}, owner);
   return registry.materials.at(options.text("kind").value);
@@ -76,7 +70,7 @@ GroupDescription read_group(const Text& name, Setting setting, const Registry& r
   setting.text.where = name.where;
   const std::string owner = fmt::format("the group '{}'", name.value);
   const MaterialType& material = material_of(setting, registry, owner);
-  const Options options(setting, keys_of_group(registry, &material), constants, owner);
+  const Options options(setting, keys_of_group(registry, material), constants, owner);
   GroupDescription group{
       .name = name,
       .material = &material,

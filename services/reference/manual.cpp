@@ -30,7 +30,7 @@ std::vector<Chapter> chapters_of(const Registry& registry) {
     chapters.back().topics.push_back({name, type.doc, type.parameters});
   chapters.push_back({"The scene file",
                       {{"scene", "The keys at the top of a scene.", scene_parameters()},
-                       {"group", "The keys of each entry of `groups`.", group_parameters()},
+                       {"group", "The keys of each entry of `groups`.", group_parameters(registry)},
                        {"motion", "The keys under a group's `motion`.", motion_parameters()},
                        {"rotation", "The keys under a motion's `rotation`.", rotation_parameters()},
                        {"test", "The keys under a scene's `test`.", regression::test_parameters()}}});

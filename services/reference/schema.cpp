@@ -123,7 +123,7 @@ Json periodic_schema() {
 
 std::string scene_json_schema(const Registry& registry) {
   const Json group = keys_schema(
-      group_parameters(),
+      group_parameters(registry),
       {{"fill", entries_of("shape")},
        {"cut", entries_of("shape")},
        {"motion", keys_schema(motion_parameters(), {{"rotation", keys_schema(rotation_parameters())}})},

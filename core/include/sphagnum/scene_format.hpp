@@ -7,6 +7,8 @@ namespace sphagnum {
 /// The keys of a scene, of one of its groups, of a group's `motion`, and of that motion's `rotation`.
 std::vector<Parameter> scene_parameters();
 std::vector<Parameter> group_parameters();
+/// The same, with the kinds and keys of all its materials.
+std::vector<Parameter> group_parameters(const Registry& registry);
 std::vector<Parameter> motion_parameters();
 std::vector<Parameter> rotation_parameters();
 

@@ -1,4 +1,7 @@
 // A kind of group that a plugin adds.
+#include <cmath>
+#include <sphagnum/scene_format.hpp>
+
 #include "own_plugins.hpp"
 
 namespace {
@@ -52,4 +55,5 @@ TEST_CASE("A material's keys are checked, and belong to it alone") {
   CHECK_THROWS_WITH(scene.load(two_boxes("kind: fluid, temperature: 300"), with_gas()),
                     says("'temperature'"));
   CHECK_THROWS_WITH(scene.load(two_boxes("kind: gaz"), with_gas()), says("did you mean 'gas'"));
+  CHECK(sphagnum::group_parameters(with_gas()).back().name == "temperature");
 }
