@@ -18,7 +18,9 @@ if(SPHAGNUM_COMMAND)
   install(DIRECTORY scenes DESTINATION share/sphagnum)
   install(DIRECTORY docs examples DESTINATION share/doc/sphagnum)
   # The manual links to them, and a plugin that replaces one starts from it.
-  install(DIRECTORY plugins/schemes plugins/physics DESTINATION share/doc/sphagnum/plugins FILES_MATCHING PATTERN *.yaml)
+  install(DIRECTORY plugins/schemes plugins/physics plugins/materials DESTINATION share/doc/sphagnum/plugins
+          FILES_MATCHING PATTERN *.yaml)
+  install(DIRECTORY plugins/support/smoothing_kernels DESTINATION share/doc/sphagnum/plugins/support)
   install(FILES README.md DESTINATION share/doc/sphagnum)
 endif()
 foreach(target IN LISTS libraries programs)

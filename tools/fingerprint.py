@@ -21,23 +21,34 @@ FOLDERS = ("scenes", "scenes/validation", "tests/regression", "examples/toolkit"
 
 
 def scenes() -> list[Path]:
-    files = [path for folder in FOLDERS for path in sorted((ROOT / folder).glob("*.yaml"))]
+    files = [
+        path for folder in FOLDERS for path in sorted((ROOT / folder).glob("*.yaml"))
+    ]
     return [path for path in files if "\ndimensions:" in path.read_text()]
 
 
 def bits_of(command: list[str], steps: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([*command, "--steps", str(steps), "--out", folder, "--quiet"], check=True)
+        subprocess.run(
+            [*command, "--steps", str(steps), "--out", folder, "--quiet"], check=True
+        )
         report = json.loads((Path(folder) / "run.json").read_text())
-        lines = [f"{key} {report[key]}" for key in ("steps", "time", "launches", "list_builds")]
+        lines = [
+            f"{key} {report[key]}"
+            for key in ("steps", "time", "launches", "list_builds")
+        ]
         for path in sorted(Path(folder).rglob("*")):
             if path.suffix in (".vtp", ".vti", ".csv"):
-                lines.append(f"{path.relative_to(folder)} {hashlib.sha256(path.read_bytes()).hexdigest()[:16]}")
+                lines.append(
+                    f"{path.relative_to(folder)} {hashlib.sha256(path.read_bytes()).hexdigest()[:16]}"
+                )
     return "\n".join(lines) + "\n"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("command", help="the sphagnum to run")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=150)
@@ -51,8 +62,12 @@ def main() -> None:
             stem = options.folder / f"{name.replace('/', '-')}-{form}"
             arguments = [str(scene), "--form", form]
             check = [options.command, "check", *arguments, "--print-code"]
-            stem.with_suffix(".cl").write_bytes(subprocess.run(check, check=True, capture_output=True).stdout)
-            stem.with_suffix(".txt").write_text(bits_of([options.command, "run", *arguments], options.steps))
+            stem.with_suffix(".cl").write_bytes(
+                subprocess.run(check, check=True, capture_output=True).stdout
+            )
+            stem.with_suffix(".txt").write_text(
+                bits_of([options.command, "run", *arguments], options.steps)
+            )
 
 
 if __name__ == "__main__":

@@ -46,6 +46,26 @@ struct ProgramScheme::Implementation {
     }
   }
 
+  /// Warns of a force that goes from a solid into the velocity by another field than `acceleration`.
+  void review_reactions() {
+    std::set<std::string> fields = fields_behind(file.step, "velocity");
+    for (const char* own : {"acceleration", "velocity"}) fields.erase(own);
+    for (const Term& term : terms_of(context)) {
+      const TermUses uses(term);
+      const auto field = std::ranges::find_first_of(fields, uses.fields_written);
+      if (!uses.has_pairs || field == fields.end() || term.groups.empty()) continue;
+      const Field* push = term.groups[0]->find(*field);
+      if (push == nullptr || push->declaration().type != FieldType::vector) continue;
+      for (const Group* solid : term.from) {
+        if (term.groups[0]->find(reaction_field_name(*solid)) == nullptr) continue;
+        warn(fmt::format(
+            "'{}' changes the velocity by way of '{}', so the force on '{}' lacks the reaction; have "
+            "it add to 'acceleration' in the step's last evaluation of it",
+            term.name, *field, solid->name()));
+      }
+    }
+  }
+
   Context& context;
   const SchemeFile& file;
   SchemeInstance instance;
@@ -117,6 +137,7 @@ void ProgramScheme::review() {
   const World& world = own.context.world;
   if (world.end_time == world.start_time) return;
   own.review_integration();
+  own.review_reactions();
   const auto uses_gravity = [](const Term& term) {
     return !term.native_passes.empty() || TermUses(term).names_in_passes.contains("gravity");
   };

@@ -159,9 +159,10 @@ formula::Value TermScope::term_parameter(const std::string& name, const Location
 double TermScope::radius() {
   if (term.radius.empty()) {
     if (model_.support) return *model_.support;
-    throw InputError(term.where,
-                     fmt::format("'{}' needs a 'radius', since the scene has no scheme with a kernel{}",
-                                 term.name, example_of_definer(model_, "support")));
+    throw InputError(
+        term.where,
+        fmt::format("'{}' needs a 'radius', since the scene has no scheme that defines a 'support'{}",
+                    term.name, example_of_definer(model_, "support")));
   }
   if (is_finding_radius_)
     throw InputError(term.radius.where, "the radius depends on itself; without a kernel, h is half of it");
@@ -249,10 +250,15 @@ Field& TermScope::find_field(const Group& group, const std::string& name, const 
     for (const Field* other : group.fields()) {
       if (other->declaration().role != FieldRole::internal) names.push_back(other->name());
     }
+    const char* remedy = !term.role.is_schemes_own && term.role.key != "scheme"
+                             ? "'fields'"
+                             : "'fields': the scheme's for the groups that it moves, and a part's for its "
+                               "neighbours too. One for 'each_field' is declared under 'copies'";
     throw InputError(
-        where, fmt::format("the group '{}' has no field '{}'; {} (A new field is declared under 'fields'. "
-                           "The term '{}' is used at {}.)",
-                           group.name(), actual, suggestion(actual, names), term.name, term.where.text()));
+        where,
+        fmt::format("the group '{}' has no field '{}'; {} (A new field is declared under {}. "
+                    "The term '{}' is used at {}.)",
+                    group.name(), actual, suggestion(actual, names), remedy, term.name, term.where.text()));
   }
   if (field->declaration().count != 1 || field->declaration().type == FieldType::key) {
     throw InputError(

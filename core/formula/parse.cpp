@@ -129,7 +129,7 @@ class Parser {
           (peek(1).text == "=" || peek(1).text == "+=" || peek(1).text == "-=" || peek(1).text == ".")) {
         fail(
             fmt::format("'{0}' cannot be set, since every name without 'i.' is read-only; a statement starts "
-                        "with 'let NAME =' or with 'i.FIELD'",
+                        "with 'let NAME =' or with 'i.FIELD'. A scheme changes a variable with 'set'",
                         peek().text));
       }
       if (!accept("i") || !accept(".")) fail("a statement starts with 'let NAME =' or with 'i.FIELD'");

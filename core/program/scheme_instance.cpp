@@ -146,6 +146,7 @@ Term SchemeInstance::term_of(const SchemeFile::Part& part) const {
 
 Global& SchemeInstance::variable(const Text& name) const {
   std::vector<std::string> names;
+  names.reserve(file_.variables.size());
   for (const auto& entry : file_.variables) names.push_back(entry.first.value);
   if (std::ranges::count(names, name.value) > 0) return model_.globals.declare(variable_key(name.value), {});
   throw InputError(

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "config/settings.hpp"
+#include "term_uses.hpp"
 
 namespace sphagnum {
 namespace {
@@ -102,6 +103,29 @@ std::vector<StepItem> read_step(const Setting& sequence) {
   std::vector<StepItem> items;
   std::ranges::transform(sequence.items, std::back_inserter(items), read_item);
   return items;
+}
+
+std::set<std::string> fields_behind(const std::vector<StepItem>& items, const std::string& target) {
+  using formula::Expression;
+  std::set<std::string> fields;
+  for (const StepItem& item : items) {
+    fields.merge(fields_behind(item.body, target));
+    std::map<std::string, std::set<std::string>> behind_name;
+    for (const formula::Statement& statement : item.statements) {
+      std::set<std::string> used;
+      walk_through({}, statement.value, [&](const Expression& part) {
+        if (part.form == Expression::Form::member) used.insert(part.word);
+        if (part.form == Expression::Form::name)
+          used.insert(behind_name[part.word].begin(), behind_name[part.word].end());
+      });
+      if (statement.action == formula::Statement::Action::let) {
+        behind_name[statement.target] = used;
+      } else if (statement.target == target) {
+        fields.merge(used);
+      }
+    }
+  }
+  return fields;
 }
 
 }  // namespace sphagnum

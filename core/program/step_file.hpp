@@ -1,5 +1,6 @@
 #pragma once
 // The `step` of a scheme file, as it is written.
+#include <set>
 #include <sphagnum/options.hpp>
 
 #include "formula/syntax.hpp"
@@ -36,5 +37,8 @@ struct StepItem {
 constexpr std::string_view other_terms = "others";
 
 std::vector<StepItem> read_step(const Setting& sequence);
+
+/// The fields from which these items change the field `target`, directly or by way of `let`.
+std::set<std::string> fields_behind(const std::vector<StepItem>& items, const std::string& target);
 
 }  // namespace sphagnum

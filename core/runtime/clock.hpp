@@ -39,8 +39,12 @@ class StepClock {
   void forget_stops(double time) { stops_.erase(stops_.begin(), stops_.upper_bound(time)); }
 
  private:
+  void warn_if_crawling(double step);
+
   Model& model_;
   std::set<double> stops_;
+  double longest_step_ = 0;
+  bool has_warned_ = false;
 };
 
 }  // namespace sphagnum

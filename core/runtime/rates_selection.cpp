@@ -25,6 +25,7 @@ RatesSelection::RatesSelection(const Model& model, const Program& program) : mod
   for (const Program::Rates* rates : all_) {
     for (const Text& name : rates->names) {
       if (known.contains(name.value)) continue;
+      known.emplace("rates");
       throw InputError(name.where,
                        fmt::format("neither the scheme nor the scene has terms named '{}'; {}", name.value,
                                    suggestion(name.value, {known.begin(), known.end()})));

@@ -64,6 +64,30 @@ void add_transposed_stress(const Context& context, Term& term) {
   term.passes[0].pair.value += "\n" + addition.passes[0].pair.value;
 }
 
+/// Where the scheme mirrors no velocity into a solid, the fluid sees the solid's own.
+class Viscosity : public Stage {
+ public:
+  Viscosity(Context& context, const Term& term)
+      : context_(context), plain_walls_{.name = "plain_no_slip", .stage = term.stage, .where = term.where} {
+    if (!term.aliases.contains("no_slip_velocity"))
+      std::ranges::copy_if(term.from, std::back_inserter(plain_walls_.groups), is_solid);
+    plain_walls_.passes = {{.before = {"i.no_slip_velocity = i.velocity"}}};
+    // The others decide which parts there are.
+    adjustable_parameters = {"kinematic"};
+  }
+
+  void prepare() override {
+    std::erase_if(plain_walls_.groups, [&](const Group* solid) {
+      return !context_.stages_writing(*solid, "no_slip_velocity").empty();
+    });
+    if (!plain_walls_.groups.empty()) context_.add_term(plain_walls_);
+  }
+
+ private:
+  Context& context_;
+  Term plain_walls_;
+};
+
 std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) {
   Term term = analysis_term(context, options, embedded::viscosity_yaml);
   check_viscosity(context, options, term);
@@ -82,10 +106,8 @@ std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) 
   }
   if (is_newtonian && !is_turbulent) term.passes[0].before = {"i.apparent_viscosity += kinematic"};
   if (is_full) add_transposed_stress(context, term);
+  auto stage = std::make_unique<Viscosity>(context, term);
   context.add_term(std::move(term));
-  // The others decide which parts there are.
-  auto stage = std::make_unique<Stage>();
-  stage->adjustable_parameters = {"kinematic"};
   return stage;
 }
 

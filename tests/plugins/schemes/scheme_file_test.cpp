@@ -173,11 +173,62 @@ TEST_CASE("A scheme that leaves out an integrated field, or gravity, is warned o
   CHECK_THAT(scene.warnings, says("the scene has 'gravity', but neither 'idle' nor any term uses it"));
 }
 
+TEST_CASE("A sliding wall drags a viscous fluid under a scheme that mirrors no velocity") {
+  LoggedScene scene;
+  sphagnum::Simulation simulation =
+      load_with(scene, R"yaml(dimensions: 2
+spacing: 0.1
+end_time: 2
+periodic: {x: [0, 0.8]}
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: 0, max: [0.8, 0.5]}]}
+  belt: {kind: wall, fill: [box: {min: [0, -0.3], max: [0.8, 0]}], initial: {velocity: [1, 0]}}
+stages: [plain: {time_step: 0.01}, viscosity: {kinematic: 1}]
+)yaml",
+                {"scheme: plain\nextends: integrate\ndefine: [support: 3 * spacing]"});
+  simulation.run();
+  CHECK(misses(simulation.read("water", "velocity"), {1, 0}, 1e-3) == 0);
+}
+
+TEST_CASE("A force that bypasses 'acceleration' is warned of, if a solid's load is wanted") {
+  const char* load = GENERATE("", "force: {of: tank, every: 1}");
+  LoggedScene scene;
+  load_with(scene, still_tank(fmt::format("kick: {{time_step: 0.01}}, {}", load)), {R"(
+scheme: kick
+extends: integrate
+parts:
+  - {name: repulsion, from: wall, radius: 0.1, fields: {push: {type: vector, scratch: true}}, pair: i.push += r}
+step:
+  - rates
+  - each: |
+      let total = i.acceleration + i.push
+      i.velocity += dt * total
+)"});
+  const bool is_warned =
+      scene.warnings.find("by way of 'push', so the force on 'tank' lacks") != std::string::npos;
+  CHECK(is_warned == (*load != 0));
+}
+
+TEST_CASE("A step that shrinks without end is warned of, once") {
+  LoggedScene scene;
+  sphagnum::Simulation simulation = load_with(scene, row_of_four("runaway", "u: 10"), {R"(
+scheme: runaway
+fields: {u: {}}
+step: [each: i.u = 10 * i.u]
+time_step: 1 / max(i.u)
+)"});
+  for (int step = 0; step < 12; ++step) simulation.step();
+  CHECK_THAT(scene.warnings, says("The run has probably blown up"));
+  CHECK(std::ranges::count(scene.warnings, '\n') == 1);
+}
+
 TEST_CASE("A mistake in a scheme file is named at its place") {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"step: [§eech: i.u = 1]", "did you mean 'each'"},
       {"step: [each: i.§v = 1]", "'v'"},
       {"step: [each: i.u = §speed]", "'speed'"},
+      {"step: [§rate]", "did you mean 'rates'"},
+      {"step: [each_field: i.§start = i.value]", "declared under 'copies'"},
       {"step: [§forces]", "has terms named 'forces'"},
       {"step: [{rates: others, at: §2}]", "from 0 to 1"},
       {"step: [set: {§total: 1}]", "no variable 'total'"},

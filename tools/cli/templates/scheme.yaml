@@ -21,4 +21,8 @@ step:
       i.slopes += 2 * i.rate
       i.value = i.start + dt * i.rate
   - {rates: others, at: 1}
-  - each_field: i.value = i.start + dt / 6 * (i.slopes + i.rate)
+  # `+=` keeps what rounding would lose of a small change.
+  - each_field: |
+      let change = dt / 6 * (i.slopes + i.rate)
+      i.value = i.start
+      i.value += change

@@ -16,7 +16,8 @@ def numbers(values: ArrayLike, name: str) -> Array:
     except ValueError as error:
         raise InputError(f"{name} is no array: {error}") from None
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold real numbers, not {array.dtype}")
+        found = "text" if array.dtype.kind in "SU" else array.dtype
+        raise InputError(f"{name} must hold real numbers, not {found}")
     if np.ma.is_masked(values):  # type: ignore[no-untyped-call, unused-ignore]
         raise InputError(f"{name} has masked values; fill them or leave them out")
     return array
