@@ -72,7 +72,8 @@ class SolidTransform : public Transform {
 
   void check_write(const Block& block, const Field& field, const Location& where) const override {
     // The updates of a scheme in C++ may do as they please.
-    if (!follows_rigid_motion(context_, *block.group, field) || (block.is_update() && !block.is_generated)) return;
+    if (!follows_rigid_motion(context_, *block.group, field) || (block.is_update() && !block.is_generated))
+      return;
     throw InputError(
         where,
         fmt::format("the '{}' of '{}' follows from its motion as a whole, and is read-only; leave it out of "
@@ -114,7 +115,8 @@ class SolidTransform : public Transform {
 
 bool follows_rigid_motion(const Context& context, const Group& group, const Field& field) {
   const std::string& name = field.name();
-  return context.solids().moves(group) && (name == "position" || name == "velocity" || name == "acceleration");
+  return context.solids().moves(group) &&
+         (name == "position" || name == "velocity" || name == "acceleration");
 }
 
 std::shared_ptr<Transform> solid_transform(const Context& context) {
