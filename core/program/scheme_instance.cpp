@@ -145,10 +145,9 @@ Term SchemeInstance::term_of(const SchemeFile::Part& part) const {
 }
 
 Global& SchemeInstance::variable(const Text& name) const {
-  std::vector<std::string> names;
-  names.reserve(file_.variables.size());
-  for (const auto& entry : file_.variables) names.push_back(entry.first.value);
-  if (std::ranges::count(names, name.value) > 0) return model_.globals.declare(variable_key(name.value), {});
+  const auto has_name = [&](const auto& entry) { return entry.first.value == name.value; };
+  if (std::ranges::any_of(file_.variables, has_name))
+    return model_.globals.declare(variable_key(name.value), {});
   throw InputError(
       name.where,
       fmt::format("the scheme has no variable '{0}'; declare it, as in 'variables: {{{0}: 0}}'", name.value));

@@ -14,7 +14,7 @@ class Launch {
   const std::vector<const FusedKernel*>& parts() const { return parts_; }
   bool is_native() const { return !parts_[0]->native_blocks.empty(); }
   bool has_loops() const { return !text_.lists.empty(); }
-  const KernelText& text() const { return text_; }
+  const std::string& code() const { return text_.code; }
   /// Whether its arguments fit what OpenCL promises. If not, the values of its parameters stand in its text.
   bool is_small_enough() const { return is_small_enough_; }
 

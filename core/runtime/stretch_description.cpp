@@ -55,7 +55,7 @@ std::string Stretch::code() const {
     if (launch.is_native()) continue;
     for (const FusedKernel* part : launch.parts())
       text += fmt::format("// {}: {}\n", part->group->name(), fmt::join(part->terms, " + "));
-    text += launch.text().code + "\n";
+    text += launch.code() + "\n";
   }
   return text;
 }

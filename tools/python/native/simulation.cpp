@@ -241,12 +241,12 @@ void bind_simulation(py::module_& module) {
       .def("remove_particles", in_turn(+[](Simulation& self, Name group, Bytes ids) {
              self.remove_particles(group, values_in<Id>(ids));
            }))
-      .def("parameter", in_turn(+[](Simulation& self, const std::string& stage, const std::string& name) {
-             return self.parameter(stage, name);
-           }))
+      .def("parameter",
+           in_turn(+[](Simulation& self, Name stage, Name name) { return self.parameter(stage, name); }))
       .def("set_parameter",
-           in_turn(+[](Simulation& self, const std::string& stage, const std::string& name,
-                       const std::vector<double>& numbers) { self.set_parameter(stage, name, numbers); }))
+           in_turn(+[](Simulation& self, Name stage, Name name, const std::vector<double>& numbers) {
+             self.set_parameter(stage, name, numbers);
+           }))
       .def("pose", in_turn(pose_of))
       .def("set_motion", in_turn(set_motion))
       .def("force", in_turn(force_on))
