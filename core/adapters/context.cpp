@@ -96,6 +96,13 @@ const Region& Context::region(const Group& group) const {
   return internals_->regions.at(static_cast<std::size_t>(std::ranges::find(groups, &group) - groups.begin()));
 }
 
+void fill_true_shapes(const Context& context) { context.internals().fills_true_shapes = true; }
+bool fills_true_shapes(const Context& context) { return context.internals().fills_true_shapes; }
+
+const TrueShape& true_shape_of(const Context& context, const Group& solid) {
+  return context.internals().true_shapes[&solid];
+}
+
 Term Context::read_term(Source file) const {
   const TermFile term_file(file);
   return term_file.instantiate(

@@ -1,5 +1,6 @@
 #pragma once
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
@@ -16,6 +17,9 @@ struct Context::Internals {
 
   /// One for each of the scene's groups.
   std::vector<Region> regions;
+  bool fills_true_shapes = false;
+  /// Of the solids that are more than cubes around their particles, while the scene loads.
+  std::map<const Group*, TrueShape> true_shapes;
   std::map<const Group*, Setting> initial;
   std::set<const Field*> initialised;
   /// With several ranks, once the scene is loaded.

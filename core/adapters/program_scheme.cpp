@@ -21,6 +21,12 @@ struct ProgramScheme::Implementation {
     context.add_term(std::move(term));
   }
 
+  void give_energy_model() {
+    if (file.energy.empty()) return;
+    set_energy_model(context, {instance.moved(), file.energy.value,
+                               file.runaway_energy.empty() ? 0 : instance.number(file.runaway_energy)});
+  }
+
   void warn(const std::string& text) {
     context.log(LogLevel::warning, fmt::format("{}: {}", instance.scope().where.text(), text));
   }
@@ -89,9 +95,7 @@ ProgramScheme::ProgramScheme(Context& context, const Options& options, const Sch
   for (const SchemeFile::Part& part : file.parts) {
     if (!part.is_last) implementation_->add_part(part);
   }
-  if (!file.energy.empty())
-    set_energy_model(context, {moved(), file.energy.value,
-                               file.runaway_energy.empty() ? 0 : instance.number(file.runaway_energy)});
+  implementation_->give_energy_model();
   for (const Parameter& parameter : file.parameters) {
     const bool is_of_reals = parameter.type == ParameterType::real ||
                              parameter.type == ParameterType::vector ||
@@ -158,6 +162,8 @@ void ProgramScheme::keep(const State& state) {
 
 void ProgramScheme::parameter_changed(const std::string& name, const std::vector<double>& numbers) {
   implementation_->instance.change_parameter(name, numbers);
+  implementation_->give_energy_model();
+  ++model_of(implementation_->context).revision;
 }
 
 double ProgramScheme::time_step() const {

@@ -6,6 +6,7 @@
 #include <sphagnum/support/point_grid.hpp>
 
 #include "adapters/internals.hpp"
+#include "fitting.hpp"
 #include "given_spacing.hpp"
 #include "particles/field_roles.hpp"
 #include "parts.hpp"
@@ -166,8 +167,22 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
           count, bytes, memory));
 }
 
+bool is_solid(const GroupDescription& group) {
+  return group.kind == GroupKind::wall || group.kind == GroupKind::body;
+}
+
+/// Contacts want the true shapes of solids under any scheme.
+bool needs_fitting(const Context& context, const GroupDescription& group) {
+  if (fills_true_shapes(context)) return group.kind != GroupKind::points;
+  return is_solid(group) && !context.of_kind(GroupKind::body).empty();
+}
+
 Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region,
-                            const RegionTree& tree, Seams& seams) {
+                            const RegionTree& tree, const SolidRegions& solids, Seams& seams) {
+  std::optional<Fitting> fitting;
+  if (needs_fitting(context, group)) fitting.emplace(context, context.group(group.name), solids);
+  const bool is_fitted = fitting && fitting->moves_particles();
+  const bool gives_way = is_fitted && group.kind == GroupKind::fluid;
   const Ranks& ranks = context.group(group.name).ranks;
   const double gap = least_gap * context.world.spacing.value_or(1);
   Shape::Particles all;
@@ -187,8 +202,21 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     if (!shape.is_given() && context.world.periods() != Vector{})
       warn_if_longer_than_period(context, box_around(particles.positions).merged(ranks), where);
     if (!shape.is_given()) seams.add(context.group(group.name), particles.positions);
+    if (fitting) {
+      const Inside inside = [&](const Vector& point) {
+        return shape.contains(point) && !tree.cut.contains(point) &&
+               !tree.fill.any_of_first_contains(k, point) && !(gives_way && solids.contains(point));
+      };
+      Shape::Particles traced = is_fitted ? Shape::Particles{} : particles;
+      Shape::Particles& own = is_fitted ? particles : traced;
+      remove_particles(own, [&](const Vector& point) {
+        return (gives_way && solids.contains(point)) ||
+               (!shape.is_given() && tree.fill.any_of_first_contains(k, point));
+      });
+      fitting->add(own, inside, shape.is_given());
+    }
     wrap_into_periods(context.world, particles.positions);
-    if (k > 0 && !shape.is_given()) {
+    if (k > 0 && !shape.is_given() && !is_fitted) {
       if (ranks.is_split())
         earlier.add(points_of_others(context, all.positions, runs, particles.positions, gap));
       const std::size_t doubled = ranks.sum(remove_particles(particles, [&](const Vector& point) {
@@ -207,11 +235,8 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     }
     append_particles(all, std::move(particles), where);
   }
+  if (fitting) fitting->finish(all);
   return all;
-}
-
-bool is_solid(const GroupDescription& group) {
-  return group.kind == GroupKind::wall || group.kind == GroupKind::body;
 }
 
 void displace_fluid(const Context& context, const Scene& scene, const std::vector<RegionTree>& regions,
@@ -220,6 +245,10 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
   std::vector<std::pair<const RegionTree*, Pose>> solid_regions;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (!is_solid(scene.groups[k])) continue;
+    // Fitted fluid has given way to all that has an inside.
+    if (fills_true_shapes(context) &&
+        std::ranges::none_of(context.region(*context.groups[k]).fill, &Shape::is_given))
+      continue;
     solid_regions.emplace_back(&regions[k], context.solids().pose(*context.groups[k]));
     solids.add(population[k].positions);
   }
@@ -271,9 +300,11 @@ Population fill_shapes(Context& context, const Scene& scene) {
   for (const Region& region : regions) trees.emplace_back(context.world, region);
   Population population;
   Seams seams(context, scene);
+  const SolidRegions solids(context, trees);
   for (std::size_t k = 0; k < regions.size(); ++k) {
     std::vector<Vector>& positions =
-        population.emplace_back(Filling{fill_group(context, scene.groups[k], regions[k], trees[k], seams)})
+        population
+            .emplace_back(Filling{fill_group(context, scene.groups[k], regions[k], trees[k], solids, seams)})
             .positions;
     context.internals().solids->adopt(*context.groups[k], positions);
     if (context.solids().moves(*context.groups[k])) wrap_into_periods(context.world, positions);

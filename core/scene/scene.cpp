@@ -1,7 +1,6 @@
 #include "scene.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -182,6 +181,15 @@ World read_world(const Options& options, const Constants& constants) {
   return world;
 }
 
+/// The item of `stages` for a scene that has an `end_time`, at `where`, and lists no scheme.
+Setting default_scheme(const Scene& scene, const Location& where) {
+  const auto is_points = [](const GroupDescription& group) { return group.kind == GroupKind::points; };
+  if (!scene.registry.stages.contains("flow") || std::ranges::all_of(scene.groups, is_points))
+    throw InputError(where,
+                     "no stage advances time; add a scheme such as integrate, or leave out 'end_time'");
+  return {.form = Setting::Form::text, .text = {"flow", where}};
+}
+
 }  // namespace
 
 Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides,
@@ -201,18 +209,14 @@ Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::st
   if (described.keys.empty()) throw InputError(options.where("groups"), "a scene needs at least one group");
   for (std::size_t k = 0; k < described.keys.size(); ++k)
     groups.push_back(read_group(described.keys[k], described.items[k], registry, constants));
-  stages = read_entries(options.setting("stages"), registry.stages, registry, constants, "stage");
+  stage_items = options.setting("stages").items;
+  stages = read_entries({.items = stage_items}, registry.stages, registry, constants, "stage");
   const auto is_scheme = [](const Entry<StageType>& entry) { return entry.type->phase == Phase::scheme; };
-  const auto scheme = std::ranges::find_if(stages, is_scheme);
-  if (scheme == stages.end() && world.end_time > world.start_time) {
-    std::vector<std::string> schemes;
-    for (const auto& [type_name, type] : registry.stages) {
-      if (type.phase == Phase::scheme) schemes.insert(schemes.begin(), type_name);
-    }
-    throw InputError(options.where("end_time"),
-                     fmt::format("no stage advances time; add a scheme such as {}, or leave out 'end_time'",
-                                 fmt::join(schemes, " or ")));
+  if (std::ranges::none_of(stages, is_scheme) && world.end_time > world.start_time) {
+    stage_items.insert(stage_items.begin(), default_scheme(*this, options.where("end_time")));
+    stages = read_entries({.items = stage_items}, registry.stages, registry, constants, "stage");
   }
+  const auto scheme = std::ranges::find_if(stages, is_scheme);
   if (std::ranges::count_if(stages, is_scheme) > 1) {
     throw InputError(
         std::find_if(scheme + 1, stages.end(), is_scheme)->options.where(),

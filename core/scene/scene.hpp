@@ -34,7 +34,10 @@ struct Scene {
   Registry registry;
   World world;
   std::vector<GroupDescription> groups;
+  /// With the default scheme, if the scene needs one and lists none.
   std::vector<Entry<StageType>> stages;
+  /// Each of them as it is written.
+  std::vector<Setting> stage_items;
 };
 
 /// Evaluates a scene's `parameters`, which may refer to one another in any order.

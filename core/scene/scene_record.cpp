@@ -158,7 +158,7 @@ std::string record_of(const Scene& scene, const Vector& origin) {
   for (std::size_t k = 0; k < keys.size(); ++k) {
     const std::string key = (scene.stages[k].type->phase == Phase::output ? "output." : "stages.") + keys[k];
     record[key] = "listed";
-    const Setting& item = scene.root.find("stages")->items[k];
+    const Setting& item = scene.stage_items[k];
     if (!item.items.empty()) add_setting(item.items[0], key, &constants, record);
   }
   std::string text;

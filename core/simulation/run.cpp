@@ -81,8 +81,10 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   stages_->prepare();
   host.emplace(*this, context, *stages_, *pipeline_);
   populate(context, scene_, std::move(population));
+  stages_->scheme().fit_to_scene();
   for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
   context.internals().solids->prepare();
+  context.internals().true_shapes.clear();
   for (const auto& stretch : context.internals().stretches) stretch->compile();
   if (!context.ranks.is_split()) refuse_if_too_large(context, scene_);
   for (const Group* group : context.groups) warn_of_unread_fields(context, *stages_, *group, new_fields);

@@ -7,6 +7,7 @@ namespace sphagnum {
 Registry built_in_plugins() {
   Registry registry;
   add_checkpoint(registry);
+  add_flow(registry);
   add_gauge(registry);
   add_gradient(registry);
   add_integrate(registry);
@@ -15,6 +16,7 @@ Registry built_in_plugins() {
   add_neighbors(registry);
   add_openings(registry);
   add_points(registry);
+  add_polygon(registry);
   add_probe(registry);
   add_shapes(registry);
   add_solids(registry);

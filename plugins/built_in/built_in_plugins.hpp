@@ -5,6 +5,7 @@
 namespace sphagnum {
 
 void add_checkpoint(Registry& registry);
+void add_flow(Registry& registry);
 void add_gauge(Registry& registry);
 void add_gradient(Registry& registry);
 void add_integrate(Registry& registry);
@@ -13,6 +14,7 @@ void add_nearest(Registry& registry);
 void add_neighbors(Registry& registry);
 void add_openings(Registry& registry);
 void add_points(Registry& registry);
+void add_polygon(Registry& registry);
 void add_probe(Registry& registry);
 void add_shapes(Registry& registry);
 void add_solids(Registry& registry);

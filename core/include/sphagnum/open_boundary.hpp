@@ -26,6 +26,9 @@ class OpenBoundary : public Stage {
   virtual void exchange() = 0;
   /// Whether a position is on it or just beyond it, so that the lack of a wall there is no gap.
   virtual bool covers(const Vector& /*position*/) const { return false; }
+  /// The greatest speed that it could give the fluid, once the groups are filled and before `place`.
+  /// Collective.
+  virtual double expected_speed() const { return 0; }
 
  protected:
   OpenBoundary(Context& context, std::string name);

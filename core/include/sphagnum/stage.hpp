@@ -60,6 +60,9 @@ class Stage {
 /// A stage that advances time.
 class Scheme : public Stage {
  public:
+  /// The groups are filled, and no stage has reviewed them: choose what depends on the scene, such as a sound
+  /// speed.
+  virtual void fit_to_scene() {}
   /// The longest next step that is stable. Before the first step, an estimate.
   virtual double time_step() const = 0;
   /// Advances to the context's time. The first call has a step of zero, and only evaluates the rates.

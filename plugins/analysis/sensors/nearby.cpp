@@ -50,14 +50,16 @@ bool crosses_periods(const World& world, const Vector& direction) {
   return false;
 }
 
-Nearby::Nearby(const World& world, const Group& group, double radius, std::vector<const Field*> fields)
+Nearby::Nearby(const World& world, const Group& group, double radius, std::vector<const Field*> fields,
+               bool is_fitted)
     : world_(world),
       group_(group),
       radius_(radius),
       fields_(std::move(fields)),
+      has_volumes_(group.kind() == GroupKind::fluid || is_fitted),
+      is_shape_only_(fields_.empty() && group.kind() != GroupKind::fluid),
       bundles_(group.device(), world.real, 0, 4) {
-  if (group.kind() == GroupKind::fluid)
-    fields_.insert(fields_.begin(), {&group.field("mass"), &group.field("density")});
+  if (has_volumes_) fields_.insert(fields_.begin(), {&group.field("mass"), &group.field("density")});
   fields_.insert(fields_.begin(), &group.position());
   for (const Field* field : fields_) width_ += static_cast<std::size_t>(field->components());
 }
@@ -66,8 +68,7 @@ void Nearby::update(const Sites& sites) {
   if (sites != sites_) {
     sites_ = sites;
     upload_sites();
-  } else if (fields_.size() == 1 &&
-             !group_.ranks.any(size_ != group_.size() || group_.travel_since(mark_) != 0)) {
+  } else if (is_shape_only_ && !group_.ranks.any(size_ != group_.size() || group_.travel_since(mark_) != 0)) {
     return;
   }
   mark_ = group_.mark();
@@ -85,8 +86,9 @@ void Nearby::update(const Sites& sites) {
       place[axis] = sites.points[site][axis] - world_.origin[axis];
     }
     const auto rest = std::span(records_).subspan(first, width_).subspan(1 + world_.axes());
-    particles_[site].push_back({world_.separation(position, place), is_fluid ? rest[0] / rest[1] : cube,
-                                rest.subspan(is_fluid ? 2 : 0)});
+    const double volume = has_volumes_ ? rest[0] / (is_fluid ? rest[1] : *group_.rest_density) : cube;
+    particles_[site].push_back(
+        {world_.separation(position, place), volume, rest.subspan(has_volumes_ ? 2 : 0)});
   }
 }
 

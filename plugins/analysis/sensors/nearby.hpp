@@ -20,13 +20,15 @@ class Nearby {
   struct Particle {
     /// From the site to its nearest image.
     Vector offset;
-    /// Its mass over its density in a fluid, and otherwise a cube of the spacing.
+    /// Its mass over its density in a fluid or a fitted solid, and otherwise a cube of the spacing.
     double volume;
     /// The components of the fields, one field after another.
     std::span<const double> values;
   };
 
-  Nearby(const World& world, const Group& group, double radius, std::vector<const Field*> fields = {});
+  /// The particles of a solid that `is_fitted` to its true shape have volumes of their own.
+  Nearby(const World& world, const Group& group, double radius, std::vector<const Field*> fields,
+         bool is_fitted);
 
   /// Waits for the device, unless what it found the last time still holds.
   void update(const Sites& sites);
@@ -41,8 +43,11 @@ class Nearby {
   const World& world_;
   const Group& group_;
   double radius_;
-  /// The position, a fluid's mass and density, and then those asked for.
+  /// The position, the mass and the density if it has volumes, and then those asked for.
   std::vector<const Field*> fields_;
+  bool has_volumes_;
+  /// Whether nothing that it reads can change while the group stands still.
+  bool is_shape_only_;
   std::size_t width_ = 1;
   Sites sites_;
   Array bundles_;

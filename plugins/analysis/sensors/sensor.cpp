@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <sphagnum/internal/true_shape.hpp>
 
 #include <sphagnum/support/column_index.hpp>
 
@@ -158,14 +159,16 @@ void Sensor::prepare_readings(const std::vector<std::string>& columns, const std
     }
   }
   for (const Group* group : context_.groups) {
+    const bool is_solid = group->kind() == GroupKind::wall || group->kind() == GroupKind::body;
+    const bool is_fitted = is_solid && fills_true_shapes(context_) && group->rest_density;
     if (std::ranges::count(groups_, group) > 0) {
       std::vector<const Field*> own;
       own.reserve(fields.size());
       for (const Text& name : fields) own.push_back(&group->field(name.value));
       reads.insert(reads.end(), own.begin(), own.end());
-      measured_.emplace_back(context_.world, *group, radius_, own);
-    } else if (group->kind() == GroupKind::wall || group->kind() == GroupKind::body) {
-      solids_.emplace_back(context_.world, *group, radius_);
+      measured_.emplace_back(context_.world, *group, radius_, own, is_fitted);
+    } else if (is_solid) {
+      solids_.emplace_back(context_.world, *group, radius_, std::vector<const Field*>{}, is_fitted);
     }
   }
 }

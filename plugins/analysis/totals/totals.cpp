@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
+#include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/kernel.hpp>
 
 #include "built_in_plugins.hpp"
@@ -78,6 +80,7 @@ class Totals : public Stage {
       for (const std::string& axis : axis_names(context_.world.dimensions)) columns.push_back(vector + axis);
     }
     columns.insert(columns.end(), {"kinetic_energy", "potential_energy"});
+    if (has_internal_energy()) columns.emplace_back("internal_energy");
     if (group_.kind() == GroupKind::body) {
       for (const std::string& name : body_columns(context_.world.dimensions)) columns.push_back(name);
     }
@@ -113,11 +116,25 @@ class Totals : public Stage {
     for (std::size_t axis = 0; axis < world.axes(); ++axis)
       potential -= world.gravity.at(axis) * (sums.moment_and_mass.at(axis) + mass * world.origin.at(axis));
     row.insert(row.end(), {sums.momentum_and_energy[3], potential});
+    if (has_internal_energy()) row.push_back(internal_energy());
     row.insert(row.end(), turning.begin(), turning.end());
     table_->add_row(context_.time, row);
   }
 
  private:
+  /// The released schemes keep their columns. Those that fill true shapes are `flow` and its extensions.
+  bool has_internal_energy() const { return fills_true_shapes(context_); }
+
+  /// The elastic energy of a fluid's compression. Solids are rigid.
+  double internal_energy() const {
+    if (group_.kind() != GroupKind::fluid) return 0;
+    const std::vector<double> masses = group_.field("mass").read();
+    const std::vector<double> energies =
+        apply_material_function(context_, group_, "energy_of", group_.field("density").read());
+    return group_.ranks.sum(
+        std::vector{std::inner_product(masses.begin(), masses.end(), energies.begin(), 0.0)})[0];
+  }
+
   Sums sum_on_device() const {
     // A field that is missing, or the same for all, is passed as one row.
     std::vector<Array> single_rows;
@@ -173,7 +190,8 @@ class Totals : public Stage {
 void add_totals(Registry& registry) {
   registry.add(StageType{.name = "totals",
                          .doc = "Writes NAME.csv with a group's `count`, `mass`, `center`, `momentum`, "
-                                "`min`, `max`, `kinetic_energy` and `potential_energy`. For a body they are "
+                                "`min`, `max`, `kinetic_energy` and `potential_energy`; under `flow` also "
+                                "`internal_energy`. For a body they are "
                                 "its own, with its angles and `angular_velocity`.",
                          .parameters = {{.name = "name",
                                          .type = ParameterType::text,

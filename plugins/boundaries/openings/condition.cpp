@@ -192,6 +192,41 @@ void Condition::review(std::span<const Vector> points) const {
                   10 * std::max(speed, wave_speed)));
 }
 
+double Condition::expected_speed(std::span<const Vector> points, double floor, double density) const {
+  const World& world = context_.world;
+  constexpr int moments = 64;
+  double greatest = 0;
+  for (int moment = 0; moment <= moments && !points.empty(); ++moment) {
+    // At uneven times, so that no period can hide between them.
+    const double time =
+        std::lerp(world.start_time, world.end_time, std::pow(static_cast<double>(moment) / moments, 1.3));
+    const auto values_of = [&](const char* key) {
+      if (!options_.has(key)) return std::vector<double>(points.size());
+      return evaluate(
+          key == std::string_view("level") ? depth_below(world, options_.text(key)) : options_.text(key),
+          points, time);
+    };
+    const std::vector<double> depths = values_of("level");
+    const std::vector<double> pressures = values_of("pressure");
+    std::vector<double> squares(points.size());
+    for (const Text& formula : options_.has("velocity") ? options_.names("velocity") : std::vector<Text>{}) {
+      const std::vector<double> values = evaluate(formula, points, time);
+      for (std::size_t k = 0; k < values.size(); ++k)
+        squares[k / (values.size() / points.size())] += values[k] * values[k];
+    }
+    const double background = options_.has("pressure") ? definition("background_pressure") : 0;
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      const bool may_fall = options_.has("level") ? depths[k] > 0 : stage_ == "inlet";
+      const double fall = may_fall ? depths[k] + std::max(dot(points[k], world.up()) - floor, 0.0) : 0;
+      const double square =
+          squares[k] + 2 * length(world.gravity) * fall + 2 * std::abs(pressures[k] - background) / density;
+      // `review` refuses a formula that is not finite.
+      if (depths[k] >= 0 && std::isfinite(square)) greatest = std::max(greatest, square);
+    }
+  }
+  return std::sqrt(greatest);
+}
+
 std::vector<double> Condition::inflows(std::span<const Vector> points, double time) const {
   std::vector<double> speeds(points.size());
   if (points.empty()) return speeds;

@@ -14,6 +14,8 @@ class Condition {
   void impose_fields(std::span<Buffer* const> buffers) const;
   /// Refuses formulas that are not finite at these points, and warns of speeds that are near that of sound.
   void review(std::span<const Vector> points) const;
+  /// By Bernoulli's equation, for fluid that comes from these points and falls to the height `floor`.
+  double expected_speed(std::span<const Vector> points, double floor, double density) const;
   /// The sum over these points of the given `velocity` into the scene, where there is fluid beyond them.
   double inward_speeds(std::span<const Vector> points, double time) const;
   /// Sets the length along which sound travels to the opening.

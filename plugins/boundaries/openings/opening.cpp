@@ -25,7 +25,7 @@ constexpr std::int64_t exchange_steps = 100;
 Groups fluids_for(const Context& context, const Options& options, const std::string& stage) {
   if (!context.support || !context.definitions.contains("sound_speed"))
     throw InputError(options.where(),
-                     fmt::format("an {} needs a scheme for fluids; add the stage wcsph", stage));
+                     fmt::format("an {} needs a scheme for fluids; add the stage flow or wcsph", stage));
   Groups fluids = context.of_kind(GroupKind::fluid);
   if (options.has("group")) {
     const auto chosen = std::ranges::find(fluids, &context.group(options.text("group")));
@@ -240,6 +240,21 @@ void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
 bool Opening::covers(const Vector& position) const {
   const Vector local = face_.local(position);
   return local[0] < 0.25 && local[0] > -face_.depth() && face_.column_of(local);
+}
+
+double Opening::expected_speed() const {
+  const World& world = context_.world;
+  std::vector<Vector> points;
+  for (std::size_t column = 0; column < face_.columns(); ++column) {
+    if (face_.holds(column)) points.push_back(face_.point(column, 0));
+  }
+  const Vector up = world.up();
+  double floor = std::numeric_limits<double>::infinity();
+  for (const Group* wall : context_.of_kind(GroupKind::wall)) {
+    for (const Vector& position : wall->position().read_vectors())
+      floor = std::min(floor, dot(position, up) + *context_.support);
+  }
+  return condition_.expected_speed(points, floor, *buffers_[0]->fluid.rest_density);
 }
 
 void Opening::exchange() {

@@ -16,6 +16,7 @@ class Opening : public OpenBoundary {
   void review() override;
   void exchange() override;
   bool covers(const Vector& position) const override;
+  double expected_speed() const override;
   void start() override;
   void run() override;
   void keep(const State& state) override;

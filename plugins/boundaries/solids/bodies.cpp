@@ -36,6 +36,10 @@ Bodies::Bodies(const Context& context, std::vector<const Solid*> solids)
     set("moves", to_vector(moves), body->inertia.mass);
     set("turns", to_vector(turns));
     skins_.push_back(skin_of(context, *body, outer.back()));
+    if (const std::vector<Vector>& balls = true_shape_of(context, *body->group).balls; !balls.empty()) {
+      outer.back() = balls;
+      for (Vector& ball : outer.back()) ball = ball - body->center;
+    }
     bounds.push_back({.speed = velocity.norm() + spin.norm() * body->longest_arm});
   }
   states_.resize(outer.size());

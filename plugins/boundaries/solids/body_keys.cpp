@@ -11,18 +11,20 @@ namespace sphagnum {
 namespace {
 
 /// The mean of inertia_of over a body's particles, each a cube, about their middle.
-Matrix3 gyration_of_particles(const World& world, const Solid& body) {
+Matrix3 gyration_of_particles(const Context& context, const Solid& body) {
+  const World& world = context.world;
+  const std::vector<double>& shares = true_shape_of(context, *body.group).shares;
   Matrix3 sum = Matrix3::Zero();
-  for (const Vector& arm : body.arms) sum += inertia_of(to_eigen(arm));
-  return sum / static_cast<double>(body.arms.size()) +
-         *world.spacing * *world.spacing / 6 * Matrix3::Identity();
+  for (std::size_t k = 0; k < body.arms.size(); ++k)
+    sum += (shares.empty() ? 1 : shares[k]) * inertia_of(to_eigen(body.arms[k]));
+  return sum / body.cubes + *world.spacing * *world.spacing / 6 * Matrix3::Identity();
 }
 
 /// The same over its shapes, which does not depend on where the lattice falls.
 Matrix3 gyration_of_shapes(const Context& context, const Solid& body) {
   const World& world = context.world;
   const Region& region = context.region(*body.group);
-  Matrix3 coarse = gyration_of_particles(world, body);
+  Matrix3 coarse = gyration_of_particles(context, body);
   if (std::ranges::any_of(region.fill, &Shape::is_given)) return coarse;
   Eigen::AlignedBox3d box;
   for (const Vector& arm : body.arms) box.extend(to_eigen(arm));
@@ -118,7 +120,7 @@ void weigh_body(const Context& context, Solid& body) {
                      fmt::format("the body '{}' has no particles; enlarge its shapes, or narrow the spacing",
                                  body.group->name()));
   // The particles' volume is what displaces the fluid, so with that a body floats as its density says.
-  const double volume = static_cast<double>(body.arms.size()) * std::pow(*world.spacing, world.dimensions);
+  const double volume = body.cubes * std::pow(*world.spacing, world.dimensions);
   const double mass = keys.has("mass") ? keys.real("mass") : keys.real("density") * volume;
   const Matrix3 tensor =
       keys.has("inertia") ? given_inertia(keys, world.dimensions) : mass * gyration_of_shapes(context, body);

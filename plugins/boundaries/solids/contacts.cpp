@@ -22,20 +22,31 @@ std::uint32_t bucket_of(const Vector& cube, std::uint32_t buckets) {
   return (cell(0) * 73856093U + cell(1) * 19349663U + cell(2) * 83492791U) & (buckets - 1);
 }
 
-/// A solid's particles in spacings, with the images that a ball within half a period of its centre can touch.
-std::vector<Vector> cubes_of(const World& world, const Solid& solid) {
-  std::vector<Vector> cubes = solid.arms;
+/// A solid's pieces about its centre and in spacings, with the images that a ball within half a period of
+/// that centre can touch.
+std::vector<Piece> cubes_of(const Context& context, const Solid& solid) {
+  const World& world = context.world;
+  const double spacing = *world.spacing;
+  std::vector<Piece> cubes = true_shape_of(context, *solid.group).pieces;
+  for (Piece& cube : cubes) cube.center = cube.center - solid.center;
+  if (cubes.empty())
+    std::ranges::transform(solid.arms, std::back_inserter(cubes),
+                           [&](const Vector& arm) { return Piece{arm, spacing / 2}; });
   for (std::size_t axis = 0; axis < world.axes(); ++axis) {
     const double period = world.period(axis);
     for (std::size_t k = 0, count = cubes.size(); period > 0 && k < count; ++k) {
-      Vector image = cubes[k];
-      image.at(axis) -= std::copysign(period, image.at(axis));
-      if (std::abs(image.at(axis)) < period / 2 + 2 * *world.spacing) cubes.push_back(image);
+      Piece image = cubes[k];
+      image.center.at(axis) -= std::copysign(period, image.center.at(axis));
+      if (std::abs(image.center.at(axis)) < period / 2 + 2 * spacing) cubes.push_back(image);
     }
   }
-  for (Vector& cube : cubes) cube = cube / *world.spacing;
+  for (Piece& cube : cubes)
+    cube = {cube.center / spacing, cube.half_width / spacing, cube.normal, cube.height / spacing};
   return cubes;
 }
+
+/// The reals of a `Cube` of contacts.cl.
+constexpr std::size_t cube_size = 8;
 
 Array reals(const Context& context, const std::vector<double>& values, int components) {
   Array array(context.device, context.world.real, values.size() / static_cast<std::size_t>(components),
@@ -89,16 +100,19 @@ Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
   std::vector<double> all_cubes;
   // The first body is never the other solid of a pair.
   for (const Solid* solid : solids.subspan(1)) {
-    const std::vector<Vector> cubes = cubes_of(world, *solid);
+    const std::vector<Piece> cubes = cubes_of(context, *solid);
     const auto buckets = static_cast<std::uint32_t>(std::bit_ceil(cubes.size()));
     append(tables, {starts.size(), buckets});
     std::vector<std::uint32_t> ends(buckets + 1);
-    for (const Vector& cube : cubes) ++ends[bucket_of(cube, buckets)];
+    for (const Piece& cube : cubes) ++ends[bucket_of(cube.center, buckets)];
     std::inclusive_scan(ends.begin(), ends.end(), ends.begin(), std::plus(),
-                        static_cast<std::uint32_t>(all_cubes.size() / world.axes()));
-    all_cubes.resize(all_cubes.size() + cubes.size() * world.axes());
-    for (const Vector& cube : cubes)
-      std::copy_n(cube.begin(), world.axes(), &all_cubes[--ends[bucket_of(cube, buckets)] * world.axes()]);
+                        static_cast<std::uint32_t>(all_cubes.size() / cube_size));
+    all_cubes.resize(all_cubes.size() + cubes.size() * cube_size);
+    for (const auto& [center, half_width, normal, height] : cubes) {
+      std::ranges::copy(
+          std::array{center[0], center[1], center[2], half_width, normal[0], normal[1], normal[2], height},
+          &all_cubes[--ends[bucket_of(center, buckets)] * cube_size]);
+    }
     starts.insert(starts.end(), ends.begin(), ends.end());
   }
   pairs.write(pair_list);
@@ -108,7 +122,7 @@ Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
   balls_ = reals(context, balls, world.dimensions);
   tables_.write(tables);
   starts_.write(starts);
-  cubes_ = reals(context, all_cubes, world.dimensions);
+  cubes_ = reals(context, all_cubes, cube_size);
 }
 
 double Contacts::limit_step(double longest, double depth) {

@@ -4,11 +4,11 @@
 
 namespace sphagnum {
 
-/// What contacts.cl needs to find where bodies touch other solids. Solids are rigid, so each one's particles
+/// What contacts.cl needs to find where bodies touch other solids. Solids are rigid, so each one's cubes
 /// are hashed once, along its own axes, and contacts need no neighbour lists.
 class Contacts {
  public:
-  /// `solids` begin with the bodies, and `outer` has the outer arms of each of those.
+  /// `solids` begin with the bodies, and `outer` has the arms to the balls of each of those.
   Contacts(const Context& context, std::span<const Solid* const> solids,
            const std::vector<std::vector<Vector>>& outer);
 

@@ -84,6 +84,13 @@ class Mover : public SolidMover {
     const std::size_t index = index_of(group);
     const Solid& solid = solids_[index];
     if (solid.is_body() && bodies_) return bodies_->pose(index);
+    if (solid.is_body() && group.size() > 0) {
+      const auto [velocity, spin] = initial_motion(context_, solid);
+      return {.pivot = solid.center,
+              .center = solid.center,
+              .velocity = to_vector(velocity),
+              .angular_velocity = to_vector(spin)};
+    }
     return solid.motion || solid.steering ? solid.driven_pose(context_.time) : about(solid.center, {});
   }
 
@@ -131,8 +138,13 @@ class Mover : public SolidMover {
       solid.arms.push_back(unwrapped(context_.world, context_.region(group), point));
     // From the first point, so that a scene far from zero keeps its digits.
     Vector sum{};
-    for (const Vector& point : solid.arms) sum = sum + (point - solid.arms[0]);
-    if (!positions.empty()) solid.center = solid.arms[0] + sum / static_cast<double>(positions.size());
+    const std::vector<double>& shares = true_shape_of(context_, group).shares;
+    for (std::size_t k = 0; k < solid.arms.size(); ++k) {
+      const double share = shares.empty() ? 1 : shares[k];
+      sum = sum + share * (solid.arms[k] - solid.arms[0]);
+      solid.cubes += share;
+    }
+    if (!positions.empty()) solid.center = solid.arms[0] + sum / solid.cubes;
     if (solid.motion) {
       const Pose start = solid.motion(context_.time);
       std::ranges::transform(solid.arms, positions.begin(),
@@ -160,7 +172,7 @@ class Mover : public SolidMover {
     placed_.resize(solids_.size());
     for (Solid& solid : solids_) {
       if (solid.is_driven_wall()) refuse_jumps(context_, solid);
-      if (solid.moves()) arm_field(*solid.group).write_vectors(solid.arms);
+      if (solid.moves()) write_own_axes(*solid.group, solid.arms);
       if (solid.moves()) unfix_rates(solid);
       solid.arms = {};
     }
@@ -298,6 +310,7 @@ class Mover : public SolidMover {
     // A move is announced with its length, so the positions are not marked as edited.
     const Array& positions = group.position().values();
     const bool has_rates = group.kind() != GroupKind::points;
+    const Field* normals = own_normal_field(group);
     arguments.insert(arguments.end(),
                      {{"solid", index},
                       {"frames", *frames_},
@@ -306,6 +319,9 @@ class Mover : public SolidMover {
                       {"low", kernels().low},
                       {"period", kernels().period},
                       {"positions", positions},
+                      {"has_normals", normals != nullptr ? 1 : 0},
+                      {"own_normals", normals != nullptr ? normals->values() : positions},
+                      {"normals", normals != nullptr ? group.field(wall_normal_name).edit() : positions},
                       {"has_rates", has_rates ? 1 : 0},
                       {"velocities", has_rates ? group.field("velocity").edit() : positions},
                       {"accelerations", has_rates ? group.field("acceleration").edit() : positions}});

@@ -40,7 +40,7 @@ Skin skin_of(const Context& context, const Solid& body, const std::vector<Vector
   double density = 0;
   for (const Group* fluid : context.of_kind(GroupKind::fluid))
     density = std::max(density, *fluid->rest_density);
-  const double volume = static_cast<double>(body.arms.size()) * std::pow(*world.spacing, world.dimensions);
+  const double volume = body.cubes * std::pow(*world.spacing, world.dimensions);
   const bool is_light = body.inertia.mass < light_share * density * volume;
   // A thin part has a skin on both sides, which only a light body cannot neglect.
   const std::vector<Vector> patches = is_light ? bare_faces(world, body) : outer;

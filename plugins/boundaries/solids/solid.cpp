@@ -30,6 +30,11 @@ Pose about(const Vector& point, Pose pose) {
   return pose;
 }
 
+void write_own_axes(Group& group, std::span<const Vector> arms) {
+  arm_field(group).write_vectors(arms);
+  if (Field* normals = own_normal_field(group)) normals->write(group.field(wall_normal_name).read());
+}
+
 void refuse_motion(const Group& group, const Location& where, const std::string& why) {
   throw InputError(where, fmt::format("'{}' cannot be given a motion: {}", group.name(), why));
 }
@@ -42,6 +47,7 @@ void refuse_sliding(const Solid& wall, const Location& where) {
 
 void declare_solid_fields(const Context& context, const Solid& solid) {
   if (solid.moves()) arm_field(*solid.group);
+  if (solid.moves()) own_normal_field(*solid.group);
   if (solid.is_body() && !context.stages_writing(*solid.group, "acceleration").empty())
     solid.group->declare(
         {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
@@ -80,7 +86,7 @@ void loosen(const Context& context, Solid& solid) {
     // An opening may have lengthened it.
     solid.longest_arm = std::max(solid.longest_arm, length(arm));
   }
-  arm_field(wall).write_vectors(arms);
+  write_own_axes(wall, arms);
   solid.longest_arm = wall.ranks.max(solid.longest_arm);
 }
 

@@ -1,5 +1,5 @@
 #pragma once
-#include <sphagnum/context.hpp>
+#include <sphagnum/internal/true_shape.hpp>
 
 #include "matrices.hpp"
 #include "steering.hpp"
@@ -28,6 +28,8 @@ struct Solid {
   Vector center{};
   std::vector<Vector> arms;
   double longest_arm = 0;
+  /// The volume of its particles, in cubes of the spacing.
+  double cubes = 0;
 
   /// Of a body. It is 1 kg until the group is filled.
   Inertia inertia{.mass = 1};
@@ -44,6 +46,14 @@ struct Solid {
 inline Field& arm_field(Group& group) {
   return group.declare({.name = "_arm", .type = FieldType::vector, .role = FieldRole::internal});
 }
+
+/// The internal field that holds a moving solid's normals along its own axes, if it has normals.
+inline Field* own_normal_field(Group& group) {
+  if (group.find(wall_normal_name) == nullptr) return nullptr;
+  return &group.declare({.name = "_own_normal", .type = FieldType::vector, .role = FieldRole::internal});
+}
+/// Gives a solid that is to move its arms, and the normals that it has where its shapes are.
+void write_own_axes(Group& group, std::span<const Vector> arms);
 
 /// Filling has wrapped a point into the periodic ranges; this is the image that its shapes hold.
 Vector unwrapped(const World& world, const Region& region, const Vector& point);

@@ -18,7 +18,7 @@ class Absorber : public Stage {
     groups_ = term.groups;
     term.parameters["direction"] = {ParameterType::vector,
                                     {direction_.begin(), direction_.begin() + context.world.dimensions}};
-    term.parameters["group_speed"] = {ParameterType::real, {group_speed()}};
+    term.functions.push_back({{"group_speed"}, {}, {group_speed(), options.where()}});
     context.add_term(std::move(term));
   }
 
@@ -61,16 +61,14 @@ class Absorber : public Stage {
   }
 
  private:
-  /// Of the longest waves that the zone is meant for; without gravity they are sound.
-  double group_speed() const {
+  /// A formula, for the longest waves that the zone is meant for. Without gravity they are sound.
+  std::string group_speed() const {
     // From shallow to deep water, the factor stays between 0.15 and 0.27.
     if (const double gravity = length(context_.world.gravity); gravity > 0)
-      return 0.25 * std::sqrt(gravity * options_.real("length"));
-    const auto sound_speed = context_.definitions.find("sound_speed");
-    if (sound_speed == context_.definitions.end())
-      throw InputError(options_.where(),
-                       "there are no waves to absorb here; add 'gravity', or the stage wcsph");
-    return Formula({sound_speed->second, options_.where()}, context_.world.constants).evaluate()[0];
+      return fmt::format("{}", 0.25 * std::sqrt(gravity * options_.real("length")));
+    if (context_.definitions.contains("sound_speed")) return "sound_speed";
+    throw InputError(options_.where(),
+                     "there are no waves to absorb here; add 'gravity', or the stage flow or wcsph");
   }
 
   Context& context_;

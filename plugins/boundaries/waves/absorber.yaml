@@ -1,4 +1,4 @@
-# absorber.cpp adds the parameters `direction` and `group_speed`.
+# absorber.cpp adds the parameter `direction` and the function `group_speed`.
 name: absorber
 doc: Takes the waves out of a zone, by a drag that grows from nothing at its start.
 parameters:
@@ -9,7 +9,7 @@ parameters:
 before: |
   # A wave that goes in and out again keeps exp(-drag length / (3 group speed)) of its height, while a steeper
   # drag would itself reflect.
-  let drag = strength * 12 * group_speed / length
+  let drag = strength * 12 * group_speed() / length
   let share = clamp(dot(i.position - at, direction) / length, 0, 1)
   i.acceleration -= drag * share^2 * (i.velocity - current)
-time_step: length / (12 * strength * group_speed)
+time_step: length / (12 * strength * group_speed())

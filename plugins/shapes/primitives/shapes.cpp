@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <sphagnum/internal/limits.hpp>
+#include <sphagnum/internal/true_shape.hpp>
 
 #include <sphagnum/support/lattice.hpp>
 #include "built_in_plugins.hpp"
@@ -26,7 +26,9 @@ Lattice box_lattice(const Context& context, const Options& options, const char* 
       throw InputError(options.where("max"),
                        fmt::format("'max' must lie above 'min' along {}", axis_names(3)[axis]));
     lattice.last.at(axis) = std::floor(length / lattice.spacing + 0.500001);
-    if (shape == nullptr || std::abs(lattice.last.at(axis) - length / lattice.spacing) < 1e-4) continue;
+    if (shape == nullptr || fills_true_shapes(context) ||
+        std::abs(lattice.last.at(axis) - length / lattice.spacing) < 1e-4)
+      continue;
     const double rounded = lattice.last.at(axis) * lattice.spacing;
     const double share = std::abs(rounded - length) / length;
     // A shape with no row at all has a warning of its own.
@@ -75,7 +77,7 @@ class BoxShape : public LatticeShape {
 class TankShape : public LatticeShape {
  public:
   TankShape(const Context& context, const Options& options)
-      : inside_(box_lattice(context, options, "tank")), outside_(inside_) {
+      : inside_(box_lattice(context, options, "tank")), outside_(inside_), hollow_(inside_) {
     const World& world = context.world;
     const double layers =
         options.has("layers")
@@ -94,14 +96,20 @@ class TankShape : public LatticeShape {
       };
       if (is_closed("-")) outside_.first.at(axis) -= layers;
       if (is_closed("+")) outside_.last.at(axis) += layers;
+      if (!fills_true_shapes(context)) continue;
+      const double rows = (options.vector("max").at(axis) - inside_.corner.at(axis)) / inside_.spacing;
+      if (world.period(axis) == 0) hollow_.last.at(axis) = rows;
+      if (world.period(axis) == 0 && !is_closed("+")) outside_.last.at(axis) = rows;
     }
   }
 
   double estimated_count() const override { return outside_.count() - inside_.count(); }
-  bool contains(const Vector& point) const override { return outside_.holds(point) && !inside_.holds(point); }
+  bool contains(const Vector& point) const override { return outside_.holds(point) && !hollow_.holds(point); }
   Box bounds() const override { return outside_.box(); }
   std::vector<Vector> fill_part(const Ranks& ranks) const override {
-    return outside_.points([](const Vector&) { return true; }, ranks, &inside_);
+    Lattice rows = outside_;
+    for (double& last : rows.last) last = std::floor(last + 0.500001);
+    return rows.points([](const Vector&) { return true; }, ranks, &inside_);
   }
 
  private:
@@ -113,6 +121,8 @@ class TankShape : public LatticeShape {
 
   Lattice inside_;
   Lattice outside_;
+  /// The same as `inside_`, but not rounded if the scheme fills true shapes.
+  Lattice hollow_;
 };
 
 /// The points within a radius of a centre, or of the line between two points and not beyond its ends.
@@ -147,15 +157,7 @@ class RoundShape : public LatticeShape {
   }
 
   std::vector<Vector> fill_part(const Ranks& ranks) const override {
-    const Lattice sites = Lattice(world_, where_).around(bounds());
-    // A thin, slanted cylinder has few particles, but its box is searched.
-    if (!(sites.count() <= limits::lattice_sites)) {
-      throw InputError(where_,
-                       fmt::format("the box around this shape has {:.3g} places for particles, and may have "
-                                   "{:g}; check the units, or split the shape",
-                                   sites.count(), limits::lattice_sites));
-    }
-    return sites.points([&](const Vector& point) { return contains(point); }, ranks);
+    return fill_within_bounds(world_, where_, *this, ranks);
   }
 
   bool contains(const Vector& point) const override {
@@ -188,7 +190,8 @@ Parameter place(const char* name, const char* doc) {
 
 void add_shapes(Registry& registry) {
   const Parameter min = place("min", "The corner with the least coordinates.");
-  const Parameter max = place("max", "The opposite corner. It moves to hold whole rows of particles.");
+  const Parameter max =
+      place("max", "The opposite corner. Except under `flow`, it moves to hold whole rows of particles.");
   const Parameter radius{.name = "radius", .doc = "Its radius.", .unit = "m", .positive = true};
   registry.add(ShapeType{
       "box", "A box, with particles half a spacing inside its faces.", {min, max}, construct<BoxShape>});

@@ -1,6 +1,9 @@
 #include <sphagnum/support/lattice.hpp>
 
+#include <fmt/format.h>
+
 #include <cmath>
+#include <sphagnum/internal/limits.hpp>
 
 namespace sphagnum {
 
@@ -64,6 +67,19 @@ std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is
     }
   }
   return result;
+}
+
+std::vector<Vector> fill_within_bounds(const World& world, const Location& where, const BoundedShape& shape,
+                                       const Ranks& ranks) {
+  const Lattice sites = Lattice(world, where).around(shape.bounds());
+  // A thin, slanted shape has few particles, but its box is searched.
+  if (!(sites.count() <= limits::lattice_sites)) {
+    throw InputError(where,
+                     fmt::format("the box around this shape has {:.3g} places for particles, and may have "
+                                 "{:g}; check the units, or split the shape",
+                                 sites.count(), limits::lattice_sites));
+  }
+  return sites.points([&](const Vector& point) { return shape.contains(point); }, ranks);
 }
 
 }  // namespace sphagnum

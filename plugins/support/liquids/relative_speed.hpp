@@ -1,13 +1,7 @@
 #pragma once
-#include <sphagnum/context.hpp>
+#include <sphagnum/support/review.hpp>
 
 namespace sphagnum {
-
-struct Speed {
-  double value = 0;
-  /// Such as "the 4 m/s of 'paddle'".
-  std::string cause;
-};
 
 /// The greatest speed that the initial state and the walls' motions give anything, as seen from the walls
 /// that carry the fluids. A speed that all have in common compresses nothing. `positions` are those of the

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include <sphagnum/support/basins.hpp>
-#include <sphagnum/support/damping.hpp>
 #include <sphagnum/support/vectors.hpp>
 #include "relative_speed.hpp"
 #include "thin_walls.hpp"
@@ -45,21 +44,21 @@ void review_sound_speed(const Context& context, const Speed& fastest, double hei
 
 /// `solids` holds the positions of each of the `groups`.
 void warn_of_thin_walls(const Context& context, const Groups& groups,
-                        std::span<const std::vector<Vector>> solids) {
+                        std::span<const std::vector<Vector>> solids, double least_thickness) {
   const World& world = context.world;
-  const ThinWallSearch thin_walls(world, *context.support, solids);
+  const ThinWallSearch thin_walls(world, least_thickness, solids);
   for (std::size_t k = 0; k < groups.size(); ++k) {
     if (groups[k]->kind() != GroupKind::wall) continue;
     const std::optional<ThinPart> part = thin_walls.find_in(solids[k]);
     if (!part) continue;
     context.log(
         LogLevel::warning,
-        fmt::format("{}: the wall '{}' is about {:.2g} m thick at {}, thinner than the kernel's support of "
+        fmt::format("{}: the wall '{}' is about {:.2g} m thick at {}, thinner than the kernel's {} of "
                     "{:.3g} m, so fluid may press into it or feel what is behind it; make it {:.0f} layers "
                     "thick, narrow the spacing, or give a mesh a 'shell'",
                     groups[k]->where.text(), groups[k]->name(), part->thickness,
-                    place_text(world, part->place), *context.support,
-                    std::ceil(*context.support / *world.spacing - 1e-6)));
+                    place_text(world, part->place), least_thickness < *context.support ? "reach" : "support",
+                    least_thickness, std::ceil(least_thickness / *world.spacing - 1e-6)));
   }
 }
 
@@ -71,20 +70,20 @@ std::optional<std::string> density_contrast(const Groups& fluids) {
   const double ratio = *heavy->rest_density / *light->rest_density;
   if (ratio <= greatest_density_ratio) return {};
   return fmt::format(
-      "The density ratio of '{}' to '{}' is {:.4g}, and wcsph holds only up to about {:g}. Leave the "
+      "The density ratio of '{}' to '{}' is {:.4g}, and this scheme holds only up to about {:g}. Leave the "
       "lighter "
       "fluid out, so that the other has a free surface, or make it denser",
       heavy->name(), light->name(), ratio, greatest_density_ratio);
 }
 
-void review_liquid(Context& context, const Groups& fluids, double sound_speed, double smoothing_length,
+bool review_liquid(Context& context, const Groups& fluids, double sound_speed, double least_thickness,
                    const Location& where) {
   const World& world = context.world;
   const Groups groups = context.select({{"wall"}, {"body"}});
   std::vector<std::vector<Vector>> solids;
   for (const Group* group : groups) solids.push_back(group->position().read_vectors());
 
-  warn_of_thin_walls(context, groups, solids);
+  warn_of_thin_walls(context, groups, solids, least_thickness);
 
   const Survey survey = survey_basins(context, fluids, solids);
   if (const std::optional<Leak>& leak = survey.leak) {
@@ -97,12 +96,11 @@ void review_liquid(Context& context, const Groups& fluids, double sound_speed, d
 
   const Speed fastest = greatest_relative_speed(context, fluids, groups, solids);
   review_sound_speed(context, fastest, survey.height, sound_speed, where);
-  // Fluid that falls with nothing to land on is not stirred.
-  const bool is_stirred = fastest.value > 0 || (survey.height > 0 && !groups.empty());
-  review_damping(context, fluids, is_stirred, sound_speed, smoothing_length, where);
   if (const std::optional<std::string> contrast = density_contrast(fluids))
     context.log(LogLevel::warning,
                 fmt::format("{}: the fluids will part, or blow up. {}", where.text(), *contrast));
+  // Fluid that falls with nothing to land on is not stirred.
+  return fastest.value > 0 || (survey.height > 0 && !groups.empty());
 }
 
 }  // namespace sphagnum

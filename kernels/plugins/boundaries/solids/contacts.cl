@@ -1,5 +1,5 @@
-// A body's outer particles are balls, one spacing across, and the particles of the solid that it meets are
-// cubes, so that flat faces are smooth. Each touching ball finds the force that would stop the two solids if
+// A body's surface is lined with balls, one spacing across. The solid that they meet is made of cubes, which
+// planes cut where its faces slant, so that flat faces are smooth at any angle. Each touching ball finds the force that would stop the two solids if
 // it touched alone. The contact takes the mean of those, weighted by depth, so it is as stiff on one corner
 // as on a whole face, and for any masses. All lengths in a solid's table are in spacings.
 
@@ -9,28 +9,53 @@ uint bucket_of(int4 cell, uint buckets) {
 }
 
 typedef struct {
+  // With half of the width in w.
+  real4 center;
+  // The normal, with the height above the centre in w. It is zero if the cube is whole.
+  real4 plane;
+} Cube;
+
+typedef struct {
   global const uint* starts;
-  global const real* cubes;
+  global const Cube* cubes;
   uint buckets;
 } Table;
 
-// From the nearest cube to `point`, with the distance in w; that is 1/2 if no cube is nearer. `within`
-// receives the point as seen from that cube's centre.
+// The way out of the nearest cube, with the distance to `point` in w; that is 1/2 if no cube is nearer, and
+// negative below a plane. In a whole cube all is zero. `within` receives the point as seen from that cube's
+// centre, with half of its width in w.
 real4 gap_to_cubes(Table table, real4 point, real4* within) {
   // Cells are 2 wide, so two along each axis hold all centres within 1.
   const int4 corner = convert_int4(floor((point - 1) / 2));
-  real4 nearest = (real4)(0, 0, 0, 0.25f);
+  real4 nearest = (real4)(0, 0, 0, 0.5f);
   for (int k = 0; k < 1 << DIMENSIONS; ++k) {
     const int4 cell =
         (int4)(corner.x + k % 2, corner.y + k / 2 % 2, DIMENSIONS == 3 ? corner.z + k / 4 : 0, 0);
     const uint bucket = bucket_of(cell, table.buckets);
-    for (uint cube = table.starts[bucket]; cube < table.starts[bucket + 1]; ++cube) {
-      const real4 offset = point - load_point(table.cubes, cube),
-                  gap = offset - clamp(offset, (real)-0.5f, (real)0.5f);
-      if (dot(gap, gap) < nearest.w) nearest = WITH_W(gap, dot(gap, gap)), *within = offset;
+    for (uint index = table.starts[bucket]; index < table.starts[bucket + 1]; ++index) {
+      const Cube cube = table.cubes[index];
+      const real4 offset = SPATIAL(point - cube.center), normal = SPATIAL(cube.plane);
+      real4 gap = offset - clamp(offset, -cube.center.w, cube.center.w);
+      real distance = sqrt(dot(gap, gap));
+      if (distance > 0) gap /= distance;
+      const real height = dot(offset, normal) - cube.plane.w;
+      // A plane counts above its own patch, or a little beyond it, which hides the seams between patches.
+      const real4 foot = offset - height * normal, beyond = foot - clamp(foot, -cube.center.w, cube.center.w);
+      if (dot(normal, normal) > 0) {
+        const real aside = fmax(length(beyond) - 0.05f, (real)0);
+        if (aside == 0 && (height > 0 || distance == 0)) {
+          gap = normal, distance = height;
+        } else if (height > 0) {
+          distance = fmax(distance, hypot(height, aside));
+          gap = normalize(height * normal + aside * normalize(beyond));
+        } else if (distance == 0) {
+          gap = normal, distance = height;
+        }
+      }
+      if (distance < nearest.w) nearest = WITH_W(gap, distance), *within = WITH_W(offset, cube.center.w);
     }
   }
-  return WITH_W(nearest, sqrt(nearest.w));
+  return nearest;
 }
 
 // The direction in which a ball at `point` is pushed out, with its depth in w.
@@ -39,14 +64,15 @@ real4 penetration(Table table, real4 point) {
   const real4 gap = gap_to_cubes(table, point, &within);
   // Nearer than this, rounding would decide the direction.
   const real touching = 0.01f;
-  if (gap.w > touching) return WITH_W(gap / gap.w, 0.5f - gap.w);
+  if (gap.w > touching || gap.w < 0) return WITH_W(gap, 0.5f - gap.w);
   // Its centre is in a cube, and leaves by the nearest face that no other cube covers.
-  real4 exit = 0;
-  for (int face = 0; face < 2 * DIMENSIONS; ++face) {
+  real4 exit = WITH_W(gap, dot(gap, gap) > 0.5f ? 0.5f : 0);
+  for (int face = 0, found = 0; face < 2 * DIMENSIONS; ++face) {
     const real4 normal = (real4)(face / 2 == 0, face / 2 == 1, face / 2 == 2, 0) * (face % 2 == 0 ? 1 : -1);
-    const real depth = 1 - dot(within, normal);
-    if ((exit.w == 0 || depth < exit.w) && gap_to_cubes(table, point - within + normal, &unused).w > touching)
-      exit = WITH_W(normal, depth);
+    const real depth = 0.5f + within.w - dot(within, normal);
+    const real4 next = point - SPATIAL(within) + 2 * within.w * normal;
+    if ((!found || depth < exit.w) && gap_to_cubes(table, next, &unused).w > touching)
+      exit = WITH_W(normal, depth), found = 1;
   }
   return exit;
 }
@@ -64,7 +90,7 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
 // force has the sum of the depths in w, and its torque the greatest.
 kernel void find_contacts(global const uint4* jobs, global const uint4* pairs,
                           global const real2* pair_values, global const real* balls,
-                          global const uint2* tables, global const uint* starts, global const real* cubes,
+                          global const uint2* tables, global const uint* starts, global const real4* cubes,
                           global const real4* frames, global const real4* bodies, uint body_count,
                           real spacing, real4 period, real frequency, real damping, real soft_depth,
                           global real4* rows) {
@@ -73,7 +99,7 @@ kernel void find_contacts(global const uint4* jobs, global const uint4* pairs,
   const uint2 pair = pairs[job.x].xy;
   const real allowed = pair_values[job.x].x, friction = pair_values[job.x].y;
   const Frame own = ((global const Frame*)frames)[pair.x], other = ((global const Frame*)frames)[pair.y];
-  const Table table = {starts + tables[pair.y].x, cubes, tables[pair.y].y};
+  const Table table = {starts + tables[pair.y].x, (global const Cube*)cubes, tables[pair.y].y};
   const real4 apart = SPATIAL(own.center - other.center);
   const bool is_near = length(nearest_image(apart, period)) < own.center.w + other.center.w + 2 * spacing;
   Load load = {(real4)0, (real4)0};

@@ -1,11 +1,12 @@
-// Gives a solid's particles the position, velocity and acceleration of its frame. The first work-item also
+// Gives a solid's particles the position, normal, velocity and acceleration of its frame. The first work-item also
 // leaves that frame for the kernels that follow.
 
 #define PLACE_PARAMETERS                                                                          \
   uint solid, global real4 *frames, uint count, global const real *arms, real4 low, real4 period, \
-      global real *positions, uint has_rates, global real *velocities, global real *accelerations
+      global real *positions, uint has_normals, global const real *own_normals, global real *normals, \
+ uint has_rates, global real *velocities, global real *accelerations
 #define PLACE(frame) \
-  place(frame, solid, frames, count, arms, low, period, positions, has_rates, velocities, accelerations)
+  place(frame, solid, frames, count, arms, low, period, positions, has_normals, own_normals, normals, has_rates, velocities, accelerations)
 
 void store_point(real4 point, global real* values, size_t index) {
   values += index * DIMENSIONS;
@@ -18,6 +19,7 @@ void place(const Frame* frame, PLACE_PARAMETERS) {
   for (uint k = get_global_id(0) * RUN, end = min(k + RUN, count); k < end; ++k) {
     const real4 arm = product(frame->rotation, load_point(arms, k)), swing = cross(frame->spin, arm);
     store_point(wrapped(frame->center + arm, low, period), positions, k);
+    if (has_normals) store_point(product(frame->rotation, load_point(own_normals, k)), normals, k);
     if (!has_rates) continue;
     store_point(frame->velocity + swing, velocities, k);
     store_point(frame->acceleration + cross(frame->spin_rate, arm) + cross(frame->spin, swing), accelerations,

@@ -35,6 +35,11 @@ class LatticeShape : public BoundedShape {
   bool fills_parts() const final { return true; }
 };
 
+/// This rank's part of the points of the scene's lattice that a shape contains. It refuses, at `where`, a
+/// shape whose bounds are too large to search.
+std::vector<Vector> fill_within_bounds(const World& world, const Location& where, const BoundedShape& shape,
+                                       const Ranks& ranks);
+
 /// Points on a shape's boundary are inside it, whichever way they were rounded.
 inline double boundary_slack(const World& world) { return 1e-6 * world.spacing.value_or(0); }
 

@@ -1,0 +1,59 @@
+#pragma once
+// Fits the particles of a lattice to the true shapes of their group.
+#include <sphagnum/support/point_grid.hpp>
+
+#include "rim.hpp"
+#include "shape_tree.hpp"
+
+namespace sphagnum {
+
+/// The walls and bodies, where they are at the start.
+class SolidRegions {
+ public:
+  /// There is a tree for each of the context's groups.
+  SolidRegions(const Context& context, const std::vector<RegionTree>& trees);
+
+  /// Whether any contains a point, or a periodic image of it.
+  bool contains(const Vector& point) const;
+  /// Whether a point of a solid's shapes is in that solid, or in one that stands still as it does.
+  bool covers(const Group& solid, const Vector& point) const;
+
+ private:
+  struct Solid {
+    const Group* group;
+    const RegionTree* tree;
+    Pose pose;
+    bool moves;
+  };
+
+  std::vector<Solid> solids_;
+  std::vector<Vector> images_{Vector{}};
+};
+
+/// For one group, shape after shape.
+class Fitting {
+ public:
+  Fitting(const Context& context, const Group& group, const SolidRegions& solids);
+
+  /// Whether the scheme wants particles that fill true shapes. If not, solids are traced only for contacts.
+  bool moves_particles() const { return moves_particles_; }
+  /// `inside` is the part of the group that this shape fills, and has all of the `particles`. Collective.
+  void add(Shape::Particles& particles, const Inside& inside, bool is_given);
+  /// Gives the particles of all the shapes their masses and normals, and a solid its TrueShape. Collective.
+  void finish(Shape::Particles& particles);
+
+ private:
+  void trace(const Rim& rim, std::span<const Vector> points);
+
+  const Context& context_;
+  const Group& group_;
+  const SolidRegions& solids_;
+  bool is_solid_;
+  bool moves_particles_;
+  bool is_cut_ = false;
+  std::vector<double> shares_;
+  std::vector<Piece> pieces_;
+  std::vector<Facet> facets_;
+};
+
+}  // namespace sphagnum

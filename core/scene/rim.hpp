@@ -1,0 +1,38 @@
+#pragma once
+#include <sphagnum/support/cell_map.hpp>
+
+#include "cut_cell.hpp"
+
+namespace sphagnum {
+
+/// The cells of a shape's lattice that its surface cuts.
+class Rim {
+ public:
+  using Site = CellIndex<>;
+
+  /// `points` are this rank's part of those that are inside. Every rank gets the whole rim. It is empty if
+  /// the points are no lattice. Collective.
+  Rim(const World& world, const Ranks& ranks, const Inside& inside, std::span<const Vector> points);
+
+  bool is_on_lattice() const { return is_on_lattice_; }
+  Site site_of(const Vector& point) const;
+  Vector center_of(const Site& site) const;
+  /// The sites that touch one, at a corner too, and itself.
+  std::vector<Site> around(const Site& site) const;
+
+  /// Those that are neither whole nor empty.
+  std::map<Site, CutCell> cells;
+  /// The sides between whole cells and empty ones.
+  std::vector<Facet> sides;
+
+ private:
+  /// Those of `sites` that have a side towards a site which is not inside.
+  std::vector<Site> outermost(const std::vector<Site>& sites, const Inside& inside) const;
+
+  std::size_t axes_;
+  double spacing_;
+  Vector anchor_{};
+  bool is_on_lattice_ = false;
+};
+
+}  // namespace sphagnum

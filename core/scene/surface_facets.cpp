@@ -1,0 +1,105 @@
+#include "surface_facets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sphagnum/support/point_grid.hpp>
+
+namespace sphagnum {
+namespace {
+
+/// In spacings. Particles to this depth lie beneath every part of a slanted face.
+constexpr double facet_reach = 1.3;
+
+/// How far a point lies below a facet's plane, and how far beyond its edge.
+std::pair<double, double> depth_and_overhang(const Facet& facet, const Vector& point) {
+  const double depth = dot(facet.point - point, facet.normal);
+  return {depth, std::max(length(point + depth * facet.normal - facet.point) - facet.radius, 0.0)};
+}
+
+}  // namespace
+
+SurfaceFacets::SurfaceFacets(const World& world, std::vector<Facet> facets)
+    : axes_(world.axes()), spacing_(*world.spacing), facets_(std::move(facets)) {
+  for (std::uint32_t k = 0; k < facets_.size(); ++k) cells_[cell_of(facets_[k].point, 0)].push_back(k);
+}
+
+CellIndex<> SurfaceFacets::cell_of(const Vector& point, double shift) const {
+  CellIndex<> cell{};
+  for (std::size_t axis = 0; axis < axes_; ++axis)
+    cell.at(axis) = std::llround((point[axis] / spacing_ + shift) / (2 * facet_reach));
+  return cell;
+}
+
+template <class Visit>
+void SurfaceFacets::for_each_near(const Vector& point, const Visit& visit) const {
+  const CellIndex<> low = cell_of(point, -facet_reach);
+  for (std::size_t corner = 0; corner < std::size_t{1} << axes_; ++corner) {
+    CellIndex<> cell = low;
+    for (std::size_t axis = 0; axis < axes_; ++axis)
+      cell.at(axis) += static_cast<std::int64_t>(corner >> axis & 1U);
+    const auto found = cells_.find(cell);
+    if (found == cells_.end()) continue;
+    for (const std::uint32_t index : found->second) {
+      if (squared_length(facets_[index].point - point) < std::pow(facet_reach * spacing_, 2))
+        visit(facets_[index]);
+    }
+  }
+}
+
+std::optional<Facet> SurfaceFacets::nearest(const Vector& point) const {
+  std::optional<Facet> best;
+  double least = std::numeric_limits<double>::infinity();
+  for_each_near(point, [&](const Facet& facet) {
+    const auto [depth, overhang] = depth_and_overhang(facet, point);
+    const double distance = depth * depth + overhang * overhang;
+    if (depth < 0 || distance >= least) return;
+    least = distance;
+    best = facet;
+  });
+  return best;
+}
+
+std::vector<Vector> SurfaceFacets::inner_balls() const {
+  std::vector<Vector> balls;
+  balls.reserve(facets_.size());
+  for (const Facet& own : facets_) {
+    Vector center = own.point - spacing_ / 2 * own.normal;
+    for (std::size_t round = 0; round < axes_; ++round) {
+      Vector push{};
+      for_each_near(center, [&](const Facet& facet) {
+        const auto [depth, overhang] = depth_and_overhang(facet, center);
+        const double lack = spacing_ / 2 - depth;
+        if (depth > -0.1 * spacing_ && overhang < 0.3 * spacing_ &&
+            lack > std::max(length(push), 0.01 * spacing_))
+          push = -lack * facet.normal;
+      });
+      center = center + push;
+    }
+    balls.push_back(center);
+  }
+  return balls;
+}
+
+std::vector<Facet> facets_around(const World& world, std::span<const Vector> points) {
+  const double spacing = *world.spacing;
+  const double reach = 2.5 * spacing;
+  PointGrid grid(world.axes(), {}, reach, 2 * reach);
+  grid.add(points);
+  std::vector<Facet> facets;
+  for (const Vector& point : points) {
+    Vector inward{};
+    double total = 0;
+    grid.for_each_near(point, [&](const Vector& offset) {
+      const double weight = std::pow(1 - length(offset) / reach, 2);
+      inward = inward + weight * offset;
+      total += weight;
+    });
+    // The outer layer of a lattice has a third of a spacing, and the next a thirtieth.
+    if (length(inward) < 0.18 * spacing * total) continue;
+    const Vector normal = inward / -length(inward);
+    facets.push_back({point + spacing / 2 * normal, normal, spacing / 2});
+  }
+  return facets;
+}
+
+}  // namespace sphagnum

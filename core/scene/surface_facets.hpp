@@ -1,0 +1,34 @@
+#pragma once
+#include <sphagnum/support/cell_map.hpp>
+
+#include "cut_cell.hpp"
+
+namespace sphagnum {
+
+/// The surface of a solid, for what lies within about a spacing of it.
+class SurfaceFacets {
+ public:
+  SurfaceFacets(const World& world, std::vector<Facet> facets);
+
+  /// Nothing if the point is deep in the solid.
+  std::optional<Facet> nearest(const Vector& point) const;
+  /// For each facet the centre of a ball, one spacing across, that touches it from within. At an edge the
+  /// ball gives way to the other face.
+  std::vector<Vector> inner_balls() const;
+
+ private:
+  CellIndex<> cell_of(const Vector& point, double shift) const;
+  template <class Visit>
+  void for_each_near(const Vector& point, const Visit& visit) const;
+
+  std::size_t axes_;
+  double spacing_;
+  std::vector<Facet> facets_;
+  CellMap<std::vector<std::uint32_t>> cells_;
+};
+
+/// For particles that come without a shape: a facet half a spacing outside each that has others on one side
+/// only.
+std::vector<Facet> facets_around(const World& world, std::span<const Vector> points);
+
+}  // namespace sphagnum

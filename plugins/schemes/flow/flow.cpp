@@ -1,0 +1,157 @@
+// What flow.yaml cannot say in formulas: the true shapes, the choice of the sound speed, and the review of a
+// scene.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/true_shape.hpp>
+#include <sphagnum/support/liquid_scheme.hpp>
+#include <sphagnum/support/review.hpp>
+
+#include "built_in_plugins.hpp"
+#include "embedded/plugins/schemes/flow/continuity.yaml.hpp"
+#include "embedded/plugins/schemes/flow/equation_of_state.yaml.hpp"
+#include "embedded/plugins/schemes/flow/flow.yaml.hpp"
+#include "embedded/plugins/schemes/flow/flow_of_solids.yaml.hpp"
+#include "embedded/plugins/schemes/flow/neighborhood.yaml.hpp"
+#include "embedded/plugins/schemes/flow/no_slip.yaml.hpp"
+#include "embedded/plugins/schemes/flow/noise_damping.yaml.hpp"
+#include "embedded/plugins/schemes/flow/pressure_diffusion.yaml.hpp"
+#include "embedded/plugins/schemes/flow/pressure_force.yaml.hpp"
+#include "embedded/plugins/schemes/flow/pressure_slope.yaml.hpp"
+#include "embedded/plugins/schemes/flow/sound_damping.yaml.hpp"
+#include "embedded/plugins/schemes/flow/spreading.yaml.hpp"
+#include "embedded/plugins/schemes/flow/strain.yaml.hpp"
+#include "embedded/plugins/schemes/flow/wall_compression.yaml.hpp"
+#include "embedded/plugins/schemes/flow/wall_contact.yaml.hpp"
+#include "embedded/plugins/schemes/flow/wall_distance.yaml.hpp"
+#include "embedded/plugins/schemes/flow/wall_pressure.yaml.hpp"
+#include "embedded/plugins/schemes/gravity.yaml.hpp"
+#include "embedded/plugins/support/smoothing_kernels/wendland.yaml.hpp"
+#include "speed_watch.hpp"
+
+namespace sphagnum {
+namespace {
+
+class Flow : public LiquidScheme {
+ public:
+  Flow(Context& context, const Options& options, const SchemeRecipe& recipe)
+      : LiquidScheme(context, options, recipe),
+        is_estimated_(options.real("speed") == 0 && options.real("sound_speed") == 0),
+        speed_watch_(context, moved()) {
+    if (options.real("speed") > 0 && options.real("sound_speed") > 0)
+      throw InputError(options.where("sound_speed"),
+                       "'sound_speed' stands in place of 'speed'; leave one out");
+    fill_true_shapes(context);
+    // Other stages look at the sound speed before the groups are filled.
+    if (is_estimated_) set_speed(1);
+    std::erase(adjustable_parameters, "speed");
+  }
+
+  void fit_to_scene() override {
+    if (!is_estimated_) return;
+    const auto [speed, cause] = expected_speed(context_, moved(), definition("background_pressure"));
+    if (speed == 0 && context_.world.end_time > context_.world.start_time) {
+      throw InputError(
+          where_,
+          "no height, velocity, opening or motion in this scene tells how fast the fluid will go; give "
+          "the greatest speed that you expect, as in the stage 'flow: {speed: 1}'");
+    }
+    if (speed == 0) return;
+    set_speed(speed);
+    context_.log(
+        LogLevel::info,
+        fmt::format("{}: flow expects a speed of {:.3g} m/s, from {}, and takes a sound speed of {:.3g} m/s",
+                    where_.text(), speed, cause, sound_speed()));
+  }
+
+  void review() override {
+    LiquidScheme::review();
+    // A particle of fluid keeps half a spacing from the face, so it never reaches the last layer of the
+    // support.
+    review_liquid(context_, moved(), sound_speed(), *context_.support - *context_.world.spacing, where_);
+    review_other_stages();
+  }
+
+  void keep(const State& state) override {
+    LiquidScheme::keep(state);
+    speed_watch_.keep(state.part("speed_watch"));
+    // A run that goes on for longer would estimate another speed, and its pressures would jump.
+    if (!is_estimated_ || (state.is_restoring() && !state.has("speed"))) return;
+    double speed = speed_;
+    state.keep("speed", speed);
+    if (speed != speed_) set_speed(speed);
+  }
+
+  void step(double step) override {
+    LiquidScheme::step(step);
+    speed_watch_.look(greatest_speed(), sound_speed());
+  }
+
+ private:
+  void set_speed(double speed) { parameter_changed("speed", {speed_ = speed}); }
+
+  void review_other_stages() const {
+    std::set<std::string> seen;
+    for (const Term& term : terms_of(context_)) {
+      if (term.stage == "shifting" && definition("background_pressure") > 0)
+        throw InputError(
+            term.where,
+            "flow spreads its particles itself, and 'shifting' would upset its atmosphere; leave it out");
+      const bool is_spare = term.stage == "artificial_viscosity" || term.stage == "density_diffusion" ||
+                            term.stage == "shifting";
+      if (!is_spare || !seen.insert(term.stage).second) continue;
+      context_.log(
+          LogLevel::warning,
+          fmt::format("{}: flow needs no '{}', which only adds to its errors; leave it out, or choose the "
+                      "scheme wcsph",
+                      term.where.text(), term.stage));
+    }
+  }
+
+  std::string advice() const override {
+    return density_contrast(moved()).value_or("Give flow a higher 'speed', or a stiff term a 'time_step'");
+  }
+
+  bool is_estimated_;
+  double speed_ = 0;
+  SpeedWatch speed_watch_;
+};
+
+std::unique_ptr<Scheme> make_without_fluid(Context& context, const Options& options) {
+  if (context.select({{"wall"}, {"body"}}).empty()) {
+    throw InputError(options.where(),
+                     "flow moves fluids, walls and bodies, and this scene has none; for points, take the "
+                     "scheme integrate");
+  }
+  fill_true_shapes(context);
+  static const StageType type = scheme_stage(embedded::flow_of_solids_yaml);
+  const World& world = context.world;
+  // A fall from rest takes twenty steps for its first spacing.
+  const double gravity = std::hypot(world.gravity[0], world.gravity[1], world.gravity[2]);
+  const double duration = world.end_time - world.start_time;
+  const double step =
+      std::min(duration > 0 ? duration / 1000 : 1, std::sqrt(2 * *world.spacing / gravity) / 20);
+  Setting keys = yaml(fmt::format("{{longest_step: {}}}", step));
+  keys.text.where = options.where();
+  return std::make_unique<ProgramScheme>(context, Options(keys, type.parameters, world.constants, type.name),
+                                         *type.recipe);
+}
+
+}  // namespace
+
+void add_flow(Registry& registry) {
+  using namespace embedded;
+  registry.add(scheme_stage(
+      flow_yaml,
+      {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
+       pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, sound_damping_yaml, spreading_yaml,
+       strain_yaml, wall_compression_yaml, wall_contact_yaml, wall_distance_yaml, wall_pressure_yaml,
+       gravity_yaml, wendland_yaml},
+      [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
+        if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
+        return std::make_unique<Flow>(context, options, recipe);
+      }));
+}
+
+}  // namespace sphagnum

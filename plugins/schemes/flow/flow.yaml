@@ -1,0 +1,93 @@
+scheme: flow
+doc: >-
+  A whole method for liquids, with nothing to tune: weakly compressible SPH between walls and bodies that have their true
+  shapes. It brings its own damping. A scene that has an `end_time` and lists no scheme gets it.
+kinds: [fluid]
+
+parameters:
+  speed: {unit: m/s, default: 0, min: 0, doc: 'The greatest speed expected in the flow. At 0 it is estimated from the scene, and printed.'}
+  sound_speed: {unit: m/s, default: 0, min: 0, doc: 'In place of `speed`. At 0 it is ten times that.'}
+  background_pressure:
+    unit: Pa
+    default: 0
+    min: 0
+    doc: An atmosphere. It is a part of `pressure`, holds the fluid on walls until that falls to zero, and adds nothing to `force`.
+
+define:
+  # On a narrower kernel the particles' arrangement resists shear, and waves lose height however fine the spacing.
+  - {h: 2 * spacing, sound_speed: "sound_speed > 0 ? sound_speed : 10 * speed", background_pressure: background_pressure}
+  - {support: 2 * h, file: ../../support/smoothing_kernels/wendland.yaml}
+
+variables:
+  # 1 while the fluids have no free surface anywhere, as in a pipe. Only differences of pressure then matter.
+  is_full: 0
+
+fields:
+  slack: {type: real, unit: kg/m3, doc: The density that a particle which has parted from others must regain before it has pressure.}
+  compression_rate: {type: real, unit: kg/m3/s, scratch: true}
+
+functions:
+  # A sound wave of the shortest length allows 1.7 times this.
+  acoustic_step(): h / sound_speed
+  # 0 near a free surface, and 1 where a particle has neighbours all around.
+  depth_share(cover): max(smoothstep(0.9, 0.98, cover), is_full)
+  # The least pressure, from the atmosphere's, at which fluid stays on a wall. Air gets behind a film or a drop.
+  parting_pressure(cover): "is_full > 0 ? -0.1 * i.rest_density * sound_speed^2 : -background_pressure * smoothstep(0.7, 0.85, cover)"
+
+parts:
+  - {file: wall_compression.yaml, also: motion, groups: [wall, body], from: moved}
+  - {file: continuity.yaml, also: motion, from: [moved, wall, body]}
+  - {file: pressure_diffusion.yaml, also: motion}
+  - {file: neighborhood.yaml, also: motion, from: [moved, wall, body]}
+  - {file: strain.yaml, also: motion}
+  - {file: wall_distance.yaml, also: motion, from: [wall, body], if_read: no_slip_velocity}
+  - {file: equation_of_state.yaml}
+  - {file: sound_damping.yaml, from: [moved, wall, body]}
+  - {file: wall_pressure.yaml, also: walls, groups: [wall, body], from: moved}
+  - {file: ../gravity.yaml, name: momentum, from: [moved, wall, body]}
+  - {file: pressure_force.yaml, name: momentum, from: [moved, wall, body]}
+  - {file: pressure_slope.yaml, from: [moved, wall, body]}
+  - {file: noise_damping.yaml}
+  - {file: spreading.yaml}
+  - {file: wall_contact.yaml, from: [wall, body]}
+  - {file: no_slip.yaml, groups: [wall, body], from: moved, if_read: no_slip_velocity, unless_set: no_slip_velocity}
+  - {name: no_slip_of_fluids, before: i.no_slip_velocity = i.velocity, if_read: no_slip_velocity, unless_set: no_slip_velocity}
+
+# Velocity Verlet, with the density's rate taken halfway along each move. Sound then neither grows nor limits the step
+# more than it must. A field is predicted in place, and its remainder holds the way back, which the next `+=` takes.
+step:
+  - each_field: &kick i.value += dt / 2 * i.rate
+    except: density
+    motion: false
+  - each: &drift i.position += dt / 2 * (i.velocity + i.spreading_velocity)
+  - {rates: motion, at: 0.5}
+  - set: {is_full: max(abs(i.cover < 0.75)) < 0.5}
+  - each: *drift
+  - each: |
+      i.compression_rate = i.density_rate
+      let density = i.density + dt * i.density_rate
+      let parting = parting_pressure(i.cover)
+      # Away from walls and surfaces, fluid bears tension.
+      let tension = 0.02 * i.rest_density * sound_speed^2 * depth_share(i.fluid_cover)
+      let lack = density_of(parting - tension) - density
+      let relief = max(lack, -clamp(density - density_of(parting), 0, i.slack))
+      i.slack += relief
+      i.density += dt * i.density_rate + relief
+  - each_field: |
+      let predicted = i.value + dt / 2 * i.rate
+      i.remainder += i.value - predicted
+      i.value = predicted
+    except: [density, position]
+    motion: false
+  - rates
+  - {each_field: *kick, except: density, motion: false}
+  # What other terms add to the density's rate.
+  - each: i.density += dt * (i.density_rate - i.compression_rate)
+
+time_step: >-
+  min(h / (sound_speed * max(abs(max(i.density / i.rest_density, 1)))^3 + max(length(i.velocity))),
+  0.25 * sqrt(h / max(length(i.acceleration))))
+
+energy: dot(i.velocity, i.velocity) / 2 + energy_of(i.density)
+# That of Mach 1.
+runaway_energy: sound_speed^2 / 2

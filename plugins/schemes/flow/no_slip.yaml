@@ -1,0 +1,19 @@
+name: no_slip
+doc: >-
+  The velocity that a wall particle shows to viscosity. It continues the line from the fluid's velocity through the wall's
+  own on the face (Morris et al. 1997), so a linear profile is exact.
+fields:
+  no_slip_weight: {type: real, scratch: true}
+  no_slip_gap: {type: real, unit: m, scratch: true}
+  no_slip_offset: {type: vector, unit: m, scratch: true}
+pair: |
+  let weight = j.mass / j.rest_density * w
+  i.no_slip_weight += weight
+  i.no_slip_gap += weight * j.wall_gap
+  i.no_slip_offset += weight * r
+  i.no_slip_velocity += weight * (i.velocity - j.velocity)
+after: |
+  let total = max(i.no_slip_weight, 1e-6)
+  # The wall particle's depth over the fluid's distance. A higher bound would shorten the viscous step.
+  let ratio = clamp(length(i.no_slip_offset) / max(i.no_slip_gap, 0.3 * spacing * total) - 1, 0, 4)
+  i.no_slip_velocity = i.velocity + ratio * i.no_slip_velocity / total

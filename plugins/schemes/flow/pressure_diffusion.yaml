@@ -1,0 +1,13 @@
+name: pressure_diffusion
+doc: >-
+  Evens out the part of the pressure that the pressure force does not see, as Rhie and Chow (1983) do on a grid. It
+  vanishes where the pressure is linear or quadratic.
+fields:
+  pressure_slope: {type: vector, unit: Pa/m, scratch: true}
+parameters:
+  diffusion: {default: 0.1}
+pair: |
+  let excess = j.pressure - i.pressure + dot(i.pressure_slope + j.pressure_slope, r) / 2
+  let rate = -2 * diffusion * h / sound_speed * excess * kernel_slope(distance) * j.mass / j.rest_density
+  # The slope jumps between two fluids. Groups of one rest density are one fluid.
+  i.density_rate += j.rest_density == i.rest_density ? rate : 0

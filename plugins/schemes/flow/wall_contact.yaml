@@ -1,0 +1,31 @@
+name: wall_contact
+doc: >-
+  A drop or a film has no pressure to hold it off a wall. It is stopped near the face, along the normal alone and with no
+  rebound. Each wall particle stands for a cylinder that reaches from it up to the face.
+fields:
+  wall_normal: {type: vector}
+  wall_depth: {type: real, unit: m}
+  contact_gap: {type: real, unit: m, scratch: true}
+  contact_normal: {type: vector, scratch: true}
+  contact_velocity: {type: vector, scratch: true}
+  contact_weight: {type: real, scratch: true}
+pair: |
+  let along = dot(r, j.wall_normal)
+  let across = r - along * j.wall_normal
+  let above = abs(along) - j.wall_depth
+  let aside = length(across) - min(j.wall_depth, spacing / 2)
+  let gap = max(above, aside)
+  let weight = max(0.6 - gap / spacing, 0)^4
+  let is_above = above > min(aside, 0) && dot(j.wall_normal, j.wall_normal) > 0
+  i.contact_gap min= gap
+  i.contact_weight += weight
+  i.contact_normal += weight * (is_above ? sign(along) * j.wall_normal : across / max(length(across), 1e-3 * spacing))
+  i.contact_velocity += weight * (i.velocity - j.velocity)
+after: |
+  let normal = normalize(i.contact_normal)
+  let room = min(i.contact_gap, spacing) - 0.3 * spacing
+  let response = 2 * acoustic_step()
+  # It may come as fast as leaves it time to stop. From too near it is eased out.
+  let allowed = (room > 0 ? room : 0.1 * room) / response
+  let excess = -dot(i.contact_velocity, normal) / max(i.contact_weight, 1e-12) - allowed
+  i.acceleration += max(excess, 0) * 1.5 / response * normal

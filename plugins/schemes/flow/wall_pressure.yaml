@@ -1,0 +1,22 @@
+name: wall_pressure
+doc: A wall particle takes the pressure of the fluid near it, continued hydrostatically (Adami et al. 2012).
+fields:
+  body_acceleration: {type: vector, unit: m/s2, scratch: true}
+  wall_weight: {type: real, scratch: true}
+  wall_load: {type: real, scratch: true}
+  wall_cover: {type: real, scratch: true}
+pair: |
+  let weight = j.mass / j.rest_density * w
+  let pull = gravity + j.body_acceleration - i.acceleration
+  # A drop has no hydrostatic slope, and would be braked by one.
+  let rise = smoothstep(0.2, 0.6, j.fluid_cover) * j.rest_density * dot(pull, r)
+  i.wall_weight += weight
+  i.wall_load += weight * (j.pressure - background_pressure + rise)
+  i.wall_cover += weight * j.cover
+  i.viscous_pressure += weight * j.viscous_pressure
+after: |
+  # The means fade in at the edge of the support. They would otherwise jump, and on a lattice rounding would decide.
+  let total = max(i.wall_weight, 1e-6)
+  i.pressure = background_pressure + max(i.wall_load / total, parting_pressure(i.wall_cover / total))
+  i.viscous_pressure = i.viscous_pressure / total
+  i.density = density_of(i.pressure - background_pressure)

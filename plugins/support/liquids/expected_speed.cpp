@@ -1,0 +1,76 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sphagnum/diagnosis.hpp>
+#include <sphagnum/open_boundary.hpp>
+#include <sphagnum/registry.hpp>
+#include <sphagnum/support/basins.hpp>
+#include <sphagnum/support/review.hpp>
+#include <sphagnum/support/vectors.hpp>
+
+#include "relative_speed.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// The least and the greatest height of some groups' particles, with their half spacings.
+std::pair<double, double> heights_of(const World& world, const Groups& groups) {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -low;
+  const Vector up = world.up();
+  for (const Group* group : groups) {
+    for (const Vector& position : group->position().read_vectors()) {
+      low = std::min(low, dot(position, up));
+      high = std::max(high, dot(position, up));
+    }
+    low = -group->ranks.max(-low);
+    high = group->ranks.max(high);
+  }
+  return {low - *world.spacing / 2, high + *world.spacing / 2};
+}
+
+/// The greatest pressure over density that `initial` gives a fluid, above or below the background.
+double initial_head(const Context& context, Group& fluid, double background_pressure) {
+  std::vector<double> pressures;
+  if (context.is_initialised(fluid.field("pressure"))) pressures = fluid.field("pressure").read();
+  double greatest = 0;
+  for (const double pressure : pressures)
+    greatest = std::max(greatest, std::abs(pressure - background_pressure));
+  return fluid.ranks.max(greatest) / *fluid.rest_density;
+}
+
+}  // namespace
+
+Speed expected_speed(Context& context, const Groups& fluids, double background_pressure) {
+  const World& world = context.world;
+  const Groups groups = context.select({{"wall"}, {"body"}});
+  std::vector<std::vector<Vector>> solids;
+  for (const Group* group : groups) solids.push_back(group->position().read_vectors());
+
+  // Bernoulli's equation, for the fastest thing and the longest fall together.
+  const double gravity = length(world.gravity);
+  double height = gravity > 0 ? survey_basins(context, fluids, solids).height : 0;
+  const auto [bottom, level] = heights_of(world, fluids);
+  for (Group* body : context.of_kind(GroupKind::body)) {
+    if (gravity > 0 && level > bottom) height = std::max(height, heights_of(world, {body}).first - bottom);
+  }
+  Speed greatest = greatest_relative_speed(context, fluids, groups, solids);
+  if (height > 0) {
+    greatest = {
+        std::hypot(greatest.value, std::sqrt(2 * gravity * height)),
+        fmt::format("a height of {:.3g} m{}{}", height, greatest.value > 0 ? " and " : "", greatest.cause)};
+  }
+  const auto note = [&](double speed, std::string cause) {
+    if (speed > greatest.value) greatest = {speed, std::move(cause)};
+  };
+  for (Group* fluid : fluids) {
+    note(std::sqrt(2 * initial_head(context, *fluid, background_pressure)),
+         fmt::format("the initial pressure of '{}'", fluid->name()));
+  }
+  for (const OpenBoundary* boundary : open_boundaries_of(context))
+    note(boundary->expected_speed(), "its openings");
+  return greatest;
+}
+
+}  // namespace sphagnum
