@@ -24,9 +24,7 @@ groups:
     initial: {temperature: 300 + warming * sign(depth / 2 - y) / 2}
 
 stages:
-  - wcsph: {sound_speed: 10, background_pressure: 100}
-  - artificial_viscosity: {alpha: 0.03}
-  - density_diffusion: {}
+  - flow: {speed: 1}
   # The plates give and take heat, but are not among its groups, so they keep their temperatures.
   - heat_conduction: {diffusivity: 1e-4, from: [water, plates]}
   # Far more than water expands, so that it takes seconds and not minutes.

@@ -25,9 +25,7 @@ groups:
       - tank: {min: [-0.44, -0.3, 0], max: [0.44, 0.3, depth + 0.12]}
 
 stages:
-  - wcsph: {sound_speed: 20}
-  - artificial_viscosity: {alpha: 0.05}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - totals: {name: boat, of: boat, every: 0.02}
   - surface: {every: 0.05}
   - vtk: {every: 0.05, fields: [velocity]}

@@ -30,9 +30,7 @@ groups:
     initial: {velocity: [speed, 0, 0]}
 
 stages:
-  - wcsph: {sound_speed: 12}
-  - density_diffusion
-  - artificial_viscosity: {alpha: 0.02}
+  - flow
   - inlet:
       from: [0, 0, 0]
       to: [0, width, 0.24]
@@ -42,7 +40,6 @@ stages:
       fields: {dye: "abs(y - 0.14) < 0.04"}
       every: 0.05
   - outlet: {from: [length, 0, 0], to: [length, width, 0.24], direction: [1, 0, 0], level: depth, every: 0.05}
-  - shifting
   - dye: {diffusivity: 1e-4}
   - probe: {name: wake, at: [0.7, 0.14, depth / 2], fields: [velocity, dye], every: 0.05}
   - force: {name: load, of: pier, every: 0.05}

@@ -27,9 +27,7 @@ groups:
       - box: {min: [2.5, depth - 0.1], max: [3.1, depth + 0.1]}
 
 stages:
-  - wcsph: {sound_speed: 10 * sqrt(9.81 * depth), smoothing_ratio: 2}
-  - artificial_viscosity: {alpha: 0.01, from: water}
-  - density_diffusion
+  - flow
   - wave_maker: {paddle: paddle, spectrum: jonswap, height: 0.1, period: 1.5, seed: 1}
   - absorber: {at: [length - 3, 0], length: 3}
   - gauge: {name: gauges, at: [[1.5, 0], [4.5, 0]], every: 0.02}

@@ -19,7 +19,7 @@ groups:
       - box: {min: [0, 0], max: [0.5, 0.25]}
 
 stages:
-  - wcsph: {sound_speed: 1}
+  - flow
   - moss: {drag: drag, from: stems}
   - totals: {name: flow, of: water, every: 0.05}
   - vtk: {every: 0.25}

@@ -18,10 +18,8 @@ groups:
     initial: {velocity: ["y > 1 ? 1 : 0", 0]}
 
 stages:
-  - wcsph: {sound_speed: 10}
+  - flow
   - viscosity: {kinematic: 1 / reynolds}
-  - shifting: {}
-  - density_diffusion: {}
   - probe: {name: upright, at: [0.5, 0], to: [0.5, 1], count: 129, fields: velocity}
   - probe: {name: across, at: [0, 0.5], to: [1, 0.5], count: 129, fields: velocity}
   - vtk: {fields: [velocity, pressure, vorticity]}

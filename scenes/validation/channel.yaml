@@ -26,9 +26,7 @@ groups:
     initial: {velocity: ["y > 1 ? plate_speed : 0", 0]}
 
 stages:
-  - wcsph: {sound_speed: 10}
+  - flow: {speed: 1}
   - viscosity: {kinematic: kinematic, flow_index: flow_index, yield_stress: yield_stress, regularization: 15}
-  - shifting: {}
-  - density_diffusion: {}
   - body_force: {acceleration: [force, 0]}
   - probe: {name: profile, at: [5 * dp, 0.025], to: [5 * dp, 0.975], count: 39, fields: velocity, every: 0.25}

@@ -24,11 +24,8 @@ groups:
       - sphere: {center: [0.2, 0.2], radius: 0.05}
 
 stages:
-  # Beside the cylinder the flow is 1.4 times the peak.
-  - wcsph: {sound_speed: 14 * peak}
+  - flow
   - viscosity: {kinematic: 0.001}
-  - density_diffusion
-  - shifting
   - inlet:
       from: [0, 0]
       to: [0, height]

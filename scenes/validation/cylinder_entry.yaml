@@ -24,7 +24,5 @@ groups:
       - tank: {min: [0, 0], max: [1, 2 * depth]}
 
 stages:
-  - wcsph: {sound_speed: 20 * speed}
-  - artificial_viscosity: {alpha: 0.01}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - totals: {name: cylinder, of: cylinder, every: 0.001}

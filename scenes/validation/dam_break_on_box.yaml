@@ -21,9 +21,7 @@ groups:
       - box: {min: [0.6635, 0.2985, 0], max: [0.8245, 0.7015, 0.161]}
 
 stages:
-  - wcsph: {sound_speed: 20 * sqrt(9.81 * 0.55)}
-  - artificial_viscosity: {alpha: 0.01}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - probe:
       name: pressure
       at:

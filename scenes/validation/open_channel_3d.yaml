@@ -19,9 +19,7 @@ groups:
       - tank: {min: [0, 0, 0], max: [length, width, 1.5 * depth]}
 
 stages:
-  - wcsph: {sound_speed: 20}
-  - artificial_viscosity: {alpha: 0.02, from: water}
-  - density_diffusion
+  - flow
   - inlet:
       from: [0, 0, 0]
       to: [0, width, 1.5 * depth]

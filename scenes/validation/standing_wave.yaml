@@ -1,7 +1,8 @@
-# Half of a standing wave 2 m long, in 1 m of water, for ten periods. It starts level, with the velocity of linear theory.
+# Half of a standing wave 2 m long, in 1 m of water, for ten periods or more. It starts level, with the velocity of linear theory.
 version: 1
 parameters:
   dp: 0.04
+  periods: 10
   amplitude: 0.05
   k: pi
   omega: sqrt(9.81 * k * tanh(k))
@@ -9,7 +10,7 @@ parameters:
 dimensions: 2
 spacing: dp
 gravity: [0, -9.81]
-end_time: 10.25 * 2 * pi / omega
+end_time: (periods + 0.25) * 2 * pi / omega
 
 groups:
   water:
@@ -25,7 +26,5 @@ groups:
       - tank: {min: [0, 0], max: [1, 1.2]}
 
 stages:
-  - wcsph: {sound_speed: 20 * sqrt(9.81)}
-  - artificial_viscosity: {alpha: 0.01}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - totals: {name: water, every: 0.01}

@@ -6,6 +6,7 @@ dimensions: 2
 spacing: dp
 gravity: [0, -9.81]
 end_time: 10
+plugins: [fastest.yaml]
 
 groups:
   water:
@@ -25,9 +26,7 @@ groups:
       - cylinder: {from: [length, 0], to: [length - chamfer / 2, chamfer / 2], radius: chamfer / sqrt(2)}
 
 stages:
-  - wcsph: {sound_speed: 20 * sqrt(9.81 * depth)}
-  - artificial_viscosity: {alpha: 0.01}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - probe:
       name: pressure
       at: [[0.2, 0.1], [0.2, 0], [length - 0.1, 0.1]]
@@ -37,3 +36,4 @@ stages:
   - gauge: {name: level, at: [0.2, 0], every: 0.02}
   - force: {name: end_wall, of: end_wall, every: 0.02}
   - force: {name: tank, of: tank, every: 0.02}
+  - fastest: {every: 0.02}

@@ -6,6 +6,7 @@ dimensions: 3
 spacing: dp
 gravity: [0, 0, -9.81]
 end_time: 10
+plugins: [fastest.yaml]
 
 groups:
   water:
@@ -23,9 +24,7 @@ groups:
       - tank: {min: [0, 0, 0], max: [length, width, 0.6], open: [-x, +z]}
 
 stages:
-  - wcsph: {sound_speed: 20 * sqrt(9.81 * depth)}
-  - artificial_viscosity: {alpha: 0.01}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - probe:
       name: pressure
       at: [[0.2, 0.15, 0.1], [0.2, 0.15, 0], [length, 0.15, 0.1]]
@@ -35,3 +34,4 @@ stages:
   - gauge: {name: level, at: [0.2, 0.15, 0], every: 0.02}
   - force: {name: end_wall, of: end_wall, every: 0.02}
   - force: {name: tank, of: tank, every: 0.02}
+  - fastest: {every: 0.02}

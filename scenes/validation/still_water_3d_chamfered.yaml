@@ -6,6 +6,7 @@ dimensions: 3
 spacing: dp
 gravity: [0, 0, -9.81]
 end_time: 10
+plugins: [fastest.yaml]
 
 groups:
   water:
@@ -24,9 +25,7 @@ groups:
       - mesh: {file: wedge.obj, translate: [length, 0, 0]}
 
 stages:
-  - wcsph: {sound_speed: 20 * sqrt(9.81 * depth)}
-  - artificial_viscosity: {alpha: 0.01}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - probe:
       name: pressure
       at: [[0.2, 0.15, 0.1], [0.2, 0.15, 0], [length - 0.1, 0.15, 0.1]]
@@ -36,3 +35,4 @@ stages:
   - gauge: {name: level, at: [0.2, 0.15, 0], every: 0.02}
   - force: {name: end_wall, of: end_wall, every: 0.02}
   - force: {name: tank, of: tank, every: 0.02}
+  - fastest: {every: 0.02}

@@ -17,10 +17,8 @@ groups:
       pressure: -(cos(2 * k * x) + cos(2 * k * y)) / 4
 
 stages:
-  - wcsph: {sound_speed: 10}
+  - flow
   - viscosity: {kinematic: 1 / reynolds}
-  - shifting: {}
-  - density_diffusion: {}
   # The line passes through two of the places where the speed peaks.
   - probe: {name: line, at: [0, 0.25], to: [1, 0.25], count: 41, fields: velocity, every: 0.05}
   - totals: {name: totals, every: 0.05}

@@ -22,9 +22,7 @@ groups:
       - box: {min: [-4 * dp, 0], max: [0, depth + 0.2]}
 
 stages:
-  - wcsph: {sound_speed: 10 * sqrt(9.81 * depth), smoothing_ratio: 2}
-  - artificial_viscosity: {alpha: 0.01, from: water}
-  - density_diffusion: {delta: 0.1}
+  - flow
   - wave_maker: {paddle: paddle, type: piston, height: height, period: period}
   - absorber: {at: [10 - wavelength, 0], length: wavelength}
   - gauge: {name: gauges, at: [1.5 * wavelength, 0], to: [2.5 * wavelength, 0], count: 9, every: period / 50}

@@ -36,6 +36,9 @@ class Figure:
     limit: float | None = None
     # Its size must be less than at the last, coarser spacing.
     falls: bool = False
+    # Its order of convergence, from the coarsest spacing to the finest, is reported, and
+    # may not be less.
+    order: float | None = None
 
 
 def percent_error(

@@ -1,5 +1,6 @@
 """Sampled curves, and the measures that cases take of them."""
 
+import cmath
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
@@ -46,6 +47,16 @@ class Curve:
 
     def mean(self) -> float:
         return self.integral() / (self.x[-1] - self.x[0])
+
+    def phasor(self, frequency: float) -> complex:
+        """The complex amplitude at an angular frequency, of a record of whole periods."""
+        level = self.mean()
+        turned = [
+            (y - level) * cmath.exp(1j * frequency * t) for t, y in zip(self.x, self.y)
+        ]
+        real = Curve(self.x, [value.real for value in turned])
+        imaginary = Curve(self.x, [value.imag for value in turned])
+        return 2 * complex(real.mean(), imaginary.mean())
 
     def rises_through(self, level: float) -> list[float]:
         """Each x at which it passes `level` upwards."""

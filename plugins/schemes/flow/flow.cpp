@@ -22,7 +22,6 @@
 #include "embedded/plugins/schemes/flow/sound_damping.yaml.hpp"
 #include "embedded/plugins/schemes/flow/spreading.yaml.hpp"
 #include "embedded/plugins/schemes/flow/strain.yaml.hpp"
-#include "embedded/plugins/schemes/flow/wall_compression.yaml.hpp"
 #include "embedded/plugins/schemes/flow/wall_contact.yaml.hpp"
 #include "embedded/plugins/schemes/flow/wall_distance.yaml.hpp"
 #include "embedded/plugins/schemes/flow/wall_pressure.yaml.hpp"
@@ -43,6 +42,13 @@ class Flow : public LiquidScheme {
       throw InputError(options.where("sound_speed"),
                        "'sound_speed' stands in place of 'speed'; leave one out");
     fill_true_shapes(context);
+    // With no solid, the parts that name these fields are checked against the fluids.
+    const Groups solids = context.select({{"wall"}, {"body"}});
+    const FieldRole role = solids.empty() ? FieldRole::scratch : FieldRole::state;
+    for (Group* group : solids.empty() ? moved() : solids) {
+      group->declare({.name = wall_normal_name, .type = FieldType::vector, .role = role, .where = where_});
+      group->declare({.name = wall_depth_name, .unit = "m", .role = role, .where = where_});
+    }
     // Other stages look at the sound speed before the groups are filled.
     if (is_estimated_) set_speed(1);
     std::erase(adjustable_parameters, "speed");
@@ -146,8 +152,7 @@ void add_flow(Registry& registry) {
       flow_yaml,
       {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
        pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, sound_damping_yaml, spreading_yaml,
-       strain_yaml, wall_compression_yaml, wall_contact_yaml, wall_distance_yaml, wall_pressure_yaml,
-       gravity_yaml, wendland_yaml},
+       strain_yaml, wall_contact_yaml, wall_distance_yaml, wall_pressure_yaml, gravity_yaml, wendland_yaml},
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         return std::make_unique<Flow>(context, options, recipe);

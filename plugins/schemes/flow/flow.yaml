@@ -35,7 +35,6 @@ functions:
   parting_pressure(cover): "is_full > 0 ? -0.1 * i.rest_density * sound_speed^2 : -background_pressure * smoothstep(0.7, 0.85, cover)"
 
 parts:
-  - {file: wall_compression.yaml, also: motion, groups: [wall, body], from: moved}
   - {file: continuity.yaml, also: motion, from: [moved, wall, body]}
   - {file: pressure_diffusion.yaml, also: motion}
   - {file: neighborhood.yaml, also: motion, from: [moved, wall, body]}
@@ -85,7 +84,7 @@ step:
   - each: i.density += dt * (i.density_rate - i.compression_rate)
 
 time_step: >-
-  min(h / (sound_speed * max(abs(max(i.density / i.rest_density, 1)))^3 + max(length(i.velocity))),
+  min(h / (sound_speed * max(max(abs(i.density / i.rest_density)), 1)^3 + max(length(i.velocity))),
   0.25 * sqrt(h / max(length(i.acceleration))))
 
 energy: dot(i.velocity, i.velocity) / 2 + energy_of(i.density)

@@ -3,8 +3,6 @@ doc: >-
   A drop or a film has no pressure to hold it off a wall. It is stopped near the face, along the normal alone and with no
   rebound. Each wall particle stands for a cylinder that reaches from it up to the face.
 fields:
-  wall_normal: {type: vector}
-  wall_depth: {type: real, unit: m}
   contact_gap: {type: real, unit: m, scratch: true}
   contact_normal: {type: vector, scratch: true}
   contact_velocity: {type: vector, scratch: true}

@@ -1,8 +1,6 @@
 name: wall_distance
 doc: For no_slip.yaml, a particle's distance from the nearest face, and the gradient of the velocity of the solid there.
 fields:
-  wall_normal: {type: vector}
-  wall_depth: {type: real, unit: m}
   wall_gap: {type: real, unit: m, scratch: true}
 pair: |
   let along = dot(r, j.wall_normal)

@@ -17,7 +17,7 @@ groups:
       velocity: [0.01 * sin(2 * pi * y), 0]
 
 stages:
-  - wcsph: {sound_speed: 1}
+  - flow
   - my_plugin: {viscosity: viscosity}
   - totals: {name: totals, of: water, every: 0.1}
   - vtk: {every: 0.5}

@@ -48,7 +48,6 @@ CASES = [
         compare,
         parameters={"density": density},
         data=(COMPUTED, MEASURED),
-        limits_from=0.0025,
     )
     for name, density in (("light", 500), ("heavy", 1000))
 ]

@@ -31,7 +31,7 @@ def compare(run: Run) -> list[Figure | Panel]:
             late -= measured.rises_through(ARRIVED)[0]
             results.append(Figure("Arrival at P1", late, "s", limit=0.04))
         impulses = pressure.integral(), measured.integral()
-        limit = 20 if k <= 3 else None
+        limit = 15 if k <= 3 else 25 if k <= 7 else None
         results.append(percent_error(f"Impulse at {name}", *impulses, limit))
         if k in (1, 2, 3, 5, 7):
             lines = {"Measured": measured}

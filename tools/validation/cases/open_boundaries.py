@@ -26,6 +26,11 @@ def smoothed(curve: Curve, width: float) -> Curve:
     return Curve([curve.x[k] for k in inner], means)
 
 
+def fine(run: Run, limit: float) -> float | None:
+    """A limit that holds with 20 particles across the cylinder, or more."""
+    return limit if run.spacing <= DIAMETER / 20 else None
+
+
 def last_part(curve: Curve) -> Curve:
     return curve.between(0.6 * curve.x[-1], curve.x[-1])
 
@@ -46,7 +51,7 @@ def compare_steady(run: Run) -> list[Figure | Panel]:
     )
     return [
         percent_error("Drag", last_part(drag).mean(), exact, limit=8),
-        percent_error("Pressure drop", front - back, 0.1174),
+        percent_error("Pressure drop", front - back, 0.1174, fine(run, 3)),
         drag_panel(smoothed(drag, 0.15), "Schäfer and Turek", exact),
     ]
 
@@ -77,7 +82,7 @@ def compare_shedding(run: Run) -> list[Figure | Panel]:
     return [
         percent_error("Greatest drag", greatest_drag, exact, limit=8),
         percent_error("Strouhal number", frequency * DIAMETER, 0.3, limit=5),
-        percent_error("Greatest lift", greatest_lift, 1.0),
+        percent_error("Greatest lift", greatest_lift, 1.0, fine(run, 8)),
         drag_panel(drag, "Schäfer and Turek, greatest", exact),
         Panel("Lift", "t (s)", "Cl", lift, y_range=(-1.5, 1.5)),
     ]

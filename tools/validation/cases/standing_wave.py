@@ -23,15 +23,19 @@ def compare(run: Run) -> list[Figure | Panel]:
     # The first moment of the elevation a cos(k x), over the area.
     reach = 1000 * 2 * run.report()["parameters"]["amplitude"] / WAVE_NUMBER**2 / DEPTH
     theory = Curve.of(lambda t: reach * math.sin(FREQUENCY * t), sway.x)
+    loss = 100 * -math.expm1(-decrement)
+    limit = 0.5 if run.spacing <= 1 / 64 else 1 if run.spacing <= 1 / 32 else None
+    growth = max(size - min(sizes[:k]) for k, size in enumerate(sizes) if k > 0)
     return [
         percent_error("Period", period, 2 * math.pi / FREQUENCY, limit=2),
-        Figure("Height lost a period", 100 * -math.expm1(-decrement), "%", falls=True),
+        Figure("Height lost a period", loss, "%", limit, falls=True, order=0),
+        Figure("Greatest growth", 100 * max(math.expm1(growth), 0), "%", limit=1),
         Panel("Centre of the water", "t (s)", "mm", sway, {"Linear theory": theory}),
     ]
 
 
+SCENE = "validation/standing_wave.yaml"
 CASES = [
-    Case(
-        "standing_wave", "validation/standing_wave.yaml", (0.05, 0.03125, 0.02), compare
-    )
+    Case("standing_wave", SCENE, (1 / 16, 1 / 32, 1 / 64), compare),
+    Case("standing_wave_long", SCENE, (1 / 32,), compare, {"periods": 50}),
 ]

@@ -87,7 +87,7 @@ def compare_vortex(run: Run) -> list[Figure | Panel]:
 
     return [
         Figure("Peak speed", worst(peaks), "%", limit=5),
-        Figure("Root of the energy", worst(from_energy), "%", limit=5),
+        Figure("Root of the energy", worst(from_energy), "%", limit=5, order=1.5),
         Panel("Peak speed", "t (s)", "m/s", Curve(theory.x, peaks), {"Theory": theory}),
     ]
 
@@ -142,7 +142,7 @@ CASES = [
         "power_law", steady, force=0.75, kinematic=0.15, flow_index=0.5, duration=20
     ),
     channel("bingham", steady, force=2, yield_stress=400),
-    Case("taylor_green", "validation/taylor_green.yaml", (0.02, 0.01), compare_vortex),
+    Case("taylor_green", "validation/taylor_green.yaml", (0.04, 0.02, 0.01), compare_vortex),
     cavity(100, limit=0.02, limits_from=0.02),
-    cavity(1000, limit=0.04, limits_from=0.01),
+    cavity(1000, limit=0.03, limits_from=0.02),
 ]

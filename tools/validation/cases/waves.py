@@ -5,22 +5,10 @@ import math
 from statistics import fmean
 
 from model import Case, Figure, Panel, Run, percent_error
-from series import Curve
 
 # They are an eighth of a wavelength apart, and the middle one is two from the paddle.
 GAUGES = 9
 PERIODS = 4
-
-
-def phasor(record: Curve, frequency: float) -> complex:
-    """The complex amplitude at that frequency, of a record of whole periods."""
-    level = record.mean()
-    turned = [
-        (y - level) * cmath.exp(1j * frequency * t) for t, y in zip(record.x, record.y)
-    ]
-    real = Curve(record.x, [value.real for value in turned])
-    imaginary = Curve(record.x, [value.imag for value in turned])
-    return 2 * complex(real.mean(), imaginary.mean())
 
 
 def compare(run: Run) -> list[Figure | Panel]:
@@ -35,7 +23,7 @@ def compare(run: Run) -> list[Figure | Panel]:
     waves = [middle.between(first, last).y for first, last in zip(ends, ends[1:])]
     # Mansard and Funke's least squares. Over one whole wavelength, the two waves are
     # orthogonal, and the fit is a projection.
-    phasors = [phasor(record, 2 * math.pi / period) for record in records[:-1]]
+    phasors = [record.phasor(2 * math.pi / period) for record in records[:-1]]
     incident, reflected = (
         abs(sum(a * cmath.exp(way * k * math.pi / 4) for k, a in enumerate(phasors)))
         / len(phasors)

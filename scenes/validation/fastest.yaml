@@ -1,0 +1,3 @@
+name: fastest
+doc: Writes the greatest speed of any particle.
+globals: {speed: max(length(i.velocity))}
