@@ -16,7 +16,9 @@ from pathlib import Path
 from cases import all_cases
 from model import Case, Run
 from running import run_all
-from verdict import markdown_table, misses, outcome_of
+from summary import summary_table
+from under_wcsph import write_scenes
+from verdict import UNREADABLE, markdown_table, misses, outcome_of
 
 ROOT = Path(__file__).resolve().parents[2]
 MANUAL = ROOT / "docs/validation.md"
@@ -33,6 +35,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--launcher", type=shlex.split, default=[], help='such as "mpirun -n 4"')
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="as for run")
     add("--command", type=Path, metavar="FILE", default=ROOT / "build/bin/sphagnum")
+    add("--summary", action="store_true", help="set the results under wcsph beside them")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--spacing", type=float, action="append", metavar="DP", help="repeatable")
     add("--coarsest", type=int, metavar="N", help="only the N coarsest spacings")
@@ -56,13 +59,13 @@ def chosen_cases(parser: argparse.ArgumentParser, names: Sequence[str]) -> list[
     return list(chosen.values())
 
 
-def renew_manual(case: Case, table: str, picture: Path | None) -> None:
-    """Replaces what stands between `<!-- CASE -->` and `<!-- end -->`."""
+def renew_manual(name: str, table: str, picture: Path | None = None) -> None:
+    """Replaces what stands between `<!-- NAME -->` and `<!-- end -->`."""
     if picture:
         (MANUAL.parent / "validation").mkdir(exist_ok=True)
         shutil.copyfile(picture, MANUAL.parent / "validation" / picture.name)
-        table += f"\n![Plots of {case.name}](validation/{picture.name})\n"
-    mark = f"<!-- {case.name} -->\n"
+        table += f"\n![Plots of {name}](validation/{picture.name})\n"
+    mark = f"<!-- {name} -->\n"
     text, count = re.subn(
         re.escape(mark) + ".*?(?=<!-- end -->)",
         lambda _: mark + table,
@@ -81,7 +84,7 @@ def judge(case: Case, runs: Sequence[Run], out: Path, renews_manual: bool) -> st
     for run in runs:
         try:
             outcomes.append(outcome_of(case, run))
-        except (OSError, ValueError, LookupError, ArithmeticError) as error:
+        except UNREADABLE as error:
             failures.append(f"at {run.spacing:g}, {type(error).__name__}: {error}")
     if outcomes:
         table = markdown_table(case, outcomes)
@@ -93,7 +96,7 @@ def judge(case: Case, runs: Sequence[Run], out: Path, renews_manual: bool) -> st
             picture = out / f"{case.name}.png"
             plot(outcomes, picture)
         if renews_manual and not failures:
-            renew_manual(case, table, picture)
+            renew_manual(case.name, table, picture)
     failures += [f"{name} at {spacing:g}" for name, spacing in misses(case, outcomes)]
     if failures:
         return "FAILED: " + "; ".join(failures)
@@ -137,18 +140,37 @@ def main() -> int:
         ]:
             planned.append((case, Run(dp, options.out / case.name / f"{dp:g}", data)))
 
+    pairs = [
+        (case, run, Run(run.spacing, options.out / "wcsph" / case.name, data))
+        for case, run in planned
+        if options.summary and run.spacing == case.summary_spacing()
+    ]
+
     if not options.compare_only:
         command = [*options.launcher, options.command.resolve()]
         command += ["run", "--quiet", "--overwrite"]
         command += [f"--device={options.device}"] if options.device else []
         command += [f"--set={setting}" for setting in options.set]
         all_ran = run_all(command, ROOT / "scenes", planned, options.jobs)
+        if pairs:
+            scenes = write_scenes(ROOT / "scenes", options.out / "wcsph/scenes")
+            others = [(case, other) for case, _, other in pairs]
+            run_all(command, scenes, others, options.jobs)
         if options.run_only:
             return 0 if all_ran else 1
 
     for case in cases:
         if runs := [run for owner, run in planned if owner is case]:
             verdicts[case.name] = judge(case, runs, options.out, options.docs)
+    if pairs:
+        try:
+            table = summary_table(pairs)
+        except UNREADABLE as error:
+            verdicts["summary"] = f"FAILED: {error}"
+        else:
+            print(f"\n{table}", end="")
+            if options.docs and len(pairs) == len(all_cases()):
+                renew_manual("summary", table)
     print("", *(f"{name}: {verdict}" for name, verdict in verdicts.items()), sep="\n")
     return int(any(verdict.startswith("FAILED") for verdict in verdicts.values()))
 

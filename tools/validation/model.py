@@ -40,6 +40,9 @@ class Figure:
     # may not be less.
     order: float | None = None
 
+    def is_within_limit(self) -> bool:
+        return self.limit is None or abs(self.value) <= self.limit
+
 
 def percent_error(
     name: str, value: float, exact: float, limit: float | None = None
@@ -102,3 +105,11 @@ class Case:
     limits_from: float = float("inf")
     # The parameters that give the scene a spacing.
     spaced: Callable[[float], Mapping[str, float]] = lambda spacing: {"dp": spacing}
+    # The rows of the summary: a label, and a pattern for the figures whose worst it shows.
+    summary: Mapping[str, str] = field(default_factory=dict)
+    # The spacing of those rows. Default: the coarsest at which the limits hold.
+    summary_at: float | None = None
+
+    def summary_spacing(self) -> float:
+        judged = (spacing for spacing in self.spacings if spacing <= self.limits_from)
+        return self.summary_at or max(judged)

@@ -1,10 +1,14 @@
 """Holds a case's figures against their limits, and sets them out as a table."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from model import Case, Figure, Panel, Run
+
+# What the tables of a run that went wrong can raise.
+UNREADABLE = (OSError, ValueError, LookupError, ArithmeticError)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,20 @@ def outcome_of(case: Case, run: Run) -> Outcome:
     )
 
 
+def orders(outcomes: Sequence[Outcome]) -> dict[str, tuple[float, float]]:
+    """The measured and the least order of the figures that have one, by their rows."""
+    first, last = outcomes[0], outcomes[-1]
+    refinement = math.log(first.run.spacing / last.run.spacing)
+    return {
+        f"{name}, order": (
+            math.log(abs(figure.value / last.figures[name].value)) / refinement,
+            figure.order,
+        )
+        for name, figure in first.figures.items()
+        if figure.order is not None and refinement > 0
+    }
+
+
 def misses(case: Case, outcomes: Sequence[Outcome]) -> list[tuple[str, float]]:
     """The name and the spacing of each figure that fails. One that is NaN does."""
     found = []
@@ -35,13 +53,14 @@ def misses(case: Case, outcomes: Sequence[Outcome]) -> list[tuple[str, float]]:
         spacing = outcome.run.spacing
         for name, figure in outcome.figures.items():
             size = abs(figure.value)
-            holds = True
-            if figure.limit is not None and spacing <= case.limits_from:
-                holds = size <= figure.limit
+            holds = figure.is_within_limit() or spacing > case.limits_from
             if figure.falls and k > 0:
                 holds = holds and size < abs(outcomes[k - 1].figures[name].value)
             if not holds:
                 found.append((name, spacing))
+    for name, (order, least) in (orders(outcomes) if outcomes else {}).items():
+        if not order >= least:
+            found.append((name, outcomes[-1].run.spacing))
     return found
 
 
@@ -60,6 +79,13 @@ def device_text(report: Mapping[str, Any]) -> str:
     return f"{report['device']}{split}"
 
 
+def aligned(rows: list[list[str]]) -> str:
+    """As a table in Markdown. The first row is the head."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
+    return "".join(f"| {' | '.join(map(str.ljust, row, widths))} |\n" for row in rows)
+
+
 def markdown_table(case: Case, outcomes: Sequence[Outcome]) -> str:
     missed = misses(case, outcomes)
     reports = [outcome.run.report() for outcome in outcomes]
@@ -76,8 +102,9 @@ def markdown_table(case: Case, outcomes: Sequence[Outcome]) -> str:
                 f"**{value}, missed**" if (name, one.run.spacing) in missed else value
             )
         rows.append([*cells, limit_text(name, case, outcomes)])
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    rows.insert(1, ["-" * width for width in widths])
-    table = "".join(f"| {' | '.join(map(str.ljust, row, widths))} |\n" for row in rows)
+    for name, (order, least) in orders(outcomes).items():
+        value = f"{order:.2f}" if order >= least else f"**{order:.2f}, missed**"
+        limit = f"{least:g} or more" if least else ""
+        rows.append([name, *[""] * (len(outcomes) - 1), value, limit])
     devices = " and ".join(dict.fromkeys(map(device_text, reports)))
-    return f"{table}\nRun on {devices}.\n"
+    return f"{aligned(rows)}\nRun on {devices}.\n"

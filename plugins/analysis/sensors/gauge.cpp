@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
+#include <sphagnum/internal/true_shape.hpp>
+#include <sphagnum/support/vectors.hpp>
 
 #include "built_in_plugins.hpp"
 #include "sensor.hpp"
@@ -23,8 +26,32 @@ double solidity(std::span<const Shares> nodes, std::size_t node) {
   return nodes[node].solid - std::min((1 + beside) / 2, Shares::buried);
 }
 
+/// On a beach the water ends in a thin wedge, which fills much less than half of the open space. A place there
+/// is wet if the fluid around it fills the open space below it.
+double wet_by_level(const Shares& node) {
+  constexpr double least_open_share = 0.01;
+  return std::clamp(2 * node.fluid / std::max(0.5 - node.solid_below, least_open_share) - 1.5, 0.0, 1.0);
+}
+
+std::vector<double> wetness(std::span<const Shares> nodes, bool is_slanted) {
+  std::vector<double> wet(nodes.size());
+  std::ranges::transform(nodes, wet.begin(), &Shares::wet);
+  // Only what joins deep water counts, so drops on the beach do not.
+  const auto spread = [&](auto order) {
+    bool is_joined = false;
+    for (const std::size_t k : order) {
+      if (is_joined && nodes[k].solid > 0) wet[k] = wet_by_level(nodes[k]);
+      is_joined = nodes[k].wet() == 1 || (is_joined && wet[k] > 0);
+    }
+  };
+  if (!is_slanted) return wet;
+  spread(std::views::iota(std::size_t{0}, nodes.size()));
+  spread(std::views::iota(std::size_t{0}, nodes.size()) | std::views::reverse);
+  return wet;
+}
+
 /// In intervals between nodes. A solid counts if there is water on both of its sides.
-double wetted_intervals(std::span<const Shares> nodes) {
+double wetted_intervals(std::span<const Shares> nodes, std::span<const double> wet) {
   double wetted = 0;
   double in_solid = 0;
   double wet_before_solid = 1;
@@ -32,15 +59,15 @@ double wetted_intervals(std::span<const Shares> nodes) {
     const double low = solidity(nodes, k - 1);
     const double high = solidity(nodes, k);
     if (low < 0 && high < 0) {
-      wetted += (nodes[k - 1].wet() + nodes[k].wet()) / 2;
+      wetted += (wet[k - 1] + wet[k]) / 2;
     } else if (low < 0) {
-      wet_before_solid = nodes[k - 1].wet();
+      wet_before_solid = wet[k - 1];
       in_solid = high / (high - low);
       wetted += (1 - in_solid) * wet_before_solid;
     } else if (high < 0) {
       const double share = low / (low - high);
       wetted +=
-          (1 - share) * nodes[k].wet() + (in_solid + share) * std::min(wet_before_solid, nodes[k].wet());
+          (1 - share) * wet[k] + (in_solid + share) * std::min(wet_before_solid, wet[k]);
     } else {
       in_solid += 1;
     }
@@ -80,15 +107,18 @@ class Gauge : public Sensor {
   struct Passing {
     double along;
     double squared_gap;
+    /// Above the ray's start.
+    double height;
     Shares volume;
   };
 
   void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
+    const Vector up = context_.world.up();
     std::vector<Passing> particles;
     for (const bool is_solid : {false, true}) {
       for (const Nearby& nearby : is_solid ? solids_ : measured_) {
         for (const auto& [offset, volume, values] : nearby.of_site(site)) {
-          Passing& particle = particles.emplace_back(0, 0, is_solid ? Shares{0, volume} : Shares{volume, 0});
+          Passing& particle = particles.emplace_back(0, 0, dot(offset, up), is_solid ? Shares{0, volume} : Shares{volume, 0});
           for (std::size_t axis = 0; axis < 3; ++axis) particle.along += offset[axis] * sites.direction[axis];
           for (std::size_t axis = 0; axis < 3; ++axis)
             particle.squared_gap += std::pow(offset[axis] - particle.along * sites.direction[axis], 2);
@@ -98,11 +128,14 @@ class Gauge : public Sensor {
     std::ranges::stable_sort(particles, {}, &Passing::along);
     const double last = std::ceil(sites.length / radius_ * nodes_in_radius);
     const double interval = std::isfinite(last) ? sites.length / last : radius_ / nodes_in_radius;
-    row.push_back(interval * wetted_intervals(sample(particles, interval, last)));
+    const double rise = dot(sites.direction, up);
+    const std::vector<Shares> nodes = sample(particles, interval, last, rise);
+    const bool is_slanted = fills_true_shapes(context_) && length(context_.world.gravity) > 0 && std::abs(rise) > 0.01 && std::abs(rise) < 0.99;
+    row.push_back(interval * wetted_intervals(nodes, wetness(nodes, is_slanted)));
   }
 
   /// The nodes up to the `last`. Of an empty stretch only the ends are kept, so a far drop costs nothing.
-  std::vector<Shares> sample(std::span<const Passing> particles, double interval, double last) const {
+  std::vector<Shares> sample(std::span<const Passing> particles, double interval, double last, double rise) const {
     std::vector<Shares> nodes;
     // So that an endless ray's nodes can be counted.
     last = std::min(last, 0x1p50);
@@ -117,6 +150,8 @@ class Gauge : public Sensor {
         const double weight = kernel(ahead * ahead + particle.squared_gap);
         shares.fluid += weight * particle.volume.fluid;
         shares.solid += weight * particle.volume.solid;
+        const double below = (rise * along - particle.height) / *context_.world.spacing;
+        shares.solid_below += weight * particle.volume.solid * std::clamp(below + 0.5, 0.0, 1.0);
       }
       const double next_empty = std::min((particles[0].along - radius_) / interval, last);
       node = std::max(node, static_cast<std::int64_t>(next_empty) - 1);

@@ -12,6 +12,8 @@ namespace sphagnum {
 struct Shares {
   double fluid = 0;
   double solid = 0;
+  /// The part of `solid` that lies lower than the place.
+  double solid_below = 0;
 
   /// Beyond this share a place is in a solid, however the faces lie. A tank's inner corner has 7/8.
   static constexpr double buried = 0.9;

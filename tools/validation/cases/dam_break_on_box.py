@@ -48,5 +48,6 @@ CASES = [
         compare,
         data=(HEIGHTS, PRESSURES),
         limits_from=FINEST,
+ summary={"Heights": "H?, rms", "Impulses at P1 to P3": "Impulse at P[123]", "Impulses at P4 to P7": "Impulse at P[4-7]"},
     )
 ]

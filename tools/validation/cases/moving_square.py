@@ -34,5 +34,6 @@ CASES = [
         (0.04, 0.02),
         compare,
         data=(DRAG,),
+ summary={"Drag": "Drag*"},
     )
 ]

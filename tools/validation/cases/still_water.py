@@ -27,7 +27,7 @@ def compare_rest(run: Run) -> list[Figure | Panel]:
         percent_error(name, settled(run.curve("pressure", column)), exact, limit=0.2)
         for name, column, exact in (
             ("Pressure at a depth of 0.4 m", "pressure_water", deep),
-            ("The same on the end", "pressure_end", deep),
+            ("Pressure on the end", "pressure_end", deep),
             ("Pressure on the floor", "pressure_floor", WEIGHT_OF_WATER * depth),
         )
     ]
@@ -82,9 +82,10 @@ def compare_box(run: Run) -> list[Figure | Panel]:
     ]
 
 
+AT_REST = {"Pressure": "Pressure*", "Speed after 10 s": "*speed at the end"}
 CASES = [
     *(
-        Case(name, f"validation/{name}.yaml", spacings, compare_tank)
+        Case(name, f"validation/{name}.yaml", spacings, compare_tank, summary=AT_REST, summary_at=0.02)
         for name, spacings in (
             ("still_water_2d", (0.02, 0.01)),
             ("still_water_2d_chamfered", (0.02, 0.01)),
@@ -93,11 +94,11 @@ CASES = [
         )
     ),
     *(
-        Case(name, f"validation/{name}.yaml", spacings, compare_beach)
+        Case(name, f"validation/{name}.yaml", spacings, compare_beach, summary=AT_REST, summary_at=0.02)
         for name, spacings in (
             ("still_water_2d_sloped", (0.02, 0.01)),
             ("still_water_3d_sloped", (0.025, 0.02)),
         )
     ),
-    Case("floating_box", "floating_box.yaml", (0.01, 0.005), compare_box),
+    Case("floating_box", "floating_box.yaml", (0.01, 0.005), compare_box, summary={"Centre": "Centre"}),
 ]
