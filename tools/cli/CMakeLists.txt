@@ -7,7 +7,7 @@ set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum
                                                   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 sphagnum_sources(sphagnum_command . commands)
 sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.yaml
-               ${PROJECT_SOURCE_DIR}/scenes/dam_break_2d.yaml)
+               ${PROJECT_SOURCE_DIR}/scenes/bench/dam_break_2d.yaml)
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
 sphagnum_embed(sphagnum_command ${templates})
 target_include_directories(sphagnum_command PRIVATE .)

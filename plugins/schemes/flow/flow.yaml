@@ -45,7 +45,7 @@ parts:
   - {file: wall_pressure.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: ../gravity.yaml, name: momentum, from: [moved, wall, body]}
   - {file: pressure_force.yaml, name: momentum, from: [moved, wall, body]}
-  - {file: pressure_slope.yaml, from: [moved, wall, body]}
+  - {file: pressure_slope.yaml}
   - {file: noise_damping.yaml}
   - {file: spreading.yaml}
   - {file: wall_contact.yaml, from: [wall, body]}

@@ -4,8 +4,12 @@ fields:
   cover: {type: real, scratch: true, doc: '1 deep in the fluid and at walls, and 0.65 in the outer layer of a flat surface.'}
   fluid_cover: {type: real, scratch: true, doc: The same without solids.}
   crowding: {type: vector, unit: 1/m, scratch: true, doc: The slope of the concentration.}
+  repulsion: {type: vector, scratch: true}
+parameters:
+  reach: {default: 2.5}
 pair: |
   let slope = j.mass / j.rest_density * kernel_slope(distance)
   i.cover -= slope * r2 / dimensions
   i.fluid_cover -= j.is_fluid * slope * r2 / dimensions
   i.crowding += slope * r
+  i.repulsion += j.mass / j.rest_density / spacing^dimensions * max(1 - distance / (reach * spacing), 0)^3 * r / max(distance, 1e-3 * spacing)

@@ -1,14 +1,13 @@
 name: pressure_slope
-doc: >-
-  The slope of the pressure as the force sees it. The symmetric form also pushes particles apart in proportion to the
-  pressure itself. That is taken back where it would make them clump (Sun et al. 2018), and in a full vessel.
+doc: The slope of the pressure, exact for a linear one at walls and surfaces too.
 fields:
-  unevenness: {type: vector, unit: 1/m, scratch: true}
+  slope_moments: {type: matrix, scratch: true}
 pair: |
   let volume = j.mass / j.rest_density
-  i.pressure_slope += volume * ((i.pressure - background_pressure) + (j.pressure - background_pressure)) * grad_w
+  i.pressure_slope += volume * (j.pressure - i.pressure) * grad_w
+  i.slope_moments -= volume * kernel_slope(distance) * outer(r, r)
 after: |
   let gauge = i.pressure - background_pressure
   let spurious = 2 * (is_full > 0 ? gauge : depth_share(i.cover) * min(gauge, 0)) * i.crowding
-  i.pressure_slope = i.pressure_slope - spurious
+  i.pressure_slope = inverse(i.slope_moments + 1e-4 * identity) * i.pressure_slope
   i.acceleration += spurious / i.rest_density

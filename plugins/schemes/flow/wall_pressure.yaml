@@ -9,7 +9,7 @@ pair: |
   let weight = j.mass / j.rest_density * w
   let pull = gravity + j.body_acceleration - i.acceleration
   # A drop has no hydrostatic slope, and would be braked by one.
-  let rise = smoothstep(0.2, 0.6, j.fluid_cover) * j.rest_density * dot(pull, r)
+  let rise = smoothstep(0.1, 0.35, j.fluid_cover) * j.rest_density * dot(pull, r)
   i.wall_weight += weight
   i.wall_load += weight * (j.pressure - background_pressure + rise)
   i.wall_cover += weight * j.cover

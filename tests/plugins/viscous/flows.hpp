@@ -1,17 +1,25 @@
 #pragma once
 #include <functional>
+#include <optional>
 
 #include "support/numbers.hpp"
 #include "support/scenes.hpp"
 
-/// A scene of scenes/validation, with other values for its parameters and with `old_text` replaced.
+/// The text of a scene of scenes/validation. With `options`, wcsph and its stages stand in place of flow.
+inline std::string validation_text(const std::string& name, const std::optional<std::string>& options) {
+  std::string text = sphagnum::read_file(project_file("scenes/validation/" + name + ".yaml"));
+  if (!options) return text;
+  const std::size_t first = text.find("- flow");
+  return text.replace(first, text.find('\n', first) - first,
+                      "- wcsph: {sound_speed: 10" + *options + "}\n  - shifting\n  - density_diffusion");
+}
+
+inline const std::optional<std::string> under_flow;
+
 inline sphagnum::Simulation validation_scene(const std::string& name,
                                              std::map<std::string, std::string> parameters,
-                                             const std::string& old_text = "",
-                                             const std::string& new_text = "") {
-  std::string text = sphagnum::read_file(project_file("scenes/validation/" + name + ".yaml"));
-  text.replace(text.find(old_text), old_text.size(), new_text);
-  return load_scene(text, {}, sphagnum::CodeForm::automatic, {.parameters = std::move(parameters)});
+const std::optional<std::string>& wcsph_options) {
+  return load_scene(validation_text(name, wcsph_options), {}, sphagnum::CodeForm::automatic, {.parameters = std::move(parameters)});
 }
 
 /// One component of a field of vectors, by id.

@@ -38,10 +38,10 @@ double median_height(const Group& group) {
 }  // namespace
 
 TEST_CASE("The Taylor-Green vortex decays at the exact rate, and its pressure does not drift") {
-  const std::string options = GENERATE("", ", integrator: symplectic, kernel: cubic, smoothing_ratio: 1.3");
-  CAPTURE(options);
+  const auto options = GENERATE(under_flow, "", ", integrator: symplectic, kernel: cubic, smoothing_ratio: 1.3");
+  CAPTURE(options.value_or("flow"));
   Simulation simulation =
-      validation_scene("taylor_green", {{"dp", "1 / 32"}}, "sound_speed: 10", "sound_speed: 10" + options);
+      validation_scene("taylor_green", {{"dp", "1 / 32"}}, options);
   const Group& fluid = simulation.group("fluid");
   Numbers pressures;
   for (const double time : {0.5, 1.0, 2.0}) {
@@ -62,7 +62,7 @@ TEST_CASE("The cavity has the extreme velocities of Ghia et al., whatever its ba
   // II).
   struct Published {
     std::string reynolds;
-    std::string options;
+    std::optional<std::string> options;
     Numbers extremes;
     double end_time;
     double allowed;
@@ -70,13 +70,12 @@ TEST_CASE("The cavity has the extreme velocities of Ghia et al., whatever its ba
   // At Re 1000 the boundary layers are only two of these coarse spacings thick.
   const Published published =
       GENERATE(Published{"100", ", background_pressure: 20", {-0.2109, 0.1753, -0.2453}, 7, 0.02},
-               Published{"1000", "", {-0.3829, 0.3710, -0.5155}, 22, 0.2});
-  CAPTURE(published.reynolds);
+               Published{"100", under_flow, {-0.2109, 0.1753, -0.2453}, 7, 0.02},
+Published{"1000", "", {-0.3829, 0.3710, -0.5155}, 22, 0.2});
+  CAPTURE(published.reynolds, published.options.value_or("flow"));
   const TemporaryFolder folder;
-  std::string text = read_file(project_file("scenes/validation/cavity.yaml"));
-  text.insert(text.find("sound_speed: 10") + 15, published.options);
   Simulation simulation = load_scene(
-      text, {}, CodeForm::automatic,
+      validation_text("cavity", published.options), {}, CodeForm::automatic,
       {.parameters = {{"dp", "1 / 32"}, {"reynolds", published.reynolds}}, .output_folder = folder.path()});
   run_until(simulation, published.end_time);
   simulation.finish();

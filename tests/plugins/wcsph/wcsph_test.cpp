@@ -71,7 +71,9 @@ stages:
 
 TEST_CASE("The dam break keeps its mass, gains no energy, stays behind Ritter's front and in its tank") {
   const TemporaryFolder folder;
-  Simulation simulation(test_plugins(), project_file("scenes/dam_break_2d.yaml"),
+  const std::string scene = GENERATE("scenes/bench/dam_break_2d.yaml", "scenes/dam_break_2d.yaml");
+  CAPTURE(scene);
+  Simulation simulation(test_plugins(), project_file(scene),
                         {.device = test_device(), .output_folder = folder.path()});
   constexpr double width = 0.05715;
   double deepest = 0;

@@ -2,8 +2,8 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "embedded/scenes/bench/dam_break_2d.yaml.hpp"
 #include "embedded/scenes/bench_dam_break_3d.yaml.hpp"
-#include "embedded/scenes/dam_break_2d.yaml.hpp"
 
 namespace sphagnum::cli {
 namespace {

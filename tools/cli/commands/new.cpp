@@ -46,7 +46,7 @@ std::string plugin_name(const std::filesystem::path& folder, bool is_scheme) {
                      "this cannot name a plugin; start with a letter, and go on with letters, digits or '_'");
   }
   for (const char* taken :
-       {"null", "scene", "totals", is_scheme ? "integrate" : "wcsph", is_scheme ? "body_force" : "vtk"}) {
+       {"null", "scene", "totals", is_scheme ? "integrate" : "flow", is_scheme ? "body_force" : "vtk"}) {
     if (name == taken)
       throw InputError({folder.string()},
                        fmt::format("'{}' means something else in the example's scene; choose another", name));

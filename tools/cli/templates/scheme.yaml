@@ -1,6 +1,6 @@
 scheme: my_plugin
 doc: The classical Runge-Kutta method of fourth order, for the position and every field that has a rate.
-# It keeps the fields, the gravity and the parameter `time_step` of `integrate`. With `extends: wcsph` it drives fluids.
+# It keeps the fields, the gravity and the parameter `time_step` of `integrate`. With `extends: flow` it drives fluids.
 extends: integrate
 
 # Each such field gets two copies: its value at the start of the step, and the weighted sum of its rates.

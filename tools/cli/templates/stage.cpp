@@ -13,7 +13,7 @@ class Friction : public Stage {
  public:
   Friction(Context& context, const Options& options)
       : world_(context.world), viscosity_(options.real("viscosity")) {
-    if (!context.support) throw InputError(options.where(), "this stage needs a scheme such as wcsph");
+    if (!context.support) throw InputError(options.where(), "this stage needs a scheme such as flow");
     h_ = *context.support / 2;
     // The fields that it names decide its place in each evaluation of the rates.
     const NativePass pass{.reads = {{"position"}, {"velocity"}, {"mass"}, {"density"}},
