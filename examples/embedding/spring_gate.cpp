@@ -27,9 +27,7 @@ SceneValue scene() {
       {{"water", map_of({{"kind", "fluid"}, {"density", 1000}, {"fill", filled("box", 0, length, depth)}})},
        {"gate", map_of({{"kind", "wall"}, {"fill", filled("box", length, length + 0.04, 0.3)}})},
        {"tank", map_of({{"kind", "wall"}, {"fill", filled("tank", 0, length + 0.2, 0.3)}})}});
-  const SceneValue stages = list_of({map_of({{"wcsph", map_of({{"sound_speed", 20}})}}),
-                                     map_of({{"artificial_viscosity", map_of({{"alpha", 0.1}})}}),
-                                     map_of({{"density_diffusion", map_of({{"delta", 0.1}})}})});
+  const SceneValue stages = list_of({"flow"});
   return map_of({{"dimensions", 2},
                  {"spacing", 0.01},
                  {"gravity", list_of({0, -9.81})},

@@ -103,13 +103,18 @@ void Allowances::find_noise(const Setting& scene, const Simulation& simulation) 
   spacing_ = world.spacing.value_or(extent / std::pow(count, 1.0 / world.dimensions));
   const double gravity = std::hypot(world.gravity[0], world.gravity[1], world.gravity[2]);
   const double flow_speed = noise_["velocity"] / rounding;
-  const double sound_speed = sound_speed_of(scene, world);
+  const double mean_step = duration_ / static_cast<double>(simulation.steps());
+  double sound_speed = sound_speed_of(scene, world);
+  // The scheme flow may choose it, and then steps by about two spacings of sound.
+  const auto is_under_flow = [](const Group* group) { return group->find("slack") != nullptr; };
+  if (sound_speed == 0 && mean_step > 0 && std::ranges::any_of(simulation.groups(), is_under_flow))
+    sound_speed = 2 * spacing_ / mean_step;
   // Where nothing sets a speed, the slowest that matters crosses one spacing in the whole run.
   const double slowest = gravity == 0 && duration_ > 0 ? spacing_ / duration_ : 0;
   const double speed = std::max({flow_speed, sound_speed, slowest});
   // The time in which a particle answers its neighbours.
   const double moment =
-      sound_speed > 0 ? spacing_ / sound_speed : duration_ / static_cast<double>(simulation.steps());
+      sound_speed > 0 ? spacing_ / sound_speed : mean_step;
 
   // Positions count from an origin among the particles, so their distance from zero plays no part.
   const double length = noise_["position"] = default_fraction * spacing_ + rounding * extent;

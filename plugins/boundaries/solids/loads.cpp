@@ -21,6 +21,8 @@ std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid)
     if (const Field* forces = group->find(reaction_field_name(*solid.group)))
       sources.push_back({group, forces, 1});
   }
+  const Field* seepage = solid.is_body() ? solid.group->find("seepage_force") : nullptr;
+  if (seepage != nullptr) sources.push_back({solid.group, seepage, 1});
   return sources;
 }
 

@@ -11,7 +11,7 @@ struct LoadSource {
   double scale;
 };
 
-/// What the particles of other groups do to it.
+/// What the particles of other groups do to it, and the water in its cracks, if the scheme has that.
 std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid);
 
 /// The rows that queue_loads writes for these sources.

@@ -322,6 +322,7 @@ class Mover : public SolidMover {
                       {"has_normals", normals != nullptr ? 1 : 0},
                       {"own_normals", normals != nullptr ? normals->values() : positions},
                       {"normals", normals != nullptr ? group.field(wall_normal_name).edit() : positions},
+                      {"spins", normals != nullptr ? group.field(wall_spin_name).edit() : positions},
                       {"has_rates", has_rates ? 1 : 0},
                       {"velocities", has_rates ? group.field("velocity").edit() : positions},
                       {"accelerations", has_rates ? group.field("acceleration").edit() : positions}});

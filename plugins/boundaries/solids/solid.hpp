@@ -50,6 +50,7 @@ inline Field& arm_field(Group& group) {
 /// The internal field that holds a moving solid's normals along its own axes, if it has normals.
 inline Field* own_normal_field(Group& group) {
   if (group.find(wall_normal_name) == nullptr) return nullptr;
+  group.declare({.name = wall_spin_name, .type = FieldType::vector, .unit = "rad/s"});
   return &group.declare({.name = "_own_normal", .type = FieldType::vector, .role = FieldRole::internal});
 }
 /// Gives a solid that is to move its arms, and the normals that it has where its shapes are.

@@ -19,6 +19,7 @@
 #include "embedded/plugins/schemes/flow/pressure_diffusion.yaml.hpp"
 #include "embedded/plugins/schemes/flow/pressure_force.yaml.hpp"
 #include "embedded/plugins/schemes/flow/pressure_slope.yaml.hpp"
+#include "embedded/plugins/schemes/flow/seepage.yaml.hpp"
 #include "embedded/plugins/schemes/flow/sound_damping.yaml.hpp"
 #include "embedded/plugins/schemes/flow/spreading.yaml.hpp"
 #include "embedded/plugins/schemes/flow/strain.yaml.hpp"
@@ -45,9 +46,12 @@ class Flow : public LiquidScheme {
     // With no solid, the parts that name these fields are checked against the fluids.
     const Groups solids = context.select({{"wall"}, {"body"}});
     const FieldRole role = solids.empty() ? FieldRole::scratch : FieldRole::state;
+    double number = 0;
     for (Group* group : solids.empty() ? moved() : solids) {
       group->declare({.name = wall_normal_name, .type = FieldType::vector, .role = role, .where = where_});
       group->declare({.name = wall_depth_name, .unit = "m", .role = role, .where = where_});
+      group->declare({.name = wall_spin_name, .type = FieldType::vector, .unit = "rad/s", .role = role, .where = where_});
+      group->declare({.name = "solid_number", .type = FieldType::integer, .role = role, .where = where_}).fill({++number});
     }
     // Other stages look at the sound speed before the groups are filled.
     if (is_estimated_) set_speed(1);
@@ -151,7 +155,7 @@ void add_flow(Registry& registry) {
   registry.add(scheme_stage(
       flow_yaml,
       {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
-       pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, sound_damping_yaml, spreading_yaml,
+       pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, seepage_yaml, sound_damping_yaml, spreading_yaml,
        strain_yaml, wall_contact_yaml, wall_distance_yaml, wall_pressure_yaml, gravity_yaml, wendland_yaml},
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);

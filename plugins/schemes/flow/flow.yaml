@@ -21,6 +21,7 @@ define:
 variables:
   # 1 while the fluids have no free surface anywhere, as in a pipe. Only differences of pressure then matter.
   is_full: 0
+  openness: 1
 
 fields:
   slack: {type: real, unit: kg/m3, doc: The density that a particle which has parted from others must regain before it has pressure.}
@@ -43,6 +44,7 @@ parts:
   - {file: equation_of_state.yaml}
   - {file: sound_damping.yaml, from: [moved, wall, body]}
   - {file: wall_pressure.yaml, also: walls, groups: [wall, body], from: moved}
+  - {file: seepage.yaml, groups: body, from: [wall, body]}
   - {file: ../gravity.yaml, name: momentum, from: [moved, wall, body]}
   - {file: pressure_force.yaml, name: momentum, from: [moved, wall, body]}
   - {file: pressure_slope.yaml}
@@ -60,7 +62,7 @@ step:
     motion: false
   - each: &drift i.position += dt / 2 * (i.velocity + i.spreading_velocity)
   - {rates: motion, at: 0.5}
-  - set: {is_full: max(abs(i.cover < 0.75)) < 0.5}
+  - set: {openness: "max(abs(i.is_buffer ? 0.5 : i.cover < 0.75))", is_full: openness < 1}
   - each: *drift
   - each: |
       i.compression_rate = i.density_rate

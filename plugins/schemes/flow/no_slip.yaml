@@ -11,7 +11,11 @@ pair: |
   i.no_slip_weight += weight
   i.no_slip_gap += weight * j.wall_gap
   i.no_slip_offset += weight * r
-  i.no_slip_velocity += weight * (i.velocity - j.velocity)
+  # The fluid's velocity is taken in the frame that turns with the solid.
+  let spin = i.wall_spin
+  let swing = dimensions == 2 ? spin.x * vector(-r.y, r.x) :
+    vector(spin.y * r.z - spin.z * r.y, spin.z * r.x - spin.x * r.z, spin.x * r.y - spin.y * r.x)
+  i.no_slip_velocity += weight * (i.velocity - swing - j.velocity)
 after: |
   let total = max(i.no_slip_weight, 1e-6)
   # The wall particle's depth over the fluid's distance. A higher bound would shorten the viscous step.

@@ -1,5 +1,5 @@
 name: wall_distance
-doc: For no_slip.yaml, a particle's distance from the nearest face, and the gradient of the velocity of the solid there.
+doc: For no_slip.yaml, a particle's distance from the nearest face.
 fields:
   wall_gap: {type: real, unit: m, scratch: true}
 pair: |

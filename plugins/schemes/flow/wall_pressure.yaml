@@ -5,6 +5,7 @@ fields:
   wall_weight: {type: real, scratch: true}
   wall_load: {type: real, scratch: true}
   wall_cover: {type: real, scratch: true}
+  fluid_crowding: {type: vector, unit: 1/m, scratch: true}
 pair: |
   let weight = j.mass / j.rest_density * w
   let pull = gravity + j.body_acceleration - i.acceleration
@@ -12,6 +13,7 @@ pair: |
   let rise = smoothstep(0.1, 0.35, j.fluid_cover) * j.rest_density * dot(pull, r)
   i.wall_weight += weight
   i.wall_load += weight * (j.pressure - background_pressure + rise)
+  i.fluid_crowding += j.mass / j.rest_density * grad_w
   i.wall_cover += weight * j.cover
   i.viscous_pressure += weight * j.viscous_pressure
 after: |

@@ -36,5 +36,7 @@ const TrueShape& true_shape_of(const Context& context, const Group& solid);
 /// particle's depth below it.
 inline constexpr const char* wall_normal_name = "wall_normal";
 inline constexpr const char* wall_depth_name = "wall_depth";
+/// A solid that moves keeps this vector at its angular velocity, which in 2-D is the first part.
+inline constexpr const char* wall_spin_name = "wall_spin";
 
 }  // namespace sphagnum

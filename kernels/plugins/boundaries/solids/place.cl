@@ -3,10 +3,10 @@
 
 #define PLACE_PARAMETERS                                                                          \
   uint solid, global real4 *frames, uint count, global const real *arms, real4 low, real4 period, \
-      global real *positions, uint has_normals, global const real *own_normals, global real *normals, \
+      global real *positions, uint has_normals, global const real *own_normals, global real *normals, global real *spins, \
  uint has_rates, global real *velocities, global real *accelerations
 #define PLACE(frame) \
-  place(frame, solid, frames, count, arms, low, period, positions, has_normals, own_normals, normals, has_rates, velocities, accelerations)
+  place(frame, solid, frames, count, arms, low, period, positions, has_normals, own_normals, normals, spins, has_rates, velocities, accelerations)
 
 void store_point(real4 point, global real* values, size_t index) {
   values += index * DIMENSIONS;
@@ -20,6 +20,7 @@ void place(const Frame* frame, PLACE_PARAMETERS) {
     const real4 arm = product(frame->rotation, load_point(arms, k)), swing = cross(frame->spin, arm);
     store_point(wrapped(frame->center + arm, low, period), positions, k);
     if (has_normals) store_point(product(frame->rotation, load_point(own_normals, k)), normals, k);
+    if (has_normals) store_point(DIMENSIONS == 3 ? frame->spin : frame->spin.zzzz, spins, k);
     if (!has_rates) continue;
     store_point(frame->velocity + swing, velocities, k);
     store_point(frame->acceleration + cross(frame->spin_rate, arm) + cross(frame->spin, swing), accelerations,
