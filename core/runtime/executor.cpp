@@ -81,6 +81,7 @@ void Executor::execute(Plan::Assignment& assignment, double /*step*/) {
 
 void Executor::execute(Plan::Repeat& loop, double step) {
   const double at_most = loop.at_most.evaluate()[0];
+  if (at_most == 0 && !loop.until) return;
   if (!(at_most >= 1 && std::isfinite(at_most)))
     throw Error(fmt::format("{}: 'at_most' must be 1 or more, and finite, but it is {}",
                             loop.at_most.where().text(), at_most));

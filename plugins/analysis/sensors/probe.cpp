@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/true_shape.hpp>
 
 #include <sphagnum/support/field_choice.hpp>
 #include <sphagnum/support/vectors.hpp>
@@ -55,12 +56,15 @@ class Probe : public Sensor {
  private:
   void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
     std::vector<Sample> samples;
+    const bool is_sharp = fills_true_shapes(context_) && !options_.has("radius");
     Shares shares{.solid = solid_share(site)};
     for (const Nearby& nearby : measured_) {
       for (const auto& [offset, volume, values] : nearby.of_site(site)) {
         const double weight = volume * kernel(squared_length(offset));
         if (weight == 0) continue;
-        samples.push_back({offset / radius_, weight, values});
+        // The wide kernel of flow would blunt peaks. Its cube is six tenths as wide, and has the same reach.
+        const double closeness = is_sharp ? weight / (volume * kernel(0)) : 1;
+        samples.push_back({offset / radius_, weight * closeness * closeness, values});
         shares.fluid += weight;
       }
     }

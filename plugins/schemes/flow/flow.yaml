@@ -22,6 +22,9 @@ variables:
   # 1 while the fluids have no free surface anywhere, as in a pipe. Only differences of pressure then matter.
   is_full: 0
   openness: 1
+  concentration: 0
+  last_concentration: 0
+  surplus: 0
 
 fields:
   slack: {type: real, unit: kg/m3, doc: The density that a particle which has parted from others must regain before it has pressure.}
@@ -63,7 +66,15 @@ step:
   - each: &drift i.position += dt / 2 * (i.velocity + i.spreading_velocity)
   - {rates: motion, at: 0.5}
   - set: {openness: "max(abs(i.is_buffer ? 0.5 : i.cover < 0.75))", is_full: openness < 1}
+  - repeat:
+      at_most: openness == 0
+      do:
+        - set:
+            concentration: mean(i.concentration)
+            surplus: "last_concentration > 0 ? 0.98 * surplus + dt * mean(i.density_rate / i.rest_density) - (concentration - last_concentration) : 0"
+            last_concentration: concentration
   - each: *drift
+  - each: i.density -= (openness == 0) * 0.02 * surplus * i.rest_density
   - each: |
       i.compression_rate = i.density_rate
       let density = i.density + dt * i.density_rate

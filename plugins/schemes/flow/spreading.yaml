@@ -4,10 +4,9 @@ doc: >-
   (Lind et al. 2012). Still or uniformly moving fluid is left alone.
 parameters:
   fick: {default: 30}
-  cap: {default: 0.05}
+  cap: {default: 0.06}
   wide: {default: 30}
-  widecap: {default: 0.4}
-  mend: {default: 0.05}
+  widecap: {default: 0.5}
 fields:
   spreading_velocity: {type: vector, unit: m/s, scratch: true}
 before: |
@@ -19,4 +18,3 @@ before: |
   # A particle takes the velocity of the place to which it shifts.
   i.acceleration += i.velocity_slope * shift
   i.density_rate += 2 * (1 - is_full) * i.density * dot(shift, i.crowding)
-  i.density_rate += (openness == 0) * mend * stirring / h * (i.rest_density * i.concentration - i.density)
