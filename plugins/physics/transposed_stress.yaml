@@ -10,4 +10,4 @@ before: |
 pair: |
   # Between two fluids it counts only if both have it, so that momentum is kept.
   let gradients = j.is_fluid ? j.has_full_stress * (i.viscous_gradient + j.viscous_gradient) : 2 * i.viscous_gradient
-  i.acceleration += dynamic * j.mass / (i.density * j.density) * (transpose(gradients) * grad_w)
+  i.acceleration += dynamic * j.mass / (i.density * j.density) * (transpose(gradients) * (friction_slope(distance) * r))

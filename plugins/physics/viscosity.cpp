@@ -64,6 +64,15 @@ void add_transposed_stress(const Context& context, Term& term) {
   term.passes[0].pair.value += "\n" + addition.passes[0].pair.value;
 }
 
+/// A wide kernel would spread a wall's friction over more than a boundary layer. The scheme
+/// gives the `viscous_gain` that makes up for the error of a sum over fewer particles.
+void narrow_kernel(Term& term) {
+  for (Term::Function& function : term.functions) {
+    function.formula.value = function.name.value == "width" ? "viscous_width" : "kernel_slope(min(d / viscous_width, radius)) / viscous_width^(dimensions + 2) * (j.is_fluid ? (i.viscous_gain + j.viscous_gain) / 2 : i.viscous_gain)";
+  }
+  term.fields.push_back({.name = "viscous_gain", .role = FieldRole::scratch, .where = term.where});
+}
+
 /// Where the scheme mirrors no velocity into a solid, the fluid sees the solid's own.
 class Viscosity : public Stage {
  public:
@@ -105,6 +114,7 @@ std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) 
     context.add_term(std::move(gradient));
   }
   if (is_newtonian && !is_turbulent) term.passes[0].before = {"i.apparent_viscosity += kinematic"};
+  if (context.definitions.contains("viscous_width")) narrow_kernel(term);
   if (is_full) add_transposed_stress(context, term);
   auto stage = std::make_unique<Viscosity>(context, term);
   context.add_term(std::move(term));

@@ -17,6 +17,10 @@ parameters:
   smagorinsky: {default: 0, min: 0, doc: 'The constant of the eddy viscosity (Smagorinsky 1963), usually 0.12.'}
 fields:
   apparent_viscosity: {type: real, unit: m2/s, scratch: true}
+functions:
+  # The share of the support within which it acts. A scheme may define a `viscous_width` in its place.
+  width(): 1
+  friction_slope(d): kernel_slope(d)
 groups: [fluid]
 from: [fluid, wall, body]
 before: |
@@ -31,5 +35,5 @@ pair: |
   # The harmonic mean keeps the stress continuous between two fluids.
   let dynamic = 2 * own * other / max(own + other, 1e-30)
   let slip = i.velocity - (j.is_fluid ? j.velocity : j.no_slip_velocity)
-  i.acceleration += 2 * dynamic * j.mass / (i.density * j.density) * kernel_slope(distance) * slip
-time_step: 0.125 * h^2 / (max(flow_index, 1) * i.apparent_viscosity)
+  i.acceleration += 2 * dynamic * j.mass / (i.density * j.density) * friction_slope(distance) * slip
+time_step: 0.125 * (width() * h)^2 / (max(flow_index, 1) * i.apparent_viscosity)

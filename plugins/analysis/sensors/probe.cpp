@@ -62,9 +62,9 @@ class Probe : public Sensor {
       for (const auto& [offset, volume, values] : nearby.of_site(site)) {
         const double weight = volume * kernel(squared_length(offset));
         if (weight == 0) continue;
-        // The wide kernel of flow would blunt peaks. Its cube is six tenths as wide, and has the same reach.
+        // The wide kernel of flow would blunt peaks. Its square is three quarters as wide, and has the same reach.
         const double closeness = is_sharp ? weight / (volume * kernel(0)) : 1;
-        samples.push_back({offset / radius_, weight * closeness * closeness, values});
+        samples.push_back({offset / radius_, weight * closeness, values});
         shares.fluid += weight;
       }
     }

@@ -17,6 +17,7 @@ define:
   # On a narrower kernel the particles' arrangement resists shear, and waves lose height however fine the spacing.
   - {h: 2 * spacing, sound_speed: "sound_speed > 0 ? sound_speed : 10 * speed", background_pressure: background_pressure}
   - {support: 2 * h, file: ../../support/smoothing_kernels/wendland.yaml}
+  - {viscous_width: 0.75}
 
 variables:
   # 1 while the fluids have no free surface anywhere, as in a pipe. Only differences of pressure then matter.
@@ -44,6 +45,7 @@ parts:
   - {file: neighborhood.yaml, also: motion, from: [moved, wall, body]}
   - {file: strain.yaml, also: motion}
   - {file: wall_distance.yaml, also: motion, from: [wall, body], if_read: no_slip_velocity}
+  - {file: viscous_gain.yaml, also: motion, from: [moved, wall, body], if_read: viscous_gain}
   - {file: equation_of_state.yaml}
   - {file: sound_damping.yaml, from: [moved, wall, body]}
   - {file: wall_pressure.yaml, also: walls, groups: [wall, body], from: moved}

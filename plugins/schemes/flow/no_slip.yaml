@@ -7,7 +7,8 @@ fields:
   no_slip_gap: {type: real, unit: m, scratch: true}
   no_slip_offset: {type: vector, unit: m, scratch: true}
 pair: |
-  let weight = j.mass / j.rest_density * w
+  # The nearest fluid counts most, since the profile curves.
+  let weight = 1e6 * j.mass / j.rest_density * w * (w / kernel(0))^2
   i.no_slip_weight += weight
   i.no_slip_gap += weight * j.wall_gap
   i.no_slip_offset += weight * r

@@ -6,7 +6,7 @@ fields:
   pressure_slope: {type: vector, unit: Pa/m, scratch: true}
 parameters:
   leak: {default: 0.002}
-  diffusion: {default: 0.1}
+  diffusion: {default: 0.15}
 pair: |
   let excess = j.pressure - i.pressure + dot(i.pressure_slope + j.pressure_slope, r) / 2 + leak * sound_speed^2 * (i.slack - j.slack) * (max(i.slack, j.slack) < 0.4 * i.rest_density)
   let rate = -2 * diffusion * h / sound_speed * excess * kernel_slope(distance) * j.mass / j.rest_density
