@@ -44,6 +44,7 @@ class Probe : public Sensor {
          options_.has("fields") ? options_.names("fields") : usual_fields(groups_, options_.where())) {
       if (std::ranges::count(fields, name.value, &Text::value) > 0) continue;
       fields.push_back(name);
+      if (name.value == "pressure" && fills_true_shapes(context_) && context_.definitions.contains("background_pressure")) pressure_column_ = columns.size();
       if (name.value == "position") position_column_ = columns.size();
       std::ranges::copy(columns_of(shared_field(groups_, name), context_.world.dimensions),
                         std::back_inserter(columns));
@@ -73,6 +74,12 @@ class Probe : public Sensor {
     row.resize(first + width_);
     // A slope holds up to the surface, and fades beyond it.
     if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
+    if (pressure_column_ && wet > 0) {
+      // A slope that is carried past the particles must not invent a suction that none of them has.
+      double least = Formula({context_.definitions.at("background_pressure")}, {}).evaluate()[0];
+      for (const Sample& sample : samples) least = std::min(least, sample.values[*pressure_column_]);
+      row[first + *pressure_column_] = std::max(row[first + *pressure_column_], least);
+    }
     for (std::size_t axis = 0; position_column_ && axis < context_.world.axes(); ++axis)
       row[first + *position_column_ + axis] = sites.points[site][axis];
     row.push_back(wet);
@@ -108,6 +115,7 @@ class Probe : public Sensor {
   Options options_;
   std::size_t width_ = 0;
   std::optional<std::size_t> position_column_;
+  std::optional<std::size_t> pressure_column_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/true_shape.hpp>
 #include <utility>
 
 #include <sphagnum/support/compensated.hpp>
@@ -102,6 +103,7 @@ void Condition::impose(std::span<Buffer* const> buffers) const {
     if (options_.has("level"))
       given.parameters["depth"] = {.formulas = {depth_below(context_.world, options_.text("level"))}};
     given.parameters["has_level"] = truth(options_.has("level"));
+    given.parameters["is_mirrored"] = truth(options_.has("pressure") && fills_true_shapes(context_));
     given.parameters["reservoir"] =
         truth(options_.has("reservoir") ? options_.boolean("reservoir") : !options_.has("pressure"));
     // The particles keep to their columns, whatever velocity they show.

@@ -6,6 +6,7 @@ parameters:
   depth: {unit: m, default: 0, varies: true, doc: Below the level.}
   has_level: {type: boolean, default: false}
   reservoir: {type: boolean, default: false}
+  is_mirrored: {type: boolean, default: false, doc: The given pressure then holds in the opening itself.}
 step: |
   let still = pressure + i.rest_density * length(gravity) * max(depth, 0)
   # Onto a dry bed it gushes at Torricelli's speed.
@@ -17,5 +18,6 @@ step: |
   i.velocity = inflow > 0 ? inflow * inward : flow
   # Bernoulli's equation, from rest.
   let moving = still - reservoir * i.rest_density * inflow^2 / 2
-  i.pressure = has_level ? max(moving, background_pressure) : moving
+  let mirrored = i.opening_is_sampled ? moving + (moving * i.opening_weight - i.opening_pressure) / (i.opening_weight + least) : i.pressure
+  i.pressure = has_level ? max(moving, background_pressure) : is_mirrored && i.opening_is_settled ? mirrored : moving
   i.opening_is_settled = 1

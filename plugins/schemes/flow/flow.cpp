@@ -27,6 +27,7 @@
 #include "embedded/plugins/schemes/flow/wall_contact.yaml.hpp"
 #include "embedded/plugins/schemes/flow/wall_distance.yaml.hpp"
 #include "embedded/plugins/schemes/flow/wall_pressure.yaml.hpp"
+#include "embedded/plugins/schemes/flow/wall_release.yaml.hpp"
 #include "embedded/plugins/schemes/gravity.yaml.hpp"
 #include "embedded/plugins/support/smoothing_kernels/wendland.yaml.hpp"
 #include "speed_watch.hpp"
@@ -157,7 +158,7 @@ void add_flow(Registry& registry) {
       flow_yaml,
       {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
        pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, seepage_yaml, sound_damping_yaml, spreading_yaml,
-       strain_yaml, viscous_gain_yaml, wall_contact_yaml, wall_distance_yaml, wall_pressure_yaml, gravity_yaml, wendland_yaml},
+       strain_yaml, viscous_gain_yaml, wall_contact_yaml, wall_distance_yaml, wall_pressure_yaml, wall_release_yaml, gravity_yaml, wendland_yaml},
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         return std::make_unique<Flow>(context, options, recipe);

@@ -55,6 +55,7 @@ parts:
   - {file: pressure_slope.yaml}
   - {file: noise_damping.yaml}
   - {file: spreading.yaml}
+  - {file: wall_release.yaml, from: [wall, body]}
   - {file: wall_contact.yaml, from: [wall, body]}
   - {file: no_slip.yaml, groups: [wall, body], from: moved, if_read: no_slip_velocity, unless_set: no_slip_velocity}
   - {name: no_slip_of_fluids, before: i.no_slip_velocity = i.velocity, if_read: no_slip_velocity, unless_set: no_slip_velocity}

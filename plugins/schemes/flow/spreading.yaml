@@ -14,7 +14,7 @@ before: |
   let suction = smoothstep(0, 0.1, (background_pressure - i.pressure) / (i.rest_density * max(stirring^2, 1e-12)))
   let share = max(is_full, depth_share(i.cover) * suction)
   let shift = share * (min(fick * stirring, cap * sound_speed) * i.repulsion - min(wide * stirring, widecap * sound_speed) * h * i.crowding)
-  i.spreading_velocity = shift
+  i.spreading_velocity += shift
   # A particle takes the velocity of the place to which it shifts.
   i.acceleration += i.velocity_slope * shift
   i.density_rate += 2 * (1 - is_full) * i.density * dot(shift, i.crowding)

@@ -7,6 +7,7 @@ fields:
   contact_normal: {type: vector, scratch: true}
   contact_velocity: {type: vector, scratch: true}
   contact_weight: {type: real, scratch: true}
+  spreading_velocity: {type: vector, unit: m/s, scratch: true}
 pair: |
   let along = dot(r, j.wall_normal)
   let across = r - along * j.wall_normal
@@ -26,4 +27,6 @@ after: |
   # It may come as fast as leaves it time to stop. From too near it is eased out.
   let allowed = (room > 0 ? room : 0.1 * room) / response
   let excess = -dot(i.contact_velocity, normal) / max(i.contact_weight, 1e-12) - allowed
-  i.acceleration += max(excess, 0) * 1.5 / response * normal
+  i.acceleration += (1 - is_full) * max(excess, 0) * 1.5 / response * normal
+  # In a full vessel the pressure turns the flow, and a particle that cuts a corner is only moved aside.
+  i.spreading_velocity += is_full * max(excess, 0) * normal

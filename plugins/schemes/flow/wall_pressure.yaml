@@ -12,7 +12,10 @@ pair: |
   # A drop has no hydrostatic slope, and would be braked by one.
   let rise = smoothstep(0.1, 0.35, j.fluid_cover) * j.rest_density * dot(pull, r)
   i.wall_weight += weight
-  i.wall_load += weight * (j.pressure - background_pressure + rise)
+  # Spray would rebound from its own pressure faster than it came, so the wall returns only what weight could cause.
+  let gauge = j.pressure - background_pressure
+  let returned = mix(min(gauge, 2 * h * j.rest_density * length(pull)), gauge, max(smoothstep(0.85, 0.97, j.cover), is_full))
+  i.wall_load += weight * (returned + rise)
   i.fluid_crowding += j.mass / j.rest_density * grad_w
   i.wall_cover += weight * j.cover
   i.viscous_pressure += weight * j.viscous_pressure

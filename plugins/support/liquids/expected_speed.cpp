@@ -5,6 +5,7 @@
 #include <sphagnum/diagnosis.hpp>
 #include <sphagnum/open_boundary.hpp>
 #include <sphagnum/registry.hpp>
+#include <sphagnum/surroundings.hpp>
 #include <sphagnum/support/basins.hpp>
 #include <sphagnum/support/review.hpp>
 #include <sphagnum/support/vectors.hpp>
@@ -40,6 +41,27 @@ double initial_head(const Context& context, Group& fluid, double background_pres
   return fluid.ranks.max(greatest) / *fluid.rest_density;
 }
 
+/// Of a wall's centre. A sudden start is a speed, and is counted as one.
+double greatest_acceleration(Context& context, const Group& wall) {
+  if (!context.solids().moves(wall)) return 0;
+  const World& world = context.world;
+  constexpr int moments = 509;
+  double greatest = 0;
+  for (int moment = 0; moment < moments; ++moment) {
+    context.time = std::lerp(world.start_time, world.end_time, (moment + 0.5) / moments);
+    greatest = std::max(greatest, length(context.solids().pose(wall).acceleration));
+  }
+  context.time = world.start_time;
+  return greatest;
+}
+
+/// The longest side of the box around some groups.
+double extent_of(const Groups& groups) {
+  Box box = Box::none();
+  for (const Group* group : groups) box.take_in(box_around(group->position().values()).merged(group->ranks));
+  return box.is_empty() ? 0 : std::ranges::max(box.max - box.min);
+}
+
 }  // namespace
 
 Speed expected_speed(Context& context, const Groups& fluids, double background_pressure) {
@@ -70,6 +92,14 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
   }
   for (const OpenBoundary* boundary : open_boundaries_of(context))
     note(boundary->expected_speed(), "its openings");
+  if (gravity > 0) return greatest;
+  // With no surface to give way, the flow speeds up around obstacles, and along the middle of a pipe.
+  if (!open_boundaries_of(context).empty()) greatest = {1.5 * greatest.value, "1.5 times " + greatest.cause};
+  for (const Group* wall : context.of_kind(GroupKind::wall)) {
+    // An acceleration acts on enclosed fluid as gravity would.
+    const double acceleration = greatest_acceleration(context, *wall);
+    note(std::sqrt(acceleration * extent_of(fluids)), fmt::format("the {:.3g} m/s2 of '{}'", acceleration, wall->name()));
+  }
   return greatest;
 }
 
