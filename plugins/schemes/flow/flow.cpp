@@ -35,10 +35,13 @@
 namespace sphagnum {
 namespace {
 
+/// At Mach 0.1, a blow on a wall compresses the fluid there by 10 % for a moment, as it should.
+constexpr std::size_t particles_for_each_stray = 10;
+
 class Flow : public LiquidScheme {
  public:
   Flow(Context& context, const Options& options, const SchemeRecipe& recipe)
-      : LiquidScheme(context, options, recipe),
+      : LiquidScheme(context, options, recipe, particles_for_each_stray),
         is_estimated_(options.real("speed") == 0 && options.real("sound_speed") == 0),
         speed_watch_(context, moved()) {
     if (options.real("speed") > 0 && options.real("sound_speed") > 0)

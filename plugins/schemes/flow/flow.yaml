@@ -17,19 +17,22 @@ define:
   # On a narrower kernel the particles' arrangement resists shear, and waves lose height however fine the spacing.
   - {h: 2 * spacing, sound_speed: "sound_speed > 0 ? sound_speed : 10 * speed", background_pressure: background_pressure}
   - {support: 2 * h, file: ../../support/smoothing_kernels/wendland.yaml}
+  # On the whole kernel, viscosity would smear boundary layers.
   - {viscous_width: 0.75}
 
 variables:
-  # 1 while the fluids have no free surface anywhere, as in a pipe. Only differences of pressure then matter.
-  is_full: 0
+  # 1 if the fluids have a free surface, 0.5 if they have only openings, and 0 in a sealed vessel.
   openness: 1
+  # 1 while they have no free surface, as in a pipe. Only differences of pressure then matter.
+  is_full: 0
+  # In a sealed vessel: the particles' mean concentration, and the share by which the densities have drifted from it.
   concentration: 0
   last_concentration: 0
   surplus: 0
 
 fields:
   slack: {type: real, unit: kg/m3, doc: The density that a particle which has parted from others must regain before it has pressure.}
-  compression_rate: {type: real, unit: kg/m3/s, scratch: true}
+  compression_rate: {type: real, unit: kg/m3/s, scratch: true, doc: The density's rate halfway along the last move.}
 
 functions:
   # A sound wave of the shortest length allows 1.7 times this.
@@ -69,6 +72,7 @@ step:
   - each: &drift i.position += dt / 2 * (i.velocity + i.spreading_velocity)
   - {rates: motion, at: 0.5}
   - set: {openness: "max(abs(i.is_buffer ? 0.5 : i.cover < 0.75))", is_full: openness < 1}
+  # Spreading and diffusion let the mean density drift. With no surface or opening, the pressure would drift with it.
   - repeat:
       at_most: openness == 0
       do:
@@ -84,6 +88,7 @@ step:
       let parting = parting_pressure(i.cover)
       # Away from walls and surfaces, fluid bears tension.
       let tension = 0.02 * i.rest_density * sound_speed^2 * depth_share(i.fluid_cover)
+      # Fluid that is pulled further parts, and the density that it lacks goes into its slack.
       let lack = density_of(parting - tension) - density
       let relief = max(lack, -clamp(density - density_of(parting), 0, i.slack))
       i.slack += relief

@@ -8,8 +8,9 @@ pair: |
   i.pressure_slope += volume * (j.pressure - i.pressure) * grad_w
   i.slope_moments -= volume * kernel_slope(distance) * outer(r, r)
 after: |
-  i.shore = (1 - smoothstep(0.93, 0.99, i.cover)) * smoothstep(0, 0.05, i.cover - i.fluid_cover)
-  let gauge = i.pressure - background_pressure
-  let spurious = 2 * (is_full > 0 ? gauge : depth_share(i.cover) * min(gauge, 0)) * i.crowding
   i.pressure_slope = inverse(i.slope_moments + 1e-4 * identity) * i.pressure_slope
-  i.acceleration += spurious / i.rest_density
+  i.shore = (1 - smoothstep(0.93, 0.99, i.cover)) * smoothstep(0, 0.05, i.cover - i.fluid_cover)
+  # The symmetric force has a part that goes with the pressure itself and not with its slope. It would clump particles under
+  # suction (Sun et al. 2018), and in a full vessel make the flow depend on an added pressure. There it is taken back.
+  let gauge = i.pressure - background_pressure
+  i.acceleration += 2 * (is_full > 0 ? gauge : depth_share(i.cover) * min(gauge, 0)) * i.crowding / i.rest_density

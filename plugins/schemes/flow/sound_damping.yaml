@@ -1,14 +1,13 @@
 name: sound_damping
 doc: A bulk viscosity (Sun et al. 2023). It damps sound, and does nothing to a flow that keeps its volume.
-parameters:
-  bulk: {default: 0.3}
 fields:
   viscous_pressure: {type: real, unit: Pa, scratch: true}
 before: |
-  let viscous = bulk * sound_speed * h * i.compression_rate
+  let viscous = 0.3 * sound_speed * h * i.compression_rate
   # It neither acts across a gap, nor pulls fluid back to a wall.
   let room = max(i.pressure - background_pressure - parting_pressure(i.cover), 0)
   i.viscous_pressure = i.is_buffer ? 0 : (1 - smoothstep(0, 0.3 * i.rest_density, i.slack)) * max(viscous, -room)
+  # So that outputs and other terms see the whole rate. The step adds only the rest.
   i.density_rate += i.compression_rate
 pair: |
   i.acceleration -= j.mass / (j.rest_density * i.rest_density) * (i.viscous_pressure + j.viscous_pressure) * grad_w

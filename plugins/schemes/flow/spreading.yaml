@@ -1,20 +1,17 @@
 name: spreading
 doc: >-
   Where the pressure does not keep the particles evenly spread, they move a little apart from the flow, by Fick's law
-  (Lind et al. 2012). Still or uniformly moving fluid is left alone.
-parameters:
-  fick: {default: 30}
-  cap: {default: 0.06}
-  wide: {default: 30}
-  widecap: {default: 0.5}
+  (Lind et al. 2012). That is in a full vessel, and under suction. Still or uniformly moving fluid is left alone.
 fields:
   spreading_velocity: {type: vector, unit: m/s, scratch: true}
 before: |
   let stirring = h * sqrt(trace(i.strain_rate * i.strain_rate))
   let suction = smoothstep(0, 0.1, (background_pressure - i.pressure) / (i.rest_density * max(stirring^2, 1e-12)))
-  let share = max(is_full, depth_share(i.cover) * suction)
-  let shift = share * (min(fick * stirring, cap * sound_speed) * i.repulsion - min(wide * stirring, widecap * sound_speed) * h * i.crowding)
+  # One part keeps close neighbours apart, and the other fills wide gaps. The bounds keep an explicit step stable.
+  let apart = min(30 * stirring, 0.06 * sound_speed) * i.repulsion
+  let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
+  let shift = max(is_full, depth_share(i.cover) * suction) * (apart + level)
   i.spreading_velocity += shift
-  # A particle takes the velocity of the place to which it shifts.
+  # A particle takes the velocity of the place to which it shifts, and a free surface keeps its volume.
   i.acceleration += i.velocity_slope * shift
   i.density_rate += 2 * (1 - is_full) * i.density * dot(shift, i.crowding)

@@ -22,7 +22,9 @@ pair: |
   i.contact_velocity += weight * (i.velocity - j.velocity)
 after: |
   let normal = normalize(i.contact_normal)
-  let room = min(i.contact_gap, spacing) - 0.3 * spacing
+  # A particle that stands for part of a cell starts nearer to the face.
+  let share = min(i.mass / (i.rest_density * spacing^dimensions), 1)
+  let room = min(i.contact_gap, spacing) - 0.3 * spacing * share
   let response = 2 * acoustic_step()
   # It may come as fast as leaves it time to stop. From too near it is eased out.
   let allowed = (room > 0 ? room : 0.1 * room) / response

@@ -4,6 +4,8 @@ fields:
   body_acceleration: {type: vector, unit: m/s2, scratch: true}
   wall_weight: {type: real, scratch: true}
   wall_load: {type: real, scratch: true}
+  wall_head: {type: real, scratch: true}
+  dryness: {type: real, scratch: true, doc: The share of the particle that lies above the level of the fluid near it.}
   wall_cover: {type: real, scratch: true}
   fluid_crowding: {type: vector, unit: 1/m, scratch: true}
 pair: |
@@ -16,12 +18,16 @@ pair: |
   let gauge = j.pressure - background_pressure
   let returned = mix(min(gauge, 2 * h * j.rest_density * length(pull)), gauge, max(smoothstep(0.85, 0.97, j.cover), is_full))
   i.wall_load += weight * (returned + rise)
+  i.wall_head += weight * (gauge + j.rest_density * dot(pull, r))
   i.fluid_crowding += j.mass / j.rest_density * grad_w
   i.wall_cover += weight * j.cover
   i.viscous_pressure += weight * j.viscous_pressure
 after: |
   # The means fade in at the edge of the support. They would otherwise jump, and on a lattice rounding would decide.
   let total = max(i.wall_weight, 1e-6)
-  i.pressure = background_pressure + max(i.wall_load / total, parting_pressure(i.wall_cover / total))
+  let parting = parting_pressure(i.wall_cover / total)
+  i.pressure = background_pressure + max(i.wall_load / total, parting)
+  let spacings_above = (parting - i.wall_head / total) / max(i.rest_density * length(gravity - i.acceleration) * spacing, 1e-9)
+  i.dryness = (1 - is_full) * clamp(0.5 + spacings_above, 0, 1)
   i.viscous_pressure = i.viscous_pressure / total
   i.density = density_of(i.pressure - background_pressure)

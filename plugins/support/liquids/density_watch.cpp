@@ -12,14 +12,12 @@ namespace {
 
 /// Five times what a weakly compressible scheme aims at.
 constexpr double tolerated_error = 0.05;
-/// A sound splash squeezes a drop here and there. One particle in this many may have the error.
-constexpr std::size_t particles_for_each_stray = 1000;
 /// Counting waits for the device, so it is not done in each step while there are strays.
 constexpr std::int64_t steps_between_counts = 16;
 
 }  // namespace
 
-DensityWatch::DensityWatch(const Context& context, ProgramScheme& scheme) : context_(context) {
+DensityWatch::DensityWatch(const Context& context, ProgramScheme& scheme, std::size_t particles_for_each_stray) : context_(context), particles_for_each_stray_(particles_for_each_stray) {
   // The excess is zero in a sound run, and a maximum of zero costs no atomic operation.
   const std::string excess =
       fmt::format("max(abs(i.density * (1 / i.rest_density) - 1) - {}, 0)", tolerated_error);
@@ -30,7 +28,7 @@ bool DensityWatch::is_widespread(Watched& watched) const {
   if (context_.steps < watched.next_count && context_.time < context_.world.end_time) return false;
   watched.next_count = context_.steps + steps_between_counts;
   const Group& fluid = *watched.fluid;
-  const std::size_t strays = fluid.total() / particles_for_each_stray;
+  const std::size_t strays = fluid.total() / particles_for_each_stray_;
   if (strays == 0) return true;
   const std::string is_off =
       fmt::format("abs(density * {} - 1) > {}", 1 / *fluid.rest_density, tolerated_error);

@@ -8,14 +8,14 @@
 
 namespace sphagnum {
 
-LiquidScheme::LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe)
+LiquidScheme::LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe, std::size_t particles_for_each_stray)
     : ProgramScheme(context, options, recipe),
       context_(context),
       where_(options.where()),
       squared_speed_(watch(moved(), "dot(i.velocity, i.velocity)")),
       squared_acceleration_(watch(moved(), "dot(i.acceleration, i.acceleration)")),
       lacks_density_(watch(moved(), "i.density <= 0")),
-      density_watch_(context, *this) {
+      density_watch_(context, *this, particles_for_each_stray) {
   // The pressures at the start, and those that openings give, count from it.
   std::erase(adjustable_parameters, "background_pressure");
   read_definitions();

@@ -7,8 +7,9 @@ namespace sphagnum {
 /// stray particles. It sees every step, through maxima that the step's kernels take anyway.
 class DensityWatch {
  public:
-  /// It watches the groups that the scheme moves, and must be made in that scheme's constructor.
-  DensityWatch(const Context& context, ProgramScheme& scheme);
+  /// It watches the groups that the scheme moves, and must be made in that scheme's constructor. A splash
+  /// squeezes a drop here and there, so one in `particles_for_each_stray` may have the error.
+  DensityWatch(const Context& context, ProgramScheme& scheme, std::size_t particles_for_each_stray);
 
   /// After each step.
   void look();
@@ -33,6 +34,7 @@ class DensityWatch {
   bool is_widespread(Watched& watched) const;
 
   const Context& context_;
+  std::size_t particles_for_each_stray_;
   std::vector<Watched> watched_;
 };
 

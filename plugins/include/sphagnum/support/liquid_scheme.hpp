@@ -7,7 +7,8 @@ namespace sphagnum {
 /// that has gone wrong. The file defines `h`, `sound_speed` and `background_pressure`.
 class LiquidScheme : public ProgramScheme {
  public:
-  LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe);
+  /// The last is for the DensityWatch.
+  LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe, std::size_t particles_for_each_stray = 1000);
 
   void review() override;
   void start() override;
