@@ -10,6 +10,6 @@ pair: |
   let left = dot(i.velocity - j.velocity, r) - (1 - shallow) * dot(r, (i.strain_rate + j.strain_rate) * r) / 2
   let jump = (left < 0 ? left : shallow * left) * h / (r2 + 0.01 * h^2)
   # A real viscosity does a part of this work already.
-  let done = 16 * min(i.apparent_viscosity, j.apparent_viscosity) / h
+  let done = 32 * min(i.apparent_viscosity, j.apparent_viscosity) / h
   let signal = max((0.04 + 0.1 * shallow) * sound_speed - min(jump, 0) - done, 0)
   i.acceleration += j.mass * 2 / (i.rest_density + j.rest_density) * signal * jump * grad_w

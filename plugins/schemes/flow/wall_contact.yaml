@@ -15,7 +15,8 @@ pair: |
   let aside = length(across) - min(j.wall_depth, spacing / 2)
   let gap = max(above, aside)
   let weight = max(0.6 - gap / spacing, 0)^4
-  let is_above = above > min(aside, 0) && dot(j.wall_normal, j.wall_normal) > 0
+  # Over an edge, a particle is behind the other face, and that face must not turn it back.
+  let is_above = above > min(aside, 0) && (along > 0 || aside < 0) && dot(j.wall_normal, j.wall_normal) > 0
   i.contact_gap min= gap
   i.contact_weight += weight
   i.contact_normal += weight * (is_above ? sign(along) * j.wall_normal : across / max(length(across), 1e-3 * spacing))
