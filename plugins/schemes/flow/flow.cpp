@@ -149,8 +149,11 @@ std::unique_ptr<Scheme> make_without_fluid(Context& context, const Options& opti
       std::min(duration > 0 ? duration / 1000 : 1, std::sqrt(2 * *world.spacing / gravity) / 20);
   Setting keys = yaml(fmt::format("{{longest_step: {}}}", step));
   keys.text.where = options.where();
-  return std::make_unique<ProgramScheme>(context, Options(keys, type.parameters, world.constants, type.name),
+  auto scheme = std::make_unique<ProgramScheme>(context, Options(keys, type.parameters, world.constants, type.name),
                                          *type.recipe);
+  // The step is no key of the stage.
+  scheme->adjustable_parameters.clear();
+  return scheme;
 }
 
 }  // namespace

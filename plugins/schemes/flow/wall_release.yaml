@@ -7,7 +7,8 @@ pair: |
   let share = (1 - is_full) * smoothstep(0, 0.03 * sound_speed, leaving)
   let left = min(share * 10 * i.rest_density * leaving^2, max(j.pressure - background_pressure, 0))
   # Above the level, a wall pushes no more than the air beside it does. The surface then rests where it meets the wall.
-  let pressures = (i.pressure - background_pressure) + (j.pressure - background_pressure)
+  # Only what weight can cause is taken back, since a blow must pay for its compression.
+  let pressures = min(i.pressure + j.pressure - 2 * background_pressure, i.rest_density * length(gravity) * radius)
   # Under a sliding drop, the wall's pressure is uneven, and would push along the face like friction.
   let is_sliding = smoothstep(0.1, 0.25, length(velocity) / sqrt(max(length(gravity) * h, 1e-12)))
   let rubbing = is_sliding * (1 - smoothstep(0.1, 0.35, i.fluid_cover)) * (j.pressure - background_pressure - left)
