@@ -1,8 +1,8 @@
 #include "solid_transform.hpp"
 
+#include <fmt/format.h>
 #include <numeric>
 #include <sphagnum/internal/true_shape.hpp>
-#include <fmt/format.h>
 
 #include "internals.hpp"
 #include "reactions.hpp"
@@ -95,7 +95,10 @@ class SolidTransform : public Transform {
     const Group& body = *scope.self.group;
     const std::vector<double> masses = body.field("mass").read();
     const formula::Number mass = scope.self.read(body.field("mass"), push.where).parts[0];
-    const formula::Number scale = scope.parameter("particles a kilogram of " + body.name(), static_cast<double>(body.ranks.sum(masses.size())) / body.ranks.sum(std::reduce(masses.begin(), masses.end())));
+    const formula::Number scale =
+        scope.parameter("particles a kilogram of " + body.name(),
+                        static_cast<double>(body.ranks.sum(masses.size())) /
+                            body.ranks.sum(std::reduce(masses.begin(), masses.end())));
     for (formula::Number& part : push.parts) part = scale * mass * part;
     return push;
   }
@@ -105,7 +108,8 @@ class SolidTransform : public Transform {
     Group& body = *scope.self.group;
     push.field = body.find(applied_acceleration_name);
     if (push.field == nullptr) return {};
-    if (scope.part != Part::pair) return fills_true_shapes(context_) ? by_volume(scope, std::move(push)) : push;
+    if (scope.part != Part::pair)
+      return fills_true_shapes(context_) ? by_volume(scope, std::move(push)) : push;
     // Where the term pushes both particles of a pair, the body has its part already, as the reaction.
     const Group* other = scope.neighbor.group;
     if (other->find(reaction_field_name(body)) != nullptr && has_group(scope.term.groups, other) &&

@@ -9,6 +9,8 @@ namespace {
 
 /// In spacings. Particles to this depth lie beneath every part of a slanted face.
 constexpr double facet_reach = 1.3;
+/// Facets that differ by more than 30 degrees meet at an edge.
+constexpr double least_smooth_cosine = 0.866;
 
 /// How far a point lies below a facet's plane, and how far beyond its edge.
 std::pair<double, double> depth_and_overhang(const Facet& facet, const Vector& point) {
@@ -59,23 +61,63 @@ std::optional<Facet> SurfaceFacets::nearest(const Vector& point) const {
   return best;
 }
 
+Facet SurfaceFacets::rounded(const Facet& own, const Vector& place) const {
+  const auto weight_of = [&](const Facet& facet) {
+    if (dot(facet.normal, own.normal) < least_smooth_cosine) return 0.0;
+    return facet.radius *
+           std::pow(1 - squared_length(facet.point - place) / std::pow(facet_reach * spacing_, 2), 2);
+  };
+  Vector normal{};
+  for_each_near(place, [&](const Facet& facet) { normal = normal + weight_of(facet) * facet.normal; });
+  normal = normal / length(normal);
+  // On a sphere, a chord is at right angles to the mean of the normals at its ends.
+  double rise = 0;
+  double total = 0;
+  for_each_near(place, [&](const Facet& facet) {
+    const Vector middle = facet.normal + normal;
+    rise += weight_of(facet) * dot(facet.point - place, middle);
+    total += weight_of(facet) * dot(normal, middle);
+  });
+  return {place + rise / total * normal, normal};
+}
+
+Vector SurfaceFacets::ball_below(const Facet& own) const {
+  Vector center = own.point - spacing_ / 2 * own.normal;
+  for (std::size_t round = 0; round < axes_; ++round) {
+    Vector push{};
+    for_each_near(center, [&](const Facet& facet) {
+      const auto [depth, overhang] = depth_and_overhang(facet, center);
+      const double lack = spacing_ / 2 - depth;
+      if (depth > -0.1 * spacing_ && overhang < 0.3 * spacing_ &&
+          lack > std::max(length(push), 0.01 * spacing_) &&
+          dot(facet.normal, own.normal) < least_smooth_cosine)
+        push = -lack * facet.normal;
+    });
+    center = center + push;
+  }
+  return center;
+}
+
 std::vector<Vector> SurfaceFacets::inner_balls() const {
   std::vector<Vector> balls;
-  balls.reserve(facets_.size());
   for (const Facet& own : facets_) {
-    Vector center = own.point - spacing_ / 2 * own.normal;
-    for (std::size_t round = 0; round < axes_; ++round) {
-      Vector push{};
-      for_each_near(center, [&](const Facet& facet) {
-        const auto [depth, overhang] = depth_and_overhang(facet, center);
-        const double lack = spacing_ / 2 - depth;
-        if (depth > -0.1 * spacing_ && overhang < 0.3 * spacing_ &&
-            lack > std::max(length(push), 0.01 * spacing_))
-          push = -lack * facet.normal;
-      });
-      center = center + push;
+    bool is_curved = false;
+    for_each_near(own.point, [&](const Facet& facet) {
+      const double cosine = dot(facet.normal, own.normal);
+      is_curved = is_curved || (cosine >= least_smooth_cosine && cosine < 0.9999);
+    });
+    // With one ball for each facet, a round body would roll as a polygon does, and lose speed at each corner.
+    const double apart = spacing_ / (axes_ == 2 ? 6 : 2);
+    const int rows = is_curved ? std::max(static_cast<int>(std::lround(2 * own.radius / apart)), 1) : 1;
+    const bool is_upright = axes_ == 2 || std::abs(own.normal[2]) < 0.7;
+    Vector along = cross(own.normal, is_upright ? Vector{0, 0, 1} : Vector{1, 0, 0});
+    along = along / length(along);
+    const auto offset = [&](int row) { return own.radius * (2 * row + 1 - rows) / rows; };
+    for (int k = 0; k < (axes_ == 2 ? rows : rows * rows); ++k) {
+      const Vector place = own.point + offset(k % rows) * along +
+                           (axes_ == 2 ? 0 : offset(k / rows)) * cross(own.normal, along);
+      balls.push_back(ball_below(is_curved ? rounded(own, place) : own));
     }
-    balls.push_back(center);
   }
   return balls;
 }

@@ -12,14 +12,17 @@ class SurfaceFacets {
 
   /// Nothing if the point is deep in the solid.
   std::optional<Facet> nearest(const Vector& point) const;
-  /// For each facet the centre of a ball, one spacing across, that touches it from within. At an edge the
-  /// ball gives way to the other face.
+  /// The centres of balls, one spacing across, that line it from within.
   std::vector<Vector> inner_balls() const;
 
  private:
   CellIndex<> cell_of(const Vector& point, double shift) const;
   template <class Visit>
   void for_each_near(const Vector& point, const Visit& visit) const;
+  /// The point of the smooth surface through the facets that is nearest to a place on one of them.
+  Facet rounded(const Facet& own, const Vector& place) const;
+  /// At an edge, the ball gives way to the other face.
+  Vector ball_below(const Facet& own) const;
 
   std::size_t axes_;
   double spacing_;

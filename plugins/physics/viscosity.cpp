@@ -68,7 +68,11 @@ void add_transposed_stress(const Context& context, Term& term) {
 /// gives the `viscous_gain` that makes up for the error of a sum over fewer particles.
 void narrow_kernel(Term& term) {
   for (Term::Function& function : term.functions) {
-    function.formula.value = function.name.value == "width" ? "viscous_width" : "kernel_slope(min(d / viscous_width, radius)) / viscous_width^(dimensions + 2) * (j.is_fluid ? (i.viscous_gain + j.viscous_gain) / 2 : i.viscous_gain)";
+    function.formula.value =
+        function.name.value == "width"
+            ? "viscous_width"
+            : "kernel_slope(min(d / viscous_width, radius)) / viscous_width^(dimensions + 2) * (j.is_fluid ? "
+              "(i.viscous_gain + j.viscous_gain) / 2 : i.viscous_gain)";
   }
   term.fields.push_back({.name = "viscous_gain", .role = FieldRole::scratch, .where = term.where});
 }

@@ -113,8 +113,7 @@ void Allowances::find_noise(const Setting& scene, const Simulation& simulation) 
   const double slowest = gravity == 0 && duration_ > 0 ? spacing_ / duration_ : 0;
   const double speed = std::max({flow_speed, sound_speed, slowest});
   // The time in which a particle answers its neighbours.
-  const double moment =
-      sound_speed > 0 ? spacing_ / sound_speed : mean_step;
+  const double moment = sound_speed > 0 ? spacing_ / sound_speed : mean_step;
 
   // Positions count from an origin among the particles, so their distance from zero plays no part.
   const double length = noise_["position"] = default_fraction * spacing_ + rounding * extent;
@@ -140,7 +139,8 @@ void Allowances::find_noise(const Setting& scene, const Simulation& simulation) 
   for (const char* place : {"center", "min", "max", "height"}) noise_.try_emplace(place, length);
   const double velocity = noise_["velocity"];
   raise("momentum", mass * velocity);
-  raise("kinetic_energy", mass * velocity * (flow_speed + velocity));
+  for (const char* energy : {"kinetic_energy", "internal_energy"})
+    raise(energy, mass * velocity * (flow_speed + velocity));
   raise("potential_energy", mass * gravity * length);
   raise("force", noise_["pressure"] * std::pow(extent, world.dimensions - 1));
   raise("torque", noise_["force"] * extent);

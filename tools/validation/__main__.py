@@ -35,7 +35,9 @@ def make_parser() -> argparse.ArgumentParser:
     add("--launcher", type=shlex.split, default=[], help='such as "mpirun -n 4"')
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="as for run")
     add("--command", type=Path, metavar="FILE", default=ROOT / "build/bin/sphagnum")
-    add("--summary", action="store_true", help="set the results under wcsph beside them")
+    add(
+        "--summary", action="store_true", help="set the results under wcsph beside them"
+    )
     add = parser.add_mutually_exclusive_group().add_argument
     add("--spacing", type=float, action="append", metavar="DP", help="repeatable")
     add("--coarsest", type=int, metavar="N", help="only the N coarsest spacings")

@@ -26,8 +26,8 @@ double solidity(std::span<const Shares> nodes, std::size_t node) {
   return nodes[node].solid - std::min((1 + beside) / 2, Shares::buried);
 }
 
-/// On a beach the water ends in a thin wedge, which fills much less than half of the open space. A place there
-/// is wet if the fluid around it fills the open space below it.
+/// On a beach the water ends in a thin wedge, which fills much less than half of the open space. A place
+/// there is wet if the fluid around it fills the open space below it.
 double wet_by_level(const Shares& node) {
   constexpr double least_open_share = 0.01;
   return std::clamp(2 * node.fluid / std::max(0.5 - node.solid_below, least_open_share) - 1.5, 0.0, 1.0);
@@ -66,8 +66,7 @@ double wetted_intervals(std::span<const Shares> nodes, std::span<const double> w
       wetted += (1 - in_solid) * wet_before_solid;
     } else if (high < 0) {
       const double share = low / (low - high);
-      wetted +=
-          (1 - share) * wet[k] + (in_solid + share) * std::min(wet_before_solid, wet[k]);
+      wetted += (1 - share) * wet[k] + (in_solid + share) * std::min(wet_before_solid, wet[k]);
     } else {
       in_solid += 1;
     }
@@ -118,7 +117,8 @@ class Gauge : public Sensor {
     for (const bool is_solid : {false, true}) {
       for (const Nearby& nearby : is_solid ? solids_ : measured_) {
         for (const auto& [offset, volume, values] : nearby.of_site(site)) {
-          Passing& particle = particles.emplace_back(0, 0, dot(offset, up), is_solid ? Shares{0, volume} : Shares{volume, 0});
+          Passing& particle =
+              particles.emplace_back(0, 0, dot(offset, up), is_solid ? Shares{0, volume} : Shares{volume, 0});
           for (std::size_t axis = 0; axis < 3; ++axis) particle.along += offset[axis] * sites.direction[axis];
           for (std::size_t axis = 0; axis < 3; ++axis)
             particle.squared_gap += std::pow(offset[axis] - particle.along * sites.direction[axis], 2);
@@ -130,12 +130,14 @@ class Gauge : public Sensor {
     const double interval = std::isfinite(last) ? sites.length / last : radius_ / nodes_in_radius;
     const double rise = dot(sites.direction, up);
     const std::vector<Shares> nodes = sample(particles, interval, last, rise);
-    const bool is_slanted = fills_true_shapes(context_) && length(context_.world.gravity) > 0 && std::abs(rise) > 0.01 && std::abs(rise) < 0.99;
+    const bool is_slanted = fills_true_shapes(context_) && length(context_.world.gravity) > 0 &&
+                            std::abs(rise) > 0.01 && std::abs(rise) < 0.99;
     row.push_back(interval * wetted_intervals(nodes, wetness(nodes, is_slanted)));
   }
 
   /// The nodes up to the `last`. Of an empty stretch only the ends are kept, so a far drop costs nothing.
-  std::vector<Shares> sample(std::span<const Passing> particles, double interval, double last, double rise) const {
+  std::vector<Shares> sample(std::span<const Passing> particles, double interval, double last,
+                             double rise) const {
     std::vector<Shares> nodes;
     // So that an endless ray's nodes can be counted.
     last = std::min(last, 0x1p50);

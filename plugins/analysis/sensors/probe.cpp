@@ -44,7 +44,9 @@ class Probe : public Sensor {
          options_.has("fields") ? options_.names("fields") : usual_fields(groups_, options_.where())) {
       if (std::ranges::count(fields, name.value, &Text::value) > 0) continue;
       fields.push_back(name);
-      if (name.value == "pressure" && fills_true_shapes(context_) && context_.definitions.contains("background_pressure")) pressure_column_ = columns.size();
+      if (name.value == "pressure" && fills_true_shapes(context_) &&
+          context_.definitions.contains("background_pressure"))
+        pressure_column_ = columns.size();
       if (name.value == "position") position_column_ = columns.size();
       std::ranges::copy(columns_of(shared_field(groups_, name), context_.world.dimensions),
                         std::back_inserter(columns));
@@ -63,7 +65,8 @@ class Probe : public Sensor {
       for (const auto& [offset, volume, values] : nearby.of_site(site)) {
         const double weight = volume * kernel(squared_length(offset));
         if (weight == 0) continue;
-        // The wide kernel of flow would blunt peaks. Its square is three quarters as wide, and has the same reach.
+        // The wide kernel of flow would blunt peaks. Its square is three quarters as wide, and has the same
+        // reach.
         const double closeness = is_sharp ? weight / (volume * kernel(0)) : 1;
         samples.push_back({offset / radius_, weight * closeness, values});
         shares.fluid += weight;

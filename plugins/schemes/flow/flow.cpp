@@ -55,8 +55,13 @@ class Flow : public LiquidScheme {
     for (Group* group : solids.empty() ? moved() : solids) {
       group->declare({.name = wall_normal_name, .type = FieldType::vector, .role = role, .where = where_});
       group->declare({.name = wall_depth_name, .unit = "m", .role = role, .where = where_});
-      group->declare({.name = wall_spin_name, .type = FieldType::vector, .unit = "rad/s", .role = role, .where = where_});
-      group->declare({.name = "solid_number", .type = FieldType::integer, .role = role, .where = where_}).fill({++number});
+      group->declare({.name = wall_spin_name,
+                      .type = FieldType::vector,
+                      .unit = "rad/s",
+                      .role = role,
+                      .where = where_});
+      group->declare({.name = "solid_number", .type = FieldType::integer, .role = role, .where = where_})
+          .fill({++number});
     }
     // Other stages look at the sound speed before the groups are filled.
     if (is_estimated_) set_speed(1);
@@ -142,15 +147,16 @@ std::unique_ptr<Scheme> make_without_fluid(Context& context, const Options& opti
   fill_true_shapes(context);
   static const StageType type = scheme_stage(embedded::flow_of_solids_yaml);
   const World& world = context.world;
-  // A fall from rest takes twenty steps for its first spacing.
+  // A fall from rest takes 500 steps for its first spacing. Contacts creep and brake in proportion to the
+  // step.
   const double gravity = std::hypot(world.gravity[0], world.gravity[1], world.gravity[2]);
   const double duration = world.end_time - world.start_time;
   const double step =
-      std::min(duration > 0 ? duration / 1000 : 1, std::sqrt(2 * *world.spacing / gravity) / 20);
+      std::min(duration > 0 ? duration / 1000 : 1, std::sqrt(2 * *world.spacing / gravity) / 500);
   Setting keys = yaml(fmt::format("{{longest_step: {}}}", step));
   keys.text.where = options.where();
-  auto scheme = std::make_unique<ProgramScheme>(context, Options(keys, type.parameters, world.constants, type.name),
-                                         *type.recipe);
+  auto scheme = std::make_unique<ProgramScheme>(
+      context, Options(keys, type.parameters, world.constants, type.name), *type.recipe);
   // The step is no key of the stage.
   scheme->adjustable_parameters.clear();
   return scheme;
@@ -163,8 +169,9 @@ void add_flow(Registry& registry) {
   registry.add(scheme_stage(
       flow_yaml,
       {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
-       pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, seepage_yaml, sound_damping_yaml, spreading_yaml,
-       strain_yaml, viscous_gain_yaml, wall_contact_yaml, wall_distance_yaml, wall_pressure_yaml, wall_release_yaml, gravity_yaml, wendland_yaml},
+       pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, seepage_yaml, sound_damping_yaml,
+       spreading_yaml, strain_yaml, viscous_gain_yaml, wall_contact_yaml, wall_distance_yaml,
+       wall_pressure_yaml, wall_release_yaml, gravity_yaml, wendland_yaml},
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         return std::make_unique<Flow>(context, options, recipe);

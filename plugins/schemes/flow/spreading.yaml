@@ -6,7 +6,8 @@ fields:
   spreading_velocity: {type: vector, unit: m/s, scratch: true}
 before: |
   let stirring = h * sqrt(trace(i.strain_rate * i.strain_rate))
-  let suction = smoothstep(0, 0.1, (background_pressure - i.pressure) / (i.rest_density * max(stirring^2, 1e-12)))
+  # The sound speed's part keeps the rounding of a zero pressure from counting as suction.
+  let suction = smoothstep(0, 0.1 * i.rest_density * (stirring^2 + 1e-3 * sound_speed^2), background_pressure - i.pressure)
   # One part keeps close neighbours apart, and the other fills wide gaps. The bounds keep an explicit step stable.
   let apart = min(30 * stirring, 0.06 * sound_speed) * i.repulsion
   let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding

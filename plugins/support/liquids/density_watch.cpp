@@ -17,7 +17,9 @@ constexpr std::int64_t steps_between_counts = 16;
 
 }  // namespace
 
-DensityWatch::DensityWatch(const Context& context, ProgramScheme& scheme, std::size_t particles_for_each_stray) : context_(context), particles_for_each_stray_(particles_for_each_stray) {
+DensityWatch::DensityWatch(const Context& context, ProgramScheme& scheme,
+                           std::size_t particles_for_each_stray)
+    : context_(context), particles_for_each_stray_(particles_for_each_stray) {
   // The excess is zero in a sound run, and a maximum of zero costs no atomic operation.
   const std::string excess =
       fmt::format("max(abs(i.density * (1 / i.rest_density) - 1) - {}, 0)", tolerated_error);

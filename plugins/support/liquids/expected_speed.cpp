@@ -5,10 +5,10 @@
 #include <sphagnum/diagnosis.hpp>
 #include <sphagnum/open_boundary.hpp>
 #include <sphagnum/registry.hpp>
-#include <sphagnum/surroundings.hpp>
 #include <sphagnum/support/basins.hpp>
 #include <sphagnum/support/review.hpp>
 #include <sphagnum/support/vectors.hpp>
+#include <sphagnum/surroundings.hpp>
 
 #include "relative_speed.hpp"
 
@@ -92,13 +92,21 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
   }
   for (const OpenBoundary* boundary : open_boundaries_of(context))
     note(boundary->expected_speed(), "its openings");
+  for (Group* fluid : greatest.value == 0 ? fluids : Groups{}) {
+    // A fluid that moves as one is stirred only by terms, which its own speed is the best guess for.
+    double speed = 0;
+    for (const Vector& velocity : fluid->field("velocity").read_vectors())
+      speed = std::max(speed, length(velocity));
+    note(fluid->ranks.max(speed), fmt::format("the velocity of '{}'", fluid->name()));
+  }
   if (gravity > 0) return greatest;
   // With no surface to give way, the flow speeds up around obstacles, and along the middle of a pipe.
   if (!open_boundaries_of(context).empty()) greatest = {1.5 * greatest.value, "1.5 times " + greatest.cause};
   for (const Group* wall : context.of_kind(GroupKind::wall)) {
     // An acceleration acts on enclosed fluid as gravity would.
     const double acceleration = greatest_acceleration(context, *wall);
-    note(std::sqrt(acceleration * extent_of(fluids)), fmt::format("the {:.3g} m/s2 of '{}'", acceleration, wall->name()));
+    note(std::sqrt(acceleration * extent_of(fluids)),
+         fmt::format("the {:.3g} m/s2 of '{}'", acceleration, wall->name()));
   }
   return greatest;
 }

@@ -8,7 +8,8 @@
 
 namespace sphagnum {
 
-LiquidScheme::LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe, std::size_t particles_for_each_stray)
+LiquidScheme::LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe,
+                           std::size_t particles_for_each_stray)
     : ProgramScheme(context, options, recipe),
       context_(context),
       where_(options.where()),

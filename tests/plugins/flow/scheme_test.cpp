@@ -28,7 +28,8 @@ stages: [{}]
 TEST_CASE("A scene with no scheme gets flow, which prints the speed of the longest fall") {
   LoggedScene scene;
   scene.load(column_of_water("totals")).run();
-  CHECK_THAT(scene.notices, says(fmt::format("flow expects a speed of {:.3g} m/s", std::sqrt(2 * gravity * 0.4))));
+  CHECK_THAT(scene.notices,
+             says(fmt::format("flow expects a speed of {:.3g} m/s", std::sqrt(2 * gravity * 0.4))));
   CHECK(scene.warnings.empty());
   CHECK(read_table(scene.folder / "out/totals.csv").at("max_x").back() > 0.5);
 }
@@ -74,7 +75,9 @@ stages: [{}: {{sound_speed: 20}}, totals]
 TEST_CASE("A standing wave keeps its height") {
   const TemporaryFolder folder;
   Simulation(test_plugins(), project_file("scenes/validation/standing_wave.yaml"),
-             {.parameters = {{"dp", "1 / 32"}, {"periods", "5"}}, .device = test_device(), .output_folder = folder.path()})
+             {.parameters = {{"dp", "1 / 32"}, {"periods", "5"}},
+              .device = test_device(),
+              .output_folder = folder.path()})
       .run();
   // The centre is at an extreme a quarter of a period after the start, and again at the end.
   const Numbers centers = read_table(folder / "water.csv").at("center_x");

@@ -46,16 +46,29 @@ TEST_CASE("A block slides down a ramp by Coulomb's law, under any scheme") {
       .run();
   const Numbers places = read_table(folder / "block.csv").at("center_x");
   const double acceleration = gravity * std::max(std::sin(angle) - friction * std::cos(angle), 0.0);
+  // A block that sticks still creeps, by a fiftieth of what it would slide with no friction.
+  const double creep = acceleration > 0 ? 0 : 0.02 * gravity * std::sin(angle) * 0.5 * 0.5 / 2;
   CHECK((places.back() - places.front()) / std::cos(angle) ==
-        Approx(acceleration * 0.5 * 0.5 / 2).epsilon(0.03).margin(0.005));
+        Approx(acceleration * 0.5 * 0.5 / 2).epsilon(0.03).margin(creep));
+}
+
+TEST_CASE("A disc rolls down a gentle ramp") {
+  const double angle = GENERATE(3, 10) * std::numbers::pi / 180;
+  FlowRun run("disc", {{"a", fmt::format("{}", angle)}});
+  // A third of the pull goes into its spin.
+  CHECK(run.change("disc", "center_x") / std::cos(angle) ==
+        Approx(gravity * std::sin(angle) / 3).epsilon(0.03));
 }
 
 TEST_CASE("Bodies and fluids in 3-D have the volumes of their shapes") {
   const auto [shape, volume] = GENERATE(
-      std::pair{"sphere: {center: [0.013, 0.007, 0.002], radius: 0.11}", 4 * std::numbers::pi * 0.11 * 0.11 * 0.11 / 3},
-      std::pair{"cylinder: {from: [0, 0, 0], to: [0.2, 0.1, 0.2], radius: 0.09}", std::numbers::pi * 0.09 * 0.09 * 0.3},
+      std::pair{"sphere: {center: [0.013, 0.007, 0.002], radius: 0.11}",
+                4 * std::numbers::pi * 0.11 * 0.11 * 0.11 / 3},
+      std::pair{"cylinder: {from: [0, 0, 0], to: [0.2, 0.1, 0.2], radius: 0.09}",
+                std::numbers::pi * 0.09 * 0.09 * 0.3},
       std::pair{"box: {min: [0.003, 0.01, 0], max: [0.21, 0.123, 0.131]}", 0.207 * 0.113 * 0.131},
-      std::pair{"polygon: {points: [[0, 0, 0], [0.3, 0, 0.05], [0.1, 0, 0.25]], extrude: [0.05, 0.15, 0]}", 0.035 * 0.15});
+      std::pair{"polygon: {points: [[0, 0, 0], [0.3, 0, 0.05], [0.1, 0, 0.25]], extrude: [0.05, 0.15, 0]}",
+                0.035 * 0.15});
   const std::string kind = GENERATE("body", "fluid");
   CAPTURE(shape, kind);
   LoggedScene scene;

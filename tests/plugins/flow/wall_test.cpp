@@ -34,7 +34,8 @@ TEST_CASE("Water starts at rest against a beach, with its true volume, level and
 
 TEST_CASE("Drops and films neither gain energy nor enter a wall") {
   const bool is_film = GENERATE(false, true);
-  FlowRun run("spill", is_film ? Parameters{{"width", "0.1"}, {"height", "0.1"}, {"speed", "0"}} : Parameters{});
+  FlowRun run("spill",
+              is_film ? Parameters{{"width", "0.1"}, {"height", "0.1"}, {"speed", "0"}} : Parameters{});
   const Numbers energies = run.energies({"water"});
   CHECK(std::ranges::max(energies) < 1.001 * energies.front());
   CHECK(energies.back() < 0.8 * energies.front());

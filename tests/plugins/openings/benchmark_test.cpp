@@ -56,7 +56,7 @@ TEST_CASE("The river gives the same result in whatever order its stages are list
   std::vector<std::string> stages;
   for (std::size_t at = first; at < end; at += stages.back().size())
     stages.push_back(scene.substr(at, std::min(scene.find("\n  - ", at + 1), end) - at));
-  REQUIRE(stages.size() == 11);
+  REQUIRE(stages.size() == 8);
   const auto check_order = [&](const std::string& options) {
     folder.write("river.yaml",
                  std::accumulate(stages.begin(), stages.end(), scene.substr(0, first)) + scene.substr(end));

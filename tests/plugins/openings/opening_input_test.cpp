@@ -73,5 +73,5 @@ TEST_CASE("Bad openings are refused, with the remedy") {
       {"§outlet: {from: [1, 0], radius: 1, direction: [1, 0]}", "either 'from' and 'to'"}};
   for (const auto& [stage, cause, keys] : cases) check_refusal(tank_with(stage, keys), {}, cause);
   check_refusal("dimensions: 2\ngroups: {cloud: {kind: points}}\nstages: [§outlet: {" + left + "}]", {},
-                "add the stage wcsph");
+                "add the stage flow or wcsph");
 }

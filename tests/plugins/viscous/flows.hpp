@@ -18,8 +18,9 @@ inline const std::optional<std::string> under_flow;
 
 inline sphagnum::Simulation validation_scene(const std::string& name,
                                              std::map<std::string, std::string> parameters,
-const std::optional<std::string>& wcsph_options) {
-  return load_scene(validation_text(name, wcsph_options), {}, sphagnum::CodeForm::automatic, {.parameters = std::move(parameters)});
+                                             const std::optional<std::string>& wcsph_options) {
+  return load_scene(validation_text(name, wcsph_options), {}, sphagnum::CodeForm::automatic,
+                    {.parameters = std::move(parameters)});
 }
 
 /// One component of a field of vectors, by id.

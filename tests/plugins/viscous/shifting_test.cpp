@@ -38,10 +38,10 @@ double median_height(const Group& group) {
 }  // namespace
 
 TEST_CASE("The Taylor-Green vortex decays at the exact rate, and its pressure does not drift") {
-  const auto options = GENERATE(under_flow, "", ", integrator: symplectic, kernel: cubic, smoothing_ratio: 1.3");
+  const auto options = GENERATE(as<std::optional<std::string>>{}, under_flow, "",
+                                ", integrator: symplectic, kernel: cubic, smoothing_ratio: 1.3");
   CAPTURE(options.value_or("flow"));
-  Simulation simulation =
-      validation_scene("taylor_green", {{"dp", "1 / 32"}}, options);
+  Simulation simulation = validation_scene("taylor_green", {{"dp", "1 / 32"}}, options);
   const Group& fluid = simulation.group("fluid");
   Numbers pressures;
   for (const double time : {0.5, 1.0, 2.0}) {
@@ -54,7 +54,8 @@ TEST_CASE("The Taylor-Green vortex decays at the exact rate, and its pressure do
           Approx(1).margin(0.05));
   }
   CHECK(nearest_distances(fluid)[0] > 0.7 / 32);
-  CHECK(pressures[2] == Approx(pressures[0]).margin(0.1));
+  // The exact mean is zero. Under wcsph it has moved while the lattice broke up.
+  CHECK(pressures[2] == Approx(options ? pressures[0] : 0).margin(0.1));
 }
 
 TEST_CASE("The cavity has the extreme velocities of Ghia et al., whatever its background pressure") {
@@ -71,7 +72,7 @@ TEST_CASE("The cavity has the extreme velocities of Ghia et al., whatever its ba
   const Published published =
       GENERATE(Published{"100", ", background_pressure: 20", {-0.2109, 0.1753, -0.2453}, 7, 0.02},
                Published{"100", under_flow, {-0.2109, 0.1753, -0.2453}, 7, 0.02},
-Published{"1000", "", {-0.3829, 0.3710, -0.5155}, 22, 0.2});
+               Published{"1000", "", {-0.3829, 0.3710, -0.5155}, 22, 0.2});
   CAPTURE(published.reynolds, published.options.value_or("flow"));
   const TemporaryFolder folder;
   Simulation simulation = load_scene(

@@ -25,10 +25,12 @@ double starting_flow(double peak, double plate_speed, double time, double y) {
 
 TEST_CASE("Poiseuille and Couette flow start as theory says, with each kind of wall") {
   const bool is_couette = GENERATE(false, true);
-  const auto options = GENERATE_COPY(under_flow, is_couette ? ", walls: dynamic" : "");
+  const auto options =
+      GENERATE_COPY(as<std::optional<std::string>>{}, under_flow, is_couette ? ", walls: dynamic" : "");
   CAPTURE(options.value_or("flow"));
-  Simulation simulation = is_couette ? validation_scene("channel", {{"force", "0"}, {"plate_speed", "1"}}, options)
-                                     : validation_scene("channel", {}, options);
+  Simulation simulation = is_couette
+                              ? validation_scene("channel", {{"force", "0"}, {"plate_speed", "1"}}, options)
+                              : validation_scene("channel", {}, options);
   for (const double time : {0.25, 1.0, 5.0}) {
     CAPTURE(is_couette, time);
     run_until(simulation, time);
@@ -40,7 +42,8 @@ TEST_CASE("Poiseuille and Couette flow start as theory says, with each kind of w
 
 TEST_CASE("A power-law channel has the profile of theory") {
   Simulation simulation = validation_scene(
-      "channel", {{"force", "0.75"}, {"kinematic", "0.15"}, {"flow_index", "0.5"}, {"duration", "16"}}, GENERATE(under_flow, ""));
+      "channel", {{"force", "0.75"}, {"kinematic", "0.15"}, {"flow_index", "0.5"}, {"duration", "16"}},
+      GENERATE(under_flow, ""));
   simulation.run();
   // The shear rate is (0.75 s / 0.15)^2 at the distance s from the middle.
   const auto exact = [](double y) { return 25 * (0.125 - std::pow(std::abs(y - 0.5), 3)) / 3; };
@@ -48,8 +51,8 @@ TEST_CASE("A power-law channel has the profile of theory") {
 }
 
 TEST_CASE("A Bingham channel has the plug and the profile of theory") {
-  Simulation simulation =
-      validation_scene("channel", {{"force", "2"}, {"yield_stress", "400"}, {"duration", "6"}}, GENERATE(under_flow, ""));
+  Simulation simulation = validation_scene(
+      "channel", {{"force", "2"}, {"yield_stress", "400"}, {"duration", "6"}}, GENERATE(under_flow, ""));
   simulation.run();
   // The stress is 2000 s, so it yields at s = 0.2.
   const auto exact = [](double y) { return 0.9 - 10 * std::pow(std::max(std::abs(y - 0.5) - 0.2, 0.0), 2); };

@@ -92,8 +92,10 @@ TEST_CASE("The dam break keeps its mass, gains no energy, stays behind Ritter's 
   for (std::size_t row = 0; row < table["time"].size(); ++row) {
     CAPTURE(table["time"][row]);
     CHECK(table["mass"][row] == Approx(mass));
-    // The compressed water starts with a little elastic energy too: g depth / (3 c^2) of this.
-    CHECK(table["kinetic_energy"][row] + table["potential_energy"][row] < 1.001 * energy);
+    // The compressed water starts with a little elastic energy too, which only flow's table has.
+    const double released =
+        table.contains("internal_energy") ? table["internal_energy"][0] - table["internal_energy"][row] : 0;
+    CHECK(table["kinetic_energy"][row] + table["potential_energy"][row] - released < 1.001 * energy);
     CHECK(table["max_x"][row] < width + front_speed * table["time"][row]);
   }
   // It does flow: the front has more than half of Ritter's mean speed.

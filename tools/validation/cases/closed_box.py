@@ -21,4 +21,12 @@ def compare(run: Run) -> list[Figure | Panel]:
     ]
 
 
-CASES = [Case("closed_box", "validation/closed_box.yaml", (0.015, 0.0075), compare, summary={"Greatest rise of the energy": "Greatest rise*"})]
+CASES = [
+    Case(
+        "closed_box",
+        "validation/closed_box.yaml",
+        (0.015, 0.0075),
+        compare,
+        summary={"Greatest rise of the energy": "Greatest rise*"},
+    )
+]

@@ -39,6 +39,6 @@ CASES = [
         compare,
         data=(MEASURED,),
         spaced=lambda spacing: {"across": WIDTH / spacing},
- summary={"Front": "Front, mean*"},
+        summary={"Front": "Front, mean*"},
     )
 ]

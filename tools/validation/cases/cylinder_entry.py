@@ -48,7 +48,7 @@ CASES = [
         compare,
         parameters={"density": density},
         data=(COMPUTED, MEASURED),
- summary={"Depth": "From the boundary*"},
+        summary={"Depth": "From the boundary*"},
     )
     for name, density in (("light", 500), ("heavy", 1000))
 ]

@@ -48,6 +48,10 @@ CASES = [
         compare,
         data=(HEIGHTS, PRESSURES),
         limits_from=FINEST,
- summary={"Heights": "H?, rms", "Impulses at P1 to P3": "Impulse at P[123]", "Impulses at P4 to P7": "Impulse at P[4-7]"},
+        summary={
+            "Heights": "H?, rms",
+            "Impulses at P1 to P3": "Impulse at P[123]",
+            "Impulses at P4 to P7": "Impulse at P[4-7]",
+        },
     )
 ]

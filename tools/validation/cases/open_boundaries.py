@@ -119,13 +119,28 @@ def compare_channel(run: Run) -> list[Figure | Panel]:
 CYLINDER = "validation/cylinder_channel.yaml"
 SPACINGS = (0.01, 0.005)
 CASES = [
-    Case("cylinder_channel_re20", CYLINDER, SPACINGS, compare_steady, {"peak": 0.3}, summary={"Drag": "Drag", "Pressure drop": "Pressure drop"}, summary_at=0.005),
-    Case("cylinder_channel_re100", CYLINDER, SPACINGS, compare_shedding, summary={"Greatest lift": "Greatest lift"}, summary_at=0.005),
+    Case(
+        "cylinder_channel_re20",
+        CYLINDER,
+        SPACINGS,
+        compare_steady,
+        {"peak": 0.3},
+        summary={"Drag": "Drag", "Pressure drop": "Pressure drop"},
+        summary_at=0.005,
+    ),
+    Case(
+        "cylinder_channel_re100",
+        CYLINDER,
+        SPACINGS,
+        compare_shedding,
+        summary={"Greatest lift": "Greatest lift"},
+        summary_at=0.005,
+    ),
     Case(
         "open_channel_3d",
         "validation/open_channel_3d.yaml",
         (0.02, 0.01),
         compare_channel,
- summary={"Level": "Level"},
+        summary={"Level": "Level"},
     ),
 ]

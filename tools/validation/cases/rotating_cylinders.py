@@ -30,6 +30,7 @@ CASES = [
         "validation/rotating_cylinders.yaml",
         (0.05, 0.025, 0.0125),
         compare,
- summary={"Velocity": "Velocity*"}, summary_at=0.025,
+        summary={"Velocity": "Velocity*"},
+        summary_at=0.025,
     )
 ]

@@ -37,6 +37,15 @@ def compare(run: Run) -> list[Figure | Panel]:
 SCENE = "validation/standing_wave.yaml"
 LOSS = {"Height lost a period": "Height lost*"}
 CASES = [
-    Case("standing_wave", SCENE, (1 / 20, 1 / 32, 1 / 64), compare, summary=LOSS, summary_at=1 / 32),
-    Case("standing_wave_long", SCENE, (1 / 32,), compare, {"periods": 50}, summary=LOSS),
+    Case(
+        "standing_wave",
+        SCENE,
+        (1 / 20, 1 / 32, 1 / 64),
+        compare,
+        summary=LOSS,
+        summary_at=1 / 32,
+    ),
+    Case(
+        "standing_wave_long", SCENE, (1 / 32,), compare, {"periods": 50}, summary=LOSS
+    ),
 ]

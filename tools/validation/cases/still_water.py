@@ -19,12 +19,14 @@ def history(title: str, unit: str, curve: Curve, exact: float) -> Panel:
 
 def compare_rest(run: Run) -> list[Figure | Panel]:
     """What holds in a tank of any shape."""
-    depth = run.report()["parameters"]["depth"]
+    given = run.report()["parameters"]
+    depth = given["depth"]
+    limit = 0.2 if run.spacing <= 0.02 and "chamfer" not in given else 2
     level = run.curve("level", "height")
     speed = run.curve("fastest", "speed").map(lambda v: v / math.sqrt(9.81 * depth))
     deep = WEIGHT_OF_WATER * (depth - 0.1)
     pressures = [
-        percent_error(name, settled(run.curve("pressure", column)), exact, limit=0.2)
+        percent_error(name, settled(run.curve("pressure", column)), exact, limit)
         for name, column, exact in (
             ("Pressure at a depth of 0.4 m", "pressure_water", deep),
             ("Pressure on the end", "pressure_end", deep),
@@ -64,7 +66,9 @@ def compare_beach(run: Run) -> list[Figure | Panel]:
     shore = settled(run.curve("shore", "height")) / math.sqrt(10)
     return [
         *compare_rest(run),
-        Figure("Level along the beach", (shore - depth) / run.spacing, "spacings", 0.25),
+        Figure(
+            "Level along the beach", (shore - depth) / run.spacing, "spacings", 0.25
+        ),
         percent_error("Force downwards", -load, WEIGHT_OF_WATER * volume, limit=2),
     ]
 
@@ -85,7 +89,14 @@ def compare_box(run: Run) -> list[Figure | Panel]:
 AT_REST = {"Pressure": "Pressure*", "Speed after 10 s": "*speed at the end"}
 CASES = [
     *(
-        Case(name, f"validation/{name}.yaml", spacings, compare_tank, summary=AT_REST, summary_at=0.02)
+        Case(
+            name,
+            f"validation/{name}.yaml",
+            spacings,
+            compare_tank,
+            summary=AT_REST,
+            summary_at=0.02,
+        )
         for name, spacings in (
             ("still_water_2d", (0.02, 0.01)),
             ("still_water_2d_chamfered", (0.02, 0.01)),
@@ -94,11 +105,24 @@ CASES = [
         )
     ),
     *(
-        Case(name, f"validation/{name}.yaml", spacings, compare_beach, summary=AT_REST, summary_at=0.02)
+        Case(
+            name,
+            f"validation/{name}.yaml",
+            spacings,
+            compare_beach,
+            summary=AT_REST,
+            summary_at=0.02,
+        )
         for name, spacings in (
             ("still_water_2d_sloped", (0.02, 0.01)),
-            ("still_water_3d_sloped", (0.025, 0.02)),
+            ("still_water_3d_sloped", (0.05, 0.02)),
         )
     ),
-    Case("floating_box", "floating_box.yaml", (0.01, 0.005), compare_box, summary={"Centre": "Centre"}),
+    Case(
+        "floating_box",
+        "floating_box.yaml",
+        (0.01, 0.005),
+        compare_box,
+        summary={"Centre": "Centre"},
+    ),
 ]

@@ -120,7 +120,14 @@ def channel(
     name: str, theory: Callable[[Parameters, float, float], float], **given: float
 ) -> Case:
     compare = partial(compare_channel, theory)
-    return Case(name, "validation/channel.yaml", (1 / 20, 1 / 32), compare, given, summary={"Velocity": "Greatest error"})
+    return Case(
+        name,
+        "validation/channel.yaml",
+        (1 / 20, 1 / 32),
+        compare,
+        given,
+        summary={"Velocity": "Greatest error"},
+    )
 
 
 def cavity(reynolds: int, limit: float) -> Case:
@@ -142,7 +149,14 @@ CASES = [
         "power_law", steady, force=0.75, kinematic=0.15, flow_index=0.5, duration=20
     ),
     channel("bingham", steady, force=2, yield_stress=400),
-    Case("taylor_green", "validation/taylor_green.yaml", (0.04, 0.02, 0.01), compare_vortex, summary={"Root of the energy": "Root*"}, summary_at=0.02),
+    Case(
+        "taylor_green",
+        "validation/taylor_green.yaml",
+        (0.04, 0.02, 0.01),
+        compare_vortex,
+        summary={"Root of the energy": "Root*"},
+        summary_at=0.02,
+    ),
     cavity(100, limit=0.02),
     cavity(1000, limit=0.03),
 ]

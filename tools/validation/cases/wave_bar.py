@@ -47,6 +47,6 @@ CASES = [
         compare,
         data=(MEASURED,),
         limits_from=0.01,
- summary={"First two harmonics": "[FS]* harmonic*"},
+        summary={"First two harmonics": "[FS]* harmonic*"},
     )
 ]

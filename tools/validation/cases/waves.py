@@ -39,6 +39,12 @@ def compare(run: Run) -> list[Figure | Panel]:
 
 
 CASES = [
-    Case(name, f"validation/{name}.yaml", (0.025, 0.0125, 0.00625), compare, summary={"Height": "Height"})
+    Case(
+        name,
+        f"validation/{name}.yaml",
+        (0.025, 0.0125, 0.00625),
+        compare,
+        summary={"Height": "Height"},
+    )
     for name in ("waves_piston", "waves_flap")
 ]

@@ -1,7 +1,8 @@
 // A body's surface is lined with balls, one spacing across. The solid that they meet is made of cubes, which
-// planes cut where its faces slant, so that flat faces are smooth at any angle. Each touching ball finds the force that would stop the two solids if
-// it touched alone. The contact takes the mean of those, weighted by depth, so it is as stiff on one corner
-// as on a whole face, and for any masses. All lengths in a solid's table are in spacings.
+// planes cut where its faces slant, so that flat faces are smooth at any angle. Each touching ball finds the
+// force that would stop the two solids if it touched alone. The contact takes the mean of those, weighted by
+// depth, so it is as stiff on one corner as on a whole face, and for any masses. All lengths in a solid's
+// table are in spacings.
 
 // The host has the same.
 uint bucket_of(int4 cell, uint buckets) {

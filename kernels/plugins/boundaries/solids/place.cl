@@ -1,12 +1,13 @@
-// Gives a solid's particles the position, normal, velocity and acceleration of its frame. The first work-item also
-// leaves that frame for the kernels that follow.
+// Gives a solid's particles the position, normal, velocity and acceleration of its frame. The first work-item
+// also leaves that frame for the kernels that follow.
 
-#define PLACE_PARAMETERS                                                                          \
-  uint solid, global real4 *frames, uint count, global const real *arms, real4 low, real4 period, \
-      global real *positions, uint has_normals, global const real *own_normals, global real *normals, global real *spins, \
- uint has_rates, global real *velocities, global real *accelerations
-#define PLACE(frame) \
-  place(frame, solid, frames, count, arms, low, period, positions, has_normals, own_normals, normals, spins, has_rates, velocities, accelerations)
+#define PLACE_PARAMETERS                                                                              \
+  uint solid, global real4 *frames, uint count, global const real *arms, real4 low, real4 period,     \
+      global real *positions, uint has_normals, global const real *own_normals, global real *normals, \
+      global real *spins, uint has_rates, global real *velocities, global real *accelerations
+#define PLACE(frame)                                                                                         \
+  place(frame, solid, frames, count, arms, low, period, positions, has_normals, own_normals, normals, spins, \
+        has_rates, velocities, accelerations)
 
 void store_point(real4 point, global real* values, size_t index) {
   values += index * DIMENSIONS;

@@ -8,7 +8,8 @@ namespace sphagnum {
 class LiquidScheme : public ProgramScheme {
  public:
   /// The last is for the DensityWatch.
-  LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe, std::size_t particles_for_each_stray = 1000);
+  LiquidScheme(Context& context, const Options& options, const SchemeRecipe& recipe,
+               std::size_t particles_for_each_stray = 1000);
 
   void review() override;
   void start() override;
