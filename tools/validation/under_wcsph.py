@@ -44,5 +44,7 @@ def write_scenes(scenes: Path, folder: Path) -> Path:
         stages = next(STAGES[key] for key in STAGES if fnmatch(path.stem, key))
         lines = "\n".join(f"  - {stage}" for stage in stages)
         text = re.sub(r"(?m)^  - flow\b.*", lines, path.read_text(encoding="utf-8"))
+        # Without it, the wake of a cylinder tears open.
+        text = text.replace("outflow_pressure: 0", "outflow_pressure: peak^2")
         path.write_text(text, encoding="utf-8")
     return folder

@@ -3,6 +3,7 @@ doc: A wall particle takes the pressure of the fluid near it, continued hydrosta
 fields:
   body_acceleration: {type: vector, unit: m/s2, scratch: true}
   wall_weight: {type: real, scratch: true}
+  wall_shares: {type: real, scratch: true}
   wall_load: {type: real, scratch: true}
   wall_head: {type: real, scratch: true}
   dryness: {type: real, scratch: true, doc: The share of the particle that lies above the level of the fluid near it.}
@@ -17,7 +18,10 @@ pair: |
   # Spray would rebound from its own pressure faster than it came, so the wall returns only what weight could cause.
   let gauge = j.pressure - background_pressure
   let returned = mix(min(gauge, 2 * h * j.rest_density * length(pull)), gauge, max(smoothstep(0.85, 0.97, j.cover), is_full))
-  i.wall_load += weight * (returned + rise)
+  # In a full vessel the nearest fluid counts most, which keeps the peak at a stagnation point.
+  let share = is_full > 0 ? 1e6 * weight * (w / kernel(0))^2 : weight
+  i.wall_shares += share
+  i.wall_load += share * (returned + rise)
   i.wall_head += weight * (gauge + j.rest_density * dot(pull, r))
   i.fluid_crowding += j.mass / j.rest_density * grad_w
   i.wall_cover += weight * j.cover
@@ -26,7 +30,7 @@ after: |
   # The means fade in at the edge of the support. They would otherwise jump, and on a lattice rounding would decide.
   let total = max(i.wall_weight, 1e-6)
   let parting = parting_pressure(i.wall_cover / total)
-  i.pressure = background_pressure + max(i.wall_load / total, parting)
+  i.pressure = background_pressure + max(i.wall_load / max(i.wall_shares, 1e-6), parting)
   let spacings_above = (parting - i.wall_head / total) / max(i.rest_density * length(gravity - i.acceleration) * spacing, 1e-9)
   i.dryness = (1 - is_full) * clamp(0.5 + spacings_above, 0, 1)
   i.viscous_pressure = i.viscous_pressure / total

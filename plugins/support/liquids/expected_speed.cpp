@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <sphagnum/diagnosis.hpp>
 #include <sphagnum/open_boundary.hpp>
 #include <sphagnum/registry.hpp>
@@ -55,6 +56,14 @@ double greatest_acceleration(Context& context, const Group& wall) {
   return greatest;
 }
 
+/// The height of fluid that weighs as much as a body does. A piston puts that head on the fluid below it.
+double head_of_body(const Context& context, Group& body) {
+  const std::vector<double> masses = body.field("mass").read();
+  const double displaced = body.ranks.sum(std::vector{std::accumulate(masses.begin(), masses.end(), 0.0)})[0];
+  const auto [bottom, top] = heights_of(context.world, {&body});
+  return context.solids().inertia(body).mass / displaced * (top - bottom);
+}
+
 /// The longest side of the box around some groups.
 double extent_of(const Groups& groups) {
   Box box = Box::none();
@@ -90,6 +99,8 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
     note(std::sqrt(2 * initial_head(context, *fluid, background_pressure)),
          fmt::format("the initial pressure of '{}'", fluid->name()));
   }
+  for (Group* body : context.of_kind(GroupKind::body))
+    note(std::sqrt(2 * gravity * head_of_body(context, *body)), fmt::format("the weight of '{}'", body->name()));
   for (const OpenBoundary* boundary : open_boundaries_of(context))
     note(boundary->expected_speed(), "its openings");
   for (Group* fluid : greatest.value == 0 ? fluids : Groups{}) {

@@ -34,6 +34,12 @@ TEST_CASE("A scene with no scheme gets flow, which prints the speed of the longe
   CHECK(read_table(scene.folder / "out/totals.csv").at("max_x").back() > 0.5);
 }
 
+TEST_CASE("The sound speed suits a heavy piston") {
+  FlowRun run("piston");
+  CHECK(std::ranges::min(run.column("piston", "center_y")) > 0.15 - 0.002);
+  CHECK(run.warnings.empty());
+}
+
 TEST_CASE("Flow warns when the fluid outgrows the sound speed") {
   LoggedScene scene;
   scene.load(column_of_water("flow: {speed: 0.5}")).run();

@@ -38,7 +38,8 @@ TEST_CASE("Drops and films neither gain energy nor enter a wall") {
               is_film ? Parameters{{"width", "0.1"}, {"height", "0.1"}, {"speed", "0"}} : Parameters{});
   const Numbers energies = run.energies({"water"});
   CHECK(std::ranges::max(energies) < 1.001 * energies.front());
-  CHECK(energies.back() < 0.8 * energies.front());
+  // Nothing brakes them on the crest, so they fall off it.
+  CHECK(run.last("water", "center_y") < 0.4);
   CHECK(std::ranges::min(run.column("water", "min_x")) > 0);
   CHECK(std::ranges::min(run.column("water", "min_y")) > 0);
   CHECK(std::ranges::max(run.column("water", "max_x")) < 0.8);
@@ -77,4 +78,18 @@ TEST_CASE("Neither a turn of a channel nor a pressure added at both of its ends 
   CHECK(straight == Approx(0.1).epsilon(0.05));
   CHECK(peak({{"turn", "17 * pi / 180"}}) == Approx(straight).epsilon(0.02));
   CHECK(peak({{"added", "15"}}) == Approx(straight).epsilon(0.02));
+}
+
+TEST_CASE("A tank drains through a free outlet as through a sharp slot") {
+  FlowRun run("drain");
+  const Numbers masses = run.column("water", "mass");
+  const double depth = (masses[1] + masses[2]) / 2 / (1000 * 0.2);
+  // Kirchhoff's contraction, pi / (pi + 2).
+  CHECK((masses[1] - masses[2]) / 0.2 == Approx(0.611 * 1000 * 0.024 * std::sqrt(2 * gravity * depth)).epsilon(0.08));
+}
+
+TEST_CASE("Viscous fluid that turns with its drum puts no torque on it") {
+  FlowRun run("drum");
+  // The Laplacian alone would give 2 pi R^2 times the viscosity and the spin, or 0.63 N m/m.
+  CHECK(std::abs(run.settled("load", "torque")) < 0.02);
 }
