@@ -25,6 +25,7 @@ groups:
 
 stages:
   - flow: {speed: 1}
+  - viscosity: {kinematic: 2e-4}
   # The plates give and take heat, but are not among its groups, so they keep their temperatures.
   - heat_conduction: {diffusivity: 1e-4, from: [water, plates]}
   # Far more than water expands, so that it takes seconds and not minutes.

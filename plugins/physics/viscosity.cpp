@@ -41,7 +41,8 @@ void check_viscosity(const Context& context, const Options& options, const Term&
 
 /// Whether a solid is free to turn, or has a motion that does.
 bool turns(Context& context, const Group& solid) {
-  if (solid.kind() != GroupKind::wall || !context.solids().moves(solid)) return solid.kind() == GroupKind::body;
+  if (solid.kind() != GroupKind::wall || !context.solids().moves(solid))
+    return solid.kind() == GroupKind::body;
   constexpr int moments = 61;
   bool has_spin = false;
   for (int moment = 0; moment < moments; ++moment) {
@@ -121,8 +122,11 @@ std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) 
   check_viscosity(context, options, term);
   const bool is_newtonian = options.real("flow_index") == 1 && options.real("yield_stress") == 0;
   const bool is_turbulent = options.real("smagorinsky") > 0;
-  const bool is_spun = fills_true_shapes(context) && std::ranges::any_of(term.from, [&](const Group* group) { return turns(context, *group); });
-  const bool is_full = options.has("stress") ? options.text("stress").value == "full" : !is_newtonian || is_spun;
+  const bool is_spun = fills_true_shapes(context) && std::ranges::any_of(term.from, [&](const Group* group) {
+                         return turns(context, *group);
+                       });
+  const bool is_full =
+      options.has("stress") ? options.text("stress").value == "full" : !is_newtonian || is_spun;
   if (options.text("walls").value == "free_slip" || std::ranges::none_of(term.from, is_solid))
     drop_solids(term);
   // A scheme with no kernel mirrors nothing.
@@ -159,7 +163,8 @@ void add_viscosity(Registry& registry) {
                                  "rotation at a free surface or "
                                  "on a spinning solid. `full` does not, and takes a second pass. Default: "
                                  "`full` if the fluid has a "
-                                 "`flow_index` or a `yield_stress`, or if under `flow` a solid can turn, and otherwise `laplacian`.",
+                                 "`flow_index` or a `yield_stress`, or if under `flow` a solid can turn, and "
+                                 "otherwise `laplacian`.",
                           .optional = true,
                           .choices = {"laplacian", "full"}});
   type.make = make_viscosity;

@@ -104,7 +104,8 @@ void Condition::impose(std::span<Buffer* const> buffers) const {
       given.parameters["depth"] = {.formulas = {depth_below(context_.world, options_.text("level"))}};
     given.parameters["has_level"] = truth(options_.has("level"));
     given.parameters["is_mirrored"] = truth(options_.has("pressure") && fills_true_shapes(context_));
-    given.parameters["is_jet"] = truth(fills_true_shapes(context_) && length(context_.world.gravity) > 0 && !options_.has("pressure") && !options_.has("level"));
+    given.parameters["is_jet"] = truth(fills_true_shapes(context_) && length(context_.world.gravity) > 0 &&
+                                       !options_.has("pressure") && !options_.has("level"));
     given.parameters["reservoir"] =
         truth(options_.has("reservoir") ? options_.boolean("reservoir") : !options_.has("pressure"));
     // The particles keep to their columns, whatever velocity they show.

@@ -100,7 +100,8 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
          fmt::format("the initial pressure of '{}'", fluid->name()));
   }
   for (Group* body : context.of_kind(GroupKind::body))
-    note(std::sqrt(2 * gravity * head_of_body(context, *body)), fmt::format("the weight of '{}'", body->name()));
+    note(std::sqrt(2 * gravity * head_of_body(context, *body)),
+         fmt::format("the weight of '{}'", body->name()));
   for (const OpenBoundary* boundary : open_boundaries_of(context))
     note(boundary->expected_speed(), "its openings");
   for (Group* fluid : greatest.value == 0 ? fluids : Groups{}) {

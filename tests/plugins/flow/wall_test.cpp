@@ -85,7 +85,8 @@ TEST_CASE("A tank drains through a free outlet as through a sharp slot") {
   const Numbers masses = run.column("water", "mass");
   const double depth = (masses[1] + masses[2]) / 2 / (1000 * 0.2);
   // Kirchhoff's contraction, pi / (pi + 2).
-  CHECK((masses[1] - masses[2]) / 0.2 == Approx(0.611 * 1000 * 0.024 * std::sqrt(2 * gravity * depth)).epsilon(0.08));
+  CHECK((masses[1] - masses[2]) / 0.2 ==
+        Approx(0.611 * 1000 * 0.024 * std::sqrt(2 * gravity * depth)).epsilon(0.08));
 }
 
 TEST_CASE("Viscous fluid that turns with its drum puts no torque on it") {

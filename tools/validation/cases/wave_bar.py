@@ -48,5 +48,6 @@ CASES = [
         data=(MEASURED,),
         limits_from=0.01,
         summary={"First two harmonics": "[FS]* harmonic*"},
+        summary_at=0.02,
     )
 ]
