@@ -17,7 +17,7 @@ pair: |
   i.wall_weight += weight
   # Spray would rebound from its own pressure faster than it came, so the wall returns only what weight could cause.
   let gauge = j.pressure - background_pressure
-  let returned = mix(min(gauge, 2 * h * j.rest_density * length(pull)), gauge, max(smoothstep(0.85, 0.97, j.cover), is_full))
+  let returned = mix(min(gauge, 2 * h * j.rest_density * length(pull)), gauge, max(smoothstep(0.65, 0.85, j.cover), is_full))
   # In a full vessel the nearest fluid counts most, which keeps the peak at a stagnation point.
   let share = is_full > 0 ? 1e6 * weight * (w / kernel(0))^2 : weight
   i.wall_shares += share
