@@ -1,4 +1,4 @@
-# A dam breaks in a closed box, strikes the lid, and comes to rest. Nothing drives it, so its energy must not rise.
+# A dam breaks in a closed box, strikes the lid, and calms down. Nothing drives it, so its energy must not rise.
 version: 1
 parameters: {dp: 0.02}
 dimensions: 2
