@@ -95,10 +95,10 @@ class SolidTransform : public Transform {
     const Group& body = *scope.self.group;
     const std::vector<double> masses = body.field("mass").read();
     const formula::Number mass = scope.self.read(body.field("mass"), push.where).parts[0];
+    const std::vector<double> sums =
+        body.ranks.sum({static_cast<double>(masses.size()), std::reduce(masses.begin(), masses.end())});
     const formula::Number scale =
-        scope.parameter("particles a kilogram of " + body.name(),
-                        static_cast<double>(body.ranks.sum(masses.size())) /
-                            body.ranks.sum(std::reduce(masses.begin(), masses.end())));
+        scope.parameter("particles a kilogram of " + body.name(), sums[0] / sums[1]);
     for (formula::Number& part : push.parts) part = scale * mass * part;
     return push;
   }

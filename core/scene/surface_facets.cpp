@@ -73,11 +73,20 @@ Facet SurfaceFacets::rounded(const Facet& own, const Vector& place) const {
   // On a sphere, a chord is at right angles to the mean of the normals at its ends.
   double rise = 0;
   double total = 0;
+  double bend = 0;
+  double spread = 1e-9 * std::pow(spacing_, 3);
+  double squared_radii = 0;
   for_each_near(place, [&](const Facet& facet) {
-    const Vector middle = facet.normal + normal;
-    rise += weight_of(facet) * dot(facet.point - place, middle);
-    total += weight_of(facet) * dot(normal, middle);
+    const double weight = weight_of(facet);
+    const Vector chord = facet.point - place;
+    rise += weight * dot(chord, facet.normal + normal);
+    total += weight * dot(normal, facet.normal + normal);
+    bend += weight * dot(chord, facet.normal - normal);
+    spread += weight * squared_length(chord);
+    squared_radii += weight * facet.radius * facet.radius;
   });
+  // A facet lies at the surface's mean height, which is a third of its bulge below the top.
+  rise += bend / spread * squared_radii / 3;
   return {place + rise / total * normal, normal};
 }
 

@@ -25,10 +25,10 @@ variables:
   openness: 1
   # 1 while they have no free surface, as in a pipe. Only differences of pressure then matter.
   is_full: 0
-  # In a sealed vessel: the particles' mean concentration, and the share by which the densities have drifted from it.
-  concentration: 0
-  last_concentration: 0
-  surplus: 0
+  # In a sealed vessel: the particles' mean kernel sum, and the share by which the densities have drifted from it.
+  mean_kernel_sum: 0
+  last_mean_kernel_sum: 0
+  density_surplus: 0
 
 fields:
   slack: {type: real, unit: kg/m3, doc: The density that a particle which has parted from others must regain before it has pressure.}
@@ -71,21 +71,21 @@ step:
     motion: false
   - each: &drift i.position += dt / 2 * (i.velocity + i.spreading_velocity)
   - {rates: motion, at: 0.5}
-  - set: {openness: "max(abs(i.is_buffer ? 0.5 : i.cover < 0.75))", is_full: openness < 1}
+  - set: {openness: "max(abs(i.is_buffer ? 0.5 : i.support_cover < 0.75))", is_full: openness < 1}
   # Spreading and diffusion let the mean density drift. With no surface or opening, the pressure would drift with it.
   - repeat:
       at_most: openness == 0
       do:
         - set:
-            concentration: mean(i.concentration)
-            surplus: "last_concentration > 0 ? 0.98 * surplus + dt * mean(i.density_rate / i.rest_density) - (concentration - last_concentration) : 0"
-            last_concentration: concentration
+            mean_kernel_sum: mean(i.kernel_sum)
+            density_surplus: "last_mean_kernel_sum > 0 ? 0.98 * density_surplus + dt * mean(i.density_rate / i.rest_density) - (mean_kernel_sum - last_mean_kernel_sum) : 0"
+            last_mean_kernel_sum: mean_kernel_sum
   - each: *drift
-  - each: i.density -= (openness == 0) * 0.02 * surplus * i.rest_density
+  - each: i.density -= (openness == 0) * 0.02 * density_surplus * i.rest_density
   - each: |
       i.compression_rate = i.density_rate
       let density = i.density + dt * i.density_rate
-      let parting = parting_pressure(i.cover)
+      let parting = parting_pressure(i.support_cover)
       # Away from walls and surfaces, fluid bears tension.
       let tension = 0.02 * i.rest_density * sound_speed^2 * depth_share(i.fluid_cover)
       # Fluid that is pulled further parts, and the density that it lacks goes into its slack.

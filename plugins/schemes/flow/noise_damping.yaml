@@ -7,7 +7,7 @@ fields:
 pair: |
   # A film has too few particles to tell noise from flow, and would seethe at a shore. There all of the difference counts.
   let shallow = max(i.shallowness, j.shallowness)
-  let left = dot(i.velocity - j.velocity, r) - (1 - shallow) * dot(r, (i.strain_rate + j.strain_rate) * r) / 2
+  let left = dot(i.velocity - j.velocity, r) - (1 - shallow) * dot(r, (i.fitted_strain_rate + j.fitted_strain_rate) * r) / 2
   let jump = (left < 0 ? left : shallow * left) * h / (r2 + 0.01 * h^2)
   # A real viscosity does a part of this work already.
   let done = 32 * min(i.apparent_viscosity, j.apparent_viscosity) / h

@@ -2,11 +2,11 @@ name: pressure_diffusion
 doc: Evens out the pressure where it departs from a linear one (Antuono et al. 2010), with a delta of 0.15.
 fields:
   pressure_slope: {type: vector, unit: Pa/m, scratch: true}
-  shore: {type: real, scratch: true, doc: 1 where a free surface meets a solid.}
+  shore_share: {type: real, scratch: true, doc: 1 where a free surface meets a solid.}
 pair: |
   let bend = j.pressure - i.pressure + dot(i.pressure_slope + j.pressure_slope, r) / 2
   # At a shore, particles rest only with a slightly uneven pressure. Evening it out would stir them.
-  let spared = 0.4 * max(i.shore, j.shore) * i.rest_density * length(gravity) * h
+  let spared = 0.4 * max(i.shore_share, j.shore_share) * i.rest_density * length(gravity) * h
   let excess = bend - clamp(bend, -spared, spared)
   let rate = -2 * 0.15 * h / sound_speed * excess * kernel_slope(distance) * j.mass / j.rest_density
   # The slope jumps between two fluids. Groups of one rest density are one fluid.

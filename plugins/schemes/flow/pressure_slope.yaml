@@ -1,7 +1,7 @@
 name: pressure_slope
 doc: The slope of the pressure, exact for a linear one at walls and surfaces too.
 fields:
-  shore: {type: real, scratch: true}
+  shore_share: {type: real, scratch: true}
   slope_moments: {type: matrix, scratch: true}
 pair: |
   let volume = j.mass / j.rest_density
@@ -9,8 +9,8 @@ pair: |
   i.slope_moments -= volume * kernel_slope(distance) * outer(r, r)
 after: |
   i.pressure_slope = inverse(i.slope_moments + 1e-4 * identity) * i.pressure_slope
-  i.shore = (1 - smoothstep(0.93, 0.99, i.cover)) * smoothstep(0, 0.05, i.cover - i.fluid_cover)
+  i.shore_share = (1 - smoothstep(0.93, 0.99, i.support_cover)) * smoothstep(0, 0.05, i.support_cover - i.fluid_cover)
   # The symmetric force has a part that goes with the pressure itself and not with its slope. It would clump particles under
   # suction (Sun et al. 2018), and in a full vessel make the flow depend on an added pressure. There it is taken back.
   let gauge = i.pressure - background_pressure
-  i.acceleration += 2 * (is_full > 0 ? gauge : depth_share(i.cover) * min(gauge, 0)) * i.crowding / i.rest_density
+  i.acceleration += 2 * (is_full > 0 ? gauge : depth_share(i.support_cover) * min(gauge, 0)) * i.crowding / i.rest_density

@@ -2,7 +2,7 @@ name: strain
 doc: The velocity's gradient, exact for a linear flow at walls and surfaces too (Randles and Libersky 1996).
 fields:
   velocity_slope: {type: matrix, unit: 1/s, scratch: true}
-  strain_rate: {type: matrix, unit: 1/s, scratch: true}
+  fitted_strain_rate: {type: matrix, unit: 1/s, scratch: true}
   strain_moments: {type: matrix, scratch: true}
 pair: |
   let volume = j.mass / j.rest_density
@@ -11,4 +11,4 @@ pair: |
 after: |
   # The addition is for sheets and threads, whose neighbours do not spread in all directions.
   i.velocity_slope = i.velocity_slope * inverse(i.strain_moments + 1e-3 * identity)
-  i.strain_rate = (i.velocity_slope + transpose(i.velocity_slope)) / 2
+  i.fitted_strain_rate = (i.velocity_slope + transpose(i.velocity_slope)) / 2

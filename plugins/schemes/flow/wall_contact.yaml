@@ -3,10 +3,10 @@ doc: >-
   A drop or a film has no pressure to hold it off a wall. It is stopped near the face, along the normal alone and with no
   rebound. Each wall particle stands for a cylinder that reaches from it up to the face.
 fields:
-  contact_gap: {type: real, unit: m, scratch: true}
-  contact_normal: {type: vector, scratch: true}
-  contact_velocity: {type: vector, scratch: true}
-  contact_weight: {type: real, scratch: true}
+  wall_contact_gap: {type: real, unit: m, scratch: true}
+  wall_contact_normal: {type: vector, scratch: true}
+  wall_contact_velocity: {type: vector, scratch: true}
+  wall_contact_weight: {type: real, scratch: true}
   spreading_velocity: {type: vector, unit: m/s, scratch: true}
 pair: |
   let along = dot(r, j.wall_normal)
@@ -17,19 +17,19 @@ pair: |
   let weight = max(0.6 - gap / spacing, 0)^4
   # Over an edge, a particle is behind the other face, and that face must not turn it back.
   let is_above = above > min(aside, 0) && (along > 0 || aside < 0) && dot(j.wall_normal, j.wall_normal) > 0
-  i.contact_gap min= gap
-  i.contact_weight += weight
-  i.contact_normal += weight * (is_above ? sign(along) * j.wall_normal : across / max(length(across), 1e-3 * spacing))
-  i.contact_velocity += weight * (i.velocity - j.velocity)
+  i.wall_contact_gap min= gap
+  i.wall_contact_weight += weight
+  i.wall_contact_normal += weight * (is_above ? sign(along) * j.wall_normal : across / max(length(across), 1e-3 * spacing))
+  i.wall_contact_velocity += weight * (i.velocity - j.velocity)
 after: |
-  let normal = normalize(i.contact_normal)
+  let normal = normalize(i.wall_contact_normal)
   # A particle that stands for part of a cell starts nearer to the face.
   let share = min(i.mass / (i.rest_density * spacing^dimensions), 1)
-  let room = min(i.contact_gap, spacing) - 0.3 * spacing * share
+  let room = min(i.wall_contact_gap, spacing) - 0.3 * spacing * share
   let response = 2 * acoustic_step()
   # It may come as fast as leaves it time to stop. From too near it is eased out.
   let allowed = (room > 0 ? room : 0.1 * room) / response
-  let excess = -dot(i.contact_velocity, normal) / max(i.contact_weight, 1e-12) - allowed
+  let excess = -dot(i.wall_contact_velocity, normal) / max(i.wall_contact_weight, 1e-12) - allowed
   i.acceleration += (1 - is_full) * max(excess, 0) * 1.5 / response * normal
   # In a full vessel the pressure turns the flow, and a particle that cuts a corner is only moved aside.
   i.spreading_velocity += is_full * max(excess, 0) * normal

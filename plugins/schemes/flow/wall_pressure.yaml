@@ -6,7 +6,7 @@ fields:
   wall_shares: {type: real, scratch: true}
   wall_load: {type: real, scratch: true}
   wall_head: {type: real, scratch: true}
-  dryness: {type: real, scratch: true, doc: The share of the particle that lies above the level of the fluid near it.}
+  wall_dryness: {type: real, scratch: true, doc: The share of the particle that lies above the level of the fluid near it.}
   wall_cover: {type: real, scratch: true}
   fluid_crowding: {type: vector, unit: 1/m, scratch: true}
 pair: |
@@ -17,14 +17,14 @@ pair: |
   i.wall_weight += weight
   # Spray would rebound from its own pressure faster than it came, so the wall returns only what weight could cause.
   let gauge = j.pressure - background_pressure
-  let returned = mix(min(gauge, 2 * h * j.rest_density * length(pull)), gauge, max(smoothstep(0.65, 0.85, j.cover), is_full))
+  let returned = mix(min(gauge, 2 * h * j.rest_density * length(pull)), gauge, max(smoothstep(0.65, 0.85, j.support_cover), is_full))
   # In a full vessel the nearest fluid counts most, which keeps the peak at a stagnation point.
   let share = is_full > 0 ? 1e6 * weight * (w / kernel(0))^2 : weight
   i.wall_shares += share
   i.wall_load += share * (returned + rise)
   i.wall_head += weight * (gauge + j.rest_density * dot(pull, r))
   i.fluid_crowding += j.mass / j.rest_density * grad_w
-  i.wall_cover += weight * j.cover
+  i.wall_cover += weight * j.support_cover
   i.viscous_pressure += weight * j.viscous_pressure
 after: |
   # The means fade in at the edge of the support. They would otherwise jump, and on a lattice rounding would decide.
@@ -32,6 +32,6 @@ after: |
   let parting = parting_pressure(i.wall_cover / total)
   i.pressure = background_pressure + max(i.wall_load / max(i.wall_shares, 1e-6), parting)
   let spacings_above = (parting - i.wall_head / total) / max(i.rest_density * length(gravity - i.acceleration) * spacing, 1e-9)
-  i.dryness = (1 - is_full) * clamp(0.5 + spacings_above, 0, 1)
+  i.wall_dryness = (1 - is_full) * clamp(0.5 + spacings_above, 0, 1)
   i.viscous_pressure = i.viscous_pressure / total
   i.density = density_of(i.pressure - background_pressure)

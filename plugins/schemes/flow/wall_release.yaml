@@ -13,4 +13,4 @@ pair: |
   let is_sliding = smoothstep(0.1, 0.25, length(velocity) / sqrt(max(length(gravity) * h, 1e-12)))
   let rubbing = is_sliding * (1 - smoothstep(0.1, 0.35, i.fluid_cover)) * (j.pressure - background_pressure - left)
   let along = grad_w - dot(grad_w, j.wall_normal) * j.wall_normal
-  i.acceleration += j.mass / (j.rest_density * i.rest_density) * mix(left * grad_w + rubbing * along, pressures * grad_w, j.dryness)
+  i.acceleration += j.mass / (j.rest_density * i.rest_density) * mix(left * grad_w + rubbing * along, pressures * grad_w, j.wall_dryness)

@@ -27,7 +27,7 @@ TEST_CASE("In 3-D a polygon is swept along a vector") {
   CHECK(load_scene(
             scene_of("points: [[0, 0, 0], [0.6, 0, 0], [0.6, 0, 0.3], [0, 0, 0.3]], extrude: [0.5, -0.5, 0]",
                      3))
-            .count("shape") == 6 * 3 * 5);
+            .count("shape") == std::size_t{6} * 3 * 5);
 }
 
 TEST_CASE("A polygon that encloses nothing clear is refused") {

@@ -60,6 +60,23 @@ TEST_CASE("A disc rolls down a gentle ramp") {
         Approx(gravity * std::sin(angle) / 3).epsilon(0.03));
 }
 
+TEST_CASE("An even push on a small body that cuts the lattice moves it without a turn") {
+  LoggedScene scene;
+  scene
+      .load(R"(
+dimensions: 2
+spacing: 0.004
+end_time: 0.1
+groups:
+  chip: {kind: body, density: 700, fill: [polygon: {points: [[0, 0], [0.041, 0.007], [0.013, 0.029]]}]}
+stages: [body_force: {groups: [chip], acceleration: [2, 0]}, totals: {of: chip}]
+)")
+      .run();
+  auto totals = read_table(scene.folder / "out/totals.csv");
+  CHECK(totals["momentum_x"].back() / totals["mass"].back() == Approx(2 * 0.1).epsilon(1e-3));
+  CHECK(std::abs(totals["angular_velocity"].back()) < 1e-3);
+}
+
 TEST_CASE("Bodies and fluids in 3-D have the volumes of their shapes") {
   const auto [shape, volume] = GENERATE(
       std::pair{"sphere: {center: [0.013, 0.007, 0.002], radius: 0.11}",
