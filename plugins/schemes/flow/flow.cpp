@@ -37,6 +37,8 @@ namespace {
 
 /// At Mach 0.1, a blow on a wall compresses the fluid there by 10 % for a moment, as it should.
 constexpr std::size_t particles_for_each_stray = 10;
+/// At twice this, a light fluid at rest on a heavy one loses its volume.
+constexpr double greatest_density_ratio = 5;
 
 class Flow : public LiquidScheme {
  public:
@@ -89,7 +91,8 @@ class Flow : public LiquidScheme {
     LiquidScheme::review();
     // A particle of fluid keeps half a spacing from the face, so it never reaches the last layer of the
     // support.
-    review_liquid(context_, moved(), sound_speed(), *context_.support - *context_.world.spacing, where_);
+    review_liquid(context_, moved(), sound_speed(), *context_.support - *context_.world.spacing,
+                  greatest_density_ratio, where_);
     review_other_stages();
   }
 
@@ -130,7 +133,8 @@ class Flow : public LiquidScheme {
   }
 
   std::string advice() const override {
-    return density_contrast(moved()).value_or("Give flow a higher 'speed', or a stiff term a 'time_step'");
+    return density_contrast(moved(), greatest_density_ratio)
+        .value_or("Give flow a higher 'speed', or a stiff term a 'time_step'");
   }
 
   bool is_estimated_;

@@ -24,19 +24,25 @@
 namespace sphagnum {
 namespace {
 
+/// At this ratio of densities a gap of over a spacing opens between two fluids at rest. At 50 they are
+/// unstable.
+constexpr double greatest_density_ratio = 10;
+
 class Wcsph : public LiquidScheme {
  public:
   using LiquidScheme::LiquidScheme;
 
   void review() override {
     LiquidScheme::review();
-    const bool is_stirred = review_liquid(context_, moved(), sound_speed(), *context_.support, where_);
+    const bool is_stirred =
+        review_liquid(context_, moved(), sound_speed(), *context_.support, greatest_density_ratio, where_);
     review_damping(context_, moved(), is_stirred, sound_speed(), definition("h"), where_);
   }
 
  private:
   std::string advice() const override {
-    if (const std::optional<std::string> contrast = density_contrast(moved())) return *contrast;
+    if (const std::optional<std::string> contrast = density_contrast(moved(), greatest_density_ratio))
+      return *contrast;
     const std::string missing = missing_damping(context_);
     return fmt::format("Lower 'cfl', raise 'sound_speed', {}or give a stiff term a 'time_step'",
                        missing.empty() ? "" : "add " + missing + ", ");

@@ -15,9 +15,6 @@ namespace {
 
 /// The density varies by the square of the Mach number. The usual aim is 0.1; this leaves room for rounding.
 constexpr double greatest_mach = 0.125;
-/// At this ratio of densities a gap of over a spacing opens between two fluids at rest. At 50 they are
-/// unstable.
-constexpr double greatest_density_ratio = 10;
 
 std::string place_text(const World& world, const Vector& position) {
   Vector place = position + world.origin;
@@ -64,7 +61,7 @@ void warn_of_thin_walls(const Context& context, const Groups& groups,
 
 }  // namespace
 
-std::optional<std::string> density_contrast(const Groups& fluids) {
+std::optional<std::string> density_contrast(const Groups& fluids, double greatest_density_ratio) {
   const auto [light, heavy] =
       std::ranges::minmax(fluids, {}, [](const Group* fluid) { return *fluid->rest_density; });
   const double ratio = *heavy->rest_density / *light->rest_density;
@@ -77,7 +74,7 @@ std::optional<std::string> density_contrast(const Groups& fluids) {
 }
 
 bool review_liquid(Context& context, const Groups& fluids, double sound_speed, double least_thickness,
-                   const Location& where) {
+                   double greatest_density_ratio, const Location& where) {
   const World& world = context.world;
   const Groups groups = context.select({{"wall"}, {"body"}});
   std::vector<std::vector<Vector>> solids;
@@ -96,7 +93,7 @@ bool review_liquid(Context& context, const Groups& fluids, double sound_speed, d
 
   const Speed fastest = greatest_relative_speed(context, fluids, groups, solids);
   review_sound_speed(context, fastest, survey.height, sound_speed, where);
-  if (const std::optional<std::string> contrast = density_contrast(fluids))
+  if (const std::optional<std::string> contrast = density_contrast(fluids, greatest_density_ratio))
     context.log(LogLevel::warning,
                 fmt::format("{}: the fluids will part, or blow up. {}", where.text(), *contrast));
   // Fluid that falls with nothing to land on is not stirred.

@@ -57,6 +57,11 @@ TEST_CASE("Flow warns of damping that it does not need") {
   CHECK_THAT(scene.warnings, says("flow needs no 'artificial_viscosity'"));
 }
 
+TEST_CASE("Flow warns of fluids that are too unlike") {
+  CHECK(FlowRun("oil_on_water", {{"oil_density", "250"}}).warnings.empty());
+  CHECK_THAT(FlowRun("oil_on_water", {{"oil_density", "125"}}).warnings, says("holds only up to about 5"));
+}
+
 TEST_CASE("The internal energy is the work of compression, and only flow's totals have it") {
   const auto totals_under = [](const std::string& scheme) {
     LoggedScene scene;

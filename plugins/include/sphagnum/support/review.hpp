@@ -17,9 +17,9 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
 /// `least_thickness`, of gaps in them, and of fluids too unlike. `where` is the scheme's place. It returns
 /// whether the fluids' weight or a speed will set off any sound.
 bool review_liquid(Context& context, const Groups& fluids, double sound_speed, double least_thickness,
-                   const Location& where);
+                   double greatest_density_ratio, const Location& where);
 
 /// Sentences on two fluids whose densities differ more than the scheme can bear, if there are such.
-std::optional<std::string> density_contrast(const Groups& fluids);
+std::optional<std::string> density_contrast(const Groups& fluids, double greatest_density_ratio);
 
 }  // namespace sphagnum
