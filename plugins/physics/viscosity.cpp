@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <sphagnum/internal/true_shape.hpp>
+#include <sphagnum/support/review.hpp>
 
 #include "embedded/plugins/physics/flow_gradient.yaml.hpp"
 #include "embedded/plugins/physics/transposed_stress.yaml.hpp"
@@ -41,16 +41,9 @@ void check_viscosity(const Context& context, const Options& options, const Term&
 
 /// Whether a solid is free to turn, or has a motion that does.
 bool turns(Context& context, const Group& solid) {
-  if (solid.kind() != GroupKind::wall || !context.solids().moves(solid))
-    return solid.kind() == GroupKind::body;
-  constexpr int moments = 61;
-  bool has_spin = false;
-  for (int moment = 0; moment < moments; ++moment) {
-    context.time = std::lerp(context.world.start_time, context.world.end_time, (moment + 0.5) / moments);
-    has_spin = has_spin || context.solids().pose(solid).angular_velocity != Vector{};
-  }
-  context.time = context.world.start_time;
-  return has_spin;
+  if (solid.kind() != GroupKind::wall) return solid.kind() == GroupKind::body;
+  return std::ranges::any_of(poses_over_run(context, solid),
+                             [](const Pose& pose) { return pose.angular_velocity != Vector{}; });
 }
 
 /// Takes the solids out of a term's neighbours. Merely naming their mirrored velocity would cost a pass.

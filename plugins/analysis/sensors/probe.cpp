@@ -45,8 +45,10 @@ class Probe : public Sensor {
       if (std::ranges::count(fields, name.value, &Text::value) > 0) continue;
       fields.push_back(name);
       if (name.value == "pressure" && fills_true_shapes(context_) &&
-          context_.definitions.contains("background_pressure"))
+          context_.definitions.contains("background_pressure")) {
         pressure_column_ = columns.size();
+        background_pressure_ = Formula({context_.definitions.at("background_pressure")}, {}).evaluate()[0];
+      }
       if (name.value == "position") position_column_ = columns.size();
       std::ranges::copy(columns_of(shared_field(groups_, name), context_.world.dimensions),
                         std::back_inserter(columns));
@@ -79,7 +81,7 @@ class Probe : public Sensor {
     if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
     if (pressure_column_ && wet > 0) {
       // A slope that is carried past the particles must not invent a suction that none of them has.
-      double least = Formula({context_.definitions.at("background_pressure")}, {}).evaluate()[0];
+      double least = background_pressure_;
       for (const Sample& sample : samples) least = std::min(least, sample.values[*pressure_column_]);
       row[first + *pressure_column_] = std::max(row[first + *pressure_column_], least);
     }
@@ -119,6 +121,7 @@ class Probe : public Sensor {
   std::size_t width_ = 0;
   std::optional<std::size_t> position_column_;
   std::optional<std::size_t> pressure_column_;
+  double background_pressure_ = 0;
 };
 
 }  // namespace

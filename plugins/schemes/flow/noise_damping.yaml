@@ -1,7 +1,8 @@
 name: noise_damping
 doc: >-
   Monaghan's viscosity, on the jump that is left between two particles' velocities once each is continued to the middle
-  (Frontiere et al. 2017). A smooth flow has no such jump. It acts only while the two approach, and so holds no spray together.
+  (Frontiere et al. 2017). A smooth flow has no such jump. Except in a film on a solid, it acts only while the two approach,
+  and so holds no spray together.
 fields:
   apparent_viscosity: {type: real, unit: m2/s, scratch: true}
 pair: |

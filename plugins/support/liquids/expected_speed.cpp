@@ -44,15 +44,9 @@ double initial_head(const Context& context, Group& fluid, double background_pres
 
 /// Of a wall's centre. A sudden start is a speed, and is counted as one.
 double greatest_acceleration(Context& context, const Group& wall) {
-  if (!context.solids().moves(wall)) return 0;
-  const World& world = context.world;
-  constexpr int moments = 509;
   double greatest = 0;
-  for (int moment = 0; moment < moments; ++moment) {
-    context.time = std::lerp(world.start_time, world.end_time, (moment + 0.5) / moments);
-    greatest = std::max(greatest, length(context.solids().pose(wall).acceleration));
-  }
-  context.time = world.start_time;
+  for (const Pose& pose : poses_over_run(context, wall))
+    greatest = std::max(greatest, length(pose.acceleration));
   return greatest;
 }
 
@@ -72,6 +66,18 @@ double extent_of(const Groups& groups) {
 }
 
 }  // namespace
+
+std::vector<Pose> poses_over_run(Context& context, const Group& wall) {
+  const World& world = context.world;
+  constexpr std::size_t moments = 509;
+  std::vector<Pose> poses(context.solids().moves(wall) ? moments : 0);
+  for (std::size_t k = 0; k < poses.size(); ++k) {
+    context.time = std::lerp(world.start_time, world.end_time, (static_cast<double>(k) + 0.5) / moments);
+    poses[k] = context.solids().pose(wall);
+  }
+  context.time = world.start_time;
+  return poses;
+}
 
 Speed expected_speed(Context& context, const Groups& fluids, double background_pressure) {
   const World& world = context.world;

@@ -9,6 +9,9 @@ struct Speed {
   std::string cause;
 };
 
+/// At evenly spaced times, before the run starts. There are none for a wall that stays in place.
+std::vector<Pose> poses_over_run(Context& context, const Group& wall);
+
 /// The greatest speed to which the scene's heights, velocities, pressures, motions and openings could bring
 /// the fluids. Collective.
 Speed expected_speed(Context& context, const Groups& fluids, double background_pressure);
