@@ -28,8 +28,11 @@ class GroupKernel {
               const Defines& defines = {}, Scalar number = Scalar::uint32);
 
   std::size_t group_size() const { return sized_.group_size; }
-  void launch(std::size_t groups, std::initializer_list<Argument> arguments) const {
+  void launch(std::size_t groups, std::span<const Argument> arguments) const {
     sized_.kernel.launch(groups * group_size(), group_size(), arguments);
+  }
+  void launch(std::size_t groups, std::initializer_list<Argument> arguments) const {
+    launch(groups, std::span(arguments.begin(), arguments.size()));
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <limits>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/error.hpp>
+#include <sphagnum/internal/launching.hpp>
 
 #include "embedded/kernels/core/algorithm/sort.cl.hpp"
 #include "group.hpp"
@@ -38,7 +39,7 @@ Array radix_sort(Array& keys, int bits) {
   const std::size_t size = keys.size();
   // A stable sort has one answer, so the cut may suit the device: as many groups as run at once.
   const Chunks chunks(size, device.uses_vectors() ? 16384 : keys_per_item * GroupKernel::gpu_group_size,
-                      std::max<std::size_t>(std::size_t{4} * device.info().compute_units, 64));
+                      launch_sizes(device).sort_groups * std::max<std::size_t>(device.info().compute_units, 16));
   const int passes = (bits - 1) / digit_bits + 1;
   const std::size_t bunches = (chunks.count - 1) / bunch_size + 1;
   const Array chunk_counts(device, Scalar::uint32, chunks.count * digits);

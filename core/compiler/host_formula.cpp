@@ -27,7 +27,9 @@ HostFormula& HostFormula::expect_number() {
 
 std::vector<double> HostFormula::evaluate() {
   if (revision_ != model_->revision) compile();
-  return graph_.evaluate_rows(roots_, {}, {});
+  std::vector<double> values(roots_.size());
+  std::ranges::transform(roots_, values.begin(), [&](formula::NodeId root) { return graph_.evaluate(root); });
+  return values;
 }
 
 }  // namespace sphagnum

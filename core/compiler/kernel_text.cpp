@@ -25,7 +25,13 @@ class KernelPrinter {
       return !part->loops.empty() && part->loops[0].remote_source != nullptr;
     });
     for (std::size_t k = 0; k < parts.size(); ++k) {
-      body_ += fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
+      const bool is_shared = dialect_.lanes == 1 && !has_halos_ && !parts[k]->loops.empty();
+      shares_ = is_shared ? fmt::format("SHARES{}", k) : "";
+      if (is_shared) text_.shared_parts.push_back(k);
+      body_ += is_shared
+                   ? fmt::format("  IF_SHARED_ROWS(count{0}, first_chunk{0}, SHARES{0}) {{\n"
+"    TAKE_SHARED_ROW(row, count{0}, first_chunk{0}, SHARES{0});\n", k)
+                   : fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
       print_part(*parts[k], k);
       body_ += "  }\n";
     }
@@ -33,8 +39,7 @@ class KernelPrinter {
     for (const auto& [result, peak] : peaks_)
       flushes += fmt::format("  FLUSH_PEAK({}, results + first_result + {});\n", peak, result);
     text_.code = fmt::format("kernel void evaluate({}) {{\n{}  BEGIN_CHUNKS;\n{}  END_CHUNKS;\n{}}}\n",
-                             parameters(parts.size()),
-                             peaks_.empty() ? "" : fmt::format("  BEGIN_PEAKS({});\n", peaks_.size()), body_,
+                             parameters(parts.size()), preamble(), body_,
                              peaks_.empty() ? "" : "  END_PEAKS;\n" + flushes);
     return std::move(text_);
   }
@@ -52,7 +57,11 @@ class KernelPrinter {
             fmt::format("    FOR_EACH_NEIGHBOR(halo_{}, row, j) {{ is_edge = 1; break; }}\n", list_of(k));
       body_ += "    if (is_edge != takes_edge) continue;\n";
     }
-    for (std::size_t k = 0; k < part.loops.size(); ++k) print_loop(part.loops[k], list_of(k));
+    for (std::size_t k = 0; k < part.loops.size(); ++k) {
+      if (k > 0 && dialect_.lanes == 1) print_finished_values(part, k);
+      print_loop(part.loops[k], list_of(k));
+    }
+    if (!shares_.empty()) body_ += "    if (leads) {\n";
     // Everything is computed before anything is stored, since a field may be both read and written.
     std::string stores;
     for (const FusedKernel::Store& store : part.stores) {
@@ -70,6 +79,42 @@ class KernelPrinter {
       body_ += fmt::format("    RAISE_PEAK({}, {}, count{});\n", peak, value, index);
     }
     body_ += stores;
+    if (!shares_.empty()) body_ += "    }\n";
+  }
+
+  /// Prints what follows from the sums before loop `next` alone. Sums over several sources are so added up as
+  /// they come, and do not hold a GPU's registers through the later loops.
+  void print_finished_values(const FusedKernel& part, std::size_t next) {
+    std::set<formula::NodeId> finished;
+    std::set<formula::NodeId> unfinished;
+    for (std::size_t k = 0; k < part.loops.size(); ++k) {
+      for (const FusedLoop::Sum& sum : part.loops[k].sums) (k < next ? finished : unfinished).insert(sum.result);
+    }
+    std::vector<formula::NodeId> roots;
+    for (const FusedKernel::Store& store : part.stores)
+      roots.insert(roots.end(), store.values.begin(), store.values.end());
+    std::vector<formula::NodeId> ready;
+    for (const formula::NodeId id : graph_.needed(roots)) {
+      const auto uses = [&](const std::set<formula::NodeId>& ids) {
+        return std::ranges::any_of(graph_[id].operands(), [&](formula::NodeId of) { return ids.contains(of); });
+      };
+      if (uses(unfinished)) {
+        unfinished.insert(id);
+      } else if (uses(finished)) {
+        finished.insert(id);
+        ready.push_back(id);
+      }
+    }
+    printer_.print(ready, own_leaves(), 4);
+  }
+
+  std::string preamble() const {
+    std::string text = text_.shared_parts.empty() ? "" : "  BEGIN_POSTS;\n";
+    if (!peaks_.empty()) text += fmt::format("  BEGIN_PEAKS({});\n", peaks_.size());
+    text += "  OPEN_ARRAY(results);\n";
+    for (const auto& entry : text_.fields) text += fmt::format("  OPEN_ARRAY({});\n", entry.first);
+    for (const auto& entry : text_.lists) text += fmt::format("  OPEN_NEIGHBOR_ARRAYS({});\n", entry.first);
+    return text;
   }
 
   std::string parameters(std::size_t parts) const {
@@ -78,7 +123,7 @@ class KernelPrinter {
     for (std::size_t k = 0; k < parts; ++k)
       list.push_back(fmt::format("uint count{0}, uint first_chunk{0}", k));
     for (const auto& [name, field] : text_.fields) {
-      list.push_back(fmt::format("global {}{}* restrict {}", stored_.contains(field) ? "" : "const ",
+      list.push_back(fmt::format("SLAB_ARRAY({}{}, {})", stored_.contains(field) ? "" : "const ",
                                  name_of(field->scalar()), name));
     }
     for (const auto& [name, id] : text_.host_values) {
@@ -87,7 +132,7 @@ class KernelPrinter {
     for (const auto& entry : text_.parameters)
       list.push_back(fmt::format("{}{} {}", name_of(dialect_.real), parameters_in_vector, entry.first));
     for (const auto& entry : text_.lists) list.push_back(fmt::format("NEIGHBOR_PARAMETERS({})", entry.first));
-    return fmt::format("\n    {}", fmt::join(list, ",\n    "));
+    return fmt::format("\n    {} SLAB_PARAMETER", fmt::join(list, ",\n    "));
   }
 
   /// The parameter for a field. Its name is only for the reader, so anything but letters and digits is
@@ -153,6 +198,31 @@ class KernelPrinter {
     }
     print_walk(loop, list, false);
     if (has_halos_) print_walk(loop, "halo_" + list, true);
+    for (std::size_t first = 0; !shares_.empty() && first < loop.sums.size(); first += post_slots)
+      print_joining(std::span(loop.sums).subspan(first, std::min(post_slots, loop.sums.size() - first)));
+  }
+
+  /// Gives the first share of a row the sums of all.
+  void print_joining(std::span<const FusedLoop::Sum> sums) {
+    constexpr const char* barrier = "      MEET_SHARES;\n";
+    std::string posts;
+    std::string updates;
+    for (std::size_t slot = 0; slot < sums.size(); ++slot) {
+      const std::string& name = printer_.names.at(sums[slot].result);
+      const bool is_real = graph_[sums[slot].result].kind == formula::Kind::real;
+      posts += fmt::format("      POSTED({}, 0) = {}({});\n", slot, is_real ? "" : "PACK_INTEGERS", name);
+      const std::string other = fmt::format("{}(POSTED({}, other))", is_real ? "" : "UNPACK_INTEGERS", slot);
+      updates += fmt::format("        {} = {};\n", name, updated(sums[slot].action, name, other));
+    }
+    body_ += fmt::format("    if ({0} > 1) {{\n{1}{2}      FOR_OTHER_SHARES(other, {0}) {{\n{3}      }}\n{2}    }}\n",
+                         shares_, posts, barrier, updates);
+  }
+
+  static std::string updated(Action action, const std::string& sum, const std::string& value) {
+    const char* pattern = action == Action::add   ? "{0} + {1}"
+                          : action == Action::min ? "({1} < {0} ? {1} : {0})"
+                                                  : "({0} < {1} ? {1} : {0})";
+    return fmt::format(fmt::runtime(pattern), sum, value);
   }
 
   Field& halo_record(const FusedLoop& loop, const Field& record) {
@@ -169,7 +239,10 @@ class KernelPrinter {
     const std::string limit = "(real)" + scalar_for(loop.squared_radius);
     if (is_own_group) body_ += fmt::format("    DECLARE_LIMITS({}_limits, {});\n", list, limit);
     const auto outer_names = printer_.names;
-    body_ += fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list);
+    body_ += shares_.empty()
+                 ? fmt::format("    FOR_EACH_CANDIDATE({}, row, j, is_listed) {{\n", list)
+                 : fmt::format("    FOR_EACH_SHARED_CANDIDATE({}, row, j, is_listed, share, {}) {{\n", list,
+                               shares_);
     std::set<Field*> records;
     for (const auto& [id, place] : loop.packed) {
       const std::string array = array_of(is_halo ? halo_record(loop, *place.field) : *place.field);
@@ -199,17 +272,16 @@ class KernelPrinter {
         "{}", fmt::join(printer_.print(is_fused ? node.operands() : std::span(&sum.contribution, 1),
                                        own_leaves(), 6),
                         " * "));
-    const char* update = sum.action == Action::add   ? "{0} + {1}"
-                         : sum.action == Action::min ? "({1} < {0} ? {1} : {0})"
-                                                     : "({0} < {1} ? {1} : {0})";
     const std::string& name = printer_.names.at(sum.result);
     body_ += fmt::format("      {0} = {1} ? {2} : {0};\n", name,
                          node.kind == formula::Kind::real ? "counts" : "to_integers(counts)",
-                         fmt::format(fmt::runtime(update), name, value));
+                         updated(sum.action, name, value));
   }
 
   bool passes_parameters_;
   bool has_halos_ = false;
+  /// The macro for the shares of the part at hand; empty if its rows are not shared.
+  std::string shares_;
   const formula::Graph& graph_;
   const FusedKernel* part_ = nullptr;
   formula::Dialect dialect_;

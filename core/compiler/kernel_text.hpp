@@ -16,9 +16,13 @@ struct KernelText {
   /// The records that its loops read of halos. If there are any, it takes either the rows that have
   /// neighbours there or the others, as its argument `takes_edge` says.
   std::vector<Relation::Read> halo_reads;
+  /// The parts whose rows several work-items may share. The macro `SHARES` with a part's index says how many.
+  std::vector<std::size_t> shared_parts;
 };
 
 constexpr std::size_t parameters_in_vector = 8;
+/// The sums that the shares of a row hand over at a time.
+constexpr std::size_t post_slots = 4;
 
 /// `parts` belong to one wave. Unless it `passes_parameters`, their values stand in the text.
 KernelText print_kernel(const Model& model, const formula::Graph& graph,

@@ -11,7 +11,7 @@ namespace {
 
 void copy_bytes(const Device& device, const Array::Memory& from, const Array::Memory& to, std::size_t bytes) {
   if (bytes == 0) return;
-  check_status(device.state().queue.enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, bytes),
+  check_status(device.state().queue.enqueueCopyBuffer(from.buffer, to.buffer, from.place, to.place, bytes),
                "copying an array");
 }
 
@@ -70,7 +70,7 @@ void Array::resize(std::size_t size) {
 void Array::zero(std::size_t first) {
   if (first >= size_) return;
   const auto fill = [&](auto pattern) {
-    return device_.state().queue.enqueueFillBuffer(memory_->buffer, pattern, first * row_bytes(),
+    return device_.state().queue.enqueueFillBuffer(memory_->buffer, pattern, memory_->place + first * row_bytes(),
                                                    (size_ - first) * row_bytes());
   };
   check_status(visit_scalar(scalar_, fill), "clearing an array");
@@ -99,20 +99,34 @@ void Array::write_converted(std::span<const double> values, std::size_t first) {
 void Array::read_bytes(std::size_t first, std::span<std::byte> bytes) const {
   expect_range(first, bytes.size());
   if (bytes.empty()) return;
-  const std::span<std::byte> staging = device_.state().staging;
-  std::byte* landing = bytes.size() <= staging.size() ? staging.data() : bytes.data();
-  check_status(device_.state().queue.enqueueReadBuffer(memory_->buffer, CL_TRUE, first * row_bytes(),
-                                                       bytes.size(), landing),
-               "running kernels and reading their results");
-  if (landing != bytes.data()) std::copy_n(landing, bytes.size(), bytes.begin());
-  device_.state().book_timings();
+  Device::State& device = device_.state();
+  const bool is_staged = bytes.size() <= device.staging.size();
+  constexpr std::string_view doing = "running kernels and reading their results";
+  // NVIDIA's driver ends a wait for the queue sooner than one for a read.
+  check_status(device.queue.enqueueReadBuffer(memory_->buffer, is_staged ? CL_FALSE : CL_TRUE,
+                                              memory_->place + first * row_bytes(), bytes.size(),
+                                              is_staged ? device.staging.data() : bytes.data()),
+               doing);
+  if (is_staged) {
+    check_status(device.queue.finish(), doing);
+    std::copy_n(device.staging.data(), bytes.size(), bytes.begin());
+  }
+  device.note_drained();
 }
 
 void Array::write_bytes(std::size_t first, std::span<const std::byte> bytes) {
   expect_range(first, bytes.size());
   if (bytes.empty()) return;
-  check_status(device_.state().queue.enqueueWriteBuffer(memory_->buffer, CL_TRUE, first * row_bytes(),
-                                                        bytes.size(), bytes.data()),
+  Device::State& device = device_.state();
+  const std::span<std::byte> room = device.upload_staging.subspan(device.uploading);
+  const bool is_staged = bytes.size() <= room.size();
+  if (is_staged) {
+    std::ranges::copy(bytes, room.begin());
+    device.uploading += bytes.size();
+  }
+  check_status(device.queue.enqueueWriteBuffer(memory_->buffer, is_staged ? CL_FALSE : CL_TRUE,
+                                               memory_->place + first * row_bytes(), bytes.size(),
+                                               is_staged ? room.data() : bytes.data()),
                "writing an array");
 }
 

@@ -69,6 +69,11 @@ std::string pci_address(const cl::Device& device) {
   return address(domain, bus, slot_and_function >> 3U);
 }
 
+/// NVIDIA's driver gains by it. PoCL has one in the GPU's form of code, so that tests there cover it.
+bool wants_slab(const DeviceInfo& info, bool uses_vectors) {
+  return !uses_vectors && (info.platform == "NVIDIA CUDA" || info.platform == "Portable Computing Language");
+}
+
 std::size_t choose(std::string_view choice, const std::vector<DeviceInfo>& devices) {
   if (devices.empty()) {
     throw Error("no OpenCL device was found: install your GPU's driver, or pocl-opencl-icd for the CPU");
@@ -152,9 +157,13 @@ Device::Device(std::string_view choice, CodeForm form) : state_(std::make_shared
   cl_int status = CL_SUCCESS;
   const cl::Context context(device, nullptr, nullptr, nullptr, &status);
   check_status(status, "opening " + infos[index].name);
-  cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
-  check_status(status, "making a queue on " + infos[index].name);
-  state_->adopt(std::move(queue), form);
+  const auto make_queue = [&](bool profiles) {
+    cl::CommandQueue queue(context, device, profiles ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    check_status(status, "making a queue on " + infos[index].name);
+    return queue;
+  };
+  state_->adopt(make_queue(infos[index].is_cpu), form);
+  if (!infos[index].is_cpu) state_->timing_queue = make_queue(true);
 }
 
 void Device::State::adopt(cl::CommandQueue of_queue, CodeForm form) {
@@ -165,14 +174,21 @@ void Device::State::adopt(cl::CommandQueue of_queue, CodeForm form) {
   local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   uses_vectors = form == CodeForm::automatic ? !info.is_gpu : form == CodeForm::vector;
   is_profiled = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0;
-  if (info.is_cpu) return;
-  constexpr std::size_t staging_bytes = 65536;
   cl_int status = CL_SUCCESS;
-  staging_buffer = cl::Buffer(context, CL_MEM_ALLOC_HOST_PTR, staging_bytes);
-  void* mapped = queue.enqueueMapBuffer(staging_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, staging_bytes,
-                                        nullptr, nullptr, &status);
+  if (wants_slab(info, uses_vectors)) {
+    const std::size_t bytes = std::min(std::bit_floor(info.memory_bytes / 128), std::size_t{1} << 28U);
+    cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    check_status(status, "allocating memory of " + info.name);
+    slab.emplace(std::move(buffer), bytes, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
+  }
+  if (info.is_cpu) return;
+  constexpr std::size_t staging_bytes = std::size_t{1} << 20U;
+  staging_buffer = cl::Buffer(context, CL_MEM_ALLOC_HOST_PTR, 2 * staging_bytes);
+  void* mapped = queue.enqueueMapBuffer(staging_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                        2 * staging_bytes, nullptr, nullptr, &status);
   check_status(status, "mapping memory of " + info.name);
   staging = {static_cast<std::byte*>(mapped), staging_bytes};
+  upload_staging = {staging.data() + staging_bytes, staging_bytes};
 }
 
 Device::State::~State() {
@@ -180,10 +196,10 @@ Device::State::~State() {
   if (queue() != nullptr) queue.finish();
 }
 
-void Device::State::book_timings() {
-  for (const auto& [event, seconds, weight] : timed_launches)
-    *seconds += static_cast<double>(weight) * seconds_of(event);
+void Device::State::note_drained() {
+  for (const auto& [event, seconds] : timed_launches) *seconds += seconds_of(event);
   timed_launches.clear();
+  uploading = 0;
 }
 
 const DeviceInfo& Device::info() const { return state_->info; }
@@ -197,7 +213,7 @@ void Device::flush() const { check_status(state_->queue.flush(), "starting kerne
 
 void Device::finish() const {
   check_status(state_->queue.finish(), "running kernels");
-  state_->book_timings();
+  state_->note_drained();
 }
 
 std::map<std::string, double> Device::timings() const {

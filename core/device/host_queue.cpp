@@ -22,6 +22,11 @@ Device device_on(cl_command_queue queue, CodeForm form) {
 }
 
 cl_command_queue queue_of(const Device& device) { return device.state().queue(); }
-cl_mem buffer_of(const Array& array) { return array.memory().buffer(); }
+
+cl_mem buffer_of(const Array& array) {
+  // A host could make no sub-buffer of a sub-buffer.
+  array.memory().leave_slab(array.device().state());
+  return array.memory().buffer();
+}
 
 }  // namespace sphagnum

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <chrono>
+#include <functional>
 #include <sphagnum/error.hpp>
 #include <sstream>
 
+#include "arguments.hpp"
 #include "driver_guard.hpp"
 #include "rejection.hpp"
 #include "state.hpp"
@@ -63,34 +64,51 @@ std::string with_source_lines(std::string log, std::string_view text) {
   return log;
 }
 
-Device::State::Program& cached_program(Device::State& device, const std::string& text,
-                                       const std::string& options, const std::string& name) {
-  const std::string key = options + "\n" + text;
-  if (const auto found = device.programs.find(key); found != device.programs.end()) return found->second;
+cl::Program build_program(Device::State& device, const std::string& text, const std::string& options,
+                          const std::string& name) {
   device.queue.finish();
   const DriverGuard guard;
   const CompileClock clock(device);
   constexpr int most_tries = 8;
   for (int tries = 1;; ++tries) {
     cl_int status = CL_SUCCESS;
-    const cl::Program program(device.context, text, false, &status);
+    cl::Program program(device.context, text, false, &status);
     check_status(status, "loading the kernel " + name);
     status = program.build({device.device}, options.c_str());
-    if (status == CL_SUCCESS) return device.programs[key] = {.program = program};
+    if (status == CL_SUCCESS) return program;
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.device);
     if (tries < most_tries && is_cache_race(device.info.platform, status, log)) continue;
     throw_build_failure(device, name, status, with_source_lines(log, text));
   }
 }
 
-Kernel::Compiled::Layout layout_of(const std::string& type) {
+/// Texts are compared and not hashed, since that is several times faster.
+Device::State::Program& cached_program(Device::State& device, const std::vector<Source>& sources,
+                                       const Defines& defines, std::string_view options,
+                                       const std::string& name) {
+  std::string key(options);
+  for (const auto& [macro, value] : defines) (((key += '\n') += macro) += ' ') += value;
+  for (const Source& source : sources) ((key += '\0') += source.name) += std::to_string(source.text.size());
+  for (auto [found, end] = device.programs.equal_range(key); found != end; ++found) {
+    if (std::ranges::equal(found->second.texts, sources, {}, {}, &Source::text)) return found->second;
+  }
+  Device::State::Program program{
+      .program = build_program(device, whole_text(sources, defines),
+                               options.empty() ? build_options : fmt::format("{} {}", build_options, options),
+                               name)};
+  program.texts.reserve(sources.size());
+  for (const Source& source : sources) program.texts.emplace_back(source.text);
+  return device.programs.emplace(std::move(key), std::move(program))->second;
+}
+
+Kernel::Compiled::Slot slot_for(cl_uint index, const std::string& type) {
   const std::size_t digits = std::min(type.find_first_of("0123456789"), type.size());
   for (int k = 0; k <= static_cast<int>(Scalar::float64); ++k) {
     if (type.compare(0, digits, name_of(static_cast<Scalar>(k))) != 0) continue;
     const std::size_t width = digits == type.size() ? 1 : std::stoul(type.substr(digits));
-    return {static_cast<Scalar>(k), std::bit_ceil(width)};
+    return {index, static_cast<Scalar>(k), std::bit_ceil(width)};
   }
-  return {};
+  return {index};
 }
 
 Kernel::Compiled inspect(const Device::State& device, const cl::Program& program, const std::string& name) {
@@ -108,85 +126,33 @@ Kernel::Compiled inspect(const Device::State& device, const cl::Program& program
     std::string argument = compiled.kernel.getArgInfo<CL_KERNEL_ARG_NAME>(k);
     // PoCL renames built-in functions by macro, and with them any argument called `step` or `length`.
     if (argument.starts_with("_cl_")) argument.erase(0, 4);
+    if (device.slab && argument == "whole_slab") {
+      check_status(compiled.kernel.setArg(k, device.slab->buffer), "binding an array");
+      continue;
+    }
+    if (k > 0 && argument == compiled.parameters.back().name + "_slab_place") {
+      compiled.slots.back().has_place = true;
+      continue;
+    }
     compiled.parameters.push_back({.name = argument,
                                    .type = type.substr(0, type.find('*')),
                                    .is_pointer = type.ends_with('*'),
                                    .is_const = (compiled.kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(k) &
                                                 CL_KERNEL_ARG_TYPE_CONST) != 0});
-    compiled.layouts.push_back(layout_of(compiled.parameters.back().type));
+    compiled.slots.push_back(slot_for(k, compiled.parameters.back().type));
   }
   return compiled;
 }
 
-template <class T>
-cl_int set_numbers(cl::Kernel& kernel, cl_uint index, std::size_t width, const Argument::Value& value) {
-  std::array<T, 16> numbers{};
-  if (const auto* list = std::get_if<std::vector<double>>(&value)) {
-    if (list->size() > width) return CL_INVALID_ARG_SIZE;
-    std::ranges::transform(*list, numbers.begin(), [](double number) { return static_cast<T>(number); });
-  } else if (const auto* real = std::get_if<double>(&value)) {
-    numbers.fill(static_cast<T>(*real));
-  } else {
-    const auto* whole = std::get_if<std::int64_t>(&value);
-    if constexpr (std::is_integral_v<T>) {
-      if (whole ? !std::in_range<T>(*whole) : !std::in_range<T>(std::get<std::uint64_t>(value))) {
-        return CL_INVALID_ARG_VALUE;
-      }
-    }
-    numbers.fill(whole ? static_cast<T>(*whole) : static_cast<T>(std::get<std::uint64_t>(value)));
-  }
-  return kernel.setArg(index, width * sizeof(T), numbers.data());
-}
-
-void bind_argument(const Device& device, Kernel::Compiled& compiled, cl_uint index,
-                   const Argument::Value& value) {
-  const Kernel::Parameter& parameter = compiled.parameters[index];
-  const Kernel::Compiled::Layout& layout = compiled.layouts[index];
-  const auto refuse = [&](const std::string& given) {
-    throw Error(fmt::format("the kernel {} declares '{}' as {}{}, but was given {}", compiled.name,
-                            parameter.name, parameter.type, parameter.is_pointer ? "*" : "", given));
-  };
-  if (const auto* const* pointer = std::get_if<const Array*>(&value)) {
-    const Array& array = **pointer;
-    if (!parameter.is_pointer || layout.scalar.value_or(array.scalar()) != array.scalar()) {
-      refuse("an array of " + name_of(array.scalar()));
-    }
-    if (&array.device().state() != &device.state()) refuse("an array on another device");
-    check_status(compiled.kernel.setArg(index, array.memory().buffer), "binding an array");
-    return;
-  }
-  if (parameter.is_pointer || !layout.scalar) refuse("a number");
-  const auto set = [&](auto zero) {
-    return set_numbers<decltype(zero)>(compiled.kernel, index, layout.width, value);
-  };
-  if (visit_scalar(*layout.scalar, set) != CL_SUCCESS) refuse("a number that does not fit");
-}
-
-void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<const Argument> arguments) {
-  for (cl_uint k = 0; k < compiled.parameters.size(); ++k) {
-    const std::string& name = compiled.parameters[k].name;
-    const auto argument = std::ranges::find(arguments, name, &Argument::name);
-    if (argument == arguments.end())
-      throw Error(fmt::format("the kernel {} was not given '{}'", compiled.name, name));
-    bind_argument(device, compiled, k, argument->value);
-  }
-  if (arguments.size() == compiled.parameters.size()) return;
-  for (const Argument& argument : arguments) {
-    if (std::ranges::count(compiled.parameters, argument.name, &Kernel::Parameter::name) == 0) {
-      throw Error(fmt::format("the kernel {} has no argument '{}'", compiled.name, argument.name));
-    }
-  }
-  throw Error(fmt::format("the kernel {} was given an argument twice", compiled.name));
-}
-
-/// For how many launches this one is timed; 0 if it is not. Timing a launch costs a GPU's driver 13
-/// microseconds, so a kernel that runs often is sampled there.
-std::size_t timing_weight(const Device::State& device, Kernel::Compiled& compiled) {
-  constexpr std::size_t exact_launches = 60;
-  constexpr std::size_t period = 11;
-  if (device.current_timing == nullptr || !device.is_profiled) return 0;
-  if (device.info.is_cpu || ++compiled.timed_launches <= exact_launches) return 1;
-  return compiled.timed_launches % period == 0 ? period : 0;
+/// Launches on a queue that profiles, waits, and returns how long the kernel ran.
+double run_timed(const Device& device, const std::function<void(cl::CommandQueue&, cl::Event*)>& enqueue) {
+  device.finish();
+  cl::CommandQueue& queue = device.state().timing_queue() != nullptr ? device.state().timing_queue
+                                                                     : device.state().queue;
+  cl::Event event;
+  enqueue(queue, &event);
+  check_status(queue.finish(), "running kernels");
+  return seconds_of(event);
 }
 
 }  // namespace
@@ -194,10 +160,7 @@ std::size_t timing_weight(const Device::State& device, Kernel::Compiled& compile
 Kernel::Kernel(Device device, const std::vector<Source>& sources, const std::string& name,
                const Defines& defines, std::string_view compiler_options)
     : device_(std::move(device)) {
-  std::string options = build_options;
-
-  if (!compiler_options.empty()) (options += ' ') += compiler_options;
-  auto& program = cached_program(device_.state(), whole_text(sources, defines), options, name);
+  auto& program = cached_program(device_.state(), sources, defines, compiler_options, name);
   auto found = program.kernels.find(name);
   if (found == program.kernels.end())
     found = program.kernels.emplace(name, inspect(device_.state(), program.program, name)).first;
@@ -219,32 +182,38 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
   bind_arguments(device_, *compiled_, arguments);
   if (items == 0) return;
   Device::State& device = device_.state();
-  const auto enqueue = [&](cl::Event* event) {
-    const cl_int status = device.queue.enqueueNDRangeKernel(
-        compiled_->kernel, cl::NullRange, (items + group_size - 1) / group_size * group_size, group_size,
-        nullptr, event);
+  const auto enqueue = [&](cl::CommandQueue& queue, cl::Event* event) {
+    const cl_int status = queue.enqueueNDRangeKernel(compiled_->kernel, cl::NullRange,
+                                                     (items + group_size - 1) / group_size * group_size,
+                                                     group_size, nullptr, event);
     if (status != CL_SUCCESS) throw_launch_failure(device, *compiled_, group_size, status);
   };
   ++device.launches;
+  double seconds = 0;
   if (compiled_->launched_group_sizes.insert(group_size).second) {
     // PoCL makes machine code at the first launch with each group size.
     device_.finish();
     const DriverGuard guard;
     const CompileClock clock(device);
-    cl::Event event;
-    enqueue(&event);
-    device_.finish();
+    seconds = run_timed(device_, enqueue);
     // The kernel's own running time is no compile time.
-    const double seconds = seconds_of(event);
     device.compile_seconds -= seconds;
-    if (device.current_timing != nullptr) *device.current_timing += seconds;
-  } else if (const std::size_t weight = timing_weight(device, *compiled_); weight > 0) {
+  } else if (device.current_timing != nullptr && device.is_profiled) {
     cl::Event event;
-    enqueue(&event);
-    device.timed_launches.push_back({std::move(event), device.current_timing, weight});
+    enqueue(device.queue, &event);
+    device.timed_launches.push_back({std::move(event), device.current_timing});
+  } else if (device.current_timing != nullptr && device.timing_queue() != nullptr) {
+    Compiled::Sample& sample = compiled_->samples[std::bit_floor(items)];
+    if (sample.is_due()) {
+      sample.seconds = run_timed(device_, enqueue);
+    } else {
+      enqueue(device.queue, nullptr);
+    }
+    seconds = sample.seconds;
   } else {
-    enqueue(nullptr);
+    enqueue(device.queue, nullptr);
   }
+  if (device.current_timing != nullptr) *device.current_timing += seconds;
 }
 
 void Kernel::launch(std::size_t items, std::initializer_list<Argument> arguments) const {

@@ -7,7 +7,7 @@
 
 namespace sphagnum {
 
-std::unique_ptr<Array::Memory> MemoryPool::acquire(const Device::State& device, std::size_t bytes) {
+std::unique_ptr<Array::Memory> MemoryPool::acquire(Device::State& device, std::size_t bytes) {
   // Sixteen sizes an octave waste at most 6 %, and let arrays of nearly one size share buffers.
   const std::size_t grain = std::max<std::size_t>(std::bit_floor(bytes) / 16, 1024);
   const std::size_t largest = device.info.largest_buffer_bytes;
@@ -40,8 +40,14 @@ std::unique_ptr<Array::Memory> MemoryPool::acquire(const Device::State& device, 
   }
   cl_int status = CL_SUCCESS;
   auto memory = std::make_unique<Array::Memory>();
-  memory->buffer = cl::Buffer(device.context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
   memory->bytes = bytes;
+  if (const std::optional<std::size_t> place = device.slab ? device.slab->reserve(bytes) : std::nullopt) {
+    memory->slab = &*device.slab;
+    memory->place = *place;
+    memory->buffer = device.slab->buffer;
+  } else {
+    memory->buffer = cl::Buffer(device.context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+  }
   // The driver is asked even so, since NVIDIA's gives more than it promises.
   if (status != CL_SUCCESS && bytes > largest) {
     throw Error(

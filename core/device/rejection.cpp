@@ -29,11 +29,11 @@ std::size_t argument_bytes(const Device::State& device, const Kernel::Compiled& 
   const std::size_t pointer_bytes = device.device.getInfo<CL_DEVICE_ADDRESS_BITS>() / 8;
   std::size_t bytes = 0;
   for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
-    const auto& [scalar, width] = kernel.layouts[k];
+    const Kernel::Compiled::Slot& slot = kernel.slots[k];
     const std::size_t size =
-        kernel.parameters[k].is_pointer || !scalar ? pointer_bytes : width * bytes_of(*scalar);
+        kernel.parameters[k].is_pointer || !slot.scalar ? pointer_bytes : slot.width * bytes_of(*slot.scalar);
     // Each is aligned to its own size.
-    bytes = (bytes + size - 1) / size * size + size;
+    bytes = (bytes + size - 1) / size * size + size + (slot.has_place ? sizeof(cl_uint) : 0);
   }
   return bytes;
 }

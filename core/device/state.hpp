@@ -1,13 +1,12 @@
 #pragma once
-// What stands behind a Device. Only this folder sees the OpenCL headers.
-#define CL_HPP_TARGET_OPENCL_VERSION 120
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
-#include <CL/opencl.hpp>
-#include <optional>
+// What stands behind a Device.
+#include <algorithm>
 #include <set>
-#include <sphagnum/kernel.hpp>
+#include <sphagnum/internal/launching.hpp>
 #include <unordered_map>
 #include <utility>
+
+#include "slab.hpp"
 
 namespace sphagnum {
 
@@ -19,16 +18,32 @@ void check_status(cl_int status, std::string_view doing);
 /// How long a finished command ran; zero if its queue does not profile.
 double seconds_of(const cl::Event& event);
 
+/// A buffer of its own, or a range of the slab.
 struct Array::Memory {
+  Memory() = default;
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
+
+  /// A buffer that starts at its first byte.
+  const cl::Buffer& as_argument();
+  /// Moves it to a buffer of its own, with its contents.
+  void leave_slab(const Device::State& device);
+
   cl::Buffer buffer;
+  /// Of its first byte in `buffer`.
+  std::size_t place = 0;
   std::size_t bytes = 0;
+  Slab* slab = nullptr;
+  /// In the slab, its sub-buffer, once that is needed.
+  cl::Buffer part;
 };
 
 /// Keeps released buffers for the next array of about that size. The queue is in order, so a buffer may be
 /// handed out again while kernels that used it are still waiting.
 class MemoryPool {
  public:
-  std::unique_ptr<Array::Memory> acquire(const Device::State& device, std::size_t bytes);
+  std::unique_ptr<Array::Memory> acquire(Device::State& device, std::size_t bytes);
   void release(std::unique_ptr<Array::Memory> memory);
   std::size_t peak_bytes() const { return peak_bytes_; }
 
@@ -43,32 +58,52 @@ class MemoryPool {
 };
 
 struct Kernel::Compiled {
-  /// The scalar type and width of a parameter; no scalar for a struct.
-  struct Layout {
+  /// How a parameter is bound.
+  struct Slot {
+    cl_uint index = 0;
+    /// None for a struct.
     std::optional<Scalar> scalar;
     std::size_t width = 1;
+    /// Whether the next index takes the array's place in the slab.
+    bool has_place = false;
+    /// Where it stood among the arguments of the last launch, and most likely does again.
+    std::size_t last_given = 0;
   };
+  /// A timed launch, which stands for those of about its size until the next one is timed.
+  struct Sample {
+    /// Counts a launch. The gaps between samples grow, since each makes the host wait twice.
+    bool is_due() {
+      if (launches++ < next) return false;
+      next = launches + std::min<std::size_t>(launches, 250);
+      return true;
+    }
+
+    double seconds = 0;
+    std::size_t launches = 0;
+    std::size_t next = 0;
+  };
+
   std::string name;
   cl::Kernel kernel;
   std::vector<Kernel::Parameter> parameters;
-  std::vector<Layout> layouts;
+  std::vector<Slot> slots;
   std::size_t largest_work_group = 1;
   std::size_t local_bytes = 0;
   std::set<std::size_t> launched_group_sizes;
-  std::size_t timed_launches = 0;
+  /// By the greatest power of two in the number of work-items.
+  std::map<std::size_t, Sample> samples;
 };
 
 struct Device::State {
   struct Program {
     cl::Program program;
+    std::vector<std::string> texts;
     std::map<std::string, Kernel::Compiled> kernels;
   };
 
   struct TimedLaunch {
     cl::Event event;
     double* seconds;
-    /// How many launches it stands for.
-    std::size_t weight;
   };
 
   State() = default;
@@ -78,8 +113,8 @@ struct Device::State {
 
   /// Takes the device and the context of a queue.
   void adopt(cl::CommandQueue of_queue, CodeForm form);
-  /// Books the times of finished launches. Call it only when the queue has just been drained.
-  void book_timings();
+  /// Call it whenever the queue has been drained. It books the times of launches, and frees `upload_staging`.
+  void note_drained();
 
   DeviceInfo info;
   /// The local memory of a work-group.
@@ -89,17 +124,28 @@ struct Device::State {
   cl::Device device;
   cl::Context context;
   cl::CommandQueue queue;
+  /// On a GPU, `queue` does not profile, since that would add 8 microseconds to each read. Samples of the
+  /// launches are timed on this one.
+  cl::CommandQueue timing_queue;
+  std::optional<Slab> slab;
   MemoryPool pool;
-  /// By the options and the whole source, macros included. Drivers keep their own caches on disk.
-  std::unordered_map<std::string, Program> programs;
+  /// Read from the cache at their first use.
+  std::optional<LaunchSizes> launch_sizes;
+  /// By the options, the macros, and the names and sizes of the sources. Drivers keep their own caches on
+  /// disk.
+  std::unordered_multimap<std::string, Program> programs;
   double compile_seconds = 0;
   std::size_t launches = 0;
   std::map<std::string, double> timings;
   double* current_timing = nullptr;
   std::vector<TimedLaunch> timed_launches;
-  /// On a GPU, page-locked memory through which small reads pass, since they arrive sooner there.
+  /// On a GPU, page-locked memory through which small transfers pass. Reads arrive sooner there, and writes
+  /// need no wait.
   cl::Buffer staging_buffer;
   std::span<std::byte> staging;
+  std::span<std::byte> upload_staging;
+  /// The bytes of `upload_staging` that queued writes may still read.
+  std::size_t uploading = 0;
 };
 
 }  // namespace sphagnum

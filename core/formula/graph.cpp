@@ -287,15 +287,18 @@ NodeId Graph::substitute(NodeId root, std::map<NodeId, NodeId> replacements) {
 
 double Graph::evaluate(NodeId root) const {
   if (const auto source = host_sources_.find(root); source != host_sources_.end()) return *source->second;
-  std::map<NodeId, double> values;
-  for (const NodeId id : needed({&root, 1})) {
+  const auto [order, is_new] = orders_.try_emplace(root);
+  if (is_new) order->second = needed({&root, 1});
+  values_.resize(size());
+  const auto value = [&](NodeId id) -> double& { return values_[static_cast<std::size_t>(id)]; };
+  for (const NodeId id : order->second) {
     const Node& node = (*this)[id];
     std::array<double, 3> operands{node.operation == Operation::input ? *host_sources_.at(id)
                                                                       : node.constant};
-    for (std::size_t k = 0; k < node.arity; ++k) operands.at(k) = values.at(node.slots.at(k));
-    values[id] = compute(node.operation, operands[0], operands[1], operands[2]);
+    for (std::size_t k = 0; k < node.arity; ++k) operands.at(k) = value(node.slots.at(k));
+    value(id) = compute(node.operation, operands[0], operands[1], operands[2]);
   }
-  return values.at(root);
+  return value(root);
 }
 
 std::vector<double> Graph::evaluate_rows(std::span<const NodeId> results, std::span<const NodeId> inputs,

@@ -103,7 +103,7 @@ class Graph {
                              const std::function<bool(NodeId)>& is_leaf = {}) const;
   /// `root` with some nodes replaced by others.
   NodeId substitute(NodeId root, std::map<NodeId, NodeId> replacements);
-  /// The present value of a node that needs no inputs but host values.
+  /// The present value of a node that needs no inputs but host values. For one thread at a time.
   double evaluate(NodeId root) const;
   /// Rows of `results`, for rows of the values of `inputs`. With no inputs there is one row.
   std::vector<double> evaluate_rows(std::span<const NodeId> results, std::span<const NodeId> inputs,
@@ -139,6 +139,9 @@ class Graph {
   std::map<NodeId, Monomial> monomials_;
   std::map<Monomial, NodeId> known_monomials_;
   std::map<std::tuple<Operation, Kind, std::array<NodeId, 3>, std::uint64_t>, NodeId> known_;
+  /// For `evaluate`, which runs in each step: the nodes that each root needs, and room for their values.
+  mutable std::map<NodeId, std::vector<NodeId>> orders_;
+  mutable std::vector<double> values_;
 };
 
 /// Carries out one operation on the host. Booleans are 0 and 1.

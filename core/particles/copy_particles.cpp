@@ -1,7 +1,9 @@
-#include <algorithm>
-#include <sphagnum/kernel.hpp>
+#include <fmt/format.h>
 
-#include "embedded/kernels/core/particles/copy_rows.cl.hpp"
+#include <algorithm>
+
+#include "algorithm/group.hpp"
+#include "algorithm/rows.hpp"
 #include "field_roles.hpp"
 #include "resize.hpp"
 
@@ -9,6 +11,7 @@ namespace sphagnum {
 
 void copy_particles(const Group& source, const Array& indices, Group& target,
                     std::span<const std::size_t> places) {
+  expect_indices(indices, "copy_particles: the indices");
   const std::size_t added = target.ranks.sum(indices.size());
   if (added == 0) return;
   const bool was_empty = target.total() == 0;
@@ -22,6 +25,10 @@ void copy_particles(const Group& source, const Array& indices, Group& target,
     // A field that is the same for all stays a constant in kernels for as long as it can.
     if (was_empty && field->uniform() && original->uniform()) field->fill(*original->uniform());
     if (field->uniform() && field->uniform() == original->uniform()) continue;
+    if (original->scalar() != field->scalar() || original->components() != field->components()) {
+      throw Error(fmt::format("the field '{}' has another type in '{}' than in '{}', and cannot be copied",
+                              field->name(), source.name(), target.name()));
+    }
     field->edit();
     copies.emplace_back(original, field);
   }
@@ -33,15 +40,10 @@ void copy_particles(const Group& source, const Array& indices, Group& target,
   std::ranges::transform(places, ids.begin(),
                          [&](std::size_t place) { return static_cast<double>(first_id + place); });
   target.id().edit().write_converted(ids, first);
-  for (const auto& [original, field] : copies) {
-    Kernel(target.device(), {embedded::copy_rows_cl}, "copy_rows", {{"SCALAR", name_of(field->scalar())}})
-        .launch(indices.size(), {{"size", indices.size()},
-                                 {"width", field->components()},
-                                 {"source", original->values()},
-                                 {"indices", indices},
-                                 {"first", first},
-                                 {"target", field->edit()}});
-  }
+  std::vector<RowMove> moves;
+  moves.reserve(copies.size());
+  for (const auto& [original, field] : copies) moves.push_back({&original->values(), &field->edit()});
+  move_rows(moves, &indices, first);
 }
 
 }  // namespace sphagnum

@@ -7,6 +7,9 @@
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/group.hpp>
 
+#include "algorithm/group.hpp"
+#include "algorithm/rows.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -105,14 +108,16 @@ void Group::resize(std::size_t size) {
     throw Error(fmt::format("the group '{}' has used up its {} ids", name_,
                             std::numeric_limits<std::int32_t>::max()));
   }
+  std::vector<RowMove> clearings;
   for (const auto& field : fields_) {
     if (field->uniform_ && (added == 0 || std::ranges::count(*field->uniform_, 0.0) == field->components())) {
       field->array_.reset();
     } else {
       field->edit().resize(size);
-      field->array_->zero(old_size);
+      clearings.push_back({nullptr, &*field->array_});
     }
   }
+  move_rows(clearings, nullptr, size - added);
   size_ = size;
   mark_.order = ++orders_;
   std::vector<std::int32_t> ids(added);
@@ -122,13 +127,34 @@ void Group::resize(std::size_t size) {
 }
 
 void Group::select(const Array& indices) {
+  expect_indices(indices, "select: the indices");
+  // Fields are gathered together to save launches, but large ones alone, since both copies are held at once.
+  constexpr std::size_t batch_bytes = std::size_t{1} << 24U;
+  // A small group gets room to grow, so that an opening's next particles need no copy of each field.
+  const std::size_t capacity = indices.size() + std::min<std::size_t>(indices.size() / 2, 4096);
+  std::vector<std::pair<Field*, Array>> batch;
+  std::size_t bytes = 0;
+  const auto gather_batch = [&] {
+    std::vector<RowMove> moves;
+    moves.reserve(batch.size());
+    for (auto& [field, selected] : batch) moves.push_back({&*field->array_, &selected});
+    move_rows(moves, &indices, 0);
+    for (auto& [field, selected] : batch) field->array_ = std::move(selected);
+    batch.clear();
+    bytes = 0;
+  };
   for (const auto& field : fields_) {
-    if (!field->uniform_) {
-      field->array_ = gather(*field->array_, indices);
-    } else if (indices.size() != size_) {
-      field->array_.reset();
+    if (field->uniform_) {
+      if (indices.size() != size_) field->array_.reset();
+      continue;
     }
+    Array selected(device_, field->scalar(), capacity, field->components());
+    selected.resize(indices.size());
+    bytes += selected.size() * selected.row_bytes();
+    batch.emplace_back(field.get(), std::move(selected));
+    if (bytes >= batch_bytes) gather_batch();
   }
+  gather_batch();
   size_ = indices.size();
   mark_.order = ++orders_;
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sphagnum/internal/launching.hpp>
 
 #include "embedded/kernels/core/compiler/frame.cl.hpp"
 #include "formula/print.hpp"
@@ -11,17 +12,24 @@
 namespace sphagnum {
 namespace {
 
-constexpr std::size_t gpu_group_size = 128;
-
 std::size_t divided_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
-/// Whether a kernel's arguments fit the 1024 bytes that OpenCL promises, with room for those of its frame.
-bool arguments_fit(const KernelText& text, std::size_t parts, Scalar real) {
-  constexpr std::size_t pointer_bytes = 8;
-  const std::size_t pointers = text.fields.size() + text.host_values.size() + 2 * text.lists.size() + parts;
+/// The bytes of a kernel's arguments, with room for those of its frame.
+std::size_t argument_bytes(const KernelText& text, std::size_t parts, Scalar real, std::size_t array_bytes) {
+  const std::size_t arrays = text.fields.size() + 2 * text.lists.size();
   // One vector more, for their alignment.
   const std::size_t vectors = text.parameters.empty() ? 0 : text.parameters.size() + 1;
-  return pointers * pointer_bytes + vectors * parameters_in_vector * bytes_of(real) <= 960;
+  return 64 + arrays * array_bytes + 8 * (text.host_values.size() + parts) +
+         vectors * parameters_in_vector * bytes_of(real);
+}
+
+/// The work-items for each row of a group. They decide the order of sums, and so are not tuned.
+std::size_t shares_for(const Group& group) {
+  const Device& device = group.device();
+  // A CPU would gain nothing, and PoCL 3 miscompiles the barriers, which only some work-groups reach.
+  if (!device.info().is_gpu || device.info().largest_work_group < 64) return 1;
+  // On an H200, sharing pays up to about 400 rows for each compute unit.
+  return group.size() <= 60 * nominal_units(device) ? 8 : group.size() <= 400 * nominal_units(device) ? 4 : 1;
 }
 
 }  // namespace
@@ -31,7 +39,9 @@ Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
     : model_(&model), graph_(&fusion.graph), parts_(std::move(parts)) {
   if (is_native()) return;
   text_ = print_kernel(model, fusion.graph, parts_, true);
-  is_small_enough_ = arguments_fit(text_, parts_.size(), model.world.real);
+  // Where there is plenty, half of the room is kept for places in the slab.
+  is_small_enough_ = argument_bytes(text_, parts_.size(), model.world.real, 8) <=
+                     std::max<std::size_t>(argument_room(model.device) / 2, 1024);
   if (!is_small_enough_) text_ = print_kernel(model, fusion.graph, parts_, false);
   std::vector<std::string> stages;
   for (const FusedKernel* part : parts_) {
@@ -44,41 +54,74 @@ Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
   timer_name_ = stages.empty() ? work.stage : fmt::format("{}", fmt::join(stages, "+"));
 }
 
+void Launch::fit_kernel(const PairSearch* search) {
+  const Device& device = model_->device;
+  const std::size_t wanted = has_loops() ? launch_sizes(device).pair_group : launch_sizes(device).update_group;
+  const auto is_fitted = [&](std::size_t part) { return shares_[part] == shares_for(*parts_[part]->group); };
+  if (kernel_ && wanted == wanted_group_size_ && std::ranges::all_of(text_.shared_parts, is_fitted)) return;
+  wanted_group_size_ = wanted;
+  shares_.assign(parts_.size(), 1);
+  Defines defines;
+  for (const std::size_t part : text_.shared_parts) {
+    shares_[part] = shares_for(*parts_[part]->group);
+    defines.emplace_back(fmt::format("SHARES{}", part), fmt::format("{}u", shares_[part]));
+  }
+  if (!defines.empty()) {
+    defines.insert(defines.end(), {{"POST_SLOTS", std::to_string(post_slots)},
+                                   {"POST_ITEMS", std::to_string(std::ranges::max(shares_) > 1 ? wanted : 0)}});
+  }
+  const std::string prelude = formula::Dialect{model_->world.real, model_->lanes()}.prelude();
+  const bool has_room_for_places =
+      argument_bytes(text_, parts_.size(), model_->world.real, 16) <= argument_room(device);
+  std::vector<Source> sources{{"prelude", prelude}, slab_macros(device, has_room_for_places)};
+  if (search != nullptr) sources.push_back(search->code());
+  sources.insert(sources.end(), {embedded::frame_cl, {"generated", text_.code}});
+  // Numbers below the normal range would make every division and root longer.
+  kernel_.emplace(device, sources, "evaluate", defines, "-cl-denorms-are-zero");
+}
+
+void Launch::add_lasting_arguments(const PairSearch* search) {
+  for (std::size_t k = 0; k < parts_.size(); ++k)
+    names_.insert(names_.end(), {fmt::format("count{}", k), fmt::format("first_chunk{}", k)});
+  for (const auto& [name, pairs] : text_.lists) {
+    for (const auto& entry : search->arrays(pairs)) names_.push_back(name + entry.first);
+  }
+  for (const auto& [name, values] : text_.parameters) arguments_.emplace_back(name, values);
+  lasting_arguments_ = arguments_.size();
+}
+
 void Launch::run(Relation& relation, const Array& results, std::size_t first_result, std::size_t counter) {
   const Device& device = model_->device;
   const auto lanes = static_cast<std::size_t>(model_->lanes());
-  if (!kernel_) {
-    const std::string prelude = formula::Dialect{model_->world.real, model_->lanes()}.prelude();
-    std::vector<Source> sources{{"prelude", prelude}, embedded::frame_cl, {"generated", text_.code}};
-    if (has_loops()) sources.insert(sources.end() - 1, relation.search().code());
-    // Numbers below the normal range would make every division and root longer.
-    kernel_.emplace(device, sources, "evaluate", Defines{}, "-cl-denorms-are-zero");
-  }
+  const PairSearch* search = has_loops() ? &relation.search() : nullptr;
+  fit_kernel(search);
+  if (names_.empty()) add_lasting_arguments(search);
   for (Field* field : edited_) field->edit();
 
   std::size_t particles = 0;
   for (const FusedKernel* part : parts_) particles += part->group->size();
   const auto cores = static_cast<std::size_t>(device.info().compute_units);
-  // Enough chunks to keep every core busy to the end, and few enough that each is worth taking.
-  const std::size_t chunk_rows = lanes == 1
-                                     ? kernel_->group_size_up_to(gpu_group_size)
-                                     : std::clamp<std::size_t>(particles / lanes / (32 * cores), 8, 128);
-  std::vector<Argument> arguments{
-      {"chunk_rows", chunk_rows}, {"results", results}, {"first_result", first_result}};
-  std::deque<std::string> names;
+  // On a CPU, enough chunks to keep every core busy to the end, and few enough that each is worth taking.
+  const std::size_t chunk_rows =
+      lanes == 1
+          ? std::max(kernel_->group_size_up_to(wanted_group_size_), std::ranges::max(shares_))
+          : std::clamp<std::size_t>(particles / lanes / (launch_sizes(device).core_chunks * cores), 8, 128);
+  std::vector<Argument>& arguments = arguments_;
+  arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(lasting_arguments_), arguments.end());
+  arguments.insert(arguments.end(),
+                   {{"chunk_rows", chunk_rows}, {"results", results}, {"first_result", first_result}});
+  auto next_name = names_.begin();
   std::size_t chunks = 0;
   for (std::size_t k = 0; k < parts_.size(); ++k) {
-    arguments.emplace_back(names.emplace_back("count" + std::to_string(k)), parts_[k]->group->size());
-    arguments.emplace_back(names.emplace_back("first_chunk" + std::to_string(k)), chunks);
-    chunks += divided_up(parts_[k]->group->size(), lanes * chunk_rows);
+    arguments.emplace_back(*next_name++, parts_[k]->group->size());
+    arguments.emplace_back(*next_name++, chunks);
+    chunks += divided_up(parts_[k]->group->size() * shares_[k], lanes * chunk_rows);
   }
   arguments.emplace_back("chunks", chunks);
   for (const auto& [name, field] : text_.fields) arguments.emplace_back(name, field->values());
   for (const auto& [name, id] : text_.host_values) arguments.emplace_back(name, graph_->evaluate(id));
-  for (const auto& [name, values] : text_.parameters) arguments.emplace_back(name, values);
   for (const auto& [name, pairs] : text_.lists) {
-    for (const auto& [ending, array] : relation.search().arrays(pairs))
-      arguments.emplace_back(names.emplace_back(name + ending), *array);
+    for (const auto& entry : search->arrays(pairs)) arguments.emplace_back(*next_name++, *entry.second);
   }
   const auto launch = [&] {
     const Device::Timer timer(device, timer_name_);

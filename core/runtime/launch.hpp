@@ -15,7 +15,7 @@ class Launch {
   bool is_native() const { return !parts_[0]->native_blocks.empty(); }
   bool has_loops() const { return !text_.lists.empty(); }
   const std::string& code() const { return text_.code; }
-  /// Whether its arguments fit what OpenCL promises. If not, the values of its parameters stand in its text.
+  /// Whether its arguments fit what the device takes. If not, the values of its parameters stand in its text.
   bool is_small_enough() const { return is_small_enough_; }
 
   static constexpr std::size_t counters = 2;
@@ -23,6 +23,11 @@ class Launch {
   void run(Relation& relation, const Array& results, std::size_t first_result, std::size_t counter);
 
  private:
+  /// Compiles it for the groups' present sizes and the launch sizes, unless that is done.
+  void fit_kernel(const PairSearch* search);
+  /// Those that stay the same from launch to launch.
+  void add_lasting_arguments(const PairSearch* search);
+
   const Model* model_;
   const formula::Graph* graph_;
   std::vector<const FusedKernel*> parts_;
@@ -31,6 +36,14 @@ class Launch {
   std::string timer_name_;
   std::vector<Field*> edited_;
   std::optional<Kernel> kernel_;
+  /// What it is compiled for: the work-items of a group, and those that share a row of each part.
+  std::size_t wanted_group_size_ = 0;
+  std::vector<std::size_t> shares_;
+  /// The lasting arguments, and then those of the last launch.
+  std::vector<Argument> arguments_;
+  std::size_t lasting_arguments_ = 0;
+  /// Of the count and the first chunk of each part, and then of the lists' arrays.
+  std::vector<std::string> names_;
 };
 
 std::vector<Launch> plan_launches(const Model& model, const Work& work, const Fusion& fusion);

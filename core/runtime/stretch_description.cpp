@@ -35,10 +35,8 @@ std::string Stretch::description() const {
   for (const FusedKernel& kernel : fusion_->kernels) {
     for (const Block* block : kernel.native_blocks) text += describe_native(*block);
     if (!kernel.native_blocks.empty()) continue;
-    if (!kernel.loops.empty() && !std::exchange(has_searched, true)) {
-      text += fmt::format("    neighbors: sorts and lists when needed, with a skin of {:g} %\n",
-                          100 * work.relation(model_).search().skin);
-    }
+    if (!kernel.loops.empty() && !std::exchange(has_searched, true))
+      text += "    neighbors: sorts and lists when needed\n";
     std::vector<PairSearch::Pairs> loops;
     std::ranges::transform(kernel.loops, std::back_inserter(loops), &FusedLoop::pairs);
     const char* otherwise = kernel.maxima.empty() ? "values for its neighbours" : "maxima and checks";

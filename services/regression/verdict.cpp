@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <sphagnum/internal/scratch_folder.hpp>
 #include <sphagnum/internal/limits.hpp>
 #include <sphagnum/services/regression.hpp>
 
@@ -17,24 +18,6 @@ namespace fs = std::filesystem;
 
 /// Beyond this, a baseline weighs on the repository that keeps it.
 constexpr std::size_t large_baseline_bytes = 1'000'000;
-
-class ScratchFolder {
- public:
-  ScratchFolder() : path_(fs::temp_directory_path() / "sphagnum-test-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr)
-      throw Error(fmt::format("cannot make '{}': {}", path_, std::generic_category().message(errno)));
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  fs::path path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 class SceneTest {
  public:

@@ -5,9 +5,13 @@ add_executable(sphagnum_command)
 add_executable(sphagnum::command ALIAS sphagnum_command)
 set_target_properties(sphagnum_command PROPERTIES OUTPUT_NAME sphagnum
                                                   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-sphagnum_sources(sphagnum_command . commands)
-sphagnum_embed(sphagnum_command ${PROJECT_SOURCE_DIR}/scenes/bench_dam_break_3d.yaml
-               ${PROJECT_SOURCE_DIR}/scenes/bench/dam_break_2d.yaml)
+sphagnum_sources(sphagnum_command . bench commands)
+# `bench` carries its cases, so that it runs wherever the command does.
+file(GLOB cases CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/bench/*.yaml)
+set(inputs scenes/bench_dam_break_3d.yaml scenes/dye.yaml scenes/hull.obj scenes/pier.obj
+           kernels/tools/cli/cell_walk.cl)
+list(TRANSFORM inputs PREPEND ${PROJECT_SOURCE_DIR}/)
+sphagnum_embed(sphagnum_command ${cases} ${inputs})
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
 sphagnum_embed(sphagnum_command ${templates})
 target_include_directories(sphagnum_command PRIVATE .)

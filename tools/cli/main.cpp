@@ -75,6 +75,18 @@ CLI::App& add_scene_command(CLI::App& app, const char* name, const char* descrip
   return command;
 }
 
+const CLI::App& add_bench_command(CLI::App& app, Request& request) {
+  CLI::App& command = *app.add_subcommand(
+      "bench", "Measure a device on the standard cases, or with --set or --steps on one 3-D dam break");
+  CLI::Option* cases = command.add_option("CASE", request.files, "Only these cases, such as river");
+  add_settings(command, request);
+  add_device(command, request);
+  add_steps(command, request);
+  command.add_flag("--tune", request.tune, "Find the device's fastest launch sizes instead, and keep them")
+      ->excludes(cases, "--set", "--steps");
+  return command;
+}
+
 CLI::App& add_test_command(CLI::App& app, Request& request) {
   CLI::App& command = *app.add_subcommand("test", "Compare scenes with their baselines");
   command.add_option("SCENE", request.files, "YAML files, or folders to search for them")->required();
@@ -130,11 +142,7 @@ int dispatch(int count, char** arguments, std::optional<Launcher>& launcher) {
 
   const CLI::App& test_command = add_test_command(app, request);
 
-  CLI::App& bench_command = *app.add_subcommand(
-      "bench", "Measure a device on the standard cases, or with --set or --steps on one 3-D dam break");
-  add_settings(bench_command, request);
-  add_device(bench_command, request);
-  add_steps(bench_command, request);
+  const CLI::App& bench_command = add_bench_command(app, request);
 
   CLI::App& new_command =
       *app.add_subcommand("new", "Make a folder with a working plugin, a scene and a test");

@@ -94,7 +94,7 @@ class Array {
   /// Converts doubles to the array's type, and overwrites the rows from `first` on.
   void write_converted(std::span<const double> values, std::size_t first = 0);
 
-  /// Raw transfers that start at row `first`. Both wait.
+  /// Raw transfers that start at row `first`. Both are done with `bytes` when they return.
   void read_bytes(std::size_t first, std::span<std::byte> bytes) const;
   void write_bytes(std::size_t first, std::span<const std::byte> bytes);
 

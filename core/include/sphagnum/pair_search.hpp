@@ -45,6 +45,7 @@ class PairSearch {
   virtual std::size_t estimated_bytes() const = 0;
 
   /// How much farther than the radius lists reach, as a fraction of it, so that they last for several steps.
+  /// If it is left as it is, a search may choose its own.
   double skin = 0.1;
 };
 

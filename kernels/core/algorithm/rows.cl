@@ -20,17 +20,52 @@ INLINE void gather_rows(uint rows, uint words, global const word* from, global c
 #endif
 }
 
+// The commonest rows get a loop of their own, in which their length is a constant.
+INLINE void gather_chunk(uint rows, uint words, global const word* from, global const uint* indices,
+                         global word* to) {
+  switch (words) {
+    case 1: gather_rows(rows, 1, from, indices, to); break;
+    case 2: gather_rows(rows, 2, from, indices, to); break;
+    case 3: gather_rows(rows, 3, from, indices, to); break;
+    case 4: gather_rows(rows, 4, from, indices, to); break;
+    default: gather_rows(rows, words, from, indices, to);
+  }
+}
+
 GROUP_KERNEL void gather(uint size, uint chunk_size, uint words, global const void* restrict values,
                          global const uint* restrict indices, global void* restrict result) {
-  const uint begin = GROUP * chunk_size, rows = min(chunk_size, size - begin);
-  global word* to = (global word*)result + (size_t)begin * words;
-  // The commonest rows get a loop of their own, in which their length is a constant.
-  switch (words) {
-    case 1: gather_rows(rows, 1, values, indices + begin, to); break;
-    case 2: gather_rows(rows, 2, values, indices + begin, to); break;
-    case 3: gather_rows(rows, 3, values, indices + begin, to); break;
-    case 4: gather_rows(rows, 4, values, indices + begin, to); break;
-    default: gather_rows(rows, words, values, indices + begin, to);
+  const uint begin = GROUP * chunk_size;
+  gather_chunk(min(chunk_size, size - begin), words, values, indices + begin,
+               (global word*)result + (size_t)begin * words);
+}
+
+// clang-format off
+#define EACH_SLOT(DO) \
+  DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(a) DO(b) DO(c) DO(d) DO(e) DO(f)
+// clang-format on
+#define SLOT_PARAMETERS(k) , SLAB_ARRAY(const void, from_##k), SLAB_ARRAY(void, to_##k)
+#define CHOOSE_SLOT(k)                                \
+  if (slot == 0x##k) {                                \
+    OPEN_ARRAY(from_##k);                             \
+    OPEN_ARRAY(to_##k);                               \
+    from = from_##k, to = to_##k, words = widths.s##k; \
+  }
+
+// A gather for each of `slots` pairs of arrays, into the rows from `first` on. A slot whose bit is not set in
+// `copies` gets zeros.
+GROUP_KERNEL void move_rows(uint size, uint chunk_size, uint slots, uint first, uint copies, uint16 widths,
+                            SLAB_ARRAY(const uint, indices) EACH_SLOT(SLOT_PARAMETERS) SLAB_PARAMETER) {
+  const uint slot = GROUP % slots, begin = GROUP / slots * chunk_size, rows = min(chunk_size, size - begin);
+  global const word* from = 0;
+  global word* to = 0;
+  uint words = 0;
+  EACH_SLOT(CHOOSE_SLOT)
+  OPEN_ARRAY(indices);
+  to += ((size_t)first + begin) * words;
+  if (copies >> slot & 1) {
+    gather_chunk(rows, words, from, indices + begin, to);
+  } else {
+    for (uint k = ITEM; k < rows * words; k += GROUP_SIZE) to[k] = 0;
   }
 }
 

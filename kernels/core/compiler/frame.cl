@@ -2,7 +2,13 @@
 // how it reports maxima. A row is LANES particles. One launch serves several groups, each with its own range
 // of chunks of rows.
 
-#define FRAME_PARAMETERS uint chunks, uint chunk_rows, global uint *results, uint first_result, uint counter
+#define FRAME_PARAMETERS \
+  uint chunks, uint chunk_rows, SLAB_ARRAY(uint, results), uint first_result, uint counter
+
+// For a search that takes plain arrays.
+#ifndef OPEN_NEIGHBOR_ARRAYS
+#define OPEN_NEIGHBOR_ARRAYS(list)
+#endif
 
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -28,6 +34,30 @@
   for (uint row = (get_group_id(0) - first_chunk) * chunk_rows + get_local_id(0), \
             once = get_group_id(0) >= first_chunk;                                \
        once && row < count; once = 0)
+
+// A small group would leave most of a GPU idle, waiting for one neighbour after another. So `shares`
+// work-items take a row, each with a share of its neighbours, and the first of them adds up their sums and
+// does the rest. Work-items past the last row repeat it, since all must reach the barriers.
+#define IF_SHARED_ROWS(count, first_chunk, shares) \
+  if (get_group_id(0) >= first_chunk && (get_group_id(0) - first_chunk) * chunk_rows < count * shares)
+#define TAKE_SHARED_ROW(row, count, first_chunk, shares)                           \
+  const uint item = (get_group_id(0) - first_chunk) * chunk_rows + get_local_id(0), \
+             share = item % shares, row = min(item / shares, count - 1);            \
+  const bool leads = share == 0 && item / shares < count
+
+// Sums pass between the shares through local memory, POST_SLOTS at a time. POST_ITEMS is the size of a
+// work-group, or 0 if no row is shared.
+#define BEGIN_POSTS local real posts[POST_SLOTS * POST_ITEMS + 8]
+#define POSTED(slot, other) posts[slot * POST_ITEMS + get_local_id(0) + other]
+// The global fence puts the other shares' loads of the row's fields before the first one's stores.
+#define MEET_SHARES barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define FOR_OTHER_SHARES(other, shares) _Pragma("unroll") for (uint other = 1; other < shares; ++other)
+
+// A search may have a faster loop for this.
+#ifndef FOR_EACH_SHARED_CANDIDATE
+#define FOR_EACH_SHARED_CANDIDATE(list, row, j, is_listed, share, shares) \
+  FOR_EACH_CANDIDATE(list, row, j, is_listed) if (j % shares == share)
+#endif
 
 #define IS_LISTED is_listed
 #define DECLARE_LIMITS(limits, limit) const real limits = limit

@@ -50,6 +50,22 @@ INLINE void take_range(const Search* search, const Segment* segment, uint begin,
 // For each lane, which of up to 32 sources from `begin` on are within reach. The highest bit is the first
 // source.
 INLINE masks find_hits(const Search* search, const Segment* segment, uint begin, uint end) {
+#if LANES == 1 && !PERIODIC
+  // Four at a time, so that their loads wait together. An array has spare rows for those past its end.
+  uint hits = 0;
+  for (uint first = 0; first < end - begin; first += 4) {
+    uint four = 0;
+#pragma unroll
+    for (uint k = 0; k < 4; ++k) {
+      const real4 source = search->sources[(size_t)(begin + first) + k];
+      const real x = segment->x - source.x, y = segment->y - source.y, z = segment->z - source.z;
+      const real squared = DIMENSIONS == 3 ? x * x + y * y + z * z : x * x + y * y;
+      four = MARK(four, squared < search->reach * search->reach, 0x80000000u >> k);
+    }
+    hits |= four >> first;
+  }
+  return hits & UINT_MAX << (32 - (end - begin));
+#else
   masks hits = 0, bit = 0x80000000u;
   for (uint j = begin; j < end; ++j, bit >>= 1) {
 #if LANES == 1
@@ -74,6 +90,7 @@ INLINE masks find_hits(const Search* search, const Segment* segment, uint begin,
     hits = MARK(hits, squared < search->reach * search->reach, bit);
   }
   return hits;
+#endif
 }
 
 INLINE uint first_point_from(const Search* search, key wanted) {
@@ -86,7 +103,22 @@ INLINE real gap_to_cell(int cell, real low, real high) {
   return gap > 0 ? gap : 0;
 }
 
-// In each column near a box, hands over the stretch that a ball around any point of the box can touch.
+// Hands over the stretch of a column that a ball around any point of a box can touch. All is in cells.
+INLINE void search_column(const Search* search, const Segment* segment, real4 low, real4 high, real reach,
+                          real fineness, int y, int z, Sink* sink) {
+  const int4 first = search->first_cell, last = first + search->cells - 1;
+  const real gap_y = gap_to_cell(y, low.y, high.y), gap_z = gap_to_cell(z, low.z, high.z),
+             rest = reach * reach - gap_y * gap_y - gap_z * gap_z;
+  if (rest <= 0) return;
+  const real chord = sqrt(rest) * fineness;
+  const int first_x = max(round_down(low.x - chord), first.x), last_x = min(round_down(high.x + chord), last.x);
+  if (first_x > last_x) return;
+  const key column = ((key)(z - first.z) * search->cells.y + (y - first.y)) * search->cells.x;
+  const uint begin = first_point_from(search, column + (first_x - first.x));
+  take_range(search, segment, begin, first_point_from(search, column + (last_x + 1 - first.x)), sink);
+}
+
+// Searches each column near a box.
 INLINE void search_box(const Search* search, const Segment* segment, real4 low, real4 high, Sink* sink) {
   const real4 slack = ROUNDING * (fabs(low) + fabs(high) + search->period + search->reach);
   low = cell_space(low + segment->image - slack, search->scale);
@@ -97,21 +129,30 @@ INLINE void search_box(const Search* search, const Segment* segment, real4 low, 
   if (high.x + reach * fineness < first.x || low.x - reach * fineness > last.x + 1) return;
   const int first_y = max(round_down(low.y - reach), first.y),
             last_y = min(round_down(high.y + reach), last.y);
-  const int last_z = min(round_down(high.z + reach), last.z);
-  for (int z = max(round_down(low.z - reach), first.z); z <= last_z; ++z) {
-    const real gap_z = gap_to_cell(z, low.z, high.z);
-    for (int y = first_y; y <= last_y; ++y) {
-      const real gap_y = gap_to_cell(y, low.y, high.y), rest = reach * reach - gap_y * gap_y - gap_z * gap_z;
-      if (rest <= 0) continue;
-      const real chord = sqrt(rest) * fineness;
-      const int first_x = max(round_down(low.x - chord), first.x),
-                last_x = min(round_down(high.x + chord), last.x);
-      if (first_x > last_x) continue;
-      const key column = ((key)(z - first.z) * search->cells.y + (y - first.y)) * search->cells.x;
-      const uint begin = first_point_from(search, column + (first_x - first.x));
-      take_range(search, segment, begin, first_point_from(search, column + (last_x + 1 - first.x)), sink);
+  const int first_z = max(round_down(low.z - reach), first.z),
+            last_z = min(round_down(high.z + reach), last.z);
+#ifdef MIRRORS_COLUMNS
+  // Each column is followed by its mirror image about the target's own. A target that has more neighbours in
+  // one has fewer in the other, so work-items side by side keep pace, and load from the same cache lines.
+  // That spares a GPU's pair loop a fifth of its time.
+  if (first_y > last_y || first_z > last_z) return;
+  const real4 middle = (low + high) / 2;
+  const int own_y = round_down(middle.y), own_z = DIMENSIONS == 3 ? round_down(middle.z) : 0;
+  // The same for nearly all targets, so that they take their turns together.
+  const int span = max(max((int)reach + 1, max(own_y - first_y, last_y - own_y)),
+                       max(own_z - first_z, last_z - own_z));
+  for (int along_z = 0; along_z <= (DIMENSIONS == 3 ? span : 0); ++along_z) {
+    for (int turn = along_z == 0 ? 1 : -2 * span; turn <= 2 * span + 1; ++turn) {
+      const int side = (turn & 1) * 2 - 1, y = own_y + side * (turn >> 1), z = own_z + side * along_z;
+      if (y >= first_y && y <= last_y && z >= first_z && z <= last_z)
+        search_column(search, segment, low, high, reach, fineness, y, z, sink);
     }
   }
+#else
+  for (int z = first_z; z <= last_z; ++z) {
+    for (int y = first_y; y <= last_y; ++y) search_column(search, segment, low, high, reach, fineness, y, z, sink);
+  }
+#endif
 }
 
 // A row that straddles two columns, or a gap, is searched in compact segments.

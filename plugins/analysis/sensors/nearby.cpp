@@ -1,10 +1,14 @@
 #include "nearby.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <deque>
 #include <limits>
-#include <sphagnum/kernel.hpp>
+#include <sphagnum/internal/launching.hpp>
+#include <utility>
 
 #include "embedded/kernels/plugins/analysis/sensors/nearby.cl.hpp"
 
@@ -14,17 +18,8 @@ namespace {
 /// A particle that is far from a bundle of sites is tested against none of them.
 constexpr std::size_t bundle_size = 16;
 
-Kernel nearby_kernel(const World& world, const Device& device, const char* name, Scalar value) {
-  return {device,
-          {embedded::nearby_cl},
-          name,
-          {{"real", name_of(world.real)},
-           {"real4", name_of(world.real) + "4"},
-           {"value", name_of(value)},
-           {"DIMENSIONS", std::to_string(world.dimensions)},
-           {"PERIODIC", world.periods() == Vector{} ? "0" : "1"},
-           {"BUNDLE_SIZE", std::to_string(bundle_size)}}};
-}
+/// Of a new table.
+constexpr std::size_t least_room = 64;
 
 std::vector<double> listed(const Vector& vector) { return {vector.begin(), vector.end()}; }
 
@@ -58,10 +53,12 @@ Nearby::Nearby(const World& world, const Group& group, double radius, std::vecto
       fields_(std::move(fields)),
       has_volumes_(group.kind() == GroupKind::fluid || is_fitted),
       is_shape_only_(fields_.empty() && group.kind() != GroupKind::fluid),
-      bundles_(group.device(), world.real, 0, 4) {
+      bundles_(group.device(), world.real, 0, 4),
+      table_(group.device(), world.real) {
   if (has_volumes_) fields_.insert(fields_.begin(), {&group.field("mass"), &group.field("density")});
   fields_.insert(fields_.begin(), &group.position());
   for (const Field* field : fields_) width_ += static_cast<std::size_t>(field->components());
+  table_ = Array(group.device(), world.real, 1 + least_room, static_cast<int>(width_));
 }
 
 void Nearby::update(const Sites& sites) {
@@ -116,57 +113,66 @@ void Nearby::upload_sites() {
   bundles_.write_converted(rows);
 }
 
+void Nearby::queue_search(std::uint32_t counted) const {
+  std::vector<Argument> arguments{{"count", group_.size()},
+                                  {"bundle_count", bundles_.size() / (bundle_size + 1)},
+                                  {"sites", bundles_},
+                                  {"direction", listed(sites_.direction)},
+                                  {"ray_length", sites_.length},
+                                  {"period", listed(world_.periods())},
+                                  {"room", table_.size() - 1},
+                                  {"counted", counted},
+                                  {"width", width_},
+                                  {"table", table_}};
+  std::deque<std::string> names;
+  std::string copies;
+  int column = 1;
+  for (const Field* field : fields_) {
+    if (!field->uniform() || field == fields_[0]) {
+      copies += fmt::format(" DO({}, {}, {}, {})", names.size(), name_of(field->scalar()), field->components(),
+                            column);
+      arguments.emplace_back(names.emplace_back(fmt::format("field{}", names.size())), field->values());
+    }
+    column += field->components();
+  }
+  const Device& device = group_.device();
+  const bool has_room_for_places = 256 + 16 * names.size() <= argument_room(device);
+  const Kernel kernel(device, {slab_macros(device, has_room_for_places), embedded::nearby_cl}, "find_nearby",
+                      {{"real", name_of(world_.real)},
+                       {"real4", name_of(world_.real) + "4"},
+                       {"DIMENSIONS", std::to_string(world_.dimensions)},
+                       {"PERIODIC", world_.periods() == Vector{} ? "0" : "1"},
+                       {"BUNDLE_SIZE", std::to_string(bundle_size)},
+                       {"EACH_FIELD(DO)", copies}});
+  kernel.launch(group_.size(), kernel.group_size_up_to(device.info().is_gpu ? 128 : 256), arguments);
+}
+
 std::vector<double> Nearby::read_records() {
   if (group_.size() == 0) return {};
-  const Device& device = group_.device();
-  std::vector<double> table;
-  // The count does not come back by itself, which would be a second wait: a full table may have overflowed.
-  for (;; room_ *= 4) {
-    Array found(device, Scalar::uint32, 1);
-    found.zero();
-    const Array pairs(device, Scalar::uint32, room_, 2);
-    const Array records(device, world_.real, room_, static_cast<int>(width_));
-    nearby_kernel(world_, device, "find_pairs", world_.real)
-        .launch(group_.size(), {{"count", group_.size()},
-                                {"positions", group_.position().values()},
-                                {"bundle_count", bundles_.size() / (bundle_size + 1)},
-                                {"sites", bundles_},
-                                {"direction", listed(sites_.direction)},
-                                {"ray_length", sites_.length},
-                                {"period", listed(world_.periods())},
-                                {"room", room_},
-                                {"found", found},
-                                {"pairs", pairs}});
-    int column = 1;
-    for (const Field* field : fields_) {
-      if (!field->uniform() || field == fields_[0]) {
-        nearby_kernel(world_, device, "copy_field", field->scalar())
-            .launch(room_, {{"room", room_},
-                            {"found", found},
-                            {"pairs", pairs},
-                            {"values", field->values()},
-                            {"components", field->components()},
-                            {"column", column},
-                            {"width", width_},
-                            {"records", records}});
-      }
-      column += field->components();
-    }
-    table = records.read_converted();
-    if (table[table.size() - width_] < 0) break;
+  std::vector<double> records;
+  for (bool is_whole = false; !is_whole;) {
+    if (!counted_) table_.zero();
+    const std::uint32_t before = std::exchange(counted_, {}).value_or(0);
+    queue_search(before);
+    std::size_t found = 0;
+    visit_scalar(world_.real, [&](auto zero) {
+      const auto table = table_.read<decltype(zero)>();
+      std::memcpy(&counted_.emplace(), table.data(), sizeof(std::uint32_t));
+      found = *counted_ - before;
+      is_whole = found < table_.size();
+      const auto rows = std::span(table).subspan(width_, is_whole ? found * width_ : 0);
+      records.assign(rows.begin(), rows.end());
+    });
+    table_.resize(1 + std::max(least_room, found + found / 4));
   }
-
-  std::size_t rows = 0;
-  for (; table[rows * width_] >= 0; ++rows) {
-    double* column = &table[rows * width_ + 1];
+  for (std::size_t first = 0; first < records.size(); first += width_) {
+    double* column = &records[first + 1];
     for (const Field* field : fields_) {
       if (field->uniform()) std::ranges::copy(*field->uniform(), column);
       column += field->components();
     }
   }
-  room_ = std::max<std::size_t>(256, rows + rows / 2);
-  table.resize(rows * width_);
-  return table;
+  return records;
 }
 
 }  // namespace sphagnum

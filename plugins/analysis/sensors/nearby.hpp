@@ -37,6 +37,7 @@ class Nearby {
 
  private:
   void upload_sites();
+  void queue_search(std::uint32_t counted) const;
   /// Rows of the site and all the fields, of this rank's particles.
   std::vector<double> read_records();
 
@@ -53,8 +54,10 @@ class Nearby {
   Array bundles_;
   Group::Mark mark_;
   std::size_t size_ = 0;
-  /// For the pairs of a site and a particle. It follows their number.
-  std::size_t room_ = 256;
+  /// As nearby.cl fills it. Its size follows the number of pairs.
+  Array table_;
+  /// What its count stands at; nothing if it must be cleared.
+  std::optional<std::uint32_t> counted_;
   std::vector<double> records_;
   std::vector<std::vector<Particle>> particles_;
 };

@@ -144,24 +144,22 @@ void Bodies::share_loads() {
 
 void Bodies::advance(const RigidKernels& kernels, const Array& frames, double step, bool loads_are_from_end,
                      const Array& results, std::size_t first_result) {
-  std::vector<std::vector<LoadSource>> sources;
+  std::vector<LoadSource> sources;
   std::vector<std::uint32_t> starts{0};
   for (std::size_t body = 0; body < bounds.size(); ++body) {
     const Solid& solid = *solids_[body];
-    sources.push_back(reactions_on(context_, solid));
+    std::vector<LoadSource> own = reactions_on(context_, solid, body);
     if (const Field* applied = solid.group->find(applied_acceleration_name))
-      sources.back().push_back(
-          {solid.group, applied, solid.inertia.mass / static_cast<double>(solid.group->total())});
-    starts.push_back(starts.back() + static_cast<std::uint32_t>(load_rows(sources.back())));
+      own.push_back({solid.group, applied, solid.inertia.mass / static_cast<double>(solid.group->total()), body});
+    starts.push_back(starts.back() + static_cast<std::uint32_t>(load_rows(own)));
+    sources.insert(sources.end(), own.begin(), own.end());
   }
   if (starts != known_starts_) {
     load_starts_.write(known_starts_ = starts);
     loads_.resize(starts.back());
   }
-  for (std::size_t body = 0; body < bounds.size(); ++body)
-    queue_loads(kernels, sources[body], frames, body, loads_, starts[body]);
+  queue_loads(kernels, sources, frames, loads_, contacts_->search(states_));
   if (context_.ranks.is_split()) share_loads();
-  contacts_->find(kernels, frames, states_);
   const Vector& gravity = context_.world.gravity;
   kernels.advance.launch(bounds.size() * kernels.group_size, kernels.group_size,
                          {{"bodies", states_},

@@ -4,12 +4,11 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <sphagnum/internal/launching.hpp>
 
 namespace sphagnum {
 namespace {
 
-/// The balls that one work-group takes.
-constexpr std::size_t job_size = 512;
 /// In spacings. Deeper contacts bear more than their own bodies, as under a stone on a raft aground, and
 /// stiffen.
 constexpr double soft_depth = 0.15;
@@ -76,6 +75,8 @@ Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
   const auto append = [](std::vector<std::uint32_t>& list, std::initializer_list<std::size_t> numbers) {
     for (const std::size_t number : numbers) list.push_back(static_cast<std::uint32_t>(number));
   };
+  // The balls that one work-group takes: on a GPU, one for each work-item.
+  const std::size_t job_size = context.device.uses_vectors() ? 512 : 128;
   std::vector<std::uint32_t> pair_list;
   std::vector<std::uint32_t> jobs;
   std::vector<double> values;
@@ -143,24 +144,32 @@ void Contacts::keep(const State& state) {
   state.keep("damping", damping_);
 }
 
-void Contacts::find(const RigidKernels& kernels, const Array& frames, const Array& bodies) const {
-  kernels.find_contacts.launch(jobs_.size() * kernels.group_size, kernels.group_size,
-                               {{"jobs", jobs_},
-                                {"pairs", pairs},
-                                {"pair_values", pair_values},
-                                {"balls", balls_},
-                                {"tables", tables_},
-                                {"starts", starts_},
-                                {"cubes", cubes_},
-                                {"frames", frames},
-                                {"bodies", bodies},
-                                {"body_count", body_count_},
-                                {"spacing", spacing_},
-                                {"period", kernels.period},
-                                {"frequency", frequency_},
-                                {"damping", damping_},
-                                {"soft_depth", soft_depth},
-                                {"rows", rows}});
+Contacts::Search Contacts::search(const Array& bodies) const {
+  return {jobs_.size(),
+          {{"jobs", jobs_},
+           {"pairs", pairs},
+           {"pair_values", pair_values},
+           {"balls", balls_},
+           {"tables", tables_},
+           {"starts", starts_},
+           {"cubes", cubes_},
+           {"bodies", bodies},
+           {"contact_rows", rows},
+           {"body_count", body_count_},
+           {"spacing", spacing_},
+           {"frequency", frequency_},
+           {"damping", damping_},
+           {"soft_depth", soft_depth}}};
+}
+
+Contacts::Search Contacts::no_search() {
+  Search search;
+  for (const char* name :
+       {"jobs", "pairs", "pair_values", "balls", "tables", "starts", "cubes", "bodies", "contact_rows"})
+    search.arguments.push_back(optional_array(name, nullptr));
+  for (const char* name : {"body_count", "spacing", "frequency", "damping", "soft_depth"})
+    search.arguments.emplace_back(name, 0);
+  return search;
 }
 
 }  // namespace sphagnum

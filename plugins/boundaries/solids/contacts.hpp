@@ -8,6 +8,12 @@ namespace sphagnum {
 /// are hashed once, along its own axes, and contacts need no neighbour lists.
 class Contacts {
  public:
+  /// The work-groups that look for contacts, and their arguments. They fill `rows`.
+  struct Search {
+    std::size_t jobs = 0;
+    std::vector<Argument> arguments;
+  };
+
   /// `solids` begin with the bodies, and `outer` has the arms to the balls of each of those.
   Contacts(const Context& context, std::span<const Solid* const> solids,
            const std::vector<std::vector<Vector>>& outer);
@@ -15,8 +21,9 @@ class Contacts {
   /// Shortens a step until contacts of that depth, in spacings, are stable, and makes them as stiff as it
   /// allows.
   double limit_step(double longest, double depth);
-  /// Queues the search, which fills `rows`.
-  void find(const RigidKernels& kernels, const Array& frames, const Array& bodies) const;
+  Search search(const Array& bodies) const;
+  /// For a launch that only sums loads.
+  static Search no_search();
 
   void keep(const State& state);
 

@@ -1,13 +1,15 @@
 #include "loads.hpp"
 
+#include <sphagnum/internal/launching.hpp>
 #include <sphagnum/solid_mover.hpp>
+#include <utility>
 
 namespace sphagnum {
 namespace {
 
-/// The particles of one row. It follows from their count alone, since it decides the order of the sums.
+/// The particles of one row. It decides the order of the sums, and so is not tuned.
 std::size_t chunk_of(const LoadSource& source) {
-  return std::max<std::size_t>(2048, source.group->size() / 1024 + 1);
+  return std::max<std::size_t>(source.group->device().uses_vectors() ? 2048 : 256, source.group->size() / 1024 + 1);
 }
 std::size_t rows_of(const LoadSource& source) {
   return (source.group->size() + chunk_of(source) - 1) / chunk_of(source);
@@ -15,14 +17,14 @@ std::size_t rows_of(const LoadSource& source) {
 
 }  // namespace
 
-std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid) {
+std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid, std::size_t index) {
   std::vector<LoadSource> sources;
   for (const Group* group : context.groups) {
     if (const Field* forces = group->find(reaction_field_name(*solid.group)))
-      sources.push_back({group, forces, 1});
+      sources.push_back({group, forces, 1, index});
   }
   const Field* seepage = solid.is_body() ? solid.group->find("seepage_force") : nullptr;
-  if (seepage != nullptr) sources.push_back({solid.group, seepage, 1});
+  if (seepage != nullptr) sources.push_back({solid.group, seepage, 1, index});
   return sources;
 }
 
@@ -33,20 +35,31 @@ std::size_t load_rows(const std::vector<LoadSource>& sources) {
 }
 
 void queue_loads(const RigidKernels& kernels, const std::vector<LoadSource>& sources, const Array& frames,
-                 std::size_t index, const Array& rows, std::size_t first_row) {
-  for (const LoadSource& source : sources) {
-    kernels.sum_loads.launch(rows_of(source) * kernels.group_size, kernels.group_size,
-                             {{"count", source.group->size()},
-                              {"chunk", chunk_of(source)},
-                              {"forces", source.forces->values()},
-                              {"scale", source.scale},
-                              {"positions", source.group->position().values()},
-                              {"solid", index},
-                              {"frames", frames},
-                              {"period", kernels.period},
-                              {"first_row", first_row},
-                              {"rows", rows}});
-    first_row += rows_of(source);
+                 const Array& rows, Contacts::Search search) {
+  static const SlotNames slot_names{"part", "groups", "scale", "forces", "positions"};
+  std::size_t row = 0;
+  for (std::size_t first = 0; first < sources.size() || search.jobs > 0; first += kernels.source_slots) {
+    auto [groups, arguments] = std::exchange(search, {});
+    if (arguments.empty()) arguments = Contacts::no_search().arguments;
+    arguments.insert(arguments.end(),
+                     {{"job_count", groups}, {"frames", frames}, {"period", kernels.period}, {"rows", rows}});
+    for (std::size_t slot = 0; slot < kernels.source_slots; ++slot) {
+      const std::vector<std::string>& names = slot_names[slot];
+      if (first + slot >= sources.size()) {
+        for (std::size_t k = 0; k < names.size(); ++k)
+          arguments.push_back(k < 3 ? Argument(names[k], 0) : optional_array(names[k], nullptr));
+        continue;
+      }
+      const LoadSource& source = sources[first + slot];
+      arguments.emplace_back(names[0], whole_numbers({source.group->size(), chunk_of(source), source.index, row}));
+      arguments.emplace_back(names[1], whole_numbers({groups, groups + rows_of(source)}));
+      arguments.emplace_back(names[2], source.scale);
+      arguments.emplace_back(names[3], source.forces->values());
+      arguments.emplace_back(names[4], source.group->position().values());
+      groups += rows_of(source);
+      row += rows_of(source);
+    }
+    kernels.sum_loads.launch(groups * kernels.group_size, kernels.group_size, arguments);
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
-#include "rigid_kernels.hpp"
-#include "solid.hpp"
+#include "contacts.hpp"
 
 namespace sphagnum {
 
@@ -9,17 +8,19 @@ struct LoadSource {
   const Group* group;
   const Field* forces;
   double scale;
+  /// Of the solid's frame, about whose centre the torques are taken.
+  std::size_t index;
 };
 
 /// What the particles of other groups do to it, and the water in its cracks, if the scheme has that.
-std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid);
+std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid, std::size_t index);
 
 /// The rows that queue_loads writes for these sources.
 std::size_t load_rows(const std::vector<LoadSource>& sources);
 
-/// Queues partial sums of the forces, and of their torques about the frame at `index`, into rows of eight
-/// from `first_row` on.
+/// Queues partial sums of the forces and their torques into rows of eight, source after source. The `search`
+/// for contacts shares the first launch.
 void queue_loads(const RigidKernels& kernels, const std::vector<LoadSource>& sources, const Array& frames,
-                 std::size_t index, const Array& rows, std::size_t first_row);
+                 const Array& rows, Contacts::Search search);
 
 }  // namespace sphagnum

@@ -12,16 +12,12 @@
 #include "jumps.hpp"
 #include "loads.hpp"
 #include "motion.hpp"
+#include "placing.hpp"
 #include "resumed_motion.hpp"
 #include "shared_structs.hpp"
 
 namespace sphagnum {
 namespace {
-
-/// The reals of a `real4`, as a kernel's argument.
-std::vector<double> as_real4(const Vector& vector, double w = 0) {
-  return {vector[0], vector[1], vector[2], w};
-}
 
 class Mover : public SolidMover {
  public:
@@ -65,14 +61,14 @@ class Mover : public SolidMover {
     if (solid.is_body()) {
       bodies_->set_pose(index, about(solid.center, pose));
       group.position().edit();
-      return place_body(index, context_.time);
+      return place_one(index);
     }
     if (!solid.moves()) {
       loosen(context_, solid);
       placed_[index] = about(solid.center, {});
     }
     solid.steering = {pose, context_.time};
-    place_driven(index, context_.time);
+    place_one(index);
   }
 
   bool moves(const Group& group) const override {
@@ -117,9 +113,9 @@ class Mover : public SolidMover {
     const Solid& solid = solids_[index_of(group)];
     if (!solid.is_watched())
       throw Error(fmt::format("no stage has asked for the load on '{}'", group.name()));
-    const std::vector<LoadSource> sources = reactions_on(context_, solid);
+    const std::vector<LoadSource> sources = reactions_on(context_, solid, index_of(group));
     const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
-    queue_loads(kernels(), sources, *frames_, index_of(group), rows, 0);
+    queue_loads(kernels(), sources, *frames_, rows, Contacts::no_search());
     Load load{.center = pose(group).moved(solid.center)};
     const std::vector<double> values = context_.ranks.join(rows.read_converted());
     for (std::size_t first = 0; first < values.size(); first += 8) {
@@ -199,10 +195,11 @@ class Mover : public SolidMover {
   }
 
   void place(double time) override {
+    std::vector<Placement> placements;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
-      if (solids_[index].moves())
-        solids_[index].is_body() ? place_body(index, time) : place_driven(index, time);
+      if (solids_[index].moves()) note_move(index, time, placements);
     }
+    queue(placements, time);
     placed_time_ = time;
   }
 
@@ -252,7 +249,7 @@ class Mover : public SolidMover {
       Solid& solid = solids_[index];
       if (!solid.motion || solid.steering) continue;
       const bool has_changed = resume_motion(context_, solid, state.part("places"));
-      if (has_changed) place_driven(index, context_.time);
+      if (has_changed) place_one(index);
       placed_[index] = about(solid.center, solid.motion(context_.time));
     }
   }
@@ -265,7 +262,7 @@ class Mover : public SolidMover {
   }
 
   const RigidKernels& kernels() const {
-    if (!kernels_) kernels_.emplace(context_);
+    if (!kernels_) kernels_.emplace(context_, static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::moves)));
     return *kernels_;
   }
 
@@ -305,34 +302,28 @@ class Mover : public SolidMover {
     return frames;
   }
 
-  void launch_placing(const Kernel& kernel, std::size_t index, std::vector<Argument> arguments) {
-    Group& group = *solids_[index].group;
-    // A move is announced with its length, so the positions are not marked as edited.
-    const Array& positions = group.position().values();
-    const bool has_rates = group.kind() != GroupKind::points;
-    const Field* normals = own_normal_field(group);
-    arguments.insert(arguments.end(),
-                     {{"solid", index},
-                      {"frames", *frames_},
-                      {"count", group.size()},
-                      {"arms", arm_field(group).values()},
-                      {"low", kernels().low},
-                      {"period", kernels().period},
-                      {"positions", positions},
-                      {"has_normals", normals != nullptr ? 1 : 0},
-                      {"own_normals", normals != nullptr ? normals->values() : positions},
-                      {"normals", normals != nullptr ? group.field(wall_normal_name).edit() : positions},
-                      {"spins", normals != nullptr ? group.field(wall_spin_name).edit() : positions},
-                      {"has_rates", has_rates ? 1 : 0},
-                      {"velocities", has_rates ? group.field("velocity").edit() : positions},
-                      {"accelerations", has_rates ? group.field("acceleration").edit() : positions}});
-    const Device::Timer timer(context_.device, "solids");
-    kernel.launch(group.size() / kernels().run + 1, kernels().group_size, arguments);
+  void queue(std::span<const Placement> placements, double time) const {
+    if (placements.empty()) return;
+    queue_placements(kernels(), placements, *frames_, bodies_ ? &bodies_->states() : nullptr, time - body_time_);
   }
 
-  void place_driven(std::size_t index, double time) {
+  void place_one(std::size_t index) {
+    std::vector<Placement> placements;
+    note_move(index, context_.time, placements);
+    queue(placements, context_.time);
+  }
+
+  /// Bounds a solid's travel to where it is at that time, and lists it unless it is there already.
+  void note_move(std::size_t index, double time, std::vector<Placement>& placements) {
     const Solid& solid = solids_[index];
-    const Pose pose = about(solid.center, solid.driven_pose(time));
+    if (solid.is_body()) {
+      const Bodies::Bounds& bounds = bodies_->bounds[index];
+      solid.group->add_travel(
+          1.0001 * std::abs(time - placed_time_) *
+          (bounds.speed + (std::max(time, placed_time_) - body_time_) * bounds.acceleration));
+      return placements.push_back({&solid, index});
+    }
+    Pose pose = about(solid.center, solid.driven_pose(time));
     std::optional<Pose>& last = placed_[index];
     if (last == pose) return;
     if (last) {
@@ -340,25 +331,8 @@ class Mover : public SolidMover {
       solid.group->add_travel(1.0001 * (length(pose.center - last->center) + turn * solid.longest_arm));
     }
     last = pose;
-    const Vector center = context_.world.separation(pose.center, context_.world.origin);
-    launch_placing(kernels().place_driven, index,
-                   {{"center", as_real4(center, solid.longest_arm)},
-                    {"row_x", as_real4(pose.rotation[0])},
-                    {"row_y", as_real4(pose.rotation[1])},
-                    {"row_z", as_real4(pose.rotation[2])},
-                    {"velocity", as_real4(pose.velocity)},
-                    {"spin", as_real4(pose.angular_velocity)},
-                    {"acceleration", as_real4(pose.acceleration)},
-                    {"spin_rate", as_real4(pose.angular_acceleration)}});
-  }
-
-  void place_body(std::size_t index, double time) {
-    const Bodies::Bounds& bounds = bodies_->bounds[index];
-    const double ahead = time - body_time_;
-    solids_[index].group->add_travel(
-        1.0001 * std::abs(time - placed_time_) *
-        (bounds.speed + std::max(ahead, placed_time_ - body_time_) * bounds.acceleration));
-    launch_placing(kernels().place_body, index, {{"bodies", bodies_->states()}, {"ahead", ahead}});
+    pose.center = context_.world.separation(pose.center, context_.world.origin);
+    placements.push_back({&solid, index, pose});
   }
 
   Context& context_;

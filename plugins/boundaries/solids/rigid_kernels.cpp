@@ -1,5 +1,7 @@
 #include "rigid_kernels.hpp"
 
+#include <algorithm>
+#include <sphagnum/internal/launching.hpp>
 #include <sphagnum/work_groups.hpp>
 
 #include "embedded/kernels/plugins/boundaries/solids/advance.cl.hpp"
@@ -11,14 +13,36 @@
 #include "shared_structs.hpp"
 
 namespace sphagnum {
+namespace {
 
-RigidKernels::RigidKernels(const Context& context)
+/// As many as are wanted and fit a kernel's arguments, beside about 300 bytes of others.
+std::size_t slots_for(const Context& context, std::size_t wanted, std::size_t slot_bytes) {
+  return std::clamp<std::size_t>(std::min(wanted, (argument_room(context.device) - 300) / slot_bytes), 1,
+                                 SlotNames::most_slots);
+}
+
+std::string each_slot(std::size_t slots) {
+  std::string text;
+  for (std::size_t slot = 0; slot < slots; ++slot) text += " DO(" + std::to_string(slot) + ")";
+  return text;
+}
+
+}  // namespace
+
+SlotNames::SlotNames(std::initializer_list<const char*> stems) {
+  for (std::size_t slot = 0; slot < most_slots; ++slot) {
+    for (const char* stem : stems) names_.at(slot).push_back(stem + std::to_string(slot));
+  }
+}
+
+RigidKernels::RigidKernels(const Context& context, std::size_t movers)
     : run(context.device.uses_vectors() ? 4096 : 1),
+      solid_slots(slots_for(context, movers, 192 + 40 * bytes_of(context.world.real))),
+      // A body has the reactions of a fluid, and perhaps forces of its own.
+      source_slots(slots_for(context, 3 * movers, 64)),
       group_size(fitting_group_size(context)),
-      place_driven(make(context, "place_driven", group_size)),
-      place_body(make(context, "place_body", group_size)),
+      place_solids(make(context, "place_solids", group_size)),
       sum_loads(make(context, "sum_loads", group_size)),
-      find_contacts(make(context, "find_contacts", group_size)),
       advance(make(context, "advance", group_size)) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     low.push_back(context.world.periodic.min.at(axis) - context.world.origin.at(axis));
@@ -28,7 +52,7 @@ RigidKernels::RigidKernels(const Context& context)
 
 std::size_t RigidKernels::fitting_group_size(const Context& context) const {
   std::size_t size = context.device.uses_vectors() ? 1 : 128;
-  for (const char* name : {"place_driven", "place_body", "sum_loads", "find_contacts", "advance"})
+  for (const char* name : {"place_solids", "sum_loads", "advance"})
     size = fit_work_group(context.device, size, [&](std::size_t items) {
              return make(context, name, items);
            }).group_size;
@@ -40,17 +64,20 @@ Kernel RigidKernels::make(const Context& context, const char* name, std::size_t 
   const std::string structs =
       frame_struct(context.world.real).declaration() + body_struct(context.world.real).declaration();
   return {context.device,
-          {{"shared structs", structs},
+          {slab_macros(context.device), {"shared structs", structs},
            embedded::rigid_cl,
            embedded::drift_cl,
            embedded::place_cl,
-           embedded::loads_cl,
            embedded::contacts_cl,
+           embedded::loads_cl,
            embedded::advance_cl},
           name,
           {{"real", real},
            {"real2", real + "2"},
            {"real4", real + "4"},
+           {"real16", real + "16"},
+           {"EACH_SOLID(DO)", each_slot(solid_slots)},
+           {"EACH_SOURCE(DO)", each_slot(source_slots)},
            {"DIMENSIONS", std::to_string(context.world.dimensions)},
            {"GROUP_SIZE", std::to_string(items)},
            {"RUN", std::to_string(run) + "u"}}};

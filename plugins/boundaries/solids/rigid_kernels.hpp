@@ -6,25 +6,44 @@ namespace sphagnum {
 
 /// The kernels of kernels/plugins/boundaries/solids, which are one program.
 struct RigidKernels {
-  explicit RigidKernels(const Context& context);
+  /// `movers` is how many solids there are to place.
+  RigidKernels(const Context& context, std::size_t movers);
 
   /// The particles that one work-item places.
   std::size_t run;
+  /// The solids that one launch places, and the sources of loads that one launch sums.
+  std::size_t solid_slots;
+  std::size_t source_slots;
   /// The work-items that share a sum: one on a CPU.
   std::size_t group_size;
   /// The periodic ranges, as kernels take them.
   std::vector<double> low;
   std::vector<double> period;
-  Kernel place_driven;
-  Kernel place_body;
+  Kernel place_solids;
   Kernel sum_loads;
-  Kernel find_contacts;
   Kernel advance;
 
  private:
   /// The largest that the device allows all these kernels.
   std::size_t fitting_group_size(const Context& context) const;
   Kernel make(const Context& context, const char* name, std::size_t items) const;
+};
+
+/// The argument for a vector of `uint`.
+inline std::vector<double> whole_numbers(std::initializer_list<std::size_t> numbers) {
+  return {numbers.begin(), numbers.end()};
+}
+
+/// The names of the parameters that a kernel has for each of its slots: `stems`, each with the slot's index.
+class SlotNames {
+ public:
+  static constexpr std::size_t most_slots = 8;
+
+  SlotNames(std::initializer_list<const char*> stems);
+  const std::vector<std::string>& operator[](std::size_t slot) const { return names_.at(slot); }
+
+ private:
+  std::array<std::vector<std::string>, most_slots> names_;
 };
 
 }  // namespace sphagnum

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
+#include <sphagnum/internal/launching.hpp>
+#include <utility>
 
 #include "embedded/kernels/plugins/search/neighbors/build_lists.cl.hpp"
 #include "embedded/kernels/plugins/search/neighbors/count_visits.cl.hpp"
@@ -12,6 +15,13 @@
 
 namespace sphagnum {
 namespace {
+
+/// That of a PairSearch whose skin nobody has set.
+constexpr double default_skin = 0.1;
+
+bool is_unchanged(const Group& group, const Group::Mark& since) {
+  return !group.reordered_since(since) && group.travel_since(since) == 0;
+}
 
 /// Where each particle has its own list, one work-group builds those of a whole tile.
 bool builds_tiles(const DeviceInfo& device) { return device.largest_work_group >= tile_rows(1); }
@@ -47,11 +57,11 @@ void ListSearch::require(const Pairs& pairs, const Location& where) {
                     Array(context_.device, Scalar::uint32), Array(context_.device, Scalar::uint32, 0, 64)});
 }
 
-double ListSearch::reach_of(const List& list) const {
-  return std::min(list.pairs.radius * (1 + skin), longest_reach(period_));
+double ListSearch::reach_of(const List& list, double of_skin) const {
+  return std::min(list.pairs.radius * (1 + of_skin), longest_reach(period_));
 }
 
-bool ListSearch::holds(const List& list) const {
+double ListSearch::measured_approach(const List& list) const {
   const Member& target = members_[list.target];
   const Member& source = members_[list.source];
   // Two particles have come closer by at most the difference of their moves. Where a flow goes mostly one
@@ -62,17 +72,45 @@ bool ListSearch::holds(const List& list) const {
                               source.moves.box.max.at(axis) - target.moves.box.min.at(axis));
   }
   const double lengths = target.moves.longest + source.moves.longest;
-  const double measured =
-      std::isfinite(lengths) ? std::min(lengths, std::hypot(apart[0], apart[1], apart[2])) : lengths;
-  const double since =
-      target.group->travel_since(target.measured) + source.group->travel_since(source.measured);
-  return measured + since <= reach_of(list) - list.pairs.radius;
+  return std::isfinite(lengths) ? std::min(lengths, std::hypot(apart[0], apart[1], apart[2])) : lengths;
+}
+
+double ListSearch::unmeasured_approach(const List& list) const {
+  const Member& target = members_[list.target];
+  const Member& source = members_[list.source];
+  return target.group->travel_since(target.measured) + source.group->travel_since(source.measured);
+}
+
+bool ListSearch::holds(const List& list) const {
+  return measured_approach(list) + unmeasured_approach(list) <= reach_of(list, list.skin) - list.pairs.radius;
+}
+
+void ListSearch::measure_moves() {
+  std::vector<Member*> moved;
+  std::vector<MovedPoints> sets;
+  // A group's moves on all ranks also bound those of its halos.
+  for (Member& member : members_) {
+    if (!member.group->ranks.any(member.group->travel_since(member.measured) != 0)) continue;
+    moved.push_back(&member);
+    sets.push_back({&member.group->position().values(), &member.index->sorted()});
+  }
+  const std::vector<std::array<Extent, 2>> extents = measure_extents(sets, period_);
+  for (std::size_t k = 0; k < moved.size(); ++k) {
+    Member& member = *moved[k];
+    const auto& [places, moves] = extents[k];
+    member.moves = {moves.box.merged(member.group->ranks), member.group->ranks.max(moves.longest)};
+    member.measured = member.group->mark();
+    member.extent = {member.measured, places};
+  }
+  SkinChoice::ByKind approach;
+  for (const List& list : lists_) {
+    double& greatest = approach.of(list.target == list.source);
+    greatest = std::max(greatest, measured_approach(list) / list.pairs.radius);
+  }
+  skin_choice_.note_measured(approach);
 }
 
 bool ListSearch::is_due() {
-  const auto is_unsorted = [](const Member& member) {
-    return !member.index || member.group->reordered_since(member.built);
-  };
   const auto all_hold = [&] {
     return std::ranges::all_of(lists_, [&](const List& list) { return holds(list); });
   };
@@ -82,23 +120,55 @@ bool ListSearch::is_due() {
   constexpr double doubtful = 1;
   constexpr double outdated = 2;
   const bool is_whole =
-      std::ranges::all_of(lists_, &List::is_built) && std::ranges::none_of(members_, is_unsorted);
+      std::ranges::all_of(lists_, &List::is_built) && std::ranges::all_of(members_, &Member::is_sorted);
   const double worst = context_.ranks.max(!is_whole ? outdated : all_hold() ? holding : doubtful);
   if (worst != doubtful) return worst == outdated;
-  // A group's moves on all ranks also bound those of its halos.
-  for (Member& member : members_) {
-    const Ranks& ranks = member.group->ranks;
-    if (!ranks.any(member.group->travel_since(member.measured) != 0)) continue;
-    const Extent moves = measure_extent(member.group->position().values(), period_, &member.index->sorted());
-    member.moves = {moves.box.merged(ranks), ranks.max(moves.longest)};
-    member.measured = member.group->mark();
-  }
+  measure_moves();
   return context_.ranks.any(!all_hold());
+}
+
+bool ListSearch::chooses_skins() const {
+  // Halos are cut for the one skin.
+  return !has_given_skin && skin == default_skin && !context_.ranks.is_split();
+}
+
+void ListSearch::note_moves() {
+  bool has_moved = false;
+  for (Member& member : members_)
+    has_moved = member.group->travel_since(std::exchange(member.seen, member.group->mark())) != 0 || has_moved;
+  if (has_moved) skin_choice_.note_move();
+}
+
+SkinChoice::ByKind ListSearch::next_skins() {
+  if (!chooses_skins() || lists_.empty()) return {skin, skin};
+  const World& world = context_.world;
+  const auto travel = [&](std::size_t k) { return members_[k].group->travel_since(members_[k].built); };
+  double bound = 0;
+  for (const List& list : lists_)
+    bound = std::max(bound, (travel(list.target) + travel(list.source)) / list.pairs.radius);
+  skin_choice_.note_bound(bound);
+
+  const List& largest = *std::ranges::max_element(lists_, {}, [](const List& list) {
+    return std::tuple(std::min(list.pairs.target->size(), list.pairs.source->size()), list.pairs.radius);
+  });
+  const double radius = largest.pairs.radius;
+  // Without a spacing, assume that of SPH.
+  const double across = world.spacing ? radius / *world.spacing : 3;
+  const auto memory = static_cast<double>(context_.device.info().memory_bytes);
+  const SkinChoice::Load load{
+      .particles = static_cast<double>(std::min(largest.pairs.target->size(), largest.pairs.source->size())),
+      .neighbors = std::numbers::pi * across * across * (world.dimensions == 3 ? 4 * across / 3 : 1),
+      .dimensions = world.dimensions,
+      .padding = lanes_ == 1 ? 0 : 0.44 * width() / radius,
+      .units = static_cast<double>(nominal_units(context_.device)),
+      // A large scene's memory is estimated for the default.
+      .thickest_skin = list_bytes(largest, lanes_) < 0.05 * memory ? 1 : default_skin};
+  return skin_choice_.choose(load, builds_ > 0 && !std::ranges::all_of(members_, &Member::is_sorted));
 }
 
 void ListSearch::sort(Member& member, double width) {
   Group& group = *member.group;
-  const Extent extent = measure_extent(group.position().values(), period_);
+  const Extent extent = member.extent->second;
   if (!std::isfinite(extent.longest)) {
     throw Error(context_.describe_particle(group, first_unusable_point(group.position().values())) +
                 " has no usable 'position', so its neighbours cannot be found");
@@ -107,6 +177,30 @@ void ListSearch::sort(Member& member, double width) {
   member.index.emplace(group.position().values(), extent.box, width, period_);
   group.select(member.index->order());
   member.built = member.measured = group.mark();
+  member.sorted_box = extent.box;
+}
+
+void ListSearch::sort_changed() {
+  std::vector<std::size_t> changed;
+  std::vector<Member*> unmeasured;
+  std::vector<MovedPoints> sets;
+  for (std::size_t k = 0; k < members_.size(); ++k) {
+    Member& member = members_[k];
+    member.moves = {};
+    if (member.index && is_unchanged(*member.group, member.built)) continue;
+    changed.push_back(k);
+    if (member.extent && is_unchanged(*member.group, member.extent->first)) continue;
+    unmeasured.push_back(&member);
+    sets.push_back({&member.group->position().values(), nullptr});
+  }
+  const Device::Timer timer(context_.device, "sort");
+  const std::vector<std::array<Extent, 2>> extents = measure_extents(sets, period_);
+  for (std::size_t k = 0; k < unmeasured.size(); ++k)
+    unmeasured[k]->extent = {unmeasured[k]->group->mark(), extents[k][0]};
+  for (const std::size_t k : changed) {
+    sort(members_[k], width());
+    for (List& list : lists_) list.is_built = list.is_built && list.target != k && list.source != k;
+  }
 }
 
 double ListSearch::width() const {
@@ -133,42 +227,58 @@ void ListSearch::build() {
                              static_cast<double>(context_.field_bytes() + bytes_with(1)) / 1e9, lanes_));
   }
 
-  for (std::size_t k = 0; k < members_.size(); ++k) {
-    Member& member = members_[k];
-    member.moves = {};
-    if (member.index && !member.group->reordered_since(member.built) &&
-        member.group->travel_since(member.built) == 0)
-      continue;
-    const Device::Timer timer(context_.device, "sort");
-    sort(member, width());
-    for (List& list : lists_) list.is_built = list.is_built && list.target != k && list.source != k;
+  SkinChoice::ByKind skins = next_skins();
+  sort_changed();
+  for (List& list : lists_) {
+    if (!list.is_built) list.skin = skins.of(list.target == list.source);
   }
   build_lists();
   ++builds_;
+}
+
+bool ListSearch::stays_blank(const List& list) const {
+  const std::size_t tile_particles = tile_rows(lanes_) * static_cast<std::size_t>(lanes_);
+  if (!list.is_blank || list.pairs.target->size() > (list.starts.size() - 1) * tile_particles) return false;
+  const Box& target = members_[list.target].sorted_box;
+  const Box& source = members_[list.source].sorted_box;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double gap =
+        std::max(target.min.at(axis) - source.max.at(axis), source.min.at(axis) - target.max.at(axis));
+    if (period_.at(axis) == 0 && gap > 1.001 * reach_of(list, list.skin)) return true;
+  }
+  return false;
 }
 
 void ListSearch::build_lists() {
   const int lanes = lanes_;
   const std::size_t tile_particles = tile_rows(lanes) * static_cast<std::size_t>(lanes);
   Array used(context_.device, Scalar::uint32, lists_.size());
-  while (!std::ranges::all_of(lists_, &List::is_built)) {
+  for (List& list : lists_) list.is_built = list.is_built || stays_blank(list);
+  // In a restored state, a group may still await its sorting.
+  const auto is_pending = [&](const List& list) {
+    return !list.is_built && members_[list.target].index && members_[list.source].index;
+  };
+  const Defines order = lanes == 1 ? Defines{{"MIRRORS_COLUMNS", "1"}} : Defines{};
+  while (std::ranges::any_of(lists_, is_pending)) {
     used.zero();
     for (std::size_t k = 0; k < lists_.size(); ++k) {
       List& list = lists_[k];
-      if (list.is_built) continue;
+      if (!is_pending(list)) continue;
       list.starts.resize(1 + (list.pairs.target->size() + tile_particles - 1) / tile_particles);
       // A little beyond the reach, for the rounding of distances and of moves.
-      members_[list.source].index->search(*members_[list.target].index, reach_of(list) * (1 + 4e-6), lanes,
+      members_[list.source].index->search(*members_[list.target].index, reach_of(list, list.skin) * (1 + 4e-6), lanes,
                                           embedded::build_lists_cl, "build_lists",
                                           {{"used", used},
                                            {"counter", k},
                                            {"capacity", list.words.size()},
                                            {"starts", list.starts},
-                                           {"words", list.words}});
+                                           {"words", list.words}}, order);
     }
     const std::vector<std::uint32_t> needed = used.read<std::uint32_t>();
     for (std::size_t k = 0; k < lists_.size(); ++k) {
       List& list = lists_[k];
+      if (!is_pending(list)) continue;
+      list.is_blank = needed[k] == 0;
       list.is_built = needed[k] == 0 || needed[k] < list.words.size();
       if (list.is_built) continue;
       const std::size_t size = rows_to_allocate(needed[k], 8 * tile_rows(lanes), context_.device.info());
@@ -194,6 +304,7 @@ void ListSearch::build_lists() {
 
 void ListSearch::update() {
   const Device::Timer timer(context_.device, "neighbors");
+  note_moves();
   if (is_due()) build();
 }
 
@@ -223,7 +334,7 @@ Array ListSearch::visits(const Group& target, const Array& particles) const {
 double ListSearch::list_bytes(const List& list, int lanes) const {
   const World& world = context_.world;
   const double width = column_width(list.pairs.radius, world.spacing, lanes, world.dimensions);
-  const double columns = std::pow(2 * reach_of(list) / width + 1, world.dimensions - 1);
+  const double columns = std::pow(2 * reach_of(list, skin) / width + 1, world.dimensions - 1);
   const double words = columns * (lanes == 1 ? 1.2 : 3);
   // Between two groups, only the particles near the other have lists.
   const double share = list.target == list.source ? 1 : 0.1;

@@ -3,6 +3,8 @@
 
 #include <sphagnum/support/column_index.hpp>
 
+#include "skin_choice.hpp"
+
 namespace sphagnum {
 
 /// Neighbour lists with a skin. They are built again exactly when the particles' moves since the last build
@@ -24,6 +26,8 @@ class ListSearch : public PairSearch {
   /// On a GPU, whether 16 particles share a list, as they always do on a CPU. That takes a twentieth of the
   /// memory, and more time. By default they do only if lists of their own would not fit.
   std::optional<bool> shares_lists;
+  /// Whether the scene has set `skin`. If nobody has, and there is one rank, each build chooses its own.
+  bool has_given_skin = false;
 
  private:
   struct Member {
@@ -33,6 +37,13 @@ class ListSearch : public PairSearch {
     /// The moves from the build to the last time that they were measured.
     Group::Mark measured;
     Extent moves;
+    /// At the last update.
+    Group::Mark seen;
+    /// Around its particles when they were sorted, and when their extent was last measured.
+    Box sorted_box;
+    std::optional<std::pair<Group::Mark, Extent>> extent;
+
+    bool is_sorted() const { return index && !group->reordered_since(built); }
   };
   struct List {
     Pairs pairs;
@@ -41,6 +52,10 @@ class ListSearch : public PairSearch {
     Array starts;
     Array words;
     bool is_built = false;
+    /// As it was built.
+    double skin = 0;
+    /// Whether `starts` says that all its rows are empty.
+    bool is_blank = false;
   };
 
   /// The particles that have one list.
@@ -48,13 +63,26 @@ class ListSearch : public PairSearch {
   std::size_t bytes_with(int lanes) const;
   double list_bytes(const List& list, int lanes) const;
   std::size_t member_of(Group* group);
-  double reach_of(const List& list) const;
+  double reach_of(const List& list, double of_skin) const;
+  /// How much closer two of its particles can have come: until their moves were last measured, and since.
+  double measured_approach(const List& list) const;
+  double unmeasured_approach(const List& list) const;
   /// Whether no pair can have come within the radius unlisted.
   bool holds(const List& list) const;
+  void measure_moves();
+
+  bool chooses_skins() const;
+  /// Counts a move, if any group has moved since the last update.
+  void note_moves();
+  SkinChoice::ByKind next_skins();
 
   void sort(Member& member, double width);
+  /// Sorts the groups that have changed, and marks their lists as unbuilt.
+  void sort_changed();
   double width() const;
   void build();
+  /// Whether its groups are too far apart for any pair, as they were when it was last built.
+  bool stays_blank(const List& list) const;
   void build_lists();
   void keep_member(const State& state, Member& member) const;
 
@@ -63,6 +91,7 @@ class ListSearch : public PairSearch {
   std::vector<Member> members_;
   std::vector<List> lists_;
   std::size_t builds_ = 0;
+  SkinChoice skin_choice_;
   /// Fixed at the first build, since it decides the order of sums.
   int lanes_ = 0;
 };

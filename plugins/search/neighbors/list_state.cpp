@@ -21,9 +21,11 @@ void keep_mark(const State& state, const Group& group, Group::Mark& mark) {
 
 void ListSearch::keep_member(const State& state, Member& member) const {
   const Group& group = *member.group;
-  if (state.is_restoring() ? !state.has("sorted") : !member.index || group.reordered_since(member.built))
-    return;
-  keep_mark(state.part("built"), group, member.built);
+  // A checkpoint of release 0.1 may lack these two.
+  if (state.is_restoring()) member.seen = group.mark();
+  if (!state.is_restoring() || state.has("seen")) keep_mark(state.part("seen"), group, member.seen);
+  if (!state.is_restoring() || state.has("built")) keep_mark(state.part("built"), group, member.built);
+  if (state.is_restoring() ? !state.has("sorted") : !member.is_sorted()) return;
   keep_mark(state.part("measured"), group, member.measured);
   auto& [box, longest] = member.moves;
   std::vector moves{box.min[0], box.min[1], box.min[2], box.max[0], box.max[1], box.max[2], longest};
@@ -42,7 +44,8 @@ void ListSearch::keep_member(const State& state, Member& member) const {
     positions.insert(positions.end(), row, row + group.dimensions());
   Array points(context_.device, group.real(), sorted.size(), group.dimensions());
   points.write_converted(positions);
-  member.index.emplace(points, measure_extent(points, period_).box, column_width, period_);
+  member.sorted_box = measure_extent(points, period_).box;
+  member.index.emplace(points, member.sorted_box, column_width, period_);
   // They are in order already, unless this device rounds a cell's edge differently.
   if (points.size() != group.size() || !std::ranges::is_sorted(member.index->order().read<std::uint32_t>()))
     member.index.reset();
@@ -52,15 +55,22 @@ void ListSearch::keep(const State& state) {
   state.keep("builds", builds_);
   int lanes = lanes_;
   state.keep("lanes", lanes);
+  skin_choice_.keep(state.part("skin_choice"));
   const auto pair_state = [&](const Group& target, const Group& source) {
     return state.part("lists").part(target.name()).part(source.name());
   };
   if (!state.is_restoring()) {
-    std::map<std::pair<Group*, Group*>, std::vector<double>> radii;
+    std::map<std::pair<Group*, Group*>, std::array<std::vector<double>, 2>> saved;
     for (const List& list : lists_) {
-      if (list.is_built) radii[{list.pairs.target, list.pairs.source}].push_back(list.pairs.radius);
+      if (!list.is_built) continue;
+      auto& [radii, skins] = saved[{list.pairs.target, list.pairs.source}];
+      radii.push_back(list.pairs.radius);
+      skins.push_back(list.skin);
     }
-    for (auto& [groups, values] : radii) pair_state(*groups.first, *groups.second).keep("radii", values);
+    for (auto& [groups, values] : saved) {
+      pair_state(*groups.first, *groups.second).keep("radii", values[0]);
+      pair_state(*groups.first, *groups.second).keep("skins", values[1]);
+    }
     for (Member& member : members_) keep_member(state.part("groups").part(member.group->name()), member);
     return;
   }
@@ -74,14 +84,16 @@ void ListSearch::keep(const State& state) {
     for (const Member& source : known) {
       std::optional<std::vector<double>> radii;
       pair_state(*target.group, *source.group).keep("radii", radii);
-      for (const double radius : radii.value_or(std::vector<double>{}))
-        require({target.group, source.group, radius}, {});
+      std::optional<std::vector<double>> skins;
+      if (chooses_skins()) pair_state(*target.group, *source.group).keep("skins", skins);
+      for (std::size_t k = 0; radii && k < radii->size(); ++k) {
+        require({target.group, source.group, radii->at(k)}, {});
+        lists_.back().skin = skins ? skins->at(k) : skin;
+      }
     }
   }
   for (Member& member : members_) keep_member(state.part("groups").part(member.group->name()), member);
-  // A group without an index is sorted at the next update, which then builds all that is missing.
-  if (std::ranges::all_of(members_, [](const Member& member) { return member.index.has_value(); }))
-    build_lists();
+  build_lists();
 }
 
 }  // namespace sphagnum

@@ -7,9 +7,9 @@ namespace {
 
 std::unique_ptr<Stage> make_neighbors(Context& context, const Options& options) {
   if (options.has("skin")) context.search().skin = options.real("skin");
-  if (auto* search = dynamic_cast<ListSearch*>(&context.search());
-      search != nullptr && options.has("lists")) {
-    search->shares_lists = options.text("lists").value == "shared";
+  if (auto* search = dynamic_cast<ListSearch*>(&context.search())) {
+    search->has_given_skin = search->has_given_skin || options.has("skin");
+    if (options.has("lists")) search->shares_lists = options.text("lists").value == "shared";
   }
   Term term = analysis_term(context, options, embedded::count_yaml);
   if (!options.has("count")) return std::make_unique<Stage>();
@@ -30,7 +30,7 @@ void add_neighbors(Registry& registry) {
                      radius_parameter(),
                      {.name = "skin",
                       .doc = "How much farther than their radius the scheme's lists reach, as a fraction of "
-                             "it. Default: 0.1.",
+                             "it. Default: what is fastest for the flow at the time, or 0.1 on several ranks.",
                       .optional = true,
                       .min = 0,
                       .max = 2},

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <sphagnum/algorithm.hpp>
+#include <sphagnum/internal/launching.hpp>
 #include <sphagnum/work_groups.hpp>
 
 #include "embedded/kernels/plugins/support/columns.cl.hpp"
@@ -20,7 +21,6 @@ constexpr int window = (1 << 20) - 1;
 /// Cells along a column, for each width of it.
 constexpr double fineness = 4;
 constexpr std::size_t buckets_per_item = 16;
-constexpr std::size_t search_group_size = 128;
 
 std::vector<double> half_periods(const Vector& period) {
   std::vector<double> halves(4, infinity);
@@ -38,41 +38,75 @@ double cell_of(double coordinate, double scale, Scalar real) {
   return std::floor(std::clamp<double>(place, -window, window));
 }
 
-}  // namespace
+/// The reals that a work-group of extent.cl writes: two corners for the points, and two for their moves.
+constexpr std::size_t extent_row = 16;
 
-Extent measure_extent(const Array& points, const Vector& period, const Array* reference) {
-  if (points.empty()) return {};
+/// Queues the measurement into the rows of `boxes` from `first_row` on.
+void queue_extent(const MovedPoints& set, const Vector& period, std::size_t per_group, const Array& boxes,
+                  std::size_t first_row) {
+  const Array& points = *set.points;
   const Device& device = points.device();
-  const std::size_t per_group = std::max<std::size_t>(
-      2048, points.size() / (4 * static_cast<std::size_t>(device.info().compute_units)) + 1);
-  const std::size_t groups = (points.size() + per_group - 1) / per_group;
-  const Array boxes(device, points.scalar(), groups, 8);
   const auto [kernel, group_size] =
       fit_work_group(device, device.uses_vectors() ? 1 : 256, [&](std::size_t size) {
-        return Kernel(device, {embedded::common_cl, embedded::extent_cl}, "extent",
+        return Kernel(device, {slab_macros(device), embedded::common_cl, embedded::extent_cl}, "extent",
                       {{"real", name_of(points.scalar())},
                        {"DIMENSIONS", std::to_string(points.components())},
                        {"GROUP_SIZE", std::to_string(size)}});
       });
-  kernel.launch(groups * group_size, group_size,
+  kernel.launch((points.size() + per_group - 1) / per_group * group_size, group_size,
                 {{"count", points.size()},
                  {"per_group", per_group},
                  {"points", points},
-                 {"has_reference", reference != nullptr},
-                 {"reference", reference != nullptr ? *reference : points},
+                 {"has_reference", set.reference != nullptr},
+                 {"reference", set.reference != nullptr ? *set.reference : points},
                  {"period", as_list(period)},
                  {"half_period", half_periods(period)},
+                 {"first_row", first_row},
                  {"boxes", boxes}});
+}
+
+/// Of the points if `corner` is 0, and of their moves if it is 8.
+Extent join_extents(std::span<const double> rows, std::size_t corner) {
+  if (rows.empty()) return {};
   Extent extent{{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}}};
-  const std::vector<double> values = boxes.read_converted();
-  for (std::size_t first = 0; first < values.size(); first += 8) {
+  for (std::size_t first = corner; first < rows.size(); first += extent_row) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      extent.box.min.at(axis) = std::min(extent.box.min.at(axis), values[first + axis]);
-      extent.box.max.at(axis) = std::max(extent.box.max.at(axis), values[first + 4 + axis]);
+      extent.box.min.at(axis) = std::min(extent.box.min.at(axis), rows[first + axis]);
+      extent.box.max.at(axis) = std::max(extent.box.max.at(axis), rows[first + 4 + axis]);
     }
-    extent.longest = std::max(extent.longest, std::sqrt(values[first + 7]));
+    extent.longest = std::max(extent.longest, std::sqrt(rows[first + 7]));
   }
   return extent;
+}
+
+}  // namespace
+
+std::vector<std::array<Extent, 2>> measure_extents(std::span<const MovedPoints> sets, const Vector& period) {
+  if (sets.empty()) return {};
+  const Device& device = sets[0].points->device();
+  const auto per_group = [&](const MovedPoints& set) {
+    return std::max<std::size_t>(
+        device.uses_vectors() ? 2048 : 1024,
+        set.points->size() / (4 * static_cast<std::size_t>(device.info().compute_units)) + 1);
+  };
+  std::vector<std::size_t> starts(sets.size() + 1);
+  for (std::size_t k = 0; k < sets.size(); ++k)
+    starts[k + 1] = starts[k] + (sets[k].points->size() + per_group(sets[k]) - 1) / per_group(sets[k]);
+  const Array boxes(device, sets[0].points->scalar(), starts.back(), extent_row);
+  for (std::size_t k = 0; k < sets.size(); ++k) {
+    if (!sets[k].points->empty()) queue_extent(sets[k], period, per_group(sets[k]), boxes, starts[k]);
+  }
+  const std::vector<double> values = boxes.read_converted();
+  std::vector<std::array<Extent, 2>> extents(sets.size());
+  for (std::size_t k = 0; k < sets.size(); ++k) {
+    const auto rows = std::span(values).first(starts[k + 1] * extent_row).subspan(starts[k] * extent_row);
+    extents[k] = {join_extents(rows, 0), join_extents(rows, extent_row / 2)};
+  }
+  return extents;
+}
+
+Extent measure_extent(const Array& points, const Vector& period, const Array* reference) {
+  return measure_extents(std::array{MovedPoints{&points, reference}}, period)[0].at(reference != nullptr ? 1 : 0);
 }
 
 std::size_t first_unusable_point(const Array& points) {
@@ -137,7 +171,8 @@ Defines ColumnIndex::defines() const {
 }
 
 void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source,
-                         const std::string& kernel_name, std::vector<Argument> arguments) const {
+                         const std::string& kernel_name, std::vector<Argument> arguments,
+ const Defines& own_defines) const {
   const Device& device = sorted_.device();
   std::vector<double> segment_limit;
   // A segment and its reach must fit one period, or a source could be near two of its images.
@@ -147,7 +182,7 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
   const bool is_serial = lanes > 1 && device.uses_vectors();
   const std::size_t rows =
       (targets.sorted_.size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
-  const std::size_t rows_per_item = is_serial ? 16 : 1;
+  const std::size_t rows_per_item = is_serial ? launch_sizes(device).search_rows : 1;
   arguments.insert(arguments.end(), {{"count", targets.sorted_.size()},
                                      {"targets", targets.sorted_},
                                      {"sources", sorted_},
@@ -163,13 +198,14 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
                                      {"segment_limit", segment_limit},
                                      {"rows_per_item", rows_per_item}});
   Defines all = defines();
+  all.insert(all.end(), own_defines.begin(), own_defines.end());
   all.insert(all.end(),
              {{"LANES", std::to_string(lanes)},
               {"TILE", std::to_string(tile_rows(lanes))},
               {"PERIODIC", period_ == Vector{} ? "0" : "1"},
               {"ROUNDING", sorted_.scalar() == Scalar::float32 ? "(2 * FLT_EPSILON)" : "(2 * DBL_EPSILON)"}});
   const auto [kernel, group_size] =
-      fit_work_group(device, is_serial ? 1 : search_group_size, [&](std::size_t size) {
+      fit_work_group(device, is_serial ? 1 : launch_sizes(device).search_group, [&](std::size_t size) {
         Defines sized = all;
         sized.emplace_back("GROUP_SIZE", std::to_string(size));
         return Kernel(device, {embedded::common_cl, embedded::columns_cl, embedded::search_cl, source},

@@ -25,6 +25,7 @@ struct Request {
   bool markdown = false;
   bool quiet = false;
   bool print_code = false;
+  bool tune = false;
   Log log;
 };
 

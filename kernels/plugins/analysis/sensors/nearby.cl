@@ -11,35 +11,35 @@ static inline bool reaches(real4 site, real4 point, real4 direction, real ray_le
   return offset.x * offset.x + offset.y * offset.y + offset.z * offset.z < site.w * site.w;
 }
 
-// Lists pairs of a site and a particle, in no fixed order, as far as there is room.
-kernel void find_pairs(uint count, global const real* positions, uint bundle_count, global const real4* sites,
-                       real4 direction, real ray_length, real4 period, uint room, global uint* found,
-                       global uint2* pairs) {
+// The macro EACH_FIELD from the host lists the fields to copy: the index of each, its type, its components
+// and its first column.
+#define FIELD_PARAMETER(k, type, components, column) , SLAB_ARRAY(const type, field##k)
+#define OPEN_FIELD(k, type, components, column) OPEN_ARRAY(field##k);
+#define COPY_FIELD(k, type, components, column) \
+  for (uint part = 0; part < components; ++part) record[column + part] = field##k[(size_t)particle * components + part];
+
+// Writes a record of `width` reals for each pair of a site and a particle, in no fixed order, as far as there
+// is `room`. Its column 0 holds the site. The first row of `table` is no record: it begins with a count of all
+// pairs ever found, which was `counted` before this launch.
+kernel void find_nearby(uint count, uint bundle_count, SLAB_ARRAY(const real4, sites), real4 direction,
+                        real ray_length, real4 period, uint room, uint counted, uint width,
+                        SLAB_ARRAY(real, table) EACH_FIELD(FIELD_PARAMETER) SLAB_PARAMETER) {
   const uint particle = get_global_id(0);
   if (particle >= count) return;
-  positions += (size_t)particle * DIMENSIONS;
-  const real4 point = (real4)(positions[0], positions[1], DIMENSIONS == 3 ? positions[DIMENSIONS - 1] : 0, 0);
+  OPEN_ARRAY(sites);
+  OPEN_ARRAY(table);
+  EACH_FIELD(OPEN_FIELD)
+  global const real* position = field0 + (size_t)particle * DIMENSIONS;
+  const real4 point = (real4)(position[0], position[1], DIMENSIONS == 3 ? position[DIMENSIONS - 1] : 0, 0);
   for (uint bundle = 0; bundle < bundle_count; ++bundle, sites += BUNDLE_SIZE + 1) {
     if (!reaches(sites[0], point, direction, ray_length, period)) continue;
-    for (uint k = 0; k < BUNDLE_SIZE; ++k) {
-      if (!reaches(sites[k + 1], point, direction, ray_length, period)) continue;
-      const uint row = atomic_inc(found);
-      if (row < room) pairs[row] = (uint2)(bundle * BUNDLE_SIZE + k, particle);
+    for (uint site = 0; site < BUNDLE_SIZE; ++site) {
+      if (!reaches(sites[site + 1], point, direction, ray_length, period)) continue;
+      const uint row = atomic_inc((global uint*)table) - counted;
+      if (row >= room) continue;
+      global real* record = table + (size_t)(row + 1) * width;
+      record[0] = bundle * BUNDLE_SIZE + site;
+      EACH_FIELD(COPY_FIELD)
     }
   }
-}
-
-// Copies a field into some columns of the pairs' records. Column 0 holds the site, or -1 in an unused record.
-kernel void copy_field(uint room, global const uint* found, global const uint2* pairs,
-                       global const value* values, uint components, uint column, uint width,
-                       global real* records) {
-  const uint row = get_global_id(0);
-  if (row >= room) return;
-  records += (size_t)row * width;
-  if (row >= *found) {
-    records[0] = -1;
-    return;
-  }
-  records[0] = pairs[row].x;
-  for (uint k = 0; k < components; ++k) records[column + k] = values[(size_t)pairs[row].y * components + k];
 }

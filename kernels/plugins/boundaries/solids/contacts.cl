@@ -37,6 +37,8 @@ real4 gap_to_cubes(Table table, real4 point, real4* within) {
       const Cube cube = table.cubes[index];
       const real4 offset = SPATIAL(point - cube.center), normal = SPATIAL(cube.plane);
       real4 gap = offset - clamp(offset, -cube.center.w, cube.center.w);
+      // Most cubes of a bucket are far off. Neither such a cube nor its plane is within 1/2.
+      if (dot(gap, gap) > 0.36f) continue;
       real distance = sqrt(dot(gap, gap));
       if (distance > 0) gap /= distance;
       const real height = dot(offset, normal) - cube.plane.w;
@@ -86,17 +88,33 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
          dot(lever, over_inertia(&body, frame, lever));
 }
 
-// A work-group takes one job: a pair, and a range of its body's balls. A pair is a body and another solid,
-// and has the depth that it started with and its friction. Bodies come first among the solids. The row's
+// What a kernel needs to call find_contacts, beside `frames` and `period`.
+#define CONTACT_PARAMETERS                                                                                  \
+  SLAB_ARRAY(const uint4, jobs), SLAB_ARRAY(const uint4, pairs), SLAB_ARRAY(const real2, pair_values),      \
+      SLAB_ARRAY(const real, balls), SLAB_ARRAY(const uint2, tables), SLAB_ARRAY(const uint, starts),       \
+      SLAB_ARRAY(const real4, cubes), SLAB_ARRAY(const real4, bodies), SLAB_ARRAY(real4, contact_rows),     \
+      uint body_count, real spacing, real frequency, real damping, real soft_depth
+#define OPEN_CONTACT_ARRAYS \
+  OPEN_ARRAY(jobs);         \
+  OPEN_ARRAY(pairs);        \
+  OPEN_ARRAY(pair_values);  \
+  OPEN_ARRAY(balls);        \
+  OPEN_ARRAY(tables);       \
+  OPEN_ARRAY(starts);       \
+  OPEN_ARRAY(cubes);        \
+  OPEN_ARRAY(bodies);       \
+  OPEN_ARRAY(contact_rows)
+#define FIND_CONTACTS(job)                                                                                  \
+  find_contacts(jobs[job], pairs, pair_values, balls, tables, starts, cubes, frames, bodies, body_count, spacing, \
+                period, frequency, damping, soft_depth)
+
+// A work-item's part of a job: a pair, and a range of its body's balls. A pair is a body and another solid,
+// and has the depth that it started with and its friction. Bodies come first among the solids. The load's
 // force has the sum of the depths in w, and its torque the greatest.
-kernel void find_contacts(global const uint4* jobs, global const uint4* pairs,
-                          global const real2* pair_values, global const real* balls,
-                          global const uint2* tables, global const uint* starts, global const real4* cubes,
-                          global const real4* frames, global const real4* bodies, uint body_count,
-                          real spacing, real4 period, real frequency, real damping, real soft_depth,
-                          global real4* rows) {
-  local Load shared[GROUP_SIZE];
-  const uint4 job = jobs[get_group_id(0)];
+Load find_contacts(uint4 job, global const uint4* pairs, global const real2* pair_values,
+                   global const real* balls, global const uint2* tables, global const uint* starts,
+                   global const real4* cubes, global const real4* frames, global const real4* bodies,
+                   uint body_count, real spacing, real4 period, real frequency, real damping, real soft_depth) {
   const uint2 pair = pairs[job.x].xy;
   const real allowed = pair_values[job.x].x, friction = pair_values[job.x].y;
   const Frame own = ((global const Frame*)frames)[pair.x], other = ((global const Frame*)frames)[pair.y];
@@ -135,6 +153,5 @@ kernel void find_contacts(global const uint4* jobs, global const uint4* pairs,
     load.force += depth * WITH_W(force, 1);
     load.torque += depth * cross(arm, force);
   }
-  load = sum_over_group(load, shared);
-  if (get_local_id(0) == 0) ((global Load*)rows)[get_group_id(0)] = load;
+  return load;
 }

@@ -1,12 +1,35 @@
-// Adds up `scale` times the forces of a group's particles, and their torques about a solid's centre. Each
-// work-group takes `chunk` particles, and writes one row.
-kernel void sum_loads(uint count, uint chunk, global const real* forces, real scale,
-                      global const real* positions, uint solid, global const real4* frames, real4 period,
-                      uint first_row, global real4* rows) {
+// Adds up `scale` times the forces of a group's particles, and their torques about a solid's centre, for each
+// of the slots that the macro EACH_SOURCE lists. A work-group takes a chunk of particles, and writes one row.
+
+// `part` has the particles, those of a chunk, the solid's index and the first row. `groups` has the first of
+// its work-groups and the one after them.
+#define SOURCE_PARAMETERS(k)                                                     \
+  , uint4 part##k, uint2 groups##k, real scale##k, SLAB_ARRAY(const real, forces##k), \
+      SLAB_ARRAY(const real, positions##k)
+#define CHOOSE_SOURCE(k)                                                                      \
+  if (group >= groups##k.x && group < groups##k.y) {                                          \
+    OPEN_ARRAY(forces##k);                                                                    \
+    OPEN_ARRAY(positions##k);                                                                 \
+    part = part##k, chunk = group - groups##k.x, scale = scale##k, forces = forces##k, positions = positions##k; \
+  }
+
+// The first `job_count` work-groups look for contacts instead, which saves that launch.
+kernel void sum_loads(SLAB_ARRAY(const real4, frames), real4 period, SLAB_ARRAY(real4, rows), uint job_count,
+                      CONTACT_PARAMETERS EACH_SOURCE(SOURCE_PARAMETERS) SLAB_PARAMETER) {
   local Load shared[GROUP_SIZE];
-  const real4 center = ((global const Frame*)frames)[solid].center;
-  const uint first = get_group_id(0) * chunk, end = min(first + chunk, count);
+  OPEN_ARRAY(frames);
+  OPEN_ARRAY(rows);
+  OPEN_CONTACT_ARRAYS;
+  const uint group = get_group_id(0);
+  uint4 part = 0;
+  uint chunk = 0;
+  real scale = 0;
+  global const real *forces = 0, *positions = 0;
+  EACH_SOURCE(CHOOSE_SOURCE)
   Load load = {(real4)0, (real4)0};
+  if (group < job_count) load = FIND_CONTACTS(group);
+  const real4 center = ((global const Frame*)frames)[part.z].center;
+  const uint first = chunk * part.y, end = min(first + part.y, part.x);
   for (uint k = first + get_local_id(0); k < end; k += GROUP_SIZE) {
     const real4 force = load_point(forces, k);
     if (force.x == 0 && force.y == 0 && force.z == 0) continue;
@@ -14,5 +37,6 @@ kernel void sum_loads(uint count, uint chunk, global const real* forces, real sc
     load.torque += scale * cross(nearest_image(load_point(positions, k) - center, period), force);
   }
   load = sum_over_group(load, shared);
-  if (get_local_id(0) == 0) ((global Load*)rows)[first_row + get_group_id(0)] = load;
+  if (get_local_id(0) > 0) return;
+  *(group < job_count ? (global Load*)contact_rows + group : (global Load*)rows + part.w + chunk) = load;
 }

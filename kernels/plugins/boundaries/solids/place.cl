@@ -1,13 +1,11 @@
-// Gives a solid's particles the position, normal, velocity and acceleration of its frame. The first work-item
-// also leaves that frame for the kernels that follow.
+// Gives the particles of several solids the position, normal, velocity and acceleration of their frames. The
+// macro EACH_SOLID from the host lists the slots of one launch.
 
-#define PLACE_PARAMETERS                                                                              \
-  uint solid, global real4 *frames, uint count, global const real *arms, real4 low, real4 period,     \
-      global real *positions, uint has_normals, global const real *own_normals, global real *normals, \
-      global real *spins, uint has_rates, global real *velocities, global real *accelerations
-#define PLACE(frame)                                                                                         \
-  place(frame, solid, frames, count, arms, low, period, positions, has_normals, own_normals, normals, spins, \
-        has_rates, velocities, accelerations)
+typedef struct {
+  uint count, has_normals, has_rates;
+  global const real *arms, *own_normals;
+  global real *positions, *normals, *spins, *velocities, *accelerations;
+} Particles;
 
 void store_point(real4 point, global real* values, size_t index) {
   values += index * DIMENSIONS;
@@ -15,37 +13,68 @@ void store_point(real4 point, global real* values, size_t index) {
   if (DIMENSIONS == 3) values[DIMENSIONS - 1] = point.z;
 }
 
-void place(const Frame* frame, PLACE_PARAMETERS) {
-  if (get_global_id(0) == 0) ((global Frame*)frames)[solid] = *frame;
-  for (uint k = get_global_id(0) * RUN, end = min(k + RUN, count); k < end; ++k) {
-    const real4 arm = product(frame->rotation, load_point(arms, k)), swing = cross(frame->spin, arm);
-    store_point(wrapped(frame->center + arm, low, period), positions, k);
-    if (has_normals) store_point(product(frame->rotation, load_point(own_normals, k)), normals, k);
-    if (has_normals) store_point(DIMENSIONS == 3 ? frame->spin : frame->spin.zzzz, spins, k);
-    if (!has_rates) continue;
-    store_point(frame->velocity + swing, velocities, k);
-    store_point(frame->acceleration + cross(frame->spin_rate, arm) + cross(frame->spin, swing), accelerations,
-                k);
+void place_run(const Frame* frame, const Particles* of, uint first, real4 low, real4 period) {
+  for (uint k = first, end = min(first + RUN, of->count); k < end; ++k) {
+    const real4 arm = product(frame->rotation, load_point(of->arms, k)), swing = cross(frame->spin, arm);
+    store_point(wrapped(frame->center + arm, low, period), of->positions, k);
+    if (of->has_normals) {
+      store_point(product(frame->rotation, load_point(of->own_normals, k)), of->normals, k);
+      store_point(DIMENSIONS == 3 ? frame->spin : frame->spin.zzzz, of->spins, k);
+    }
+    if (!of->has_rates) continue;
+    store_point(frame->velocity + swing, of->velocities, k);
+    store_point(frame->acceleration + cross(frame->spin_rate, arm) + cross(frame->spin, swing),
+                of->accelerations, k);
   }
 }
 
-kernel void place_driven(real4 center, real4 row_x, real4 row_y, real4 row_z, real4 velocity, real4 spin,
-                         real4 acceleration, real4 spin_rate, PLACE_PARAMETERS) {
-  const Frame frame = {.center = center,
-                       .rotation = {row_x, row_y, row_z},
-                       .velocity = velocity,
-                       .spin = spin,
-                       .acceleration = acceleration,
-                       .spin_rate = spin_rate};
-  PLACE(&frame);
-}
-
 // `ahead` is the time since the body's last step.
-kernel void place_body(global const real4* bodies, real ahead, PLACE_PARAMETERS) {
-  Body body = ((global const Body*)bodies)[solid];
+Frame frame_ahead(Body body, real ahead, real4 low, real4 period) {
   drift(&body, ahead, ahead / 2, low, period);
   Frame frame = frame_of(&body);
   frame.velocity += ahead * body.acceleration;
   frame.spin += ahead * body.spin_rate;
-  PLACE(&frame);
+  return frame;
+}
+
+// `place` has the solid's index, its particles, and the first of its work-groups and the one after them.
+// `kind` has whether it is a body, has normals and has rates. Any other solid's frame is `turn` and `motion`.
+#define SOLID_PARAMETERS(k)                                                                              \
+  , uint4 place##k, uint4 kind##k, real16 turn##k, real16 motion##k, SLAB_ARRAY(const real, arms##k),    \
+      SLAB_ARRAY(const real, own_normals##k), SLAB_ARRAY(real, positions##k), SLAB_ARRAY(real, normals##k), \
+      SLAB_ARRAY(real, spins##k), SLAB_ARRAY(real, velocities##k), SLAB_ARRAY(real, accelerations##k)
+#define CHOOSE_SOLID(k)                                                                                  \
+  if (get_group_id(0) >= place##k.z && get_group_id(0) < place##k.w) {                                   \
+    OPEN_ARRAY(arms##k);                                                                                 \
+    OPEN_ARRAY(own_normals##k);                                                                          \
+    OPEN_ARRAY(positions##k);                                                                            \
+    OPEN_ARRAY(normals##k);                                                                              \
+    OPEN_ARRAY(spins##k);                                                                                \
+    OPEN_ARRAY(velocities##k);                                                                           \
+    OPEN_ARRAY(accelerations##k);                                                                        \
+    const Particles own = {place##k.y,   kind##k.y,  kind##k.z, arms##k,       own_normals##k,           \
+                           positions##k, normals##k, spins##k,  velocities##k, accelerations##k};        \
+    particles = own, place = place##k, is_body = kind##k.x, turn = turn##k, motion = motion##k;          \
+  }
+
+// A solid's first work-item also leaves its frame for the kernels that follow.
+kernel void place_solids(SLAB_ARRAY(real4, frames), SLAB_ARRAY(const real4, bodies), real ahead, real4 low,
+                         real4 period EACH_SOLID(SOLID_PARAMETERS) SLAB_PARAMETER) {
+  OPEN_ARRAY(frames);
+  OPEN_ARRAY(bodies);
+  Particles particles = {0};
+  uint4 place = 0;
+  uint is_body = 0;
+  real16 turn = 0, motion = 0;
+  EACH_SOLID(CHOOSE_SOLID)
+  Frame frame = {.center = turn.s0123,
+                 .rotation = {turn.s4567, turn.s89ab, turn.scdef},
+                 .velocity = motion.s0123,
+                 .spin = motion.s4567,
+                 .acceleration = motion.s89ab,
+                 .spin_rate = motion.scdef};
+  if (is_body) frame = frame_ahead(((global const Body*)bodies)[place.x], ahead, low, period);
+  const uint item = (get_group_id(0) - place.z) * GROUP_SIZE + get_local_id(0);
+  if (item == 0) ((global Frame*)frames)[place.x] = frame;
+  place_run(&frame, &particles, item * RUN, low, period);
 }

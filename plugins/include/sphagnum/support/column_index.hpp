@@ -14,6 +14,14 @@ struct Extent {
 /// Of the points, or with `reference` (rows of four) of their moves from it, to the nearest image. It waits.
 Extent measure_extent(const Array& points, const Vector& period, const Array* reference = nullptr);
 
+/// Points, and perhaps where they were, in rows of four.
+struct MovedPoints {
+  const Array* points;
+  const Array* reference;
+};
+/// For each set, the extent of its points and that of their moves. It waits once for all.
+std::vector<std::array<Extent, 2>> measure_extents(std::span<const MovedPoints> sets, const Vector& period);
+
 /// The index of the first point that is not finite, or too far out for its square to be. It waits.
 std::size_t first_unusable_point(const Array& points);
 
@@ -33,7 +41,8 @@ class ColumnIndex {
 
   /// Launches a kernel that is built on search.cl, over the rows of `targets`.
   void search(const ColumnIndex& targets, double reach, int lanes, Source source,
-              const std::string& kernel_name, std::vector<Argument> arguments) const;
+              const std::string& kernel_name, std::vector<Argument> arguments,
+              const Defines& own_defines = {}) const;
 
  private:
   Defines defines() const;
