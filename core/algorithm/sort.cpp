@@ -38,8 +38,9 @@ Array radix_sort(Array& keys, int bits) {
   const Device device = keys.device();
   const std::size_t size = keys.size();
   // A stable sort has one answer, so the cut may suit the device: as many groups as run at once.
-  const Chunks chunks(size, device.uses_vectors() ? 16384 : keys_per_item * GroupKernel::gpu_group_size,
-                      launch_sizes(device).sort_groups * std::max<std::size_t>(device.info().compute_units, 16));
+  const Chunks chunks(
+      size, device.uses_vectors() ? 16384 : keys_per_item * GroupKernel::gpu_group_size,
+      launch_sizes(device).sort_groups * std::max<std::size_t>(device.info().compute_units, 16));
   const int passes = (bits - 1) / digit_bits + 1;
   const std::size_t bunches = (chunks.count - 1) / bunch_size + 1;
   const Array chunk_counts(device, Scalar::uint32, chunks.count * digits);

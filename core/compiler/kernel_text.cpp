@@ -28,10 +28,11 @@ class KernelPrinter {
       const bool is_shared = dialect_.lanes == 1 && !has_halos_ && !parts[k]->loops.empty();
       shares_ = is_shared ? fmt::format("SHARES{}", k) : "";
       if (is_shared) text_.shared_parts.push_back(k);
-      body_ += is_shared
-                   ? fmt::format("  IF_SHARED_ROWS(count{0}, first_chunk{0}, SHARES{0}) {{\n"
-"    TAKE_SHARED_ROW(row, count{0}, first_chunk{0}, SHARES{0});\n", k)
-                   : fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
+      body_ += is_shared ? fmt::format(
+                               "  IF_SHARED_ROWS(count{0}, first_chunk{0}, SHARES{0}) {{\n"
+                               "    TAKE_SHARED_ROW(row, count{0}, first_chunk{0}, SHARES{0});\n",
+                               k)
+                         : fmt::format("  FOR_EACH_ROW(row, count{0}, first_chunk{0}) {{\n", k);
       print_part(*parts[k], k);
       body_ += "  }\n";
     }
@@ -88,7 +89,8 @@ class KernelPrinter {
     std::set<formula::NodeId> finished;
     std::set<formula::NodeId> unfinished;
     for (std::size_t k = 0; k < part.loops.size(); ++k) {
-      for (const FusedLoop::Sum& sum : part.loops[k].sums) (k < next ? finished : unfinished).insert(sum.result);
+      for (const FusedLoop::Sum& sum : part.loops[k].sums)
+        (k < next ? finished : unfinished).insert(sum.result);
     }
     std::vector<formula::NodeId> roots;
     for (const FusedKernel::Store& store : part.stores)
@@ -96,7 +98,8 @@ class KernelPrinter {
     std::vector<formula::NodeId> ready;
     for (const formula::NodeId id : graph_.needed(roots)) {
       const auto uses = [&](const std::set<formula::NodeId>& ids) {
-        return std::ranges::any_of(graph_[id].operands(), [&](formula::NodeId of) { return ids.contains(of); });
+        return std::ranges::any_of(graph_[id].operands(),
+                                   [&](formula::NodeId of) { return ids.contains(of); });
       };
       if (uses(unfinished)) {
         unfinished.insert(id);
@@ -214,8 +217,9 @@ class KernelPrinter {
       const std::string other = fmt::format("{}(POSTED({}, other))", is_real ? "" : "UNPACK_INTEGERS", slot);
       updates += fmt::format("        {} = {};\n", name, updated(sums[slot].action, name, other));
     }
-    body_ += fmt::format("    if ({0} > 1) {{\n{1}{2}      FOR_OTHER_SHARES(other, {0}) {{\n{3}      }}\n{2}    }}\n",
-                         shares_, posts, barrier, updates);
+    body_ += fmt::format(
+        "    if ({0} > 1) {{\n{1}{2}      FOR_OTHER_SHARES(other, {0}) {{\n{3}      }}\n{2}    }}\n", shares_,
+        posts, barrier, updates);
   }
 
   static std::string updated(Action action, const std::string& sum, const std::string& value) {

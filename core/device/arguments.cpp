@@ -69,7 +69,8 @@ void bind_arguments(const Device& device, Kernel::Compiled& compiled, std::span<
     const std::string& name = compiled.parameters[k].name;
     std::size_t& given = compiled.slots[k].last_given;
     if (given >= arguments.size() || arguments[given].name != name)
-      given = static_cast<std::size_t>(std::ranges::find(arguments, name, &Argument::name) - arguments.begin());
+      given =
+          static_cast<std::size_t>(std::ranges::find(arguments, name, &Argument::name) - arguments.begin());
     if (given == arguments.size())
       throw Error(fmt::format("the kernel {} was not given '{}'", compiled.name, name));
     bind_argument(device, compiled, k, arguments[given].value);

@@ -70,8 +70,8 @@ void Array::resize(std::size_t size) {
 void Array::zero(std::size_t first) {
   if (first >= size_) return;
   const auto fill = [&](auto pattern) {
-    return device_.state().queue.enqueueFillBuffer(memory_->buffer, pattern, memory_->place + first * row_bytes(),
-                                                   (size_ - first) * row_bytes());
+    return device_.state().queue.enqueueFillBuffer(
+        memory_->buffer, pattern, memory_->place + first * row_bytes(), (size_ - first) * row_bytes());
   };
   check_status(visit_scalar(scalar_, fill), "clearing an array");
 }

@@ -147,8 +147,8 @@ Kernel::Compiled inspect(const Device::State& device, const cl::Program& program
 /// Launches on a queue that profiles, waits, and returns how long the kernel ran.
 double run_timed(const Device& device, const std::function<void(cl::CommandQueue&, cl::Event*)>& enqueue) {
   device.finish();
-  cl::CommandQueue& queue = device.state().timing_queue() != nullptr ? device.state().timing_queue
-                                                                     : device.state().queue;
+  cl::CommandQueue& queue =
+      device.state().timing_queue() != nullptr ? device.state().timing_queue : device.state().queue;
   cl::Event event;
   enqueue(queue, &event);
   check_status(queue.finish(), "running kernels");

@@ -56,7 +56,8 @@ Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
 
 void Launch::fit_kernel(const PairSearch* search) {
   const Device& device = model_->device;
-  const std::size_t wanted = has_loops() ? launch_sizes(device).pair_group : launch_sizes(device).update_group;
+  const std::size_t wanted =
+      has_loops() ? launch_sizes(device).pair_group : launch_sizes(device).update_group;
   const auto is_fitted = [&](std::size_t part) { return shares_[part] == shares_for(*parts_[part]->group); };
   if (kernel_ && wanted == wanted_group_size_ && std::ranges::all_of(text_.shared_parts, is_fitted)) return;
   wanted_group_size_ = wanted;
@@ -67,8 +68,9 @@ void Launch::fit_kernel(const PairSearch* search) {
     defines.emplace_back(fmt::format("SHARES{}", part), fmt::format("{}u", shares_[part]));
   }
   if (!defines.empty()) {
-    defines.insert(defines.end(), {{"POST_SLOTS", std::to_string(post_slots)},
-                                   {"POST_ITEMS", std::to_string(std::ranges::max(shares_) > 1 ? wanted : 0)}});
+    defines.insert(defines.end(),
+                   {{"POST_SLOTS", std::to_string(post_slots)},
+                    {"POST_ITEMS", std::to_string(std::ranges::max(shares_) > 1 ? wanted : 0)}});
   }
   const std::string prelude = formula::Dialect{model_->world.real, model_->lanes()}.prelude();
   const bool has_room_for_places =

@@ -26,17 +26,18 @@ void Pipeline::run_stage(StageSlot& slot) {
 }
 
 void Pipeline::run_stages(const std::function<bool(const StageSlot&)>& is_chosen,
-                          std::set<const Field*> needed) {
+                          const std::set<const Field*>& needed) {
+  std::vector<const Field*> read;
   std::vector<bool> runs(stages_.slots.size());
   const auto add = [&](std::size_t k) {
     runs[k] = true;
-    needed.insert(stages_.slots[k].stage->reads.begin(), stages_.slots[k].stage->reads.end());
+    read.insert(read.end(), stages_.slots[k].stage->reads.begin(), stages_.slots[k].stage->reads.end());
   };
   for (std::size_t k = 1; k < stages_.slots.size(); ++k) {
     if (is_chosen(stages_.slots[k])) add(k);
   }
   for (std::size_t k = stages_.slots.size(); k-- > 1;) {
-    const auto is_needed = [&](const Field* field) { return needed.contains(field); };
+    const auto is_needed = [&](const Field* field) { return needed.contains(field) || std::ranges::count(read, field) > 0; };
     if (stages_.slots[k].phase == Phase::analysis &&
         std::ranges::any_of(stages_.slots[k].stage->writes, is_needed))
       add(k);

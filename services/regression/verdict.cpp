@@ -2,8 +2,8 @@
 
 #include <chrono>
 #include <cstdlib>
-#include <sphagnum/internal/scratch_folder.hpp>
 #include <sphagnum/internal/limits.hpp>
+#include <sphagnum/internal/scratch_folder.hpp>
 #include <sphagnum/services/regression.hpp>
 
 #include "baseline.hpp"

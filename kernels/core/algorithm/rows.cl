@@ -44,10 +44,10 @@ GROUP_KERNEL void gather(uint size, uint chunk_size, uint words, global const vo
   DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(a) DO(b) DO(c) DO(d) DO(e) DO(f)
 // clang-format on
 #define SLOT_PARAMETERS(k) , SLAB_ARRAY(const void, from_##k), SLAB_ARRAY(void, to_##k)
-#define CHOOSE_SLOT(k)                                \
-  if (slot == 0x##k) {                                \
-    OPEN_ARRAY(from_##k);                             \
-    OPEN_ARRAY(to_##k);                               \
+#define CHOOSE_SLOT(k)                                 \
+  if (slot == 0x##k) {                                 \
+    OPEN_ARRAY(from_##k);                              \
+    OPEN_ARRAY(to_##k);                                \
     from = from_##k, to = to_##k, words = widths.s##k; \
   }
 

@@ -40,9 +40,9 @@
 // does the rest. Work-items past the last row repeat it, since all must reach the barriers.
 #define IF_SHARED_ROWS(count, first_chunk, shares) \
   if (get_group_id(0) >= first_chunk && (get_group_id(0) - first_chunk) * chunk_rows < count * shares)
-#define TAKE_SHARED_ROW(row, count, first_chunk, shares)                           \
-  const uint item = (get_group_id(0) - first_chunk) * chunk_rows + get_local_id(0), \
-             share = item % shares, row = min(item / shares, count - 1);            \
+#define TAKE_SHARED_ROW(row, count, first_chunk, shares)                                                   \
+  const uint item = (get_group_id(0) - first_chunk) * chunk_rows + get_local_id(0), share = item % shares, \
+             row = min(item / shares, count - 1);                                                          \
   const bool leads = share == 0 && item / shares < count
 
 // Sums pass between the shares through local memory, POST_SLOTS at a time. POST_ITEMS is the size of a

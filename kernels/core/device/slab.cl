@@ -1,6 +1,7 @@
 // For kernels with many arrays, since NVIDIA's driver spends 0.3 to 0.5 microseconds on each buffer of a
-// launch. Small arrays lie in one buffer, the slab, and reach such a kernel as places in it. A kernel declares
-// them with SLAB_ARRAY, ends its parameters with SLAB_PARAMETER, and opens each before its first use.
+// launch. Small arrays lie in one buffer, the slab, and reach such a kernel as places in it. A kernel
+// declares them with SLAB_ARRAY, ends its parameters with SLAB_PARAMETER, and opens each before its first
+// use.
 
 #if USES_SLAB
 #define SLAB_ARRAY(type, name) global type *name, uint name##_slab_place

@@ -111,7 +111,8 @@ INLINE void search_column(const Search* search, const Segment* segment, real4 lo
              rest = reach * reach - gap_y * gap_y - gap_z * gap_z;
   if (rest <= 0) return;
   const real chord = sqrt(rest) * fineness;
-  const int first_x = max(round_down(low.x - chord), first.x), last_x = min(round_down(high.x + chord), last.x);
+  const int first_x = max(round_down(low.x - chord), first.x),
+            last_x = min(round_down(high.x + chord), last.x);
   if (first_x > last_x) return;
   const key column = ((key)(z - first.z) * search->cells.y + (y - first.y)) * search->cells.x;
   const uint begin = first_point_from(search, column + (first_x - first.x));
@@ -139,8 +140,8 @@ INLINE void search_box(const Search* search, const Segment* segment, real4 low, 
   const real4 middle = (low + high) / 2;
   const int own_y = round_down(middle.y), own_z = DIMENSIONS == 3 ? round_down(middle.z) : 0;
   // The same for nearly all targets, so that they take their turns together.
-  const int span = max(max((int)reach + 1, max(own_y - first_y, last_y - own_y)),
-                       max(own_z - first_z, last_z - own_z));
+  const int span =
+      max(max((int)reach + 1, max(own_y - first_y, last_y - own_y)), max(own_z - first_z, last_z - own_z));
   for (int along_z = 0; along_z <= (DIMENSIONS == 3 ? span : 0); ++along_z) {
     for (int turn = along_z == 0 ? 1 : -2 * span; turn <= 2 * span + 1; ++turn) {
       const int side = (turn & 1) * 2 - 1, y = own_y + side * (turn >> 1), z = own_z + side * along_z;
@@ -150,7 +151,8 @@ INLINE void search_box(const Search* search, const Segment* segment, real4 low, 
   }
 #else
   for (int z = first_z; z <= last_z; ++z) {
-    for (int y = first_y; y <= last_y; ++y) search_column(search, segment, low, high, reach, fineness, y, z, sink);
+    for (int y = first_y; y <= last_y; ++y)
+      search_column(search, segment, low, high, reach, fineness, y, z, sink);
   }
 #endif
 }

@@ -1,5 +1,5 @@
-// The yardstick for a CPU: one pass of weakly compressible SPH as it is usually written. A work-item takes one
-// particle, and goes through the 5 x 5 rows of cells around it, each half a support wide. Lengths are in
+// The yardstick for a CPU: one pass of weakly compressible SPH as it is usually written. A work-item takes
+// one particle, and goes through the 5 x 5 rows of cells around it, each half a support wide. Lengths are in
 // spacings, with h = 1.5. A place has the pressure in w, and a velocity the density.
 kernel void cell_walk(uint count, int4 cells, global const uint* restrict cell_starts,
                       global const float4* restrict places, global const float4* restrict velocities,
@@ -20,7 +20,8 @@ kernel void cell_walk(uint count, int4 cells, global const uint* restrict cell_s
         if (squared >= 4 * h * h) continue;
         const float4 flow = velocities[j];
         const float rest = 1 - sqrt(squared) * (0.5f / h), slope = -0.275f * rest * rest * rest;
-        const float parting = x * (velocity.x - flow.x) + y * (velocity.y - flow.y) + z * (velocity.z - flow.z);
+        const float parting =
+            x * (velocity.x - flow.x) + y * (velocity.y - flow.y) + z * (velocity.z - flow.z);
         const float softened = 1 / (squared + 0.01f * h * h), volume = 1 / flow.w;
         // Continuity with density diffusion, then pressure with artificial viscosity.
         density_rate += slope * (parting + 6 * (velocity.w * volume - 1) * squared * softened);

@@ -129,8 +129,8 @@ void Nearby::queue_search(std::uint32_t counted) const {
   int column = 1;
   for (const Field* field : fields_) {
     if (!field->uniform() || field == fields_[0]) {
-      copies += fmt::format(" DO({}, {}, {}, {})", names.size(), name_of(field->scalar()), field->components(),
-                            column);
+      copies += fmt::format(" DO({}, {}, {}, {})", names.size(), name_of(field->scalar()),
+                            field->components(), column);
       arguments.emplace_back(names.emplace_back(fmt::format("field{}", names.size())), field->values());
     }
     column += field->components();

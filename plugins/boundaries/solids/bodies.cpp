@@ -150,7 +150,8 @@ void Bodies::advance(const RigidKernels& kernels, const Array& frames, double st
     const Solid& solid = *solids_[body];
     std::vector<LoadSource> own = reactions_on(context_, solid, body);
     if (const Field* applied = solid.group->find(applied_acceleration_name))
-      own.push_back({solid.group, applied, solid.inertia.mass / static_cast<double>(solid.group->total()), body});
+      own.push_back(
+          {solid.group, applied, solid.inertia.mass / static_cast<double>(solid.group->total()), body});
     starts.push_back(starts.back() + static_cast<std::uint32_t>(load_rows(own)));
     sources.insert(sources.end(), own.begin(), own.end());
   }

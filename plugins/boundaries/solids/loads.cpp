@@ -9,7 +9,8 @@ namespace {
 
 /// The particles of one row. It decides the order of the sums, and so is not tuned.
 std::size_t chunk_of(const LoadSource& source) {
-  return std::max<std::size_t>(source.group->device().uses_vectors() ? 2048 : 256, source.group->size() / 1024 + 1);
+  return std::max<std::size_t>(source.group->device().uses_vectors() ? 2048 : 256,
+                               source.group->size() / 1024 + 1);
 }
 std::size_t rows_of(const LoadSource& source) {
   return (source.group->size() + chunk_of(source) - 1) / chunk_of(source);
@@ -51,7 +52,8 @@ void queue_loads(const RigidKernels& kernels, const std::vector<LoadSource>& sou
         continue;
       }
       const LoadSource& source = sources[first + slot];
-      arguments.emplace_back(names[0], whole_numbers({source.group->size(), chunk_of(source), source.index, row}));
+      arguments.emplace_back(names[0],
+                             whole_numbers({source.group->size(), chunk_of(source), source.index, row}));
       arguments.emplace_back(names[1], whole_numbers({groups, groups + rows_of(source)}));
       arguments.emplace_back(names[2], source.scale);
       arguments.emplace_back(names[3], source.forces->values());

@@ -262,7 +262,8 @@ class Mover : public SolidMover {
   }
 
   const RigidKernels& kernels() const {
-    if (!kernels_) kernels_.emplace(context_, static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::moves)));
+    if (!kernels_)
+      kernels_.emplace(context_, static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::moves)));
     return *kernels_;
   }
 
@@ -304,7 +305,8 @@ class Mover : public SolidMover {
 
   void queue(std::span<const Placement> placements, double time) const {
     if (placements.empty()) return;
-    queue_placements(kernels(), placements, *frames_, bodies_ ? &bodies_->states() : nullptr, time - body_time_);
+    queue_placements(kernels(), placements, *frames_, bodies_ ? &bodies_->states() : nullptr,
+                     time - body_time_);
   }
 
   void place_one(std::size_t index) {

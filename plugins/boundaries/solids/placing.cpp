@@ -16,8 +16,9 @@ std::vector<double> as_real16(const std::array<Vector, 4>& vectors) {
 /// Fills a slot of place.cl, whose work-groups begin at `first_group`, and returns where they end.
 std::size_t add_solid(const RigidKernels& kernels, const Placement* placement, std::size_t slot,
                       std::size_t first_group, std::vector<Argument>& arguments) {
-  static const SlotNames slot_names{"place",     "kind",    "turn",  "motion",     "arms",         "own_normals",
-                                    "positions", "normals", "spins", "velocities", "accelerations"};
+  static const SlotNames slot_names{"place", "kind",        "turn",         "motion",
+                                    "arms",  "own_normals", "positions",    "normals",
+                                    "spins", "velocities",  "accelerations"};
   const std::vector<std::string>& names = slot_names[slot];
   if (placement == nullptr) {
     for (std::size_t k = 0; k < names.size(); ++k)
@@ -39,15 +40,16 @@ std::size_t add_solid(const RigidKernels& kernels, const Placement* placement, s
   arguments.emplace_back(names[1], std::vector<double>{placement->pose ? 0.0 : 1.0, has_normals ? 1.0 : 0.0,
                                                        has_rates ? 1.0 : 0.0});
   arguments.emplace_back(names[2], std::move(turn));
-  arguments.emplace_back(
-      names[3], as_real16({pose.velocity, pose.angular_velocity, pose.acceleration, pose.angular_acceleration}));
+  arguments.emplace_back(names[3], as_real16({pose.velocity, pose.angular_velocity, pose.acceleration,
+                                              pose.angular_acceleration}));
   // A move is announced with its length, so the positions are not marked as edited.
   const std::array<const Array*, 7> arrays{
       &arm_field(group).values(),          has_normals ? &own_normals->values() : nullptr,
       &group.position().values(),          edited(has_normals, wall_normal_name),
       edited(has_normals, wall_spin_name), edited(has_rates, "velocity"),
       edited(has_rates, "acceleration")};
-  for (std::size_t k = 0; k < arrays.size(); ++k) arguments.push_back(optional_array(names[4 + k], arrays.at(k)));
+  for (std::size_t k = 0; k < arrays.size(); ++k)
+    arguments.push_back(optional_array(names[4 + k], arrays.at(k)));
   return end_group;
 }
 

@@ -64,7 +64,8 @@ Kernel RigidKernels::make(const Context& context, const char* name, std::size_t 
   const std::string structs =
       frame_struct(context.world.real).declaration() + body_struct(context.world.real).declaration();
   return {context.device,
-          {slab_macros(context.device), {"shared structs", structs},
+          {slab_macros(context.device),
+           {"shared structs", structs},
            embedded::rigid_cl,
            embedded::drift_cl,
            embedded::place_cl,

@@ -6,6 +6,7 @@
 #include <sphagnum/random.hpp>
 
 #include <sphagnum/support/vectors.hpp>
+#include "harmonic_sum.hpp"
 #include "paddle_site.hpp"
 #include "wave_theory.hpp"
 #include "waves.hpp"
@@ -108,25 +109,26 @@ class WaveMaker : public Stage {
   }
 
   void plan_travel() {
-    travel_ = {{height_ / 2, frequency(), 0}};
+    std::vector<Harmonic> harmonics{{height_ / 2, frequency(), 0}};
     if (!is_regular_) {
       const auto seed = static_cast<std::uint64_t>(options_.has("seed") ? options_.integer("seed") : 0);
       // Whole numbers are the same in both precisions.
       std::vector<double> draws =
           random_uniform(context_.device, {seed}, Scalar::uint32, 2 * sea_harmonics).read_converted();
       for (double& draw : draws) draw *= 0x1p-32;
-      travel_ =
+      harmonics =
           jonswap_sea(height_, frequency(),
                       options_.has("peak_enhancement") ? options_.real("peak_enhancement") : 3.3, draws);
     }
-    for (Harmonic& harmonic : travel_) harmonic.amplitude /= flume_.transfer(harmonic.frequency);
+    for (Harmonic& harmonic : harmonics) harmonic.amplitude /= flume_.transfer(harmonic.frequency);
     const bool is_full_piston = !flume_.is_flap && flume_.draught > flume_.depth - spacing() / 2;
     if (is_regular_ && is_full_piston && options_.boolean("second_order"))
-      travel_.push_back(second_order_travel(flume_, frequency(), height_));
+      harmonics.push_back(second_order_travel(flume_, frequency(), height_));
+    travel_ = HarmonicSum(std::move(harmonics));
   }
 
   Pose pose(double time) const {
-    const Travel travel = ramped_sum(travel_, ramp_, time - began_);
+    const Travel travel = travel_.ramped(ramp_, time - began_);
     if (!flume_.is_flap || travel_.empty()) {
       return {.center = travel.distance * ahead_,
               .velocity = travel.speed * ahead_,
@@ -153,7 +155,7 @@ class WaveMaker : public Stage {
     const int samples_in_period = is_regular_ ? 360 : 20;
     std::pair<double, double> range;
     for (int sample = 0; sample < periods * samples_in_period; ++sample) {
-      const double distance = ramped_sum(travel_, 0, sample * period_ / samples_in_period).distance;
+      const double distance = travel_.ramped(0, sample * period_ / samples_in_period).distance;
       range = {std::min(range.first, distance), std::max(range.second, distance)};
     }
     return range;
@@ -227,7 +229,7 @@ class WaveMaker : public Stage {
   Flume flume_;
   Vector hinge_{};
   /// Of the paddle's face, at the still level.
-  std::vector<Harmonic> travel_;
+  HarmonicSum travel_;
 };
 
 }  // namespace

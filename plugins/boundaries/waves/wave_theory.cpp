@@ -64,23 +64,4 @@ std::vector<Harmonic> jonswap_sea(double significant_height, double peak_frequen
   return sea;
 }
 
-Travel ramped_sum(std::span<const Harmonic> harmonics, double ramp, double time) {
-  Travel sum;
-  for (const auto& [amplitude, frequency, phase] : harmonics) {
-    const double angle = frequency * time + phase;
-    const double distance = amplitude * std::sin(angle);
-    sum.distance += distance;
-    sum.speed += amplitude * frequency * std::cos(angle);
-    sum.acceleration -= frequency * frequency * distance;
-  }
-  if (time >= ramp) return sum;
-  // This quintic has two derivatives of zero at each end. A jump in acceleration would ring as sound.
-  const double s = std::max(time / ramp, 0.0);
-  const double share = s * s * s * (10 - 15 * s + 6 * s * s);
-  const double rate = 30 * std::pow(s * (1 - s), 2) / ramp;
-  const double second_rate = 60 * s * (1 - s) * (1 - 2 * s) / (ramp * ramp);
-  return {share * sum.distance, share * sum.speed + rate * sum.distance,
-          share * sum.acceleration + 2 * rate * sum.speed + second_rate * sum.distance};
-}
-
 }  // namespace sphagnum

@@ -37,14 +37,4 @@ Harmonic second_order_travel(const Flume& flume, double frequency, double height
 std::vector<Harmonic> jonswap_sea(double significant_height, double peak_frequency, double peak_enhancement,
                                   std::span<const double> draws);
 
-/// A value, and its first two derivatives by time.
-struct Travel {
-  double distance = 0;
-  double speed = 0;
-  double acceleration = 0;
-};
-
-/// The sum of the harmonics, which grows from rest during the first `ramp` seconds.
-Travel ramped_sum(std::span<const Harmonic> harmonics, double ramp, double time);
-
 }  // namespace sphagnum

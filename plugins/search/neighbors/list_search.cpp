@@ -135,7 +135,8 @@ bool ListSearch::chooses_skins() const {
 void ListSearch::note_moves() {
   bool has_moved = false;
   for (Member& member : members_)
-    has_moved = member.group->travel_since(std::exchange(member.seen, member.group->mark())) != 0 || has_moved;
+    has_moved =
+        member.group->travel_since(std::exchange(member.seen, member.group->mark())) != 0 || has_moved;
   if (has_moved) skin_choice_.note_move();
 }
 
@@ -266,13 +267,15 @@ void ListSearch::build_lists() {
       if (!is_pending(list)) continue;
       list.starts.resize(1 + (list.pairs.target->size() + tile_particles - 1) / tile_particles);
       // A little beyond the reach, for the rounding of distances and of moves.
-      members_[list.source].index->search(*members_[list.target].index, reach_of(list, list.skin) * (1 + 4e-6), lanes,
+      members_[list.source].index->search(*members_[list.target].index,
+                                          reach_of(list, list.skin) * (1 + 4e-6), lanes,
                                           embedded::build_lists_cl, "build_lists",
                                           {{"used", used},
                                            {"counter", k},
                                            {"capacity", list.words.size()},
                                            {"starts", list.starts},
-                                           {"words", list.words}}, order);
+                                           {"words", list.words}},
+                                          order);
     }
     const std::vector<std::uint32_t> needed = used.read<std::uint32_t>();
     for (std::size_t k = 0; k < lists_.size(); ++k) {

@@ -29,8 +29,9 @@ void add_neighbors(Registry& registry) {
                      from_parameter(),
                      radius_parameter(),
                      {.name = "skin",
-                      .doc = "How much farther than their radius the scheme's lists reach, as a fraction of "
-                             "it. Default: what is fastest for the flow at the time, or 0.1 on several ranks.",
+                      .doc =
+                          "How much farther than their radius the scheme's lists reach, as a fraction of "
+                          "it. Default: what is fastest for the flow at the time, or 0.1 on several ranks.",
                       .optional = true,
                       .min = 0,
                       .max = 2},

@@ -7,7 +7,8 @@
 namespace sphagnum {
 namespace {
 
-constexpr std::array candidate_skins{0.02, 0.03, 0.045, 0.06, 0.08, 0.1, 0.125, 0.16, 0.2, 0.25, 0.32, 0.4, 0.5};
+constexpr std::array candidate_skins{0.02, 0.03, 0.045, 0.06, 0.08, 0.1, 0.125,
+                                     0.16, 0.2,  0.25,  0.32, 0.4,  0.5};
 
 // Costs in visits of one neighbour, as measured on an H200 and on a CPU. The best skin goes with their root,
 // so they need not be exact.
@@ -47,13 +48,15 @@ double SkinChoice::cost_of(const Load& load, const ByKind& skins, double period)
   const double loops = std::max(load.particles, least_particles * load.units) * load.neighbors *
                        (volume(skins.within) + share_between * volume(skins.between));
   // The share of a list's life that a move uses up, with a margin for a flow that speeds up.
-  const double wear = std::min(1.1 * std::max(rates_.within / skins.within, rates_.between / skins.between), 1.0);
+  const double wear =
+      std::min(1.1 * std::max(rates_.within / skins.within, rates_.between / skins.between), 1.0);
   const double builds = std::isfinite(period) ? std::ceil(period * wear) / period : wear;
   // Moves are measured whenever their bound has used up what was left of the thinner skin.
   const double doubt = bound_rate_ / std::min(skins.within, skins.between);
   const double measurements = doubt * period < 1 ? 0 : std::min(2 * doubt, 1.0);
   return loops +
-         builds * (build_overhead * load.units + load.particles * (sorting_cost + listing_cost * load.neighbors)) +
+         builds *
+             (build_overhead * load.units + load.particles * (sorting_cost + listing_cost * load.neighbors)) +
          measurements * (measuring_overhead * load.units + load.particles * measuring_cost);
 }
 

@@ -106,7 +106,8 @@ std::vector<std::array<Extent, 2>> measure_extents(std::span<const MovedPoints> 
 }
 
 Extent measure_extent(const Array& points, const Vector& period, const Array* reference) {
-  return measure_extents(std::array{MovedPoints{&points, reference}}, period)[0].at(reference != nullptr ? 1 : 0);
+  return measure_extents(std::array{MovedPoints{&points, reference}}, period)[0].at(reference != nullptr ? 1
+                                                                                                         : 0);
 }
 
 std::size_t first_unusable_point(const Array& points) {
@@ -172,7 +173,7 @@ Defines ColumnIndex::defines() const {
 
 void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source,
                          const std::string& kernel_name, std::vector<Argument> arguments,
- const Defines& own_defines) const {
+                         const Defines& own_defines) const {
   const Device& device = sorted_.device();
   std::vector<double> segment_limit;
   // A segment and its reach must fit one period, or a source could be near two of its images.

@@ -101,11 +101,14 @@ void measure(const Case& each, Request request) {
   const Device device = *options.device;
   const std::string scene_name = folder.path() / each.scene.name;
   std::optional<Simulation> simulation;
-  const double set_up = seconds_for(device, [&] {
-    simulation.emplace(all_plugins(), Source{scene_name, each.scene.text}, options).start();
-  }) - device.compile_seconds();
+  const double set_up =
+      seconds_for(
+          device,
+          [&] { simulation.emplace(all_plugins(), Source{scene_name, each.scene.text}, options).start(); }) -
+      device.compile_seconds();
   const Statistics before = simulation->statistics();
-  const bool has_yardstick = device.info().is_cpu && each.scene.name == embedded::bench_dam_break_3d_yaml.name;
+  const bool has_yardstick =
+      device.info().is_cpu && each.scene.name == embedded::bench_dam_break_3d_yaml.name;
   const auto walk = [&] { return has_yardstick ? cell_walk_rate(Device(request.device)) : 0; };
   const double walk_before = walk();
   while (simulation->steps() != each.steps && simulation->step()) {
@@ -123,11 +126,13 @@ void measure(const Case& each, Request request) {
   if (steps == 0) return;
   const double rate = particles * steps / after.step_seconds;
   say("  {:.4g} million particle steps a second{}\n", rate / 1e6,
-      has_yardstick ? fmt::format(", {:.1f} times the plain cell walk's {:.2f}", rate / walk_rate, walk_rate / 1e6)
-                    : "");
+      has_yardstick
+          ? fmt::format(", {:.1f} times the plain cell walk's {:.2f}", rate / walk_rate, walk_rate / 1e6)
+          : "");
   say("  {:.1f} us and {:.1f} launches a step, {:.1f} steps a list build, {:.0f} bytes a fluid particle\n",
       1e6 * after.step_seconds / steps, static_cast<double>(after.launches) / steps,
-      steps / static_cast<double>(after.list_builds), static_cast<double>(after.peak_device_bytes) / particles);
+      steps / static_cast<double>(after.list_builds),
+      static_cast<double>(after.peak_device_bytes) / particles);
   say_shares(before, after);
 }
 

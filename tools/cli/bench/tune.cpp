@@ -14,7 +14,8 @@
 namespace sphagnum::cli {
 namespace {
 
-/// A size stays at its default unless another takes less than this share of the time, which noise seldom does.
+/// A size stays at its default unless another takes less than this share of the time, which noise seldom
+/// does.
 constexpr double worthwhile_share = 0.98;
 constexpr int tuning_rounds = 7;
 
@@ -45,14 +46,17 @@ void tune(const Device& device) {
   // A large GPU needs a million particles to be busy.
   const bool is_large = device.info().is_gpu && device.info().memory_bytes > std::size_t{6} << 30U;
   Simulation simulation(all_plugins(), embedded::bench_dam_break_3d_yaml,
-                        {.parameters = {{"dp", is_large ? "0.004" : device.info().is_gpu ? "0.01" : "0.02"}},
+                        {.parameters = {{"dp", is_large               ? "0.004"
+                                               : device.info().is_gpu ? "0.01"
+                                                                      : "0.02"}},
                          .device = device});
   // Until the particles have left their lattice.
   simulation.advance_to(0.1);
   const auto steps = [&] {
     // The least of single steps, since a few of them build lists.
     double least = std::numeric_limits<double>::infinity();
-    for (int step = 0; step < 8; ++step) least = std::min(least, seconds_for(device, [&] { simulation.step(); }));
+    for (int step = 0; step < 8; ++step)
+      least = std::min(least, seconds_for(device, [&] { simulation.step(); }));
     return least;
   };
   const auto list_build = [&] {

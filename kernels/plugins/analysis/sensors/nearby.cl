@@ -15,12 +15,13 @@ static inline bool reaches(real4 site, real4 point, real4 direction, real ray_le
 // and its first column.
 #define FIELD_PARAMETER(k, type, components, column) , SLAB_ARRAY(const type, field##k)
 #define OPEN_FIELD(k, type, components, column) OPEN_ARRAY(field##k);
-#define COPY_FIELD(k, type, components, column) \
-  for (uint part = 0; part < components; ++part) record[column + part] = field##k[(size_t)particle * components + part];
+#define COPY_FIELD(k, type, components, column)  \
+  for (uint part = 0; part < components; ++part) \
+    record[column + part] = field##k[(size_t)particle * components + part];
 
 // Writes a record of `width` reals for each pair of a site and a particle, in no fixed order, as far as there
-// is `room`. Its column 0 holds the site. The first row of `table` is no record: it begins with a count of all
-// pairs ever found, which was `counted` before this launch.
+// is `room`. Its column 0 holds the site. The first row of `table` is no record: it begins with a count of
+// all pairs ever found, which was `counted` before this launch.
 kernel void find_nearby(uint count, uint bundle_count, SLAB_ARRAY(const real4, sites), real4 direction,
                         real ray_length, real4 period, uint room, uint counted, uint width,
                         SLAB_ARRAY(real, table) EACH_FIELD(FIELD_PARAMETER) SLAB_PARAMETER) {

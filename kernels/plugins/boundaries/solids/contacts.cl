@@ -89,10 +89,10 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
 }
 
 // What a kernel needs to call find_contacts, beside `frames` and `period`.
-#define CONTACT_PARAMETERS                                                                                  \
-  SLAB_ARRAY(const uint4, jobs), SLAB_ARRAY(const uint4, pairs), SLAB_ARRAY(const real2, pair_values),      \
-      SLAB_ARRAY(const real, balls), SLAB_ARRAY(const uint2, tables), SLAB_ARRAY(const uint, starts),       \
-      SLAB_ARRAY(const real4, cubes), SLAB_ARRAY(const real4, bodies), SLAB_ARRAY(real4, contact_rows),     \
+#define CONTACT_PARAMETERS                                                                              \
+  SLAB_ARRAY(const uint4, jobs), SLAB_ARRAY(const uint4, pairs), SLAB_ARRAY(const real2, pair_values),  \
+      SLAB_ARRAY(const real, balls), SLAB_ARRAY(const uint2, tables), SLAB_ARRAY(const uint, starts),   \
+      SLAB_ARRAY(const real4, cubes), SLAB_ARRAY(const real4, bodies), SLAB_ARRAY(real4, contact_rows), \
       uint body_count, real spacing, real frequency, real damping, real soft_depth
 #define OPEN_CONTACT_ARRAYS \
   OPEN_ARRAY(jobs);         \
@@ -104,9 +104,9 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
   OPEN_ARRAY(cubes);        \
   OPEN_ARRAY(bodies);       \
   OPEN_ARRAY(contact_rows)
-#define FIND_CONTACTS(job)                                                                                  \
-  find_contacts(jobs[job], pairs, pair_values, balls, tables, starts, cubes, frames, bodies, body_count, spacing, \
-                period, frequency, damping, soft_depth)
+#define FIND_CONTACTS(job)                                                                               \
+  find_contacts(jobs[job], pairs, pair_values, balls, tables, starts, cubes, frames, bodies, body_count, \
+                spacing, period, frequency, damping, soft_depth)
 
 // A work-item's part of a job: a pair, and a range of its body's balls. A pair is a body and another solid,
 // and has the depth that it started with and its friction. Bodies come first among the solids. The load's
@@ -114,7 +114,8 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
 Load find_contacts(uint4 job, global const uint4* pairs, global const real2* pair_values,
                    global const real* balls, global const uint2* tables, global const uint* starts,
                    global const real4* cubes, global const real4* frames, global const real4* bodies,
-                   uint body_count, real spacing, real4 period, real frequency, real damping, real soft_depth) {
+                   uint body_count, real spacing, real4 period, real frequency, real damping,
+                   real soft_depth) {
   const uint2 pair = pairs[job.x].xy;
   const real allowed = pair_values[job.x].x, friction = pair_values[job.x].y;
   const Frame own = ((global const Frame*)frames)[pair.x], other = ((global const Frame*)frames)[pair.y];

@@ -3,14 +3,15 @@
 
 // `part` has the particles, those of a chunk, the solid's index and the first row. `groups` has the first of
 // its work-groups and the one after them.
-#define SOURCE_PARAMETERS(k)                                                     \
+#define SOURCE_PARAMETERS(k)                                                          \
   , uint4 part##k, uint2 groups##k, real scale##k, SLAB_ARRAY(const real, forces##k), \
       SLAB_ARRAY(const real, positions##k)
-#define CHOOSE_SOURCE(k)                                                                      \
-  if (group >= groups##k.x && group < groups##k.y) {                                          \
-    OPEN_ARRAY(forces##k);                                                                    \
-    OPEN_ARRAY(positions##k);                                                                 \
-    part = part##k, chunk = group - groups##k.x, scale = scale##k, forces = forces##k, positions = positions##k; \
+#define CHOOSE_SOURCE(k)                                                               \
+  if (group >= groups##k.x && group < groups##k.y) {                                   \
+    OPEN_ARRAY(forces##k);                                                             \
+    OPEN_ARRAY(positions##k);                                                          \
+    part = part##k, chunk = group - groups##k.x, scale = scale##k, forces = forces##k, \
+    positions = positions##k;                                                          \
   }
 
 // The first `job_count` work-groups look for contacts instead, which saves that launch.
