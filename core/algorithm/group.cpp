@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/error.hpp>
+#include <sphagnum/internal/launching.hpp>
 
 #include "embedded/kernels/core/algorithm/group.cl.hpp"
 
@@ -23,7 +24,9 @@ Kernel with_group_code(const Device& device, std::vector<Source> sources, const 
   if (number == Scalar::float64 && !device.info().has_double) {
     throw Error(fmt::format("{} has no double precision: use an array of float", device.info().name));
   }
-  sources.insert(sources.begin(), embedded::group_cl);
+  const bool packs = std::ranges::any_of(
+      sources, [](const Source& source) { return source.text.find("PACKED(") != std::string_view::npos; });
+  sources.insert(sources.begin(), {packing_macros(packs), embedded::group_cl});
   defines.emplace_back("GROUP_SIZE", std::to_string(group_size));
   defines.emplace_back("number", name_of(number));
   return {device, sources, name, defines};

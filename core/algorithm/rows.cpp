@@ -20,7 +20,7 @@ std::size_t words_in_row(const Array& array) { return array.row_bytes() / bytes_
 
 GroupKernel row_kernel(const Array& array, const std::string& name) {
   return {array.device(),
-          {slab_macros(array.device()), embedded::rows_cl},
+          {embedded::rows_cl},
           name,
           {{"word", name_of(word_of(array))}}};
 }

@@ -24,6 +24,7 @@ class KernelPrinter {
     has_halos_ = std::ranges::any_of(parts, [](const FusedKernel* part) {
       return !part->loops.empty() && part->loops[0].remote_source != nullptr;
     });
+    if (dialect_.lanes == 1 && dialect_.real == Scalar::float32) choose_image_records(parts);
     for (std::size_t k = 0; k < parts.size(); ++k) {
       const bool is_shared = dialect_.lanes == 1 && !has_halos_ && !parts[k]->loops.empty();
       shares_ = is_shared ? fmt::format("SHARES{}", k) : "";
@@ -39,13 +40,28 @@ class KernelPrinter {
     std::string flushes;
     for (const auto& [result, peak] : peaks_)
       flushes += fmt::format("  FLUSH_PEAK({}, results + first_result + {});\n", peak, result);
-    text_.code = fmt::format("kernel void evaluate({}) {{\n{}  BEGIN_CHUNKS;\n{}  END_CHUNKS;\n{}}}\n",
+    text_.code = fmt::format("kernel void PACKED(evaluate, ({})) {{\n{}  BEGIN_CHUNKS;\n{}  END_CHUNKS;\n{}}}\n",
                              parameters(parts.size()), preamble(), body_,
                              peaks_.empty() ? "" : "  END_PEAKS;\n" + flushes);
     return std::move(text_);
   }
 
  private:
+  /// Every second full record that a group's loop reads of the group itself.
+  void choose_image_records(std::span<const FusedKernel* const> parts) {
+    for (const FusedKernel* part : parts) {
+      const auto own = std::ranges::find(part->loops, part->group,
+                                         [](const FusedLoop& loop) { return loop.pairs.source; });
+      if (own == part->loops.end()) continue;
+      std::size_t full_records = 0;
+      for (const Field* field : part->group->fields()) {
+        const auto is_in_it = [&](const auto& entry) { return entry.second.field == field; };
+        if (field->components() == 4 && std::ranges::any_of(own->packed, is_in_it) && ++full_records % 2 == 0)
+          text_.image_records.insert(field);
+      }
+    }
+  }
+
   void print_part(const FusedKernel& part, std::size_t index) {
     part_ = &part;
     printer_.names.clear();
@@ -112,11 +128,9 @@ class KernelPrinter {
   }
 
   std::string preamble() const {
-    std::string text = text_.shared_parts.empty() ? "" : "  BEGIN_POSTS;\n";
+    std::string text = "  UNPACK(evaluate);\n";
+    if (!text_.shared_parts.empty()) text += "  BEGIN_POSTS;\n";
     if (!peaks_.empty()) text += fmt::format("  BEGIN_PEAKS({});\n", peaks_.size());
-    text += "  OPEN_ARRAY(results);\n";
-    for (const auto& entry : text_.fields) text += fmt::format("  OPEN_ARRAY({});\n", entry.first);
-    for (const auto& entry : text_.lists) text += fmt::format("  OPEN_NEIGHBOR_ARRAYS({});\n", entry.first);
     return text;
   }
 
@@ -126,7 +140,11 @@ class KernelPrinter {
     for (std::size_t k = 0; k < parts; ++k)
       list.push_back(fmt::format("uint count{0}, uint first_chunk{0}", k));
     for (const auto& [name, field] : text_.fields) {
-      list.push_back(fmt::format("SLAB_ARRAY({}{}, {})", stored_.contains(field) ? "" : "const ",
+      if (text_.image_records.contains(field)) {
+        list.push_back(fmt::format("IMAGE_PARAMETER({})", name));
+        continue;
+      }
+      list.push_back(fmt::format("global {}{}* restrict {}", stored_.contains(field) ? "" : "const ",
                                  name_of(field->scalar()), name));
     }
     for (const auto& [name, id] : text_.host_values) {
@@ -135,7 +153,7 @@ class KernelPrinter {
     for (const auto& entry : text_.parameters)
       list.push_back(fmt::format("{}{} {}", name_of(dialect_.real), parameters_in_vector, entry.first));
     for (const auto& entry : text_.lists) list.push_back(fmt::format("NEIGHBOR_PARAMETERS({})", entry.first));
-    return fmt::format("\n    {} SLAB_PARAMETER", fmt::join(list, ",\n    "));
+    return fmt::format("\n    {}", fmt::join(list, ",\n    "));
   }
 
   /// The parameter for a field. Its name is only for the reader, so anything but letters and digits is
@@ -249,10 +267,14 @@ class KernelPrinter {
                                shares_);
     std::set<Field*> records;
     for (const auto& [id, place] : loop.packed) {
-      const std::string array = array_of(is_halo ? halo_record(loop, *place.field) : *place.field);
+      Field& record = is_halo ? halo_record(loop, *place.field) : *place.field;
+      const std::string array = array_of(record);
       const int width = place.field->components();
-      if (records.insert(place.field).second)
-        body_ += fmt::format("      LOAD_RECORD({}, {}, j);\n", array, width);
+      if (records.insert(place.field).second) {
+        body_ += text_.image_records.contains(&record)
+                     ? fmt::format("      LOAD_IMAGE_RECORD({}, j);\n", array)
+                     : fmt::format("      LOAD_RECORD({}, {}, j);\n", array, width);
+      }
       const std::string value = fmt::format("RECORD({}, {}, {})", array, width, place.index);
       printer_.names[id] = fmt::format(
           fmt::runtime(graph_[id].kind == formula::Kind::real ? "((reals){})" : "UNPACK_INTEGERS({})"),

@@ -18,6 +18,8 @@ struct KernelText {
   std::vector<Relation::Read> halo_reads;
   /// The parts whose rows several work-items may share. The macro `SHARES` with a part's index says how many.
   std::vector<std::size_t> shared_parts;
+  /// The records that it reads as images, if the macro `READS_IMAGES` is 1.
+  std::set<const Field*> image_records;
 };
 
 constexpr std::size_t parameters_in_vector = 8;

@@ -71,7 +71,7 @@ std::string pci_address(const cl::Device& device) {
 
 /// NVIDIA's driver gains by it. PoCL has one in the GPU's form of code, so that tests there cover it.
 bool wants_slab(const DeviceInfo& info, bool uses_vectors) {
-  return !uses_vectors && (info.platform == "NVIDIA CUDA" || info.platform == "Portable Computing Language");
+  return !uses_vectors && (is_nvidia(info) || info.platform == "Portable Computing Language");
 }
 
 std::size_t choose(std::string_view choice, const std::vector<DeviceInfo>& devices) {
@@ -173,10 +173,12 @@ void Device::State::adopt(cl::CommandQueue of_queue, CodeForm form) {
   info = describe(device);
   local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   uses_vectors = form == CodeForm::automatic ? !info.is_gpu : form == CodeForm::vector;
+  if (device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0)
+    device.getInfo(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, &largest_image);
   is_profiled = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0;
   cl_int status = CL_SUCCESS;
   if (wants_slab(info, uses_vectors)) {
-    const std::size_t bytes = std::min(std::bit_floor(info.memory_bytes / 128), std::size_t{1} << 28U);
+    const std::size_t bytes = std::min(std::bit_floor(info.memory_bytes / 128), std::size_t{1} << 30U);
     cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
     check_status(status, "allocating memory of " + info.name);
     slab.emplace(std::move(buffer), bytes, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);

@@ -57,6 +57,7 @@ std::vector<TunableSize> tunable_sizes(const Device& device) {
             sort_groups};
   }
   return {{"pair_group", &LaunchSizes::pair_group, {32, 64, 128, 256}},
+          {"image_records", &LaunchSizes::image_records, {0, 1}},
           {"update_group", &LaunchSizes::update_group, {64, 128, 256}},
           {"search_group", &LaunchSizes::search_group, {32, 64, 128, 256}},
           {"gather_words", &LaunchSizes::gather_words, {512, 1024, 2048, 4096, 8192}},
@@ -65,7 +66,8 @@ std::vector<TunableSize> tunable_sizes(const Device& device) {
 
 LaunchSizes default_launch_sizes(const Device& device) {
   // A CPU's chunk must be worth waking a thread for.
-  return device.uses_vectors() ? LaunchSizes{.gather_words = 16384} : LaunchSizes{};
+  if (device.uses_vectors()) return {.gather_words = 16384};
+  return {.image_records = is_nvidia(device.info()) ? 1U : 0U};
 }
 
 LaunchSizes& launch_sizes(const Device& device) {

@@ -69,6 +69,8 @@ void MemoryPool::forget(const Array::Memory& idle) {
 
 void MemoryPool::release(std::unique_ptr<Array::Memory> memory) {
   if (!memory) return;
+  // Each sub-buffer slows all launches that take the slab.
+  if (memory->slab != nullptr) memory->drop_views();
   idle_bytes_ += memory->bytes;
   idle_.push_back(std::move(memory));
 }

@@ -33,7 +33,7 @@ std::size_t argument_bytes(const Device::State& device, const Kernel::Compiled& 
     const std::size_t size =
         kernel.parameters[k].is_pointer || !slot.scalar ? pointer_bytes : slot.width * bytes_of(*slot.scalar);
     // Each is aligned to its own size.
-    bytes = (bytes + size - 1) / size * size + size + (slot.has_place ? sizeof(cl_uint) : 0);
+    bytes = (bytes + size - 1) / size * size + size;
   }
   return bytes;
 }

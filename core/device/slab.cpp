@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "embedded/kernels/core/device/slab.cl.hpp"
 #include "state.hpp"
 
 namespace sphagnum {
@@ -40,6 +39,21 @@ const cl::Buffer& Array::Memory::as_argument() {
   return part;
 }
 
+const cl::Image1DBuffer& Array::Memory::as_image(const Device::State& device) {
+  if (image() != nullptr) return image;
+  constexpr std::size_t texel_bytes = 16;
+  cl_int status = CL_SUCCESS;
+  image = cl::Image1DBuffer(device.context, CL_MEM_READ_ONLY, cl::ImageFormat(CL_RGBA, CL_UNSIGNED_INT32),
+                            std::min(bytes / texel_bytes, device.largest_image), as_argument(), &status);
+  check_status(status, "making an image");
+  return image;
+}
+
+void Array::Memory::drop_views() {
+  image = cl::Image1DBuffer();
+  part = cl::Buffer();
+}
+
 void Array::Memory::leave_slab(const Device::State& device) {
   if (slab == nullptr) return;
   cl_int status = CL_SUCCESS;
@@ -47,15 +61,8 @@ void Array::Memory::leave_slab(const Device::State& device) {
   check_status(status, "allocating a buffer");
   check_status(device.queue.enqueueCopyBuffer(buffer, own, place, 0, bytes), "copying an array");
   buffer = std::move(own);
-  part = cl::Buffer();
+  drop_views();
   std::exchange(slab, nullptr)->release(std::exchange(place, 0), bytes);
-}
-
-Source slab_macros(const Device& device, bool is_wanted) {
-  static const std::array<std::string, 2> texts{
-      "#define USES_SLAB 0\n" + std::string(embedded::slab_cl.text),
-      "#define USES_SLAB 1\n" + std::string(embedded::slab_cl.text)};
-  return {embedded::slab_cl.name, texts.at(is_wanted && device.state().slab ? 1 : 0)};
 }
 
 }  // namespace sphagnum

@@ -7,12 +7,12 @@
 namespace sphagnum {
 
 /// One buffer that holds a device's small arrays, so that a kernel can take many of them as one argument. See
-/// kernels/core/device/slab.cl.
+/// kernels/core/device/packing.cl.
 class Slab {
  public:
   /// Places are multiples of `alignment`.
   Slab(cl::Buffer of_buffer, std::size_t bytes, std::size_t alignment)
-      : buffer(std::move(of_buffer)), largest_(bytes / 16), alignment_(alignment), gaps_{{0, bytes}} {}
+      : buffer(std::move(of_buffer)), largest_(bytes / 8), alignment_(alignment), gaps_{{0, bytes}} {}
 
   /// The place for so many bytes, if they are few enough and there is room.
   std::optional<std::size_t> reserve(std::size_t bytes);

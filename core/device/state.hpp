@@ -1,6 +1,7 @@
 #pragma once
 // What stands behind a Device.
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <sphagnum/internal/launching.hpp>
 #include <unordered_map>
@@ -9,6 +10,8 @@
 #include "slab.hpp"
 
 namespace sphagnum {
+
+inline bool is_nvidia(const DeviceInfo& info) { return info.platform == "NVIDIA CUDA"; }
 
 bool is_out_of_memory(cl_int status);
 std::string status_message(cl_int status, std::string_view doing);
@@ -27,6 +30,9 @@ struct Array::Memory {
 
   /// A buffer that starts at its first byte.
   const cl::Buffer& as_argument();
+  /// The same as an image, with a texel for each 16 bytes.
+  const cl::Image1DBuffer& as_image(const Device::State& device);
+  void drop_views();
   /// Moves it to a buffer of its own, with its contents.
   void leave_slab(const Device::State& device);
 
@@ -35,8 +41,9 @@ struct Array::Memory {
   std::size_t place = 0;
   std::size_t bytes = 0;
   Slab* slab = nullptr;
-  /// In the slab, its sub-buffer, once that is needed.
+  /// Its views, once they are needed: its sub-buffer of the slab, and its image.
   cl::Buffer part;
+  cl::Image1DBuffer image;
 };
 
 /// Keeps released buffers for the next array of about that size. The queue is in order, so a buffer may be
@@ -60,12 +67,12 @@ class MemoryPool {
 struct Kernel::Compiled {
   /// How a parameter is bound.
   struct Slot {
-    cl_uint index = 0;
-    /// None for a struct.
+    /// None for a struct or an image.
     std::optional<Scalar> scalar;
     std::size_t width = 1;
-    /// Whether the next index takes the array's place in the slab.
-    bool has_place = false;
+    bool is_image = false;
+    /// Of its first byte among the packed arguments.
+    std::size_t offset = 0;
     /// Where it stood among the arguments of the last launch, and most likely does again.
     std::size_t last_given = 0;
   };
@@ -84,20 +91,31 @@ struct Kernel::Compiled {
   };
 
   std::string name;
+  /// Where there is a packed form, the plain one is built only when a launch needs it.
   cl::Kernel kernel;
+  std::function<cl::Kernel()> build_plain;
+  cl::Kernel packed_kernel;
+  std::vector<std::byte> packed;
   std::vector<Kernel::Parameter> parameters;
   std::vector<Slot> slots;
   std::size_t largest_work_group = 1;
   std::size_t local_bytes = 0;
-  std::set<std::size_t> launched_group_sizes;
+  /// With the form, plain or packed.
+  std::set<std::pair<const cl::Kernel*, std::size_t>> launched_group_sizes;
   /// By the greatest power of two in the number of work-items.
   std::map<std::size_t, Sample> samples;
 };
 
 struct Device::State {
   struct Program {
-    cl::Program program;
     std::vector<std::string> texts;
+    /// As the compiler gets them.
+    std::string whole_text;
+    std::string options;
+    /// The one that holds its kernels that have no packed form.
+    cl::Program program;
+    /// With the plain forms of the others.
+    cl::Program plain_program;
     std::map<std::string, Kernel::Compiled> kernels;
   };
 
@@ -119,6 +137,8 @@ struct Device::State {
   DeviceInfo info;
   /// The local memory of a work-group.
   std::size_t local_bytes = 0;
+  /// In texels; 0 if it has no images.
+  std::size_t largest_image = 0;
   bool uses_vectors = false;
   bool is_profiled = false;
   cl::Device device;

@@ -14,13 +14,25 @@ namespace {
 
 std::size_t divided_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
-/// The bytes of a kernel's arguments, with room for those of its frame.
-std::size_t argument_bytes(const KernelText& text, std::size_t parts, Scalar real, std::size_t array_bytes) {
-  const std::size_t arrays = text.fields.size() + 2 * text.lists.size();
+/// Whether a kernel's arguments fit the device, with room for those of its frame.
+bool arguments_fit(const Model& model, const KernelText& text, std::size_t parts) {
+  constexpr std::size_t pointer_bytes = 8;
+  const std::size_t pointers = text.fields.size() + text.host_values.size() + 2 * text.lists.size() + parts;
   // One vector more, for their alignment.
   const std::size_t vectors = text.parameters.empty() ? 0 : text.parameters.size() + 1;
-  return 64 + arrays * array_bytes + 8 * (text.host_values.size() + parts) +
-         vectors * parameters_in_vector * bytes_of(real);
+  return pointers * pointer_bytes + vectors * parameters_in_vector * bytes_of(model.world.real) + 64 <=
+         argument_room(model.device);
+}
+
+/// Whether a kernel holds many finished sums while its loops each need few registers. A compiler would keep
+/// them all in registers, which leaves room for too few work-items.
+bool has_many_light_loops(const FusedKernel* part) {
+  std::size_t sums = 0;
+  for (const FusedLoop& loop : part->loops) {
+    if (loop.sums.size() + loop.packed.size() > 40) return false;
+    sums += loop.sums.size();
+  }
+  return sums > 64;
 }
 
 /// The work-items for each row of a group. They decide the order of sums, and so are not tuned.
@@ -28,8 +40,9 @@ std::size_t shares_for(const Group& group) {
   const Device& device = group.device();
   // A CPU would gain nothing, and PoCL 3 miscompiles the barriers, which only some work-groups reach.
   if (!device.info().is_gpu || device.info().largest_work_group < 64) return 1;
-  // On an H200, sharing pays up to about 400 rows for each compute unit.
-  return group.size() <= 60 * nominal_units(device) ? 8 : group.size() <= 400 * nominal_units(device) ? 4 : 1;
+  // As measured on an H200.
+  const std::size_t rows_a_unit = group.size() / nominal_units(device);
+  return rows_a_unit < 60 ? 8 : rows_a_unit < 400 ? 4 : rows_a_unit < 800 ? 2 : 1;
 }
 
 }  // namespace
@@ -39,9 +52,7 @@ Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
     : model_(&model), graph_(&fusion.graph), parts_(std::move(parts)) {
   if (is_native()) return;
   text_ = print_kernel(model, fusion.graph, parts_, true);
-  // Where there is plenty, half of the room is kept for places in the slab.
-  is_small_enough_ = argument_bytes(text_, parts_.size(), model.world.real, 8) <=
-                     std::max<std::size_t>(argument_room(model.device) / 2, 1024);
+  is_small_enough_ = arguments_fit(model, text_, parts_.size());
   if (!is_small_enough_) text_ = print_kernel(model, fusion.graph, parts_, false);
   std::vector<std::string> stages;
   for (const FusedKernel* part : parts_) {
@@ -54,32 +65,40 @@ Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
   timer_name_ = stages.empty() ? work.stage : fmt::format("{}", fmt::join(stages, "+"));
 }
 
-void Launch::fit_kernel(const PairSearch* search) {
+Launch::Variant Launch::wanted_variant() const {
   const Device& device = model_->device;
-  const std::size_t wanted =
-      has_loops() ? launch_sizes(device).pair_group : launch_sizes(device).update_group;
-  const auto is_fitted = [&](std::size_t part) { return shares_[part] == shares_for(*parts_[part]->group); };
-  if (kernel_ && wanted == wanted_group_size_ && std::ranges::all_of(text_.shared_parts, is_fitted)) return;
-  wanted_group_size_ = wanted;
-  shares_.assign(parts_.size(), 1);
-  Defines defines;
-  for (const std::size_t part : text_.shared_parts) {
-    shares_[part] = shares_for(*parts_[part]->group);
-    defines.emplace_back(fmt::format("SHARES{}", part), fmt::format("{}u", shares_[part]));
-  }
-  if (!defines.empty()) {
+  const LaunchSizes& sizes = launch_sizes(device);
+  Variant variant{has_loops() ? sizes.pair_group : sizes.update_group, std::vector<std::size_t>(parts_.size(), 1)};
+  for (const std::size_t part : text_.shared_parts) variant.shares[part] = shares_for(*parts_[part]->group);
+  std::size_t rows = 0;
+  for (const Field* record : text_.image_records) rows = std::max(rows, record->values().size());
+  // Arguments with images among them cannot be packed, which costs a small group more than it gains.
+  variant.reads_images = sizes.image_records == 1 && rows > 2000 * nominal_units(device) && fits_image(device, rows);
+  return variant;
+}
+
+void Launch::fit_kernel(const PairSearch* search) {
+  Variant variant = wanted_variant();
+  if (kernel_ && variant == variant_) return;
+  const Device& device = model_->device;
+  Defines defines{{"READS_IMAGES", variant.reads_images ? "1" : "0"}};
+  for (const std::size_t part : text_.shared_parts)
+    defines.emplace_back(fmt::format("SHARES{}", part), fmt::format("{}u", variant.shares[part]));
+  if (!text_.shared_parts.empty()) {
+    const std::size_t items = std::ranges::max(variant.shares) > 1 ? variant.group_size : 0;
     defines.insert(defines.end(),
-                   {{"POST_SLOTS", std::to_string(post_slots)},
-                    {"POST_ITEMS", std::to_string(std::ranges::max(shares_) > 1 ? wanted : 0)}});
+                   {{"POST_SLOTS", std::to_string(post_slots)}, {"POST_ITEMS", std::to_string(items)}});
   }
   const std::string prelude = formula::Dialect{model_->world.real, model_->lanes()}.prelude();
-  const bool has_room_for_places =
-      argument_bytes(text_, parts_.size(), model_->world.real, 16) <= argument_room(device);
-  std::vector<Source> sources{{"prelude", prelude}, slab_macros(device, has_room_for_places)};
+  std::vector<Source> sources{{"prelude", prelude}, packing_macros(!variant.reads_images)};
   if (search != nullptr) sources.push_back(search->code());
   sources.insert(sources.end(), {embedded::frame_cl, {"generated", text_.code}});
   // Numbers below the normal range would make every division and root longer.
-  kernel_.emplace(device, sources, "evaluate", defines, "-cl-denorms-are-zero");
+  std::string options = "-cl-denorms-are-zero";
+  if (model_->world.real == Scalar::float32 && std::ranges::any_of(parts_, has_many_light_loops))
+    options += register_limit(device, 96);
+  kernel_.emplace(device, sources, "evaluate", defines, options);
+  variant_ = std::move(variant);
 }
 
 void Launch::add_lasting_arguments(const PairSearch* search) {
@@ -106,7 +125,7 @@ void Launch::run(Relation& relation, const Array& results, std::size_t first_res
   // On a CPU, enough chunks to keep every core busy to the end, and few enough that each is worth taking.
   const std::size_t chunk_rows =
       lanes == 1
-          ? std::max(kernel_->group_size_up_to(wanted_group_size_), std::ranges::max(shares_))
+          ? std::max(kernel_->group_size_up_to(variant_.group_size), std::ranges::max(variant_.shares))
           : std::clamp<std::size_t>(particles / lanes / (launch_sizes(device).core_chunks * cores), 8, 128);
   std::vector<Argument>& arguments = arguments_;
   arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(lasting_arguments_), arguments.end());
@@ -117,7 +136,7 @@ void Launch::run(Relation& relation, const Array& results, std::size_t first_res
   for (std::size_t k = 0; k < parts_.size(); ++k) {
     arguments.emplace_back(*next_name++, parts_[k]->group->size());
     arguments.emplace_back(*next_name++, chunks);
-    chunks += divided_up(parts_[k]->group->size() * shares_[k], lanes * chunk_rows);
+    chunks += divided_up(parts_[k]->group->size() * variant_.shares[k], lanes * chunk_rows);
   }
   arguments.emplace_back("chunks", chunks);
   for (const auto& [name, field] : text_.fields) arguments.emplace_back(name, field->values());

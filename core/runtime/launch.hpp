@@ -23,6 +23,17 @@ class Launch {
   void run(Relation& relation, const Array& results, std::size_t first_result, std::size_t counter);
 
  private:
+  /// What the kernel is compiled for, beyond its text.
+  struct Variant {
+    std::size_t group_size = 0;
+    /// The work-items that share a row of each part.
+    std::vector<std::size_t> shares;
+    bool reads_images = false;
+
+    bool operator==(const Variant&) const = default;
+  };
+
+  Variant wanted_variant() const;
   /// Compiles it for the groups' present sizes and the launch sizes, unless that is done.
   void fit_kernel(const PairSearch* search);
   /// Those that stay the same from launch to launch.
@@ -36,9 +47,7 @@ class Launch {
   std::string timer_name_;
   std::vector<Field*> edited_;
   std::optional<Kernel> kernel_;
-  /// What it is compiled for: the work-items of a group, and those that share a row of each part.
-  std::size_t wanted_group_size_ = 0;
-  std::vector<std::size_t> shares_;
+  Variant variant_;
   /// The lasting arguments, and then those of the last launch.
   std::vector<Argument> arguments_;
   std::size_t lasting_arguments_ = 0;

@@ -3,7 +3,8 @@
 // The flags that one work-item takes at a time.
 #define RUN 8
 
-GROUP_KERNEL void count_flags(uint size, uint chunk_size, global const flag* flags, global uint* counts) {
+GROUP_KERNEL void PACKED(count_flags, (uint size, uint chunk_size, global const flag* flags, global uint* counts)) {
+  UNPACK(count_flags);
   local uint scratch[SCRATCH_SIZE];
   const uint begin = GROUP * chunk_size, end = min(begin + chunk_size, size);
   uint count = 0, total;
@@ -12,8 +13,9 @@ GROUP_KERNEL void count_flags(uint size, uint chunk_size, global const flag* fla
   if (ITEM == 0) counts[GROUP] = total;
 }
 
-GROUP_KERNEL void list_flags(uint size, uint chunk_size, global const flag* restrict flags,
-                             global const uint* restrict counts, global uint* restrict indices) {
+GROUP_KERNEL void PACKED(list_flags, (uint size, uint chunk_size, global const flag* restrict flags,
+                             global const uint* restrict counts, global uint* restrict indices)) {
+  UNPACK(list_flags);
   local uint scratch[SCRATCH_SIZE];
   const uint begin = GROUP * chunk_size, end = min(begin + chunk_size, size);
   uint count = 0, listed;

@@ -1,6 +1,7 @@
 // Moves rows by index. A row is `words` of `word`, whatever its type, so one program serves every array.
 
-GROUP_KERNEL void sequence(uint size, uint chunk_size, global uint* indices) {
+GROUP_KERNEL void PACKED(sequence, (uint size, uint chunk_size, global uint* indices)) {
+  UNPACK(sequence);
   const uint begin = GROUP * chunk_size, end = min(begin + chunk_size, size);
   for (uint row = begin + ITEM; row < end; row += GROUP_SIZE) indices[row] = row;
 }
@@ -32,8 +33,9 @@ INLINE void gather_chunk(uint rows, uint words, global const word* from, global 
   }
 }
 
-GROUP_KERNEL void gather(uint size, uint chunk_size, uint words, global const void* restrict values,
-                         global const uint* restrict indices, global void* restrict result) {
+GROUP_KERNEL void PACKED(gather, (uint size, uint chunk_size, uint words, global const void* restrict values,
+                         global const uint* restrict indices, global void* restrict result)) {
+  UNPACK(gather);
   const uint begin = GROUP * chunk_size;
   gather_chunk(min(chunk_size, size - begin), words, values, indices + begin,
                (global word*)result + (size_t)begin * words);
@@ -43,24 +45,22 @@ GROUP_KERNEL void gather(uint size, uint chunk_size, uint words, global const vo
 #define EACH_SLOT(DO) \
   DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(a) DO(b) DO(c) DO(d) DO(e) DO(f)
 // clang-format on
-#define SLOT_PARAMETERS(k) , SLAB_ARRAY(const void, from_##k), SLAB_ARRAY(void, to_##k)
+#define SLOT_PARAMETERS(k) , global const void* restrict from_##k, global void* restrict to_##k
 #define CHOOSE_SLOT(k)                                 \
   if (slot == 0x##k) {                                 \
-    OPEN_ARRAY(from_##k);                              \
-    OPEN_ARRAY(to_##k);                                \
     from = from_##k, to = to_##k, words = widths.s##k; \
   }
 
 // A gather for each of `slots` pairs of arrays, into the rows from `first` on. A slot whose bit is not set in
 // `copies` gets zeros.
-GROUP_KERNEL void move_rows(uint size, uint chunk_size, uint slots, uint first, uint copies, uint16 widths,
-                            SLAB_ARRAY(const uint, indices) EACH_SLOT(SLOT_PARAMETERS) SLAB_PARAMETER) {
+GROUP_KERNEL void PACKED(move_rows, (uint size, uint chunk_size, uint slots, uint first, uint copies, uint16 widths,
+                            global const uint* restrict indices EACH_SLOT(SLOT_PARAMETERS))) {
+  UNPACK(move_rows);
   const uint slot = GROUP % slots, begin = GROUP / slots * chunk_size, rows = min(chunk_size, size - begin);
   global const word* from = 0;
   global word* to = 0;
   uint words = 0;
   EACH_SLOT(CHOOSE_SLOT)
-  OPEN_ARRAY(indices);
   to += ((size_t)first + begin) * words;
   if (copies >> slot & 1) {
     gather_chunk(rows, words, from, indices + begin, to);

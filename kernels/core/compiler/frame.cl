@@ -3,12 +3,7 @@
 // of chunks of rows.
 
 #define FRAME_PARAMETERS \
-  uint chunks, uint chunk_rows, SLAB_ARRAY(uint, results), uint first_result, uint counter
-
-// For a search that takes plain arrays.
-#ifndef OPEN_NEIGHBOR_ARRAYS
-#define OPEN_NEIGHBOR_ARRAYS(list)
-#endif
+  uint chunks, uint chunk_rows, global uint *results, uint first_result, uint counter
 
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -71,6 +66,15 @@
 #define RECORD_PART_4(record, part) record.s##part
 #define LOAD_RECORD(array, width, j) \
   const RECORD_TYPE_##width j_##array = ((global const RECORD_TYPE_##width*)array)[j]
+// A GPU's loop is bound by the cache's way to its registers, and images have a way of their own. So in a large
+// group every second record of four floats is read as an image, of whole numbers so that no bit changes.
+#if READS_IMAGES
+#define IMAGE_PARAMETER(array) read_only image1d_buffer_t array
+#define LOAD_IMAGE_RECORD(array, j) const float4 j_##array = as_float4(read_imageui(array, (int)(j)))
+#else
+#define IMAGE_PARAMETER(array) global const float* restrict array
+#define LOAD_IMAGE_RECORD(array, j) LOAD_RECORD(array, 4, j)
+#endif
 #define RECORD(array, width, part) RECORD_PART_##width(j_##array, part)
 
 #define BEGIN_PEAKS(size)                                                        \

@@ -19,8 +19,9 @@ uint lower_bound(global const key* keys, uint first, uint last, key wanted) {
   return first;
 }
 
-kernel void column_keys(uint count, global const real* points, real4 scale, int4 first_cell, int4 cells,
-                        global key* keys) {
+kernel void PACKED(column_keys, (uint count, global const real* points, real4 scale, int4 first_cell, int4 cells,
+                        global key* keys)) {
+  UNPACK(column_keys);
   const uint k = get_global_id(0);
   if (k >= count) return;
   const real4 place = cell_space(load_point(points, k), scale);
@@ -32,9 +33,10 @@ kernel void column_keys(uint count, global const real* points, real4 scale, int4
 
 // The directory holds the first point at or after each key whose last `shift` bits are zero. Work-item k
 // fills BUCKETS_PER_ITEM of its entries, and copies point k to its place in the order.
-kernel void finish_columns(uint count, global const real* points, global const uint* order,
+kernel void PACKED(finish_columns, (uint count, global const real* points, global const uint* order,
                            global const key* keys, uint buckets, uint shift, global real4* sorted,
-                           global uint* directory) {
+                           global uint* directory)) {
+  UNPACK(finish_columns);
   const uint k = get_global_id(0);
   if (k < count) sorted[k] = load_point(points, order[k]);
   if (k >= (buckets + BUCKETS_PER_ITEM - 1) / BUCKETS_PER_ITEM) return;

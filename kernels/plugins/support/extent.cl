@@ -28,13 +28,11 @@ Corners joined_in_group(Corners box, local Corners* shared) {
   return box;
 }
 
-kernel void extent(uint count, uint per_group, SLAB_ARRAY(const real, points), uint has_reference,
-                   SLAB_ARRAY(const real4, reference), real4 period, real4 half_period, uint first_row,
-                   SLAB_ARRAY(real4, boxes) SLAB_PARAMETER) {
+kernel void PACKED(extent, (uint count, uint per_group, global const real* points, uint has_reference,
+                   global const real4* reference, real4 period, real4 half_period, uint first_row,
+                   global real4* boxes)) {
+  UNPACK(extent);
   local Corners shared[GROUP_SIZE];
-  OPEN_ARRAY(points);
-  OPEN_ARRAY(reference);
-  OPEN_ARRAY(boxes);
   Corners places = {(real4)INFINITY, (real4)-INFINITY}, moves = places;
   const uint first = get_group_id(0) * per_group;
   for (uint k = first + get_local_id(0); k < min(first + per_group, count); k += GROUP_SIZE) {

@@ -16,13 +16,17 @@ constant uint lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 
 
 #define INLINE static inline __attribute__((always_inline))
 
-#define SEARCH_PARAMETERS                                                                              \
-  uint count, global const real4 *restrict targets, global const real4 *restrict sources,              \
-      global const key *restrict keys, global const uint *restrict directory, uint shift, real4 scale, \
-      int4 first_cell, int4 cells, real reach, real4 period, real4 half_period, real4 segment_limit
-#define MAKE_SEARCH                                                        \
-  {count,      targets, sources, keys,   directory,   shift,        scale, \
-   first_cell, cells,   reach,   period, half_period, segment_limit}
+// `k` ends their names, for a kernel that does several searches.
+#define SEARCH_PARAMETERS_OF(k)                                                                          \
+  uint count##k, global const real4 *restrict targets##k, global const real4 *restrict sources##k,       \
+      global const key *restrict keys##k, global const uint *restrict directory##k, uint shift##k,       \
+      real4 scale##k, int4 first_cell##k, int4 cells##k, real reach##k, real4 period##k,                 \
+      real4 half_period##k, real4 segment_limit##k
+#define MAKE_SEARCH_OF(k)                                                                \
+  {count##k,      targets##k, sources##k, keys##k,   directory##k,   shift##k, scale##k, \
+   first_cell##k, cells##k,   reach##k,   period##k, half_period##k, segment_limit##k}
+#define SEARCH_PARAMETERS SEARCH_PARAMETERS_OF()
+#define MAKE_SEARCH MAKE_SEARCH_OF()
 
 typedef struct {
   uint count;

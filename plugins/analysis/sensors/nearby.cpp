@@ -136,8 +136,7 @@ void Nearby::queue_search(std::uint32_t counted) const {
     column += field->components();
   }
   const Device& device = group_.device();
-  const bool has_room_for_places = 256 + 16 * names.size() <= argument_room(device);
-  const Kernel kernel(device, {slab_macros(device, has_room_for_places), embedded::nearby_cl}, "find_nearby",
+  const Kernel kernel(device, {packing_macros(), embedded::nearby_cl}, "find_nearby",
                       {{"real", name_of(world_.real)},
                        {"real4", name_of(world_.real) + "4"},
                        {"DIMENSIONS", std::to_string(world_.dimensions)},

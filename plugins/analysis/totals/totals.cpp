@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <sphagnum/internal/launching.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/kernel.hpp>
 
@@ -14,7 +15,7 @@ namespace sphagnum {
 namespace {
 
 /// The particles that one work-item sums.
-constexpr std::size_t run_length = 256;
+constexpr std::size_t longest_run = 256;
 
 /// The rows of totals.cl.
 struct Sums {
@@ -151,10 +152,13 @@ class Totals : public Stage {
     };
     const auto [velocities, velocity_stride] = values_of("velocity", group_.dimensions());
     const auto [masses, mass_stride] = values_of("mass", 1);
+    // A GPU would wait long for the few work-items of a small group.
+    const std::size_t run_length =
+        group_.device().uses_vectors() ? longest_run : std::clamp<std::size_t>(group_.size() / 128, 8, longest_run);
     const Array rows(group_.device(), group_.real(), (group_.size() + run_length - 1) / run_length, 20);
     const std::string real = name_of(group_.real());
     const Kernel kernel(
-        group_.device(), {embedded::totals_cl}, "totals",
+        group_.device(), {packing_macros(), embedded::totals_cl}, "totals",
         {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(group_.dimensions())}});
     kernel.launch(rows.size(), kernel.group_size_up_to(16),
                   {{"count", group_.size()},

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <sphagnum/elementwise.hpp>
+#include <sphagnum/internal/launching.hpp>
 
 #include <sphagnum/support/vectors.hpp>
+
+#include "embedded/kernels/plugins/boundaries/openings/find_beyond.cl.hpp"
 
 namespace sphagnum {
 namespace {
@@ -168,36 +170,38 @@ std::optional<std::size_t> Face::column_of(const Vector& local) const {
   return static_cast<std::size_t>(first) + counts_[0] * static_cast<std::size_t>(second);
 }
 
-void Face::for_columns_near(const Vector& local, const std::function<void(std::size_t)>& visit) const {
-  for (const double first : {-0.5, 0.5}) {
-    for (const double second : {-0.5, 0.5}) {
-      const std::optional<std::size_t> column = column_of(local + Vector{0, first, second});
-      if (!column) continue;
-      const auto [axis_first, axis_second] = axis_of(*column);
-      if (std::pow(axis_first - local[1], 2) + std::pow(axis_second - local[2], 2) < 0.72 * 0.72)
-        visit(*column);
-    }
+std::array<std::optional<Face::Lane>, 2> Face::lanes_near(const Vector& local, std::size_t side) const {
+  if (side == 1 && world_.dimensions == 2) return {Lane{0, local[2]}, {}};
+  std::array<std::optional<Lane>, 2> lanes;
+  for (std::size_t hand = 0; hand < 2; ++hand) {
+    const double place = local[1 + side] + (hand == 0 ? -0.5 : 0.5) + rim_;
+    if (!(place >= 0 && place < static_cast<double>(counts_[side]))) continue;
+    const auto index = static_cast<std::size_t>(place);
+    lanes[hand] = {index, static_cast<double>(index) - rim_ + 0.5 - local[1 + side]};
   }
+  return lanes;
 }
 
-Array Face::is_beyond(const Group& group) const {
+Face::Sides Face::sides_of(const Group& group) const {
   const auto numbers = [&](const Vector& vector) {
     return std::vector(vector.begin(), vector.begin() + world_.dimensions);
   };
   const Vector middle = corner_ - world_.origin + spacing_ * (middle_[0] * axes_[1] + middle_[1] * axes_[2]);
-  // A little way beyond, so that rounding cannot send a particle to and fro.
-  return elementwise(
-      "dot(p - o, n) < -0.01 && dot(p - o, n) > -depth && abs(dot(p - o, a)) < half_a && "
-      "abs(dot(p - o, b)) < half_b && dot(p - o, a)^2 + dot(p - o, b)^2 < radius^2",
-      {{"p", group.position().values()},
-       {"o", numbers(middle)},
-       {"n", numbers(1 / spacing_ * axes_[0])},
-       {"a", numbers(1 / spacing_ * axes_[1])},
-       {"b", numbers(1 / spacing_ * axes_[2])},
-       {"depth", depth_},
-       {"half_a", half_widths_[0] + 0.5},
-       {"half_b", half_widths_[1] + 0.5},
-       {"radius", radius_ + 0.5}});
+  Sides sides{{group.device(), Scalar::uint8, group.size()}, {group.device(), Scalar::uint8, group.size()}};
+  const std::string real = name_of(group.real());
+  Kernel(group.device(), {packing_macros(), embedded::find_beyond_cl}, "find_beyond",
+         {{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(world_.dimensions)}})
+      .launch(group.size(),
+              {{"count", group.size()},
+               {"positions", group.position().values()},
+               {"middle", numbers(middle)},
+               {"inward", numbers(1 / spacing_ * axes_[0])},
+               {"first_axis", numbers(1 / spacing_ * axes_[1])},
+               {"second_axis", numbers(1 / spacing_ * axes_[2])},
+               {"limits", std::vector{depth_, half_widths_[0] + 0.5, half_widths_[1] + 0.5, radius_ + 0.5}},
+               {"is_beyond", sides.is_beyond},
+               {"stays", sides.stays}});
+  return sides;
 }
 
 }  // namespace sphagnum

@@ -1,5 +1,4 @@
 #pragma once
-#include <functional>
 #include <sphagnum/context.hpp>
 
 namespace sphagnum {
@@ -31,12 +30,33 @@ class Face {
   /// The column that a local point lies in, if any.
   std::optional<std::size_t> column_of(const Vector& local) const;
   /// Visits the columns that have no room for a particle beside this one.
-  void for_columns_near(const Vector& local, const std::function<void(std::size_t)>& visit) const;
+  template <class Visit>
+  void for_columns_near(const Vector& local, const Visit& visit) const {
+    const std::array<std::optional<Lane>, 2> firsts = lanes_near(local, 0);
+    for (const std::optional<Lane>& second : lanes_near(local, 1)) {
+      for (const std::optional<Lane>& first : firsts) {
+        if (first && second && first->gap * first->gap + second->gap * second->gap < 0.72 * 0.72)
+          visit(first->index + counts_[0] * second->index);
+      }
+    }
+  }
 
-  /// For each particle, whether it is beyond the face and within the depth.
-  Array is_beyond(const Group& group) const;
+  /// For each particle, whether it is beyond the face and within the depth, and whether it is not.
+  struct Sides {
+    Array is_beyond;
+    Array stays;
+  };
+  Sides sides_of(const Group& group) const;
 
  private:
+  /// A row of columns, and how far its middle is from a point.
+  struct Lane {
+    std::size_t index;
+    double gap;
+  };
+  /// Along a side of the face, those on either hand of a local point.
+  std::array<std::optional<Lane>, 2> lanes_near(const Vector& local, std::size_t side) const;
+
   void set_rectangle(const Options& options);
   void set_disc(const Options& options);
   void refuse_periodic_conflicts(const Options& options) const;

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numeric>
 #include <sphagnum/algorithm.hpp>
-#include <sphagnum/elementwise.hpp>
 #include <utility>
 
 #include <sphagnum/support/vectors.hpp>
@@ -110,7 +109,7 @@ void Opening::place() {
     review_flow(context_, options_, face_, columns_, condition_, buffers_[0]->fluid);
   for (Buffer* buffer : buffers_) {
     condition_.set_length(*buffer, reach * *context_.world.spacing);
-    const Array kept = compact(elementwise("!beyond", {{"beyond", face_.is_beyond(buffer->fluid)}}));
+    const Array kept = compact(face_.sides_of(buffer->fluid).stays);
     const std::size_t beyond = buffer->fluid.ranks.sum(buffer->fluid.size() - kept.size());
     if (beyond == 0) continue;
     context_.log(LogLevel::info,
@@ -145,12 +144,12 @@ bool Opening::is_due() const {
 }
 
 void Opening::absorb(Buffer& buffer) {
-  const Array is_beyond = face_.is_beyond(buffer.fluid);
+  const auto [is_beyond, stays] = face_.sides_of(buffer.fluid);
   const Array leaving = compact(is_beyond);
   if (!context_.ranks.any(!leaving.empty())) return;
   out_.add(buffer.fluid, leaving);
   copy_particles(buffer.fluid, leaving, buffer.particles);
-  buffer.fluid.select(compact(elementwise("!beyond", {{"beyond", is_beyond}})));
+  buffer.fluid.select(compact(stays));
 }
 
 void Opening::note_hindmost(std::size_t buffer, const Vector& local, const Vector& velocity,

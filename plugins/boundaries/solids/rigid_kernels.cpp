@@ -21,12 +21,6 @@ std::size_t slots_for(const Context& context, std::size_t wanted, std::size_t sl
                                  SlotNames::most_slots);
 }
 
-std::string each_slot(std::size_t slots) {
-  std::string text;
-  for (std::size_t slot = 0; slot < slots; ++slot) text += " DO(" + std::to_string(slot) + ")";
-  return text;
-}
-
 }  // namespace
 
 SlotNames::SlotNames(std::initializer_list<const char*> stems) {
@@ -37,7 +31,7 @@ SlotNames::SlotNames(std::initializer_list<const char*> stems) {
 
 RigidKernels::RigidKernels(const Context& context, std::size_t movers)
     : run(context.device.uses_vectors() ? 4096 : 1),
-      solid_slots(slots_for(context, movers, 192 + 40 * bytes_of(context.world.real))),
+      solid_slots(slots_for(context, movers, 128 + 40 * bytes_of(context.world.real))),
       // A body has the reactions of a fluid, and perhaps forces of its own.
       source_slots(slots_for(context, 3 * movers, 64)),
       group_size(fitting_group_size(context)),
@@ -64,7 +58,7 @@ Kernel RigidKernels::make(const Context& context, const char* name, std::size_t 
   const std::string structs =
       frame_struct(context.world.real).declaration() + body_struct(context.world.real).declaration();
   return {context.device,
-          {slab_macros(context.device),
+          {packing_macros(),
            {"shared structs", structs},
            embedded::rigid_cl,
            embedded::drift_cl,

@@ -29,11 +29,6 @@ struct RigidKernels {
   Kernel make(const Context& context, const char* name, std::size_t items) const;
 };
 
-/// The argument for a vector of `uint`.
-inline std::vector<double> whole_numbers(std::initializer_list<std::size_t> numbers) {
-  return {numbers.begin(), numbers.end()};
-}
-
 /// The names of the parameters that a kernel has for each of its slots: `stems`, each with the slot's index.
 class SlotNames {
  public:

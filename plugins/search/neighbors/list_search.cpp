@@ -262,26 +262,28 @@ void ListSearch::build_lists() {
   const Defines order = lanes == 1 ? Defines{{"MIRRORS_COLUMNS", "1"}} : Defines{};
   while (std::ranges::any_of(lists_, is_pending)) {
     used.zero();
+    std::vector<ColumnIndex::Search> searches;
     for (std::size_t k = 0; k < lists_.size(); ++k) {
       List& list = lists_[k];
       if (!is_pending(list)) continue;
       list.starts.resize(1 + (list.pairs.target->size() + tile_particles - 1) / tile_particles);
       // A little beyond the reach, for the rounding of distances and of moves.
-      members_[list.source].index->search(*members_[list.target].index,
-                                          reach_of(list, list.skin) * (1 + 4e-6), lanes,
-                                          embedded::build_lists_cl, "build_lists",
-                                          {{"used", used},
-                                           {"counter", k},
-                                           {"capacity", list.words.size()},
-                                           {"starts", list.starts},
-                                           {"words", list.words}},
-                                          order);
+      searches.push_back({&*members_[list.source].index,
+                          &*members_[list.target].index,
+                          reach_of(list, list.skin) * (1 + 4e-6),
+                          {{"used", used},
+                           {"counter", k},
+                           {"capacity", list.words.size()},
+                           {"starts", list.starts},
+                           {"words", list.words}}});
     }
+    ColumnIndex::search_all(std::move(searches), lanes, embedded::build_lists_cl, "build_lists", order);
     const std::vector<std::uint32_t> needed = used.read<std::uint32_t>();
     for (std::size_t k = 0; k < lists_.size(); ++k) {
       List& list = lists_[k];
       if (!is_pending(list)) continue;
-      list.is_blank = needed[k] == 0;
+      // With no targets, no kernel has written it.
+      list.is_blank = needed[k] == 0 && list.pairs.target->size() > 0;
       list.is_built = needed[k] == 0 || needed[k] < list.words.size();
       if (list.is_built) continue;
       const std::size_t size = rows_to_allocate(needed[k], 8 * tile_rows(lanes), context_.device.info());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/internal/launching.hpp>
@@ -48,7 +49,7 @@ void queue_extent(const MovedPoints& set, const Vector& period, std::size_t per_
   const Device& device = points.device();
   const auto [kernel, group_size] =
       fit_work_group(device, device.uses_vectors() ? 1 : 256, [&](std::size_t size) {
-        return Kernel(device, {slab_macros(device), embedded::common_cl, embedded::extent_cl}, "extent",
+        return Kernel(device, {packing_macros(), embedded::common_cl, embedded::extent_cl}, "extent",
                       {{"real", name_of(points.scalar())},
                        {"DIMENSIONS", std::to_string(points.components())},
                        {"GROUP_SIZE", std::to_string(size)}});
@@ -142,7 +143,7 @@ ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, cons
   const bool is_wide = buckets << shift_ > std::numeric_limits<std::uint32_t>::max();
   keys_ = Array(device, is_wide ? Scalar::uint64 : Scalar::uint32, points.size());
   directory_ = Array(device, Scalar::uint32, buckets);
-  const std::vector sources{embedded::common_cl, embedded::columns_cl};
+  const std::vector sources{packing_macros(), embedded::common_cl, embedded::columns_cl};
   Kernel(device, sources, "column_keys", defines())
       .launch(points.size(), {{"count", points.size()},
                               {"points", points},
@@ -171,19 +172,21 @@ Defines ColumnIndex::defines() const {
           {"BUCKETS_PER_ITEM", std::to_string(buckets_per_item)}};
 }
 
-void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source,
-                         const std::string& kernel_name, std::vector<Argument> arguments,
-                         const Defines& own_defines) const {
-  const Device& device = sorted_.device();
+std::size_t ColumnIndex::rows_per_item(int lanes) const {
+  return lanes > 1 && sorted_.device().uses_vectors() ? launch_sizes(sorted_.device()).search_rows : 1;
+}
+
+std::size_t ColumnIndex::items(int lanes) const {
+  const std::size_t points_per_item = rows_per_item(lanes) * static_cast<std::size_t>(lanes);
+  return (sorted_.size() + points_per_item - 1) / points_per_item;
+}
+
+void ColumnIndex::add_arguments(const ColumnIndex& targets, double reach, std::vector<Argument>& arguments) const {
   std::vector<double> segment_limit;
   // A segment and its reach must fit one period, or a source could be near two of its images.
   for (const double period : period_)
     segment_limit.push_back(
         std::min(2 * std::max(reach, width_), period > 0 ? (period - 2 * reach) / 2 : infinity));
-  const bool is_serial = lanes > 1 && device.uses_vectors();
-  const std::size_t rows =
-      (targets.sorted_.size() + static_cast<std::size_t>(lanes) - 1) / static_cast<std::size_t>(lanes);
-  const std::size_t rows_per_item = is_serial ? launch_sizes(device).search_rows : 1;
   arguments.insert(arguments.end(), {{"count", targets.sorted_.size()},
                                      {"targets", targets.sorted_},
                                      {"sources", sorted_},
@@ -196,8 +199,12 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
                                      {"reach", reach},
                                      {"period", as_list(period_)},
                                      {"half_period", half_periods(period_)},
-                                     {"segment_limit", segment_limit},
-                                     {"rows_per_item", rows_per_item}});
+                                     {"segment_limit", segment_limit}});
+}
+
+SizedKernel ColumnIndex::search_kernel(int lanes, Source source, const std::string& name,
+                                       const Defines& own_defines) const {
+  const Device& device = sorted_.device();
   Defines all = defines();
   all.insert(all.end(), own_defines.begin(), own_defines.end());
   all.insert(all.end(),
@@ -205,14 +212,61 @@ void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, So
               {"TILE", std::to_string(tile_rows(lanes))},
               {"PERIODIC", period_ == Vector{} ? "0" : "1"},
               {"ROUNDING", sorted_.scalar() == Scalar::float32 ? "(2 * FLT_EPSILON)" : "(2 * DBL_EPSILON)"}});
-  const auto [kernel, group_size] =
-      fit_work_group(device, is_serial ? 1 : launch_sizes(device).search_group, [&](std::size_t size) {
-        Defines sized = all;
-        sized.emplace_back("GROUP_SIZE", std::to_string(size));
-        return Kernel(device, {embedded::common_cl, embedded::columns_cl, embedded::search_cl, source},
-                      kernel_name, sized);
-      });
-  kernel.launch((rows + rows_per_item - 1) / rows_per_item, group_size, arguments);
+  const bool is_serial = lanes > 1 && device.uses_vectors();
+  const Source macros = packing_macros(source.text.find("PACKED(") != std::string_view::npos);
+  return fit_work_group(device, is_serial ? 1 : launch_sizes(device).search_group, [&](std::size_t size) {
+    Defines sized = all;
+    sized.emplace_back("GROUP_SIZE", std::to_string(size));
+    return Kernel(device, {macros, embedded::common_cl, embedded::columns_cl, embedded::search_cl, source}, name,
+                  sized);
+  });
+}
+
+void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source,
+                         const std::string& kernel_name, std::vector<Argument> arguments) const {
+  add_arguments(targets, reach, arguments);
+  arguments.emplace_back("rows_per_item", rows_per_item(lanes));
+  const auto [kernel, group_size] = search_kernel(lanes, source, kernel_name, {});
+  kernel.launch(targets.items(lanes), group_size, arguments);
+}
+
+void ColumnIndex::search_all(std::vector<Search> searches, int lanes, Source source,
+                             const std::string& kernel_name, const Defines& own_defines) {
+  // A large search fills the device by itself, and is faster in a kernel with one slot.
+  const auto kind_of = [](const Search& search) {
+    return std::pair(search.targets->sorted_.size() > 150'000, search.sources->keys_.scalar());
+  };
+  std::erase_if(searches, [](const Search& search) { return search.targets->sorted_.empty(); });
+  std::ranges::stable_sort(searches, {}, kind_of);
+  for (std::span rest(searches); !rest.empty();) {
+    const ColumnIndex& first = *rest[0].sources;
+    const std::size_t slot_bytes = 144 + 24 * bytes_of(first.sorted_.scalar());
+    const std::size_t slots =
+        kind_of(rest[0]).first ? 1 : std::min<std::size_t>(argument_room(first.sorted_.device()) / slot_bytes, 8);
+    Defines defines = own_defines;
+    defines.emplace_back("EACH_SEARCH(DO)", each_slot(slots));
+    const auto [kernel, group_size] = first.search_kernel(lanes, source, kernel_name, defines);
+    std::vector<Argument> arguments{{"rows_per_item", first.rows_per_item(lanes)}};
+    std::deque<std::string> names;
+    std::size_t taken = 0;
+    std::size_t groups = 0;
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+      // A slot that is left over repeats the first search, with no work-groups.
+      const bool is_used = slot < rest.size() && kind_of(rest[slot]) == kind_of(rest[0]);
+      const Search& search = rest[is_used ? taken++ : 0];
+      const std::size_t first_group = groups;
+      if (is_used) groups += (search.targets->items(lanes) + group_size - 1) / group_size;
+      std::vector<Argument> own = search.arguments;
+      own.emplace_back("groups", whole_numbers({first_group, groups}));
+      search.sources->add_arguments(*search.targets, search.reach, own);
+      for (Argument& argument : own) {
+        argument.name = names.emplace_back(std::string(argument.name) + std::to_string(slot));
+        arguments.push_back(std::move(argument));
+      }
+    }
+    kernel.launch(groups * group_size, group_size, arguments);
+    rest = rest.subspan(taken);
+  }
 }
 
 double column_width(double radius, std::optional<double> spacing, int lanes, int dimensions) {

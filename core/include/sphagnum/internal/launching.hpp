@@ -12,6 +12,8 @@ struct LaunchSizes {
   std::size_t pair_group = 128;
   std::size_t update_group = 128;
   std::size_t search_group = 128;
+  /// 1 if the pair loops of a large group read half of their records as images, and else 0.
+  std::size_t image_records = 0;
   /// On a CPU, the chunks of a fused kernel for each core, and the rows in a chunk of a search.
   std::size_t core_chunks = 32;
   std::size_t search_rows = 16;
@@ -38,12 +40,27 @@ LaunchSizes& launch_sizes(const Device& device);
 /// Writes the sizes in use to the cache for this device and driver, and returns its file.
 std::filesystem::path save_launch_sizes(const Device& device);
 
-/// The macros of kernels/core/device/slab.cl. Unless the slab `is_wanted`, they declare plain arrays.
-Source slab_macros(const Device& device, bool is_wanted = true);
+/// The macros of kernels/core/device/packing.cl. Unless it `packs`, kernels only have their plain form.
+Source packing_macros(bool packs = true);
+/// Whether an array of so many rows of 16 bytes can be given to a parameter of the type `image1d_buffer_t`.
+bool fits_image(const Device& device, std::size_t rows);
+/// The compiler's option for at most so many registers, after a blank; empty if it has none.
+std::string register_limit(const Device& device, int registers);
 /// The bytes of arguments that a kernel may have on this device: 1024 or more.
 std::size_t argument_room(const Device& device);
 /// The kernel gets a null pointer if there is no array.
 Argument optional_array(std::string_view name, const Array* array);
+
+/// The argument for a vector of `uint`.
+inline std::vector<double> whole_numbers(std::initializer_list<std::size_t> numbers) {
+  return {numbers.begin(), numbers.end()};
+}
+/// For a kernel that serves several things in one launch: the body of a macro that calls `DO` for each slot.
+inline std::string each_slot(std::size_t slots) {
+  std::string text;
+  for (std::size_t slot = 0; slot < slots; ++slot) text += " DO(" + std::to_string(slot) + ")";
+  return text;
+}
 
 /// The compute units that choices may depend on which change the order of sums. A CPU counts as one, so that
 /// the bits are the same for any number of threads.

@@ -13,8 +13,7 @@ static inline bool reaches(real4 site, real4 point, real4 direction, real ray_le
 
 // The macro EACH_FIELD from the host lists the fields to copy: the index of each, its type, its components
 // and its first column.
-#define FIELD_PARAMETER(k, type, components, column) , SLAB_ARRAY(const type, field##k)
-#define OPEN_FIELD(k, type, components, column) OPEN_ARRAY(field##k);
+#define FIELD_PARAMETER(k, type, components, column) , global const type* field##k
 #define COPY_FIELD(k, type, components, column)  \
   for (uint part = 0; part < components; ++part) \
     record[column + part] = field##k[(size_t)particle * components + part];
@@ -22,14 +21,12 @@ static inline bool reaches(real4 site, real4 point, real4 direction, real ray_le
 // Writes a record of `width` reals for each pair of a site and a particle, in no fixed order, as far as there
 // is `room`. Its column 0 holds the site. The first row of `table` is no record: it begins with a count of
 // all pairs ever found, which was `counted` before this launch.
-kernel void find_nearby(uint count, uint bundle_count, SLAB_ARRAY(const real4, sites), real4 direction,
+kernel void PACKED(find_nearby, (uint count, uint bundle_count, global const real4* sites, real4 direction,
                         real ray_length, real4 period, uint room, uint counted, uint width,
-                        SLAB_ARRAY(real, table) EACH_FIELD(FIELD_PARAMETER) SLAB_PARAMETER) {
+                        global real* table EACH_FIELD(FIELD_PARAMETER))) {
+  UNPACK(find_nearby);
   const uint particle = get_global_id(0);
   if (particle >= count) return;
-  OPEN_ARRAY(sites);
-  OPEN_ARRAY(table);
-  EACH_FIELD(OPEN_FIELD)
   global const real* position = field0 + (size_t)particle * DIMENSIONS;
   const real4 point = (real4)(position[0], position[1], DIMENSIONS == 3 ? position[DIMENSIONS - 1] : 0, 0);
   for (uint bundle = 0; bundle < bundle_count; ++bundle, sites += BUNDLE_SIZE + 1) {

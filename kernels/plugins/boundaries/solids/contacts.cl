@@ -90,20 +90,10 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
 
 // What a kernel needs to call find_contacts, beside `frames` and `period`.
 #define CONTACT_PARAMETERS                                                                              \
-  SLAB_ARRAY(const uint4, jobs), SLAB_ARRAY(const uint4, pairs), SLAB_ARRAY(const real2, pair_values),  \
-      SLAB_ARRAY(const real, balls), SLAB_ARRAY(const uint2, tables), SLAB_ARRAY(const uint, starts),   \
-      SLAB_ARRAY(const real4, cubes), SLAB_ARRAY(const real4, bodies), SLAB_ARRAY(real4, contact_rows), \
+  global const uint4* jobs, global const uint4* pairs, global const real2* pair_values,  \
+      global const real* balls, global const uint2* tables, global const uint* starts,   \
+      global const real4* cubes, global const real4* bodies, global real4* contact_rows, \
       uint body_count, real spacing, real frequency, real damping, real soft_depth
-#define OPEN_CONTACT_ARRAYS \
-  OPEN_ARRAY(jobs);         \
-  OPEN_ARRAY(pairs);        \
-  OPEN_ARRAY(pair_values);  \
-  OPEN_ARRAY(balls);        \
-  OPEN_ARRAY(tables);       \
-  OPEN_ARRAY(starts);       \
-  OPEN_ARRAY(cubes);        \
-  OPEN_ARRAY(bodies);       \
-  OPEN_ARRAY(contact_rows)
 #define FIND_CONTACTS(job)                                                                               \
   find_contacts(jobs[job], pairs, pair_values, balls, tables, starts, cubes, frames, bodies, body_count, \
                 spacing, period, frequency, damping, soft_depth)

@@ -4,23 +4,19 @@
 // `part` has the particles, those of a chunk, the solid's index and the first row. `groups` has the first of
 // its work-groups and the one after them.
 #define SOURCE_PARAMETERS(k)                                                          \
-  , uint4 part##k, uint2 groups##k, real scale##k, SLAB_ARRAY(const real, forces##k), \
-      SLAB_ARRAY(const real, positions##k)
+  , uint4 part##k, uint2 groups##k, real scale##k, global const real* forces##k, \
+      global const real* positions##k
 #define CHOOSE_SOURCE(k)                                                               \
   if (group >= groups##k.x && group < groups##k.y) {                                   \
-    OPEN_ARRAY(forces##k);                                                             \
-    OPEN_ARRAY(positions##k);                                                          \
     part = part##k, chunk = group - groups##k.x, scale = scale##k, forces = forces##k, \
     positions = positions##k;                                                          \
   }
 
 // The first `job_count` work-groups look for contacts instead, which saves that launch.
-kernel void sum_loads(SLAB_ARRAY(const real4, frames), real4 period, SLAB_ARRAY(real4, rows), uint job_count,
-                      CONTACT_PARAMETERS EACH_SOURCE(SOURCE_PARAMETERS) SLAB_PARAMETER) {
+kernel void PACKED(sum_loads, (global const real4* frames, real4 period, global real4* rows, uint job_count,
+                      CONTACT_PARAMETERS EACH_SOURCE(SOURCE_PARAMETERS))) {
+  UNPACK(sum_loads);
   local Load shared[GROUP_SIZE];
-  OPEN_ARRAY(frames);
-  OPEN_ARRAY(rows);
-  OPEN_CONTACT_ARRAYS;
   const uint group = get_group_id(0);
   uint4 part = 0;
   uint chunk = 0;

@@ -40,28 +40,20 @@ Frame frame_ahead(Body body, real ahead, real4 low, real4 period) {
 // `place` has the solid's index, its particles, and the first of its work-groups and the one after them.
 // `kind` has whether it is a body, has normals and has rates. Any other solid's frame is `turn` and `motion`.
 #define SOLID_PARAMETERS(k)                                                                                 \
-  , uint4 place##k, uint4 kind##k, real16 turn##k, real16 motion##k, SLAB_ARRAY(const real, arms##k),       \
-      SLAB_ARRAY(const real, own_normals##k), SLAB_ARRAY(real, positions##k), SLAB_ARRAY(real, normals##k), \
-      SLAB_ARRAY(real, spins##k), SLAB_ARRAY(real, velocities##k), SLAB_ARRAY(real, accelerations##k)
+  , uint4 place##k, uint4 kind##k, real16 turn##k, real16 motion##k, global const real* arms##k,       \
+      global const real* own_normals##k, global real* positions##k, global real* normals##k, \
+      global real* spins##k, global real* velocities##k, global real* accelerations##k
 #define CHOOSE_SOLID(k)                                                                           \
   if (get_group_id(0) >= place##k.z && get_group_id(0) < place##k.w) {                            \
-    OPEN_ARRAY(arms##k);                                                                          \
-    OPEN_ARRAY(own_normals##k);                                                                   \
-    OPEN_ARRAY(positions##k);                                                                     \
-    OPEN_ARRAY(normals##k);                                                                       \
-    OPEN_ARRAY(spins##k);                                                                         \
-    OPEN_ARRAY(velocities##k);                                                                    \
-    OPEN_ARRAY(accelerations##k);                                                                 \
     const Particles own = {place##k.y,   kind##k.y,  kind##k.z, arms##k,       own_normals##k,    \
                            positions##k, normals##k, spins##k,  velocities##k, accelerations##k}; \
     particles = own, place = place##k, is_body = kind##k.x, turn = turn##k, motion = motion##k;   \
   }
 
 // A solid's first work-item also leaves its frame for the kernels that follow.
-kernel void place_solids(SLAB_ARRAY(real4, frames), SLAB_ARRAY(const real4, bodies), real ahead, real4 low,
-                         real4 period EACH_SOLID(SOLID_PARAMETERS) SLAB_PARAMETER) {
-  OPEN_ARRAY(frames);
-  OPEN_ARRAY(bodies);
+kernel void PACKED(place_solids, (global real4* frames, global const real4* bodies, real ahead, real4 low,
+                         real4 period EACH_SOLID(SOLID_PARAMETERS))) {
+  UNPACK(place_solids);
   Particles particles = {0};
   uint4 place = 0;
   uint is_body = 0;

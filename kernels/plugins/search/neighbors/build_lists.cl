@@ -43,20 +43,36 @@ INLINE void take_range(const Search* search, const Segment* segment, uint begin,
   }
 }
 
-// `used[counter]` starts at zero and ends at the room that was needed, in words for each row of a tile. If
-// that is more than `capacity`, the host makes room and calls again.
-kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used, uint counter, uint capacity,
-                        global uint* restrict starts, global uint2* restrict words) {
-  const Search search = MAKE_SEARCH;
-  const uint rows = (count + LANES - 1) / LANES, first_row = get_global_id(0) * rows_per_item;
+// The macro EACH_SEARCH from the host lists the slots of a launch, each with a list to build. `groups` has the
+// first of its work-groups and the one after them.
+#define LIST_PARAMETERS(k)                                                                         \
+  , uint2 groups##k, SEARCH_PARAMETERS_OF(k), global uint *used##k, uint counter##k, uint capacity##k, \
+      global uint *restrict starts##k, global uint2 *restrict words##k
+#define CHOOSE_LIST(k)                                                                       \
+  if (k == 0 || (get_group_id(0) >= groups##k.x && get_group_id(0) < groups##k.y)) {         \
+    const Search chosen = MAKE_SEARCH_OF(k);                                                 \
+    search = chosen, item = get_global_id(0) - groups##k.x * GROUP_SIZE;                     \
+    used = used##k + counter##k, capacity = capacity##k, starts = starts##k, words = words##k; \
+  }
+
+// A list's `used[counter]` starts at zero and ends at the room that was needed, in words for each row of a
+// tile. If that is more than its `capacity`, the host makes room and calls again.
+kernel void PACKED(build_lists, (uint rows_per_item EACH_SEARCH(LIST_PARAMETERS))) {
+  UNPACK(build_lists);
+  Search search;
+  uint item, capacity;
+  global uint *used, *starts;
+  global uint2* words;
+  EACH_SEARCH(CHOOSE_LIST)
+  const uint rows = (search.count + LANES - 1) / LANES, first_row = item * rows_per_item;
   // All empty lists share the first word.
-  if (get_global_id(0) < TILE) words[get_global_id(0)] = 0;
-  if (get_global_id(0) == 0) starts[0] = LANES;
+  if (item < TILE) words[item] = 0;
+  if (item == 0) starts[0] = LANES;
 #if TILE == 1
   for (uint row = first_row; row < min(first_row + rows_per_item, rows); ++row) {
     Sink sink = {0, 0};
     search_row(&search, row, &sink);
-    const uint size = sink.size, start = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
+    const uint size = sink.size, start = size == 0 ? 0 : 1 + atomic_add(used, size + 1);
     starts[1 + row] = start;
 #elif GROUP_SIZE < TILE
 #error \
@@ -73,7 +89,7 @@ kernel void build_lists(SEARCH_PARAMETERS, uint rows_per_item, global uint* used
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint size = sizes[tile];
     if (row % TILE == 0 && row < rows) {
-      starts[1 + row / TILE] = tile_starts[tile] = size == 0 ? 0 : 1 + atomic_add(used + counter, size + 1);
+      starts[1 + row / TILE] = tile_starts[tile] = size == 0 ? 0 : 1 + atomic_add(used, size + 1);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (row >= rows) return;

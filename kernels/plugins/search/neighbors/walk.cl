@@ -3,15 +3,8 @@
 // `starts` holds how many particles share a list, and then where the lists begin. Lists of single particles
 // are interleaved in tiles of 32, so that work-items side by side read words side by side.
 
-#ifdef SLAB_ARRAY
-#define NEIGHBOR_PARAMETERS(list) SLAB_ARRAY(const uint, list##_starts), SLAB_ARRAY(const uint2, list##_words)
-#define OPEN_NEIGHBOR_ARRAYS(list) \
-  OPEN_ARRAY(list##_starts);       \
-  OPEN_ARRAY(list##_words)
-#else
 #define NEIGHBOR_PARAMETERS(list) \
   global const uint* restrict list##_starts, global const uint2* restrict list##_words
-#endif
 
 // Takes the next neighbour, and tells whether there was one; if not, `j` is 1, which every array has room
 // for. The next word is loaded as soon as a mask is used up, so that it arrives while this neighbour is

@@ -1,5 +1,5 @@
 #pragma once
-#include <sphagnum/kernel.hpp>
+#include <sphagnum/work_groups.hpp>
 #include <sphagnum/world.hpp>
 
 namespace sphagnum {
@@ -41,11 +41,26 @@ class ColumnIndex {
 
   /// Launches a kernel that is built on search.cl, over the rows of `targets`.
   void search(const ColumnIndex& targets, double reach, int lanes, Source source,
-              const std::string& kernel_name, std::vector<Argument> arguments,
-              const Defines& own_defines = {}) const;
+              const std::string& kernel_name, std::vector<Argument> arguments) const;
+
+  struct Search {
+    const ColumnIndex* sources;
+    const ColumnIndex* targets;
+    double reach;
+    std::vector<Argument> arguments;
+  };
+  /// Internal to the library. The same for several searches, of which the small ones share launches. The
+  /// kernel's macro `EACH_SEARCH` lists its slots, and a slot's index ends the names of its parameters.
+  static void search_all(std::vector<Search> searches, int lanes, Source source, const std::string& kernel_name,
+                         const Defines& own_defines);
 
  private:
   Defines defines() const;
+  void add_arguments(const ColumnIndex& targets, double reach, std::vector<Argument>& arguments) const;
+  SizedKernel search_kernel(int lanes, Source source, const std::string& name, const Defines& own_defines) const;
+  /// The rows that a work-item takes, and the work-items that search for these targets.
+  std::size_t rows_per_item(int lanes) const;
+  std::size_t items(int lanes) const;
 
   int dimensions_;
   double width_;
