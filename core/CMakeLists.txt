@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/layers.cmake)
 
 # yaml-cpp 0.8 moved its target into a namespace.
-set(libraries OpenCL::OpenCL nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS}
+set(libraries OpenCL::OpenCL nlohmann_json::nlohmann_json fmt::fmt Threads::Threads ${CMAKE_DL_LIBS}
               $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 add_library(sphagnum_core SHARED)
