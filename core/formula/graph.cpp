@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <sphagnum/internal/slices.hpp>
 
 namespace sphagnum::formula {
 namespace {
@@ -303,24 +304,29 @@ double Graph::evaluate(NodeId root) const {
 
 std::vector<double> Graph::evaluate_rows(std::span<const NodeId> results, std::span<const NodeId> inputs,
                                          std::span<const double> rows) const {
-  std::vector<double> values(size());
-  const auto value = [&](NodeId id) -> double& { return values[static_cast<std::size_t>(id)]; };
+  std::vector<double> constants(size());
   std::vector<NodeId> steps;
   for (const NodeId id : needed(results)) {
-    value(id) = host_sources_.contains(id) ? *host_sources_.at(id) : (*this)[id].constant;
+    constants[static_cast<std::size_t>(id)] =
+        host_sources_.contains(id) ? *host_sources_.at(id) : (*this)[id].constant;
     if ((*this)[id].arity > 0) steps.push_back(id);
   }
-  const std::size_t count = (inputs.empty() ? 1 : rows.size() / inputs.size()) * results.size();
-  std::vector<double> output;
-  output.reserve(count);
-  for (auto next = rows.begin(); output.size() < count;) {
-    for (const NodeId id : inputs) value(id) = *next++;
-    for (const NodeId id : steps) {
-      const auto [a, b, c] = (*this)[id].slots;
-      value(id) = compute((*this)[id].operation, value(a), value(b), value(c));
+  const std::size_t count = inputs.empty() ? 1 : rows.size() / inputs.size();
+  std::vector<double> output = large_vector<double>(count * results.size());
+  for_each_slice({count}, [&](const Slice& slice) {
+    std::vector<double> values = constants;
+    const auto value = [&](NodeId id) -> double& { return values[static_cast<std::size_t>(id)]; };
+    std::size_t next_input = slice.first * inputs.size();
+    std::size_t next_result = slice.first * results.size();
+    for (std::size_t row = slice.first; row < slice.end; ++row) {
+      for (const NodeId id : inputs) value(id) = rows[next_input++];
+      for (const NodeId id : steps) {
+        const auto [a, b, c] = (*this)[id].slots;
+        value(id) = compute((*this)[id].operation, value(a), value(b), value(c));
+      }
+      for (const NodeId id : results) output[next_result++] = value(id);
     }
-    for (const NodeId id : results) output.push_back(value(id));
-  }
+  });
   return output;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/slices.hpp>
+#include <sphagnum/support/vectors.hpp>
 
 #include "adapters/internals.hpp"
 #include "config/settings.hpp"
@@ -24,9 +26,11 @@ Vector choose_origin(const Context& context, const Population& population) {
   for (std::size_t index = 0; index < population.size(); ++index) {
     const Filling& filling = population[index];
     std::vector<Vector> own;
-    for (std::size_t k = 0; k < filling.positions.size(); ++k) {
-      const std::size_t id = filling.ids.empty() ? k : static_cast<std::size_t>(filling.ids[k]);
-      if (id % (count / 10'007 + 1) == 0) own.push_back(filling.positions[k]);
+    const std::size_t step = count / 10'007 + 1;
+    // Without ids of their own, particles are numbered by their places.
+    for (std::size_t k = 0; k < filling.positions.size(); k += filling.ids.empty() ? step : 1) {
+      if (filling.ids.empty() || static_cast<std::size_t>(filling.ids[k]) % step == 0)
+        own.push_back(filling.positions[k]);
     }
     std::ranges::copy(context.groups[index]->ranks.join(std::move(own)), std::back_inserter(points));
   }
@@ -41,6 +45,16 @@ Vector choose_origin(const Context& context, const Population& population) {
   }
   for (double& part : middle) part = std::abs(part) > 8 * spread ? part : 0;
   return middle;
+}
+
+/// The coordinates on the world's axes, row after row.
+std::vector<double> coordinates_of(const World& world, std::span<const Vector> points) {
+  const std::size_t axes = world.axes();
+  std::vector<double> coordinates = large_vector<double>(points.size() * axes);
+  for_each_index({points.size()}, [&](std::size_t k) {
+    for (std::size_t axis = 0; axis < axes; ++axis) coordinates[k * axes + axis] = points[k][axis];
+  });
+  return coordinates;
 }
 
 }  // namespace
@@ -106,25 +120,22 @@ void populate(Context& context, const Scene& scene, Population population) {
   world.origin = choose_origin(context, population);
   for (std::size_t index = 0; index < scene.groups.size(); ++index) {
     Group& group = *context.groups[index];
-    const Filling particles = std::move(population[index]);
+    Filling particles = std::move(population[index]);
     resize_keeping_fills(group, particles.positions.size());
     if (group.ranks.is_split()) {
       group.id().edit().write(particles.ids);
       group.next_id() = group.total();
     }
-    std::vector<double> positions;
-    positions.reserve(group.size() * world.axes());
-    for (const Vector& point : particles.positions)
-      positions.insert(positions.end(), point.begin(), point.begin() + world.dimensions);
     for (const auto& [name, values] : particles.fields) {
       check_initial(group.field(name), values, group, scene.groups[index].name.where);
       group.field(name).write(values);
     }
-    set_initial_fields(world, group, context.internals().initial[&group] = scene.groups[index].initial,
-                       positions);
-    for (std::size_t k = 0; k < positions.size(); ++k) positions[k] -= world.origin.at(k % world.axes());
-    check_initial(group.position(), positions, group, scene.groups[index].name.where);
-    group.position().write(positions);
+    std::vector<Vector>& positions = particles.positions;
+    const Setting& initial = context.internals().initial[&group] = scene.groups[index].initial;
+    if (!initial.keys.empty()) set_initial_fields(world, group, initial, coordinates_of(world, positions));
+    for_each_index({positions.size()}, [&](std::size_t k) { positions[k] = positions[k] - world.origin; });
+    check_initial_vectors(group.position(), positions, group, scene.groups[index].name.where);
+    group.position().write_vectors(positions);
   }
 }
 

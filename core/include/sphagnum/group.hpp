@@ -75,6 +75,7 @@ class Field {
 
  private:
   friend class Group;
+  friend class HostVectors;
   Field(Group& group, FieldDeclaration declaration);
 
   Group& group_;
