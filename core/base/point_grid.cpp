@@ -1,11 +1,31 @@
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/slices.hpp>
 #include <sphagnum/support/point_grid.hpp>
 
 namespace sphagnum {
 
 void PointGrid::add(std::span<const Vector> points) {
-  for (const Vector& point : points) add_with_images(point, 0);
+  if (periodic_.min != periodic_.max) {
+    for (const Vector& point : points) add_with_images(point, 0);
+    return;
+  }
+  // Points in a row mostly share a cell, so each such run is added as a whole.
+  struct Run {
+    CellIndex<> cell;
+    std::size_t first;
+    std::size_t end;
+  };
+  const auto extend_runs = [&](std::size_t k, std::vector<Run>& runs) {
+    const CellIndex<> cell = cell_of(points[k]);
+    if (runs.empty() || runs.back().cell != cell) runs.push_back({cell, k, k});
+    ++runs.back().end;
+  };
+  for (const Run& run : collect_items<Run>({points.size()}, extend_runs)) {
+    const std::span<const Vector> more = points.subspan(run.first, run.end - run.first);
+    std::vector<Vector>& known = cells_[run.cell];
+    known.insert(known.end(), more.begin(), more.end());
+  }
 }
 
 bool PointGrid::has_point_near(const Vector& place) const {

@@ -117,6 +117,7 @@ class CellCutter {
         std::ranges::max_element(normal, {}, [](double part) { return std::abs(part); }) - normal.begin());
     const int count = axes_ == 2 ? columns : columns * columns;
     const double side = std::copysign(1.0, normal.at(along));
+    const double base_share = std::pow(2 * half_width / spacing_, axes_ - 1);
     for (int k = 0; k < count; ++k) {
       Vector foot{};
       for (std::size_t turn = 1, digits = static_cast<std::size_t>(k); turn < axes_;
@@ -126,8 +127,7 @@ class CellCutter {
       const double top =
           std::clamp((height - dot(foot, normal)) / std::abs(normal.at(along)), -half_width, half_width);
       foot.at(along) = side * (top - half_width) / 2;
-      add_volume(center + foot,
-                 (top + half_width) / spacing_ * std::pow(2 * half_width / spacing_, axes_ - 1) / count);
+      add_volume(center + foot, (top + half_width) / spacing_ * base_share / count);
     }
   }
 

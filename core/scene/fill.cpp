@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sphagnum/internal/slices.hpp>
 #include <sphagnum/support/point_grid.hpp>
 
 #include "adapters/internals.hpp"
 #include "fitting.hpp"
 #include "given_spacing.hpp"
+#include "parallel/boxes.hpp"
 #include "particles/field_roles.hpp"
 #include "parts.hpp"
 #include "population.hpp"
@@ -35,11 +37,16 @@ bool any_contains(std::span<const std::unique_ptr<Shape>> shapes, const Vector& 
 
 /// Returns how many particles it removed.
 template <class Predicate>
-std::size_t remove_particles(Shape::Particles& particles, const Predicate& is_removed) {
+std::size_t remove_particles(Shape::Particles& particles, bool allows_threads, const Predicate& is_removed) {
   const std::size_t count = particles.positions.size();
+  const std::vector<std::size_t> removed = collect_items<std::size_t>(
+      {count, allows_threads}, [&](std::size_t k, std::vector<std::size_t>& found) {
+        if (is_removed(particles.positions[k])) found.push_back(k);
+      });
+  if (removed.empty() && count > 0) return 0;
   std::size_t kept = 0;
   for (std::size_t k = 0; k < count; ++k) {
-    if (is_removed(particles.positions[k])) continue;
+    if (k - kept < removed.size() && removed[k - kept] == k) continue;
     for (auto& [name, values] : particles.fields) {
       const std::size_t width = values.size() / count;
       for (std::size_t part = 0; part < width; ++part) values[kept * width + part] = values[k * width + part];
@@ -198,7 +205,8 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     }
     match_field_names(context, context.group(group.name), particles, where);
     if (shape.is_given()) warn_of_other_spacing(context, group, particles, where);
-    remove_particles(particles, [&](const Vector& point) { return tree.cut.contains(point); });
+    remove_particles(particles, tree.cut.allows_threads(),
+                     [&](const Vector& point) { return tree.cut.contains(point); });
     if (!shape.is_given() && context.world.periods() != Vector{})
       warn_if_longer_than_period(context, box_around(particles.positions).merged(ranks), where);
     if (!shape.is_given()) seams.add(context.group(group.name), particles.positions);
@@ -207,21 +215,23 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
         return shape.contains(point) && !tree.cut.contains(point) &&
                !tree.fill.any_of_first_contains(k, point) && !(gives_way && solids.contains(point));
       };
+      const bool allows_threads = tree.allows_threads() && solids.allows_threads();
       Shape::Particles traced = is_fitted ? Shape::Particles{} : particles;
       Shape::Particles& own = is_fitted ? particles : traced;
-      remove_particles(own, [&](const Vector& point) {
+      remove_particles(own, allows_threads, [&](const Vector& point) {
         return (gives_way && solids.contains(point)) ||
                (!shape.is_given() && tree.fill.any_of_first_contains(k, point));
       });
-      fitting->add(own, inside, shape.is_given());
+      fitting->add(own, inside, shape.is_given(), allows_threads);
     }
     wrap_into_periods(context.world, particles.positions);
     if (k > 0 && !shape.is_given() && !is_fitted) {
       if (ranks.is_split())
         earlier.add(points_of_others(context, all.positions, runs, particles.positions, gap));
-      const std::size_t doubled = ranks.sum(remove_particles(particles, [&](const Vector& point) {
-        return tree.fill.any_of_first_contains(k, point) || earlier.has_point_near(point);
-      }));
+      const std::size_t doubled =
+          ranks.sum(remove_particles(particles, tree.fill.allows_threads(), [&](const Vector& point) {
+            return tree.fill.any_of_first_contains(k, point) || earlier.has_point_near(point);
+          }));
       if (doubled > 0)
         context.log(LogLevel::info,
                     fmt::format("{}: {} particles of this shape overlap an earlier one, and are left out",
@@ -239,9 +249,28 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   return all;
 }
 
+/// Those of the points that may be within `distance` of a box. Periodic directions rule out none.
+std::vector<Vector> points_near(const World& world, std::span<const Vector> points, const Box& box,
+                                double distance) {
+  const Box wide = widened(box, distance, Scalar::float64);
+  return collect_items<Vector>({points.size()}, [&](std::size_t k, std::vector<Vector>& near) {
+    for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+      if (world.period(axis) == 0 && (points[k][axis] < wide.min[axis] || points[k][axis] > wide.max[axis]))
+        return;
+    }
+    near.push_back(points[k]);
+  });
+}
+
 void displace_fluid(const Context& context, const Scene& scene, const std::vector<RegionTree>& regions,
                     Population& population) {
-  PointGrid solids = grid_for_gap(context.world, least_gap * context.world.spacing.value_or(0));
+  const double gap = least_gap * context.world.spacing.value_or(0);
+  Box wet = Box::none();
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    if (scene.groups[k].kind == GroupKind::fluid) wet.take_in(box_around(population[k].positions));
+  }
+  PointGrid solids = grid_for_gap(context.world, gap);
+  bool allows_threads = true;
   std::vector<std::pair<const RegionTree*, Pose>> solid_regions;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (!is_solid(scene.groups[k])) continue;
@@ -250,12 +279,14 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
         std::ranges::none_of(context.region(*context.groups[k]).fill, &Shape::is_given))
       continue;
     solid_regions.emplace_back(&regions[k], context.solids().pose(*context.groups[k]));
-    solids.add(population[k].positions);
+    solids.add(points_near(context.world, population[k].positions, wet, gap));
+    allows_threads = allows_threads && regions[k].allows_threads();
   }
+  if (solid_regions.empty()) return;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (scene.groups[k].kind != GroupKind::fluid) continue;
-    const std::size_t displaced =
-        context.groups[k]->ranks.sum(remove_particles(population[k], [&](const Vector& point) {
+    const std::size_t displaced = context.groups[k]->ranks.sum(
+        remove_particles(population[k], allows_threads, [&](const Vector& point) {
           return std::ranges::any_of(
                      solid_regions,
                      [&](const auto& solid) { return solid.first->contains(solid.second.unmoved(point)); }) ||

@@ -17,6 +17,8 @@ class SolidRegions {
   bool contains(const Vector& point) const;
   /// Whether a point of a solid's shapes is in that solid, or in one that stands still as it does.
   bool covers(const Group& solid, const Vector& point) const;
+  /// Whether several threads may ask at once.
+  bool allows_threads() const;
 
  private:
   struct Solid {
@@ -37,13 +39,23 @@ class Fitting {
 
   /// Whether the scheme wants particles that fill true shapes. If not, solids are traced only for contacts.
   bool moves_particles() const { return moves_particles_; }
-  /// `inside` is the part of the group that this shape fills, and has all of the `particles`. Collective.
-  void add(Shape::Particles& particles, const Inside& inside, bool is_given);
+  /// `inside` is the part of the group that this shape fills, and has all of the `particles`. If
+  /// `allows_threads`, several threads call it. Collective.
+  void add(Shape::Particles& particles, const Inside& inside, bool is_given, bool allows_threads);
   /// Gives the particles of all the shapes their masses and normals, and a solid its TrueShape. Collective.
   void finish(Shape::Particles& particles);
 
  private:
+  /// What fills one shape of a solid. Whole cells become pieces only if any shape of the group is cut.
+  struct Volume {
+    std::vector<Vector> whole_cells;
+    std::vector<Piece> cut_pieces;
+  };
+
   void trace(const Rim& rim, std::span<const Vector> points);
+  /// Keeps the facets that fluid or a body can reach.
+  void add_exposed(std::span<const Facet> facets, bool may_be_covered);
+  std::vector<Piece> pieces() const;
 
   const Context& context_;
   const Group& group_;
@@ -51,9 +63,13 @@ class Fitting {
   bool is_solid_;
   bool moves_particles_;
   bool is_cut_ = false;
+  /// Of the particles up to the last shape that is cut. The others are whole.
   std::vector<double> shares_;
-  std::vector<Piece> pieces_;
-  std::vector<Facet> facets_;
+  std::size_t particle_count_ = 0;
+  /// For each shape.
+  std::vector<Volume> volumes_;
+  /// In parts, which `finish` joins.
+  std::vector<std::vector<Facet>> facets_;
 };
 
 }  // namespace sphagnum

@@ -1,6 +1,8 @@
 #include "parts.hpp"
 
 #include <algorithm>
+#include <sphagnum/internal/slices.hpp>
+#include <sphagnum/support/vectors.hpp>
 
 #include "adapters/internals.hpp"
 #include "parallel/boxes.hpp"
@@ -18,8 +20,13 @@ bool is_filled_in_parts(const Context& context, const Group& group, const Region
 }
 
 Box box_around(std::span<const Vector> points) {
+  const auto around_slice = [&](const Slice& slice) {
+    Box part = Box::none();
+    for (std::size_t k = slice.first; k < slice.end; ++k) widen(part, points[k]);
+    return part;
+  };
   Box box = Box::none();
-  for (const Vector& point : points) box.take_in({point, point});
+  for (const Box& part : map_slices({points.size()}, around_slice)) box.take_in(part);
   return box;
 }
 

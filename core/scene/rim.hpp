@@ -11,8 +11,9 @@ class Rim {
   using Site = CellIndex<>;
 
   /// `points` are this rank's part of those that are inside. Every rank gets the whole rim. It is empty if
-  /// the points are no lattice. Collective.
-  Rim(const World& world, const Ranks& ranks, const Inside& inside, std::span<const Vector> points);
+  /// the points are no lattice. If `allows_threads`, several threads call `inside`. Collective.
+  Rim(const World& world, const Ranks& ranks, const Inside& inside, bool allows_threads,
+      std::span<const Vector> points);
 
   bool is_on_lattice() const { return is_on_lattice_; }
   Site site_of(const Vector& point) const;
@@ -28,7 +29,10 @@ class Rim {
  private:
   /// Those of `sites` that have a side towards a site which is not inside.
   std::vector<Site> outermost(const std::vector<Site>& sites, const Inside& inside) const;
+  /// Finds the `cells` among the sites that touch the `outer` ones, and the `sides` of those.
+  void cut_around(const World& world, const std::vector<Site>& outer, const Inside& inside);
 
+  bool allows_threads_;
   std::size_t axes_;
   double spacing_;
   Vector anchor_{};

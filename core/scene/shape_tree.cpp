@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <sphagnum/bounded_shape.hpp>
+#include <sphagnum/internal/concurrent_shape.hpp>
 
 #include "parallel/boxes.hpp"
 
@@ -11,6 +12,7 @@ ShapeTree::ShapeTree(const World& world, std::span<const std::unique_ptr<Shape>>
     : axes_(world.axes()), shapes_(shapes) {
   std::vector<Node> leaves;
   for (std::size_t k = 0; k < shapes.size(); ++k) {
+    if (dynamic_cast<const ConcurrentShape*>(shapes[k].get()) == nullptr) allows_threads_ = false;
     const auto* bounded = dynamic_cast<const BoundedShape*>(shapes[k].get());
     if (bounded == nullptr || !world.spacing) {
       // A leaf beside the tree, whose box holds every point.

@@ -12,6 +12,8 @@ class ShapeTree {
   bool contains(const Vector& point) const { return any_of_first_contains(shapes_.size(), point); }
   /// The same for the first `count` shapes of the list.
   bool any_of_first_contains(std::size_t count, const Vector& point) const;
+  /// Whether several threads may ask it at once.
+  bool allows_threads() const { return allows_threads_; }
 
  private:
   /// Its children, if it has any, follow it in `nodes_`.
@@ -28,12 +30,14 @@ class ShapeTree {
   std::size_t axes_;
   std::span<const std::unique_ptr<Shape>> shapes_;
   std::vector<Node> nodes_;
+  bool allows_threads_ = true;
 };
 
 /// Region::contains, for many points.
 struct RegionTree {
   RegionTree(const World& world, const Region& region) : fill(world, region.fill), cut(world, region.cut) {}
   bool contains(const Vector& point) const { return fill.contains(point) && !cut.contains(point); }
+  bool allows_threads() const { return fill.allows_threads() && cut.allows_threads(); }
 
   ShapeTree fill;
   ShapeTree cut;

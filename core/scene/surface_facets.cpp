@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/support/point_grid.hpp>
+#include <utility>
 
 namespace sphagnum {
 namespace {
@@ -22,7 +24,17 @@ std::pair<double, double> depth_and_overhang(const Facet& facet, const Vector& p
 
 SurfaceFacets::SurfaceFacets(const World& world, std::vector<Facet> facets)
     : axes_(world.axes()), spacing_(*world.spacing), facets_(std::move(facets)) {
-  for (std::uint32_t k = 0; k < facets_.size(); ++k) cells_[cell_of(facets_[k].point, 0)].push_back(k);
+  for (const Facet& facet : facets_) ++cells_[cell_of(facet.point, 0)].count;
+  std::uint32_t earlier = 0;
+  for (Range& range : cells_.values()) {
+    range.first = earlier;
+    earlier += std::exchange(range.count, 0);
+  }
+  order_ = large_vector<std::uint32_t>(facets_.size());
+  for (std::uint32_t k = 0; k < facets_.size(); ++k) {
+    Range& range = cells_[cell_of(facets_[k].point, 0)];
+    order_[range.first + range.count++] = k;
+  }
 }
 
 CellIndex<> SurfaceFacets::cell_of(const Vector& point, double shift) const {
@@ -39,9 +51,9 @@ void SurfaceFacets::for_each_near(const Vector& point, const Visit& visit) const
     CellIndex<> cell = low;
     for (std::size_t axis = 0; axis < axes_; ++axis)
       cell.at(axis) += static_cast<std::int64_t>(corner >> axis & 1U);
-    const auto found = cells_.find(cell);
-    if (found == cells_.end()) continue;
-    for (const std::uint32_t index : found->second) {
+    const Range* range = cells_.find(cell);
+    if (range == nullptr) continue;
+    for (const std::uint32_t index : std::span(order_).subspan(range->first, range->count)) {
       if (squared_length(facets_[index].point - point) < std::pow(facet_reach * spacing_, 2))
         visit(facets_[index]);
     }

@@ -1,5 +1,5 @@
 #pragma once
-#include <sphagnum/support/cell_map.hpp>
+#include <sphagnum/internal/tiled_map.hpp>
 
 #include "cut_cell.hpp"
 
@@ -16,6 +16,12 @@ class SurfaceFacets {
   std::vector<Vector> inner_balls() const;
 
  private:
+  /// A cell's part of `order_`.
+  struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+  };
+
   CellIndex<> cell_of(const Vector& point, double shift) const;
   template <class Visit>
   void for_each_near(const Vector& point, const Visit& visit) const;
@@ -27,7 +33,9 @@ class SurfaceFacets {
   std::size_t axes_;
   double spacing_;
   std::vector<Facet> facets_;
-  CellMap<std::vector<std::uint32_t>> cells_;
+  /// The facets' indices, cell after cell.
+  std::vector<std::uint32_t> order_;
+  TiledMap<Range> cells_;
 };
 
 /// For particles that come without a shape: a facet half a spacing outside each that has others on one side

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <sphagnum/internal/concurrent_shape.hpp>
 #include <sphagnum/support/lattice.hpp>
 #include "built_in_vtk_plugins.hpp"
 #include "interior.hpp"
@@ -22,7 +23,7 @@ constexpr Vector nudge_in_spacings{0.00023, 0.00089, 0.0031};
 /// The least that a particle takes on the device, in reals.
 constexpr double reals_for_particle = 20;
 
-class MeshShape : public LatticeShape {
+class MeshShape : public LatticeShape, public ConcurrentShape {
  public:
   MeshShape(const Context& context, const Options& options)
       : context_(context),

@@ -7,6 +7,7 @@
 #include <sphagnum/bounded_shape.hpp>
 #include <utility>
 
+#include <sphagnum/internal/concurrent_shape.hpp>
 #include <sphagnum/support/point_file.hpp>
 #include <sphagnum/support/table_file.hpp>
 #include "built_in_plugins.hpp"
@@ -57,7 +58,7 @@ void unpad(PointFile::Values& values) {
   values.components = values.components == 3 ? 2 : 4;
 }
 
-class PointsShape : public BoundedShape {
+class PointsShape : public BoundedShape, public ConcurrentShape {
  public:
   PointsShape(const Context& context, const Options& options, VtkPointReader read_vtk)
       : context_(context), where_(options.where("file")), name_(options.text("file").value) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/concurrent_shape.hpp>
 #include <sphagnum/support/lattice.hpp>
 #include <sphagnum/support/vectors.hpp>
 
@@ -15,7 +16,7 @@ namespace {
 /// polygons that share that face.
 constexpr Vector nudge_in_spacings{1.3e-6, 1.1e-5, 0.9e-4};
 
-class Polygon : public LatticeShape {
+class Polygon : public LatticeShape, public ConcurrentShape {
  public:
   Polygon(const Context& context, const Options& options) : world_(context.world), where_(options.where()) {
     if (options.has("extrude") != (world_.dimensions == 3)) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <sphagnum/internal/concurrent_shape.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 
 #include <sphagnum/support/lattice.hpp>
@@ -47,7 +48,7 @@ Lattice box_lattice(const Context& context, const Options& options, const char* 
   return lattice;
 }
 
-class BoxShape : public LatticeShape {
+class BoxShape : public LatticeShape, public ConcurrentShape {
  public:
   BoxShape(const Context& context, const Options& options)
       : context_(context), options_(options), box_{options.vector("min"), options.vector("max")} {
@@ -74,7 +75,7 @@ class BoxShape : public LatticeShape {
   Box box_;
 };
 
-class TankShape : public LatticeShape {
+class TankShape : public LatticeShape, public ConcurrentShape {
  public:
   TankShape(const Context& context, const Options& options)
       : inside_(box_lattice(context, options, "tank")), outside_(inside_), hollow_(inside_) {
@@ -126,7 +127,7 @@ class TankShape : public LatticeShape {
 };
 
 /// The points within a radius of a centre, or of the line between two points and not beyond its ends.
-class RoundShape : public LatticeShape {
+class RoundShape : public LatticeShape, public ConcurrentShape {
  public:
   RoundShape(const Context& context, const Options& options)
       : world_(context.world),

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/internal/limits.hpp>
 
 namespace sphagnum {
@@ -43,8 +44,7 @@ bool Lattice::holds(const Vector& point) const {
 
 std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted, const Ranks& ranks,
                                     const Lattice* hole) const {
-  std::vector<Vector> result;
-  if (count() == 0) return result;
+  if (count() == 0) return {};
   const auto rows = [&](std::size_t axis) {
     return static_cast<std::int64_t>(last.at(axis) - first.at(axis));
   };
@@ -55,16 +55,33 @@ std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is
     return static_cast<std::int64_t>(
         start_of_part(static_cast<std::size_t>(rows(1) * rows(2)), rank, ranks.count()));
   };
+  // The points are first noted as runs along x, so that their number is known before they are stored.
+  struct Run {
+    double y;
+    double z;
+    std::int64_t first_x;
+    std::int64_t end_x;
+  };
+  std::vector<Run> runs;
+  std::size_t total = 0;
+  const std::int64_t line_length = rows(0);
   for (std::int64_t line = start_of(ranks.index()), end = start_of(ranks.index() + 1); line < end; ++line) {
     Vector point{0, place(1, line % rows(1)), place(2, line / rows(1))};
-    for (std::int64_t x = 0; x < rows(0); ++x) {
+    const std::size_t earlier_runs = runs.size();
+    for (std::int64_t x = 0; x < line_length; ++x) {
       point[0] = place(0, x);
       if (hole != nullptr && hole->holds(point)) {
         x = static_cast<std::int64_t>(hole->last[0] - first[0]) - 1;
       } else if (is_wanted(point)) {
-        result.push_back(point);
+        if (runs.size() == earlier_runs || runs.back().end_x != x) runs.push_back({point[1], point[2], x, x});
+        ++runs.back().end_x;
+        ++total;
       }
     }
+  }
+  std::vector<Vector> result = vector_with_room<Vector>(total);
+  for (const Run& run : runs) {
+    for (std::int64_t x = run.first_x; x < run.end_x; ++x) result.push_back({place(0, x), run.y, run.z});
   }
   return result;
 }
