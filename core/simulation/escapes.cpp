@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sphagnum/internal/host_vectors.hpp>
+#include <sphagnum/internal/slices.hpp>
 
 #include "adapters/internals.hpp"
 #include "parallel/boxes.hpp"
@@ -23,10 +25,46 @@ struct Escaped {
 
 Escaped find_escaped(const Context& context, const Group& fluid,
                      const std::function<bool(const Vector&)>& has_escaped) {
-  const std::vector<Vector> points = fluid.position().read_vectors();
-  const auto index = static_cast<std::size_t>(std::ranges::find_if(points, has_escaped) - points.begin());
-  return {fluid.ranks.sum(static_cast<std::size_t>(std::ranges::count_if(points, has_escaped))),
-          fluid.ranks.first(index < points.size() ? context.describe_particle(fluid, index) : "")};
+  const HostVectors points(fluid.position());
+  // The test may ask openings, which can be a plugin's.
+  const bool allows_threads = context.internals().open_boundaries.empty();
+  const std::vector<std::size_t> escaped = collect_items<std::size_t>(
+      {points.size(), allows_threads}, [&](std::size_t k, std::vector<std::size_t>& found) {
+        if (has_escaped(points[k])) found.push_back(k);
+      });
+  return {fluid.ranks.sum(escaped.size()),
+          fluid.ranks.first(escaped.empty() ? "" : context.describe_particle(fluid, escaped[0]))};
+}
+
+/// How some particles stand among the walls.
+struct Standing {
+  std::size_t held = 0;
+  bool is_uncovered = false;
+  double lowest = std::numeric_limits<double>::infinity();
+
+  void take_in(const Standing& other) {
+    held += other.held;
+    is_uncovered = is_uncovered || other.is_uncovered;
+    lowest = std::min(lowest, other.lowest);
+  }
+};
+
+/// Of this rank's particles.
+Standing standing_of(const Group& fluid, const WallColumns& walls) {
+  const HostVectors points(fluid.position());
+  const auto of_slice = [&](const Slice& slice) {
+    Standing part;
+    for (std::size_t k = slice.first; k < slice.end; ++k) {
+      const Vector point = points[k];
+      part.take_in(
+          {walls.holds(point) ? 1U : 0U, part.is_uncovered || walls.is_on_top(point), walls.height(point)});
+    }
+    return part;
+  };
+  Standing all;
+  for (const Standing& part : map_slices({points.size(), walls.allows_threads()}, of_slice))
+    all.take_in(part);
+  return all;
 }
 
 }  // namespace
@@ -43,14 +81,11 @@ void Escapes::note_start(const Context& context) {
   bool is_uncovered = false;
   double lowest = std::numeric_limits<double>::infinity();
   for (const Group* fluid : fluids) {
-    std::size_t held_here = 0;
-    for (const Vector& point : fluid->position().read_vectors()) {
-      held_here += walls.holds(point) ? 1 : 0;
-      is_uncovered = is_uncovered || walls.is_on_top(point);
-      lowest = std::min(lowest, walls.height(point));
-    }
+    const Standing standing = standing_of(*fluid, walls);
+    is_uncovered = is_uncovered || standing.is_uncovered;
+    lowest = std::min(lowest, standing.lowest);
     all += fluid->total();
-    held += fluid->ranks.sum(held_here);
+    held += fluid->ranks.sum(standing.held);
   }
   lowest = context.ranks.min(lowest);
   if (!context.ranks.any(is_uncovered) && walls.lowest_top > lowest) closed_above_ = lowest - walls.bottom;
@@ -79,13 +114,13 @@ Escapes::Test Escapes::far_from_walls(const Context& context) const {
 Escapes::Test Escapes::outside_walls(const Context& context) const {
   // Such walls are obstacles, and were never meant to hold the fluid.
   if (held_share_ <= 0.5) return far_from_walls(context);
-  const WallColumns walls(context);
+  WallColumns walls(context);
   // A lid may have moved away.
   const bool is_closed = closed_above_ && walls.lowest_top - walls.bottom > *closed_above_;
   const bool has_inlets = !context.internals().open_boundaries.empty();
   const Box start =
       held_share_ < 1 ? widened(fluids_at_start_, *context.world.spacing, context.world.real) : Box::none();
-  return [&context, walls, is_closed, has_inlets, start](const Vector& point) {
+  return [&context, walls = std::move(walls), is_closed, has_inlets, start](const Vector& point) {
     if (is_closed && walls.is_on_top(point)) return true;
     // Above open walls, an inlet's jet may still be on its way in.
     if (has_inlets && !is_closed && walls.height(point) > walls.top) return false;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/host_vectors.hpp>
 
 namespace sphagnum {
 namespace {
@@ -11,7 +13,8 @@ constexpr double column_width = 1.5;
 
 }  // namespace
 
-WallColumns::WallColumns(const Context& context) : context_(context) {
+WallColumns::WallColumns(const Context& context)
+    : context_(context), has_openings_(!open_boundaries_of(context).empty()) {
   const World& world = context.world;
   // The steepest axis that is not periodic.
   for (std::size_t axis = 0; axis < world.axes(); ++axis) {
@@ -22,14 +25,17 @@ WallColumns::WallColumns(const Context& context) : context_(context) {
   has_gravity_ = world.gravity.at(axis_) != 0;
   sign_ = world.gravity.at(axis_) > 0 ? -1 : 1;
   for (const Group* wall : context.of_kind(GroupKind::wall)) {
-    for (const Vector& point : wall->position().read_vectors())
+    const HostVectors points(wall->position());
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      const Vector point = points[k];
       take_in({index_of(point), height(point), height(point)});
+    }
   }
-  std::vector<Column> own;
-  own.reserve(columns_.size());
-  for (const auto& entry : columns_) own.push_back(entry.second);
-  for (const Column& column : context.ranks.join(std::move(own))) take_in(column);
-  for (const auto& [index, column] : columns_) {
+  if (context.ranks.is_split()) {
+    const std::span<const Column> own = columns_.values();
+    for (const Column& column : context.ranks.join(std::vector(own.begin(), own.end()))) take_in(column);
+  }
+  for (const Column& column : columns_.values()) {
     bottom = std::min(bottom, column.bottom);
     top = std::max(top, column.top);
     lowest_top = std::min(lowest_top, column.top);
@@ -53,14 +59,16 @@ WallColumns::Index WallColumns::index_of(const Vector& point) const {
 }
 
 void WallColumns::take_in(const Column& column) {
-  Column& known = columns_.try_emplace(column.index, column).first->second;
+  Column& known = columns_[column.index];
+  known.index = column.index;
   known.bottom = std::min(known.bottom, column.bottom);
   known.top = std::max(known.top, column.top);
 }
 
 bool WallColumns::holds(const Vector& point) const {
-  const auto column = columns_.find(index_of(point));
-  if (column != columns_.end() && height(point) >= column->second.bottom) return true;
+  const Column* column = columns_.find(index_of(point));
+  if (column != nullptr && height(point) >= column->bottom) return true;
+  if (!has_openings_) return false;
   if (context_.is_opening(point)) return true;
   const double spacing = *context_.world.spacing;
   Vector beneath = point;
@@ -73,8 +81,8 @@ bool WallColumns::holds(const Vector& point) const {
 }
 
 bool WallColumns::is_on_top(const Vector& point) const {
-  const auto column = columns_.find(index_of(point));
-  return column != columns_.end() && height(point) > column->second.top && !context_.is_opening(point);
+  const Column* column = columns_.find(index_of(point));
+  return column != nullptr && height(point) > column->top && !context_.is_opening(point);
 }
 
 }  // namespace sphagnum
