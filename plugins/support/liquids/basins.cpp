@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <queue>
-#include <unordered_map>
 #include <utility>
 
-#include <sphagnum/support/cell_map.hpp>
+#include <sphagnum/internal/host_vectors.hpp>
+#include <sphagnum/internal/slices.hpp>
+#include <sphagnum/internal/tiled_map.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
@@ -43,6 +44,9 @@ class Basins {
     for (const std::vector<Vector>& solid : solids) {
       for (const Vector& point : solid) block(local(point));
     }
+    const std::span<Column> columns = columns_.values();
+    for_each_index({.count = columns.size(), .slice_length = 4096},
+                   [&](std::size_t k) { make_shafts(columns[k]); });
   }
 
   Survey survey(const Groups& fluids) {
@@ -114,6 +118,7 @@ class Basins {
     }
   };
   struct Column {
+    ColumnIndex index{};
     /// Ranges of blocked cells, until the shafts are made from them.
     std::vector<std::array<double, 2>> walls;
     std::vector<Shaft> shafts;
@@ -168,34 +173,46 @@ class Basins {
     widen(walls_, point);
     const auto first = [&](std::size_t k) { return std::ceil(point[k] - 0.5 - blocking_reach); };
     const auto end = [&](std::size_t k) { return std::floor(point[k] + 0.5 + blocking_reach); };
-    for (auto v = std::llrint(first(1)); v < std::llrint(end(1)); ++v) {
-      for (auto u = std::llrint(first(0)); u < std::llrint(end(0)); ++u) {
-        auto& walls = columns_[wrapped({u, v})].walls;
-        if (walls.empty() || first(2) > walls.back()[1] || end(2) < walls.back()[0])
-          walls.push_back({first(2), end(2)});
-        walls.back() = {std::min(walls.back()[0], first(2)), std::max(walls.back()[1], end(2))};
+    const ColumnIndex first_column{std::llrint(first(0)), std::llrint(first(1))};
+    const ColumnIndex end_column{std::llrint(end(0)), std::llrint(end(1))};
+    const double bottom = first(2);
+    const double top = end(2);
+    for (auto v = first_column[1]; v < end_column[1]; ++v) {
+      for (auto u = first_column[0]; u < end_column[0]; ++u) {
+        const ColumnIndex index = wrapped({u, v});
+        Column& column = columns_[index];
+        column.index = index;
+        auto& walls = column.walls;
+        if (walls.empty() || bottom > walls.back()[1] || top < walls.back()[0])
+          walls.push_back({bottom, top});
+        walls.back() = {std::min(walls.back()[0], bottom), std::max(walls.back()[1], top)};
       }
     }
   }
 
-  std::vector<Shaft>& shafts_of(ColumnIndex index) {
-    index = wrapped(index);
-    Column& column = columns_[index];
-    if (!column.shafts.empty()) return column.shafts;
+  static void make_shafts(Column& column) {
     std::ranges::sort(column.walls);
     double floor = -endless;
     for (const auto& [first, end] : column.walls) {
-      if (first > floor) column.shafts.push_back({index, floor, first});
+      if (first > floor) column.shafts.push_back({column.index, floor, first});
       floor = std::max(floor, end);
     }
-    column.shafts.push_back({index, floor});
-    return column.shafts;
+    column.shafts.push_back({column.index, floor});
   }
 
-  /// What one rank has of one fluid in one shaft.
+  std::vector<Shaft>& shafts_of(ColumnIndex index) {
+    index = wrapped(index);
+    std::vector<Shaft>& shafts = columns_[index].shafts;
+    // A column without walls is one endless shaft.
+    if (shafts.empty()) shafts.push_back({index});
+    return shafts;
+  }
+
+  /// Some particles of one fluid in one shaft.
   struct Portion {
     ColumnIndex column;
     double floor;
+    double roof;
     double particles = 0;
     double top = -endless;
   };
@@ -204,22 +221,49 @@ class Basins {
     return *std::ranges::upper_bound(shafts_of(column), cell, {}, &Shaft::roof);
   }
 
-  std::vector<Portion> portions_of(const Group& fluid) {
+  /// An empty portion of the shaft that `shaft_at` gives.
+  Portion portion_at(const ColumnIndex& index, double cell) const {
+    const Column* column = columns_.find(index);
+    if (column == nullptr) return {index, -endless, endless};
+    const Shaft& shaft = *std::ranges::upper_bound(column->shafts, cell, {}, &Shaft::roof);
+    return {index, shaft.floor, shaft.roof};
+  }
+
+  /// In the order of their first particles. It widens `wet` around the particles.
+  std::vector<Portion> portions_in(const HostVectors& positions, const Slice& slice, Box& wet) const {
     std::vector<Portion> portions;
-    std::unordered_map<const Shaft*, std::size_t> places;
-    for (const Vector& position : fluid.position().read_vectors()) {
+    // For each column, the place of its latest portion in that list.
+    TiledMap<std::optional<std::uint32_t>, 2> latest;
+    Box around = Box::none();
+    for (std::size_t k = slice.first; k < slice.end; ++k) {
       // A little aside, so that rows on the cells' borders all fall the same way.
-      const Vector point = local(position) + Vector{0.013, 0.013, 0.013};
-      widen(wet_, point);
-      const Shaft& shaft =
-          shaft_at({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))}, point[2]);
-      if (point[2] < shaft.floor) continue;
-      const auto [place, is_new] = places.try_emplace(&shaft, portions.size());
-      if (is_new) portions.push_back({shaft.column, shaft.floor});
-      Portion& portion = portions[place->second];
+      const Vector point = local(positions[k]) + Vector{0.013, 0.013, 0.013};
+      widen(around, point);
+      const ColumnIndex column =
+          wrapped({std::llrint(std::floor(point[0])), std::llrint(std::floor(point[1]))});
+      std::optional<std::uint32_t>& place = latest[column];
+      if (!place || point[2] < portions[*place].floor || point[2] >= portions[*place].roof) {
+        const Portion empty = portion_at(column, point[2]);
+        if (point[2] < empty.floor) continue;
+        place = static_cast<std::uint32_t>(portions.size());
+        portions.push_back(empty);
+      }
+      Portion& portion = portions[*place];
       ++portion.particles;
       portion.top = std::max(portion.top, point[2] + 0.5);
     }
+    wet.take_in(around);
+    return portions;
+  }
+
+  std::vector<Portion> portions_of(const Group& fluid) {
+    const HostVectors positions(fluid.position());
+    // Each slice makes a portion for every shaft that it meets, so it should span several layers of fluid.
+    const SlicedLoop loop{.count = positions.size(), .slice_length = std::size_t{1} << 20U};
+    std::vector<Box> boxes(loop.slices(), Box::none());
+    std::vector<Portion> portions = concatenated(map_slices(
+        loop, [&](const Slice& slice) { return portions_in(positions, slice, boxes[slice.number]); }));
+    for (const Box& box : boxes) wet_.take_in(box);
     wet_ = wet_.merged(fluid.ranks);
     return fluid.ranks.join(std::move(portions));
   }
@@ -330,7 +374,8 @@ class Basins {
   /// Around the particles, in cells.
   Box walls_ = Box::none();
   Box wet_ = Box::none();
-  CellMap<Column, 2> columns_;
+  /// A column may move as others are added, but its shafts stay in place.
+  TiledMap<Column, 2> columns_;
   Survey result_;
 };
 

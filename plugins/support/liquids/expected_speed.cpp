@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/host_vectors.hpp>
 #include <sphagnum/open_boundary.hpp>
 #include <sphagnum/registry.hpp>
 #include <sphagnum/support/basins.hpp>
@@ -22,9 +23,10 @@ std::pair<double, double> heights_of(const World& world, const Groups& groups) {
   double high = -low;
   const Vector up = world.up();
   for (const Group* group : groups) {
-    for (const Vector& position : group->position().read_vectors()) {
-      low = std::min(low, dot(position, up));
-      high = std::max(high, dot(position, up));
+    const HostVectors positions(group->position());
+    for (std::size_t k = 0; k < positions.size(); ++k) {
+      low = std::min(low, dot(positions[k], up));
+      high = std::max(high, dot(positions[k], up));
     }
     low = -group->ranks.max(-low);
     high = group->ranks.max(high);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/registry.hpp>
 #include <sphagnum/support/hydrostatic.hpp>
 #include <sphagnum/support/liquid_state.hpp>
@@ -16,20 +17,22 @@ void start_state(const Context& context, Group& group, std::vector<double> press
   Field& pressure = group.field("pressure");
   const double least_pressure =
       background + apply_material_function(context, group, "pressure_of", std::array{0.0})[0];
-  std::vector<double> densities = density.read();
+  std::vector<double> densities;
   bool is_sound = true;
   if (context.is_initialised(density)) {
     if (context.is_initialised(pressure))
       context.log(
           LogLevel::warning,
           fmt::format("'{}' has both an initial density and pressure; the density decides", group.name()));
+    densities = density.read();
     pressures = apply_material_function(context, group, "pressure_of", densities);
     for (double& value : pressures) value += background;
   } else {
     if (context.is_initialised(pressure)) pressures = pressure.read();
     is_sound = std::ranges::none_of(pressures, [&](double value) { return value <= least_pressure; });
-    std::ranges::transform(pressures, densities.begin(), [&](double value) { return value - background; });
-    densities = apply_material_function(context, group, "density_of", densities);
+    std::vector<double> excesses = vector_with_room<double>(pressures.size());
+    for (const double value : pressures) excesses.push_back(value - background);
+    densities = apply_material_function(context, group, "density_of", excesses);
   }
   if (!is_sound || !std::ranges::all_of(densities, [](double value) { return value > 0; })) {
     throw InputError(

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/host_vectors.hpp>
 #include <sphagnum/surroundings.hpp>
 
 #include <sphagnum/support/vectors.hpp>
@@ -99,7 +100,7 @@ class RelativeSpeeds {
     for (const Group* solid : solids_) {
       if (solid->size() == 0) continue;
       return context_.solids().moves(*solid) ? context_.solids().pose(*solid).velocity
-                                             : solid->field("velocity").read_vectors()[0];
+                                             : HostVectors(solid->field("velocity"))[0];
     }
     const Group& fluid = *fluids_[0];
     Vector sum{};
@@ -133,9 +134,11 @@ class RelativeSpeeds {
   static std::size_t stride(std::span<const Vector> points) { return points.size() / 1000 + 1; }
 
   double initial_speed(const Group& group) const {
+    const Field& field = group.field("velocity");
+    const HostVectors velocities(field);
+    const std::size_t distinct = field.uniform() ? std::min<std::size_t>(group.size(), 1) : group.size();
     double speed = 0;
-    for (const Vector& velocity : group.field("velocity").read_vectors())
-      speed = std::max(speed, length(velocity - frame_[0]));
+    for (std::size_t k = 0; k < distinct; ++k) speed = std::max(speed, length(velocities[k] - frame_[0]));
     return speed;
   }
 
