@@ -19,10 +19,7 @@ Scalar word_of(const Array& array) { return array.row_bytes() % 4 == 0 ? Scalar:
 std::size_t words_in_row(const Array& array) { return array.row_bytes() / bytes_of(word_of(array)); }
 
 GroupKernel row_kernel(const Array& array, const std::string& name) {
-  return {array.device(),
-          {embedded::rows_cl},
-          name,
-          {{"word", name_of(word_of(array))}}};
+  return {array.device(), {embedded::rows_cl}, name, {{"word", name_of(word_of(array))}}};
 }
 
 /// Chunks of about the same number of words, however long a row is. Nothing is summed, so there may be many.

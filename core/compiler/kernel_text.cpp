@@ -40,9 +40,9 @@ class KernelPrinter {
     std::string flushes;
     for (const auto& [result, peak] : peaks_)
       flushes += fmt::format("  FLUSH_PEAK({}, results + first_result + {});\n", peak, result);
-    text_.code = fmt::format("kernel void PACKED(evaluate, ({})) {{\n{}  BEGIN_CHUNKS;\n{}  END_CHUNKS;\n{}}}\n",
-                             parameters(parts.size()), preamble(), body_,
-                             peaks_.empty() ? "" : "  END_PEAKS;\n" + flushes);
+    text_.code = fmt::format(
+        "kernel void PACKED(evaluate, ({})) {{\n{}  BEGIN_CHUNKS;\n{}  END_CHUNKS;\n{}}}\n",
+        parameters(parts.size()), preamble(), body_, peaks_.empty() ? "" : "  END_PEAKS;\n" + flushes);
     return std::move(text_);
   }
 
@@ -281,7 +281,7 @@ class KernelPrinter {
           value);
     }
     const std::string squared = printer_.print({&loop.squared_distance, 1}, own_leaves(), 6)[0];
-    body_ += fmt::format("      const flags counts = IS_LISTED && {};\n",
+    body_ += fmt::format("      const flags counts = IS_LISTED & ({});\n",
                          is_own_group ? fmt::format("IS_NEAR_OTHER({}, {}_limits, row, j)", squared, list)
                                       : squared + " < " + limit);
     for (const FusedLoop::Sum& sum : loop.sums) print_sum(sum);

@@ -33,7 +33,9 @@ class Binder {
 
   cl_int set(std::size_t index, std::size_t bytes, const void* value) {
     if (!packs_) return compiled_.kernel.setArg(static_cast<cl_uint>(index), bytes, value);
-    std::memcpy(&compiled_.packed[compiled_.slots[index].offset], value, bytes);
+    const Kernel::Compiled::Slot& slot = compiled_.slots[index];
+    if (slot.is_image) return compiled_.packed_kernel.setArg(static_cast<cl_uint>(slot.offset), bytes, value);
+    std::memcpy(&compiled_.packed[slot.offset], value, bytes);
     return CL_SUCCESS;
   }
 
@@ -46,7 +48,7 @@ class Binder {
       if (!fits) refuse(index, "an array of " + name_of(array->scalar()));
       if (&array->device().state() != &device_.state()) refuse(index, "an array on another device");
     }
-    if (packs_) {
+    if (packs_ && !slot.is_image) {
       const auto place = static_cast<cl_uint>(array != nullptr ? array->memory().place : 0);
       set(index, sizeof place, &place);
       return;
@@ -64,7 +66,8 @@ class Binder {
     bool fits = true;
     if (const auto* list = std::get_if<std::vector<double>>(&value)) {
       fits = list->size() <= width;
-      if (fits) std::ranges::transform(*list, numbers.begin(), [](double number) { return static_cast<T>(number); });
+      if (fits)
+        std::ranges::transform(*list, numbers.begin(), [](double number) { return static_cast<T>(number); });
     } else if (const auto* real = std::get_if<double>(&value)) {
       numbers.fill(static_cast<T>(*real));
     } else {
@@ -107,7 +110,8 @@ const cl::Kernel& bind_arguments(const Device& device, Kernel::Compiled& compile
     const std::string& name = compiled.parameters[k].name;
     std::size_t& given = compiled.slots[k].last_given;
     if (given >= arguments.size() || arguments[given].name != name)
-      given = static_cast<std::size_t>(std::ranges::find(arguments, name, &Argument::name) - arguments.begin());
+      given =
+          static_cast<std::size_t>(std::ranges::find(arguments, name, &Argument::name) - arguments.begin());
     if (given == arguments.size())
       throw Error(fmt::format("the kernel {} was not given '{}'", compiled.name, name));
     binder.bind(k, arguments[given].value);

@@ -42,9 +42,9 @@ void Kernel::launch(std::size_t items, std::size_t group_size, std::span<const A
   if (items == 0) return;
   Device::State& device = device_.state();
   const auto enqueue = [&](cl::CommandQueue& queue, cl::Event* event) {
-    const cl_int status = queue.enqueueNDRangeKernel(kernel, cl::NullRange,
-                                                     (items + group_size - 1) / group_size * group_size,
-                                                     group_size, nullptr, event);
+    const cl_int status =
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, (items + group_size - 1) / group_size * group_size,
+                                   group_size, nullptr, event);
     if (status != CL_SUCCESS) throw_launch_failure(device, *compiled_, group_size, status);
   };
   ++device.launches;

@@ -4,7 +4,7 @@
 namespace sphagnum {
 
 /// Gives each parameter of a kernel its offset among the packed arguments. Returns their struct and the
-/// `UNPACK_` macro, as kernels/core/device/packing.cl needs them.
+/// macros, as kernels/core/device/packing.cl needs them.
 std::string lay_out_packed(Kernel::Compiled& kernel);
 
 }  // namespace sphagnum

@@ -18,7 +18,8 @@ namespace {
 // Not -cl-fast-relaxed-math: it erases compensated sums and tests for NaN.
 constexpr const char* build_options = "-cl-std=CL1.2 -cl-mad-enable -cl-kernel-arg-info -w";
 
-constexpr const char* double_pragma = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
+constexpr const char* double_pragma =
+    "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
 
 std::string whole_text(const std::vector<Source>& sources, const Defines& defines) {
   std::string text;
@@ -53,8 +54,8 @@ std::string with_source_lines(std::string log, std::string_view text) {
 }
 
 /// `head` goes before the program's text.
-cl::Program build_program(Device::State& device, const Device::State::Program& sources, const std::string& head,
-                          const std::string& name) {
+cl::Program build_program(Device::State& device, const Device::State::Program& sources,
+                          const std::string& head, const std::string& name) {
   const std::string text = double_pragma + head + sources.whole_text;
   device.queue.finish();
   const DriverGuard guard;
@@ -93,8 +94,8 @@ cl::Kernel kernel_named(const cl::Program& program, const std::string& name) {
 
 void read_limits(const Device::State& device, const cl::Kernel& kernel, Kernel::Compiled& compiled) {
   const DriverGuard guard;
-  compiled.largest_work_group =
-      std::min(device.info.largest_work_group, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device));
+  compiled.largest_work_group = std::min(device.info.largest_work_group,
+                                         kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.device));
   compiled.local_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.device);
 }
 
@@ -173,10 +174,6 @@ Kernel::Compiled& compiled_kernel(Device::State& device, const std::vector<Sourc
   read_limits(device, compiled.kernel, compiled);
   read_parameters(compiled.kernel, compiled);
   return program.kernels[name] = std::move(compiled);
-}
-
-std::string register_limit(const Device& device, int registers) {
-  return is_nvidia(device.info()) ? fmt::format(" -cl-nv-maxrregcount={}", registers) : "";
 }
 
 }  // namespace sphagnum

@@ -11,8 +11,6 @@
 
 namespace sphagnum {
 
-inline bool is_nvidia(const DeviceInfo& info) { return info.platform == "NVIDIA CUDA"; }
-
 bool is_out_of_memory(cl_int status);
 std::string status_message(cl_int status, std::string_view doing);
 /// Throws an Error that says what was being done, unless `status` is success.
@@ -71,7 +69,7 @@ struct Kernel::Compiled {
     std::optional<Scalar> scalar;
     std::size_t width = 1;
     bool is_image = false;
-    /// Of its first byte among the packed arguments.
+    /// Of its first byte among the packed arguments; of an image, its index in the packed form.
     std::size_t offset = 0;
     /// Where it stood among the arguments of the last launch, and most likely does again.
     std::size_t last_given = 0;

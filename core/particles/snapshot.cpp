@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <sphagnum/error.hpp>
+#include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/state.hpp>
 
 namespace sphagnum {
@@ -37,7 +38,7 @@ void State::keep(const std::string& name, Array& array) const {
   }
   put(name, array.scalar(), array.components(), {});
   std::vector<std::byte>& bytes = target_->values[prefix_ + name].bytes;
-  bytes.resize(array.size() * array.row_bytes());
+  bytes = large_vector<std::byte>(array.size() * array.row_bytes());
   array.read_bytes(0, bytes);
 }
 

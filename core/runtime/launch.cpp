@@ -68,12 +68,14 @@ Launch::Launch(const Model& model, const Work& work, const Fusion& fusion,
 Launch::Variant Launch::wanted_variant() const {
   const Device& device = model_->device;
   const LaunchSizes& sizes = launch_sizes(device);
-  Variant variant{has_loops() ? sizes.pair_group : sizes.update_group, std::vector<std::size_t>(parts_.size(), 1)};
+  Variant variant{has_loops() ? sizes.pair_group : sizes.update_group,
+                  std::vector<std::size_t>(parts_.size(), 1)};
   for (const std::size_t part : text_.shared_parts) variant.shares[part] = shares_for(*parts_[part]->group);
   std::size_t rows = 0;
   for (const Field* record : text_.image_records) rows = std::max(rows, record->values().size());
-  // Arguments with images among them cannot be packed, which costs a small group more than it gains.
-  variant.reads_images = sizes.image_records == 1 && rows > 2000 * nominal_units(device) && fits_image(device, rows);
+  // A small group waits for its loads one by one, and those from an image take longer.
+  variant.reads_images =
+      sizes.image_records == 1 && rows > 2000 * nominal_units(device) && fits_image(device, rows);
   return variant;
 }
 
@@ -81,7 +83,7 @@ void Launch::fit_kernel(const PairSearch* search) {
   Variant variant = wanted_variant();
   if (kernel_ && variant == variant_) return;
   const Device& device = model_->device;
-  Defines defines{{"READS_IMAGES", variant.reads_images ? "1" : "0"}};
+  Defines defines{{"READS_IMAGES", variant.reads_images ? "1" : "0"}, {"IS_NVIDIA", is_nvidia(device.info()) ? "1" : "0"}};
   for (const std::size_t part : text_.shared_parts)
     defines.emplace_back(fmt::format("SHARES{}", part), fmt::format("{}u", variant.shares[part]));
   if (!text_.shared_parts.empty()) {
@@ -90,13 +92,13 @@ void Launch::fit_kernel(const PairSearch* search) {
                    {{"POST_SLOTS", std::to_string(post_slots)}, {"POST_ITEMS", std::to_string(items)}});
   }
   const std::string prelude = formula::Dialect{model_->world.real, model_->lanes()}.prelude();
-  std::vector<Source> sources{{"prelude", prelude}, packing_macros(!variant.reads_images)};
+  std::vector<Source> sources{{"prelude", prelude}, packing_macros()};
   if (search != nullptr) sources.push_back(search->code());
   sources.insert(sources.end(), {embedded::frame_cl, {"generated", text_.code}});
   // Numbers below the normal range would make every division and root longer.
   std::string options = "-cl-denorms-are-zero";
-  if (model_->world.real == Scalar::float32 && std::ranges::any_of(parts_, has_many_light_loops))
-    options += register_limit(device, 96);
+  if (is_nvidia(device.info()) && model_->world.real == Scalar::float32 && std::ranges::any_of(parts_, has_many_light_loops))
+    options += " -cl-nv-maxrregcount=96";
   kernel_.emplace(device, sources, "evaluate", defines, options);
   variant_ = std::move(variant);
 }

@@ -37,7 +37,9 @@ void Pipeline::run_stages(const std::function<bool(const StageSlot&)>& is_chosen
     if (is_chosen(stages_.slots[k])) add(k);
   }
   for (std::size_t k = stages_.slots.size(); k-- > 1;) {
-    const auto is_needed = [&](const Field* field) { return needed.contains(field) || std::ranges::count(read, field) > 0; };
+    const auto is_needed = [&](const Field* field) {
+      return needed.contains(field) || std::ranges::count(read, field) > 0;
+    };
     if (stages_.slots[k].phase == Phase::analysis &&
         std::ranges::any_of(stages_.slots[k].stage->writes, is_needed))
       add(k);

@@ -55,7 +55,8 @@ class Pipeline {
  private:
   /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend
   /// on.
-  void run_stages(const std::function<bool(const StageSlot&)>& is_chosen, const std::set<const Field*>& needed);
+  void run_stages(const std::function<bool(const StageSlot&)>& is_chosen,
+                  const std::set<const Field*>& needed);
   void run_stage(StageSlot& slot);
   void exchange_particles();
 

@@ -3,7 +3,8 @@
 // The flags that one work-item takes at a time.
 #define RUN 8
 
-GROUP_KERNEL void PACKED(count_flags, (uint size, uint chunk_size, global const flag* flags, global uint* counts)) {
+GROUP_KERNEL void PACKED(count_flags,
+                         (uint size, uint chunk_size, global const flag* flags, global uint* counts)) {
   UNPACK(count_flags);
   local uint scratch[SCRATCH_SIZE];
   const uint begin = GROUP * chunk_size, end = min(begin + chunk_size, size);
@@ -14,7 +15,7 @@ GROUP_KERNEL void PACKED(count_flags, (uint size, uint chunk_size, global const 
 }
 
 GROUP_KERNEL void PACKED(list_flags, (uint size, uint chunk_size, global const flag* restrict flags,
-                             global const uint* restrict counts, global uint* restrict indices)) {
+                                      global const uint* restrict counts, global uint* restrict indices)) {
   UNPACK(list_flags);
   local uint scratch[SCRATCH_SIZE];
   const uint begin = GROUP * chunk_size, end = min(begin + chunk_size, size);

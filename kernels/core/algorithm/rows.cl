@@ -34,7 +34,7 @@ INLINE void gather_chunk(uint rows, uint words, global const word* from, global 
 }
 
 GROUP_KERNEL void PACKED(gather, (uint size, uint chunk_size, uint words, global const void* restrict values,
-                         global const uint* restrict indices, global void* restrict result)) {
+                                  global const uint* restrict indices, global void* restrict result)) {
   UNPACK(gather);
   const uint begin = GROUP * chunk_size;
   gather_chunk(min(chunk_size, size - begin), words, values, indices + begin,
@@ -53,8 +53,9 @@ GROUP_KERNEL void PACKED(gather, (uint size, uint chunk_size, uint words, global
 
 // A gather for each of `slots` pairs of arrays, into the rows from `first` on. A slot whose bit is not set in
 // `copies` gets zeros.
-GROUP_KERNEL void PACKED(move_rows, (uint size, uint chunk_size, uint slots, uint first, uint copies, uint16 widths,
-                            global const uint* restrict indices EACH_SLOT(SLOT_PARAMETERS))) {
+GROUP_KERNEL void PACKED(move_rows,
+                         (uint size, uint chunk_size, uint slots, uint first, uint copies, uint16 widths,
+                          global const uint* restrict indices EACH_SLOT(SLOT_PARAMETERS))) {
   UNPACK(move_rows);
   const uint slot = GROUP % slots, begin = GROUP / slots * chunk_size, rows = min(chunk_size, size - begin);
   global const word* from = 0;

@@ -8,9 +8,9 @@ INLINE size_t bunch_row(uint pass, uint bunch) {
   return (pass * ((GROUPS - 1) / BUNCH + 1) + bunch) * DIGITS;
 }
 
-GROUP_KERNEL void PACKED(count_digits, (uint size, uint chunk_size, uint pass, uint shift, uint mask,
-                               global const void* keys, global uint* chunk_counts,
-                               global uint* bunch_counts)) {
+GROUP_KERNEL void PACKED(count_digits,
+                         (uint size, uint chunk_size, uint pass, uint shift, uint mask,
+                          global const void* keys, global uint* chunk_counts, global uint* bunch_counts)) {
   UNPACK(count_digits);
   local uint counts[DIGITS];
   const uint begin = GROUP * chunk_size, end = min(begin + chunk_size, size);
@@ -118,11 +118,11 @@ INLINE void move_words(uint rows, size_t stride, global const uint* from, global
 #endif
 
 // The first pass makes the indices rather than reading them.
-GROUP_KERNEL void PACKED(move_keys, (uint size, uint chunk_size, uint pass, uint shift, uint mask,
-                            global const uint* restrict chunk_counts,
-                            global const uint* restrict bunch_counts, global const void* restrict keys,
-                            global const uint* restrict indices, global void* restrict moved_keys,
-                            global uint* restrict moved_indices)) {
+GROUP_KERNEL void PACKED(move_keys,
+                         (uint size, uint chunk_size, uint pass, uint shift, uint mask,
+                          global const uint* restrict chunk_counts, global const uint* restrict bunch_counts,
+                          global const void* restrict keys, global const uint* restrict indices,
+                          global void* restrict moved_keys, global uint* restrict moved_indices)) {
   UNPACK(move_keys);
   local uint next[DIGITS], scratch[SCRATCH_SIZE];
   find_places(pass, mask, chunk_counts, bunch_counts, next, scratch);

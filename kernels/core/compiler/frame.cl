@@ -2,8 +2,7 @@
 // how it reports maxima. A row is LANES particles. One launch serves several groups, each with its own range
 // of chunks of rows.
 
-#define FRAME_PARAMETERS \
-  uint chunks, uint chunk_rows, global uint *results, uint first_result, uint counter
+#define FRAME_PARAMETERS uint chunks, uint chunk_rows, global uint *results, uint first_result, uint counter
 
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -54,9 +53,24 @@
   FOR_EACH_CANDIDATE(list, row, j, is_listed) if (j % shares == share)
 #endif
 
-#define IS_LISTED is_listed
+// NVIDIA's native functions scale numbers below the normal range, although the build has ruled those out.
+// That would be a fifth of a pair loop's instructions.
+#if IS_NVIDIA
+#define FLUSHING_FUNCTION(name, instruction)           \
+  static inline float name(float value) {              \
+    float result;                                      \
+    asm(instruction " %0, %1;" : "=f"(result) : "f"(value)); \
+    return result;                                     \
+  }
+FLUSHING_FUNCTION(flushing_recip, "rcp.approx.ftz.f32")
+FLUSHING_FUNCTION(flushing_sqrt, "sqrt.approx.ftz.f32")
+#define native_recip flushing_recip
+#define native_sqrt flushing_sqrt
+#endif
+
+#define IS_LISTED (is_listed != 0)
 #define DECLARE_LIMITS(limits, limit) const real limits = limit
-#define IS_NEAR_OTHER(squared, limits, row, j) ((squared) < limits && (row) != (j))
+#define IS_NEAR_OTHER(squared, limits, row, j) (((squared) < limits) & ((row) != (j)))
 
 #define RECORD_TYPE_1 real
 #define RECORD_TYPE_2 JOIN(real, 2)
@@ -66,8 +80,9 @@
 #define RECORD_PART_4(record, part) record.s##part
 #define LOAD_RECORD(array, width, j) \
   const RECORD_TYPE_##width j_##array = ((global const RECORD_TYPE_##width*)array)[j]
-// A GPU's loop is bound by the cache's way to its registers, and images have a way of their own. So in a large
-// group every second record of four floats is read as an image, of whole numbers so that no bit changes.
+// A GPU's loop is bound by the cache's way to its registers, and images have a way of their own. So in a
+// large group every second record of four floats is read as an image, of whole numbers so that no bit
+// changes.
 #if READS_IMAGES
 #define IMAGE_PARAMETER(array) read_only image1d_buffer_t array
 #define LOAD_IMAGE_RECORD(array, j) const float4 j_##array = as_float4(read_imageui(array, (int)(j)))

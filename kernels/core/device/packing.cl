@@ -5,14 +5,14 @@
 //     UNPACK(name);
 //
 // On a device with a slab it then takes just two arguments: the slab, and a struct with its numbers and the
-// places of its arrays. The host writes the struct and the UNPACK_ macro, from a first build that only shows
-// it the signatures. A launch with an array outside the slab uses the plain form.
+// places of its arrays. Images stay arguments of their own. The host writes the struct and the macros UNPACK_
+// and IMAGES_, from a first build that only shows it the signatures. A launch with an array outside the slab uses the plain form.
 
 #if defined(SHOWS_SIGNATURES)
 #define PACKED(name, parameters) name##_signature parameters
 #define UNPACK(name) return
 #elif defined(PACKS_ARGUMENTS)
-#define PACKED(name, parameters) name(global char* whole_slab, Packed_##name packed)
+#define PACKED(name, parameters) name(global char* whole_slab, Packed_##name packed IMAGES_##name)
 #define UNPACK(name) UNPACK_##name
 #else
 #define PACKED(name, parameters) name parameters

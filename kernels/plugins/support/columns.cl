@@ -4,8 +4,12 @@
 
 real4 cell_space(real4 point, real4 scale) { return clamp(point * scale, (real4)(-WINDOW), (real4)(WINDOW)); }
 
-// Not convert_int_rtn or floor, which are slow on PoCL.
+#ifdef READS_QUADS
+int round_down(real value) { return convert_int_rtn(value); }
+#else
+// Not convert_int_rtn or floor, which are slow on a CPU.
 int round_down(real value) { return (int)value - ((int)value > value); }
+#endif
 
 uint lower_bound(global const key* keys, uint first, uint last, key wanted) {
   while (first < last) {
@@ -19,8 +23,8 @@ uint lower_bound(global const key* keys, uint first, uint last, key wanted) {
   return first;
 }
 
-kernel void PACKED(column_keys, (uint count, global const real* points, real4 scale, int4 first_cell, int4 cells,
-                        global key* keys)) {
+kernel void PACKED(column_keys, (uint count, global const real* points, real4 scale, int4 first_cell,
+                                 int4 cells, global key* keys)) {
   UNPACK(column_keys);
   const uint k = get_global_id(0);
   if (k >= count) return;
@@ -32,13 +36,19 @@ kernel void PACKED(column_keys, (uint count, global const real* points, real4 sc
 }
 
 // The directory holds the first point at or after each key whose last `shift` bits are zero. Work-item k
-// fills BUCKETS_PER_ITEM of its entries, and copies point k to its place in the order.
-kernel void PACKED(finish_columns, (uint count, global const real* points, global const uint* order,
-                           global const key* keys, uint buckets, uint shift, global real4* sorted,
-                           global uint* directory)) {
+// fills BUCKETS_PER_ITEM of its entries, and copies point k to its place in the order, and among the
+// quads that search.cl may read.
+kernel void PACKED(finish_columns,
+                   (uint count, global const real* points, global const uint* order, global const key* keys,
+                    uint buckets, uint shift, global real4* sorted, uint has_quads, global real* quads, global uint* directory)) {
   UNPACK(finish_columns);
   const uint k = get_global_id(0);
-  if (k < count) sorted[k] = load_point(points, order[k]);
+  if (k < count) {
+    const real4 point = sorted[k] = load_point(points, order[k]);
+    const size_t place = (size_t)(k / 4) * 4 * DIMENSIONS + k % 4;
+    if (has_quads) quads[place] = point.x, quads[place + 4] = point.y;
+    if (has_quads && DIMENSIONS == 3) quads[place + 8] = point.z;
+  }
   if (k >= (buckets + BUCKETS_PER_ITEM - 1) / BUCKETS_PER_ITEM) return;
   const uint begin = k * BUCKETS_PER_ITEM, end = min(begin + BUCKETS_PER_ITEM, buckets);
   uint first = lower_bound(keys, 0, count, (key)begin << shift), last = first;

@@ -29,8 +29,8 @@ Corners joined_in_group(Corners box, local Corners* shared) {
 }
 
 kernel void PACKED(extent, (uint count, uint per_group, global const real* points, uint has_reference,
-                   global const real4* reference, real4 period, real4 half_period, uint first_row,
-                   global real4* boxes)) {
+                            global const real4* reference, real4 period, real4 half_period, uint first_row,
+                            global real4* boxes)) {
   UNPACK(extent);
   local Corners shared[GROUP_SIZE];
   Corners places = {(real4)INFINITY, (real4)-INFINITY}, moves = places;

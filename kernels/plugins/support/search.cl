@@ -17,13 +17,13 @@ constant uint lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 
 #define INLINE static inline __attribute__((always_inline))
 
 // `k` ends their names, for a kernel that does several searches.
-#define SEARCH_PARAMETERS_OF(k)                                                                          \
-  uint count##k, global const real4 *restrict targets##k, global const real4 *restrict sources##k,       \
-      global const key *restrict keys##k, global const uint *restrict directory##k, uint shift##k,       \
-      real4 scale##k, int4 first_cell##k, int4 cells##k, real reach##k, real4 period##k,                 \
+#define SEARCH_PARAMETERS_OF(k)                                                                    \
+  uint count##k, global const real4 *restrict targets##k, global const real4 *restrict sources##k, \
+      global const key *restrict keys##k, global const uint *restrict directory##k, uint shift##k, \
+      real4 scale##k, int4 first_cell##k, int4 cells##k, real reach##k, real4 period##k,           \
       real4 half_period##k, real4 segment_limit##k
-#define MAKE_SEARCH_OF(k)                                                                \
-  {count##k,      targets##k, sources##k, keys##k,   directory##k,   shift##k, scale##k, \
+#define MAKE_SEARCH_OF(k)                                                                       \
+  {count##k,      targets##k, sources##k, keys##k,   directory##k,   shift##k,        scale##k, \
    first_cell##k, cells##k,   reach##k,   period##k, half_period##k, segment_limit##k}
 #define SEARCH_PARAMETERS SEARCH_PARAMETERS_OF()
 #define MAKE_SEARCH MAKE_SEARCH_OF()
@@ -54,21 +54,21 @@ INLINE void take_range(const Search* search, const Segment* segment, uint begin,
 // For each lane, which of up to 32 sources from `begin` on are within reach. The highest bit is the first
 // source.
 INLINE masks find_hits(const Search* search, const Segment* segment, uint begin, uint end) {
-#if LANES == 1 && !PERIODIC
-  // Four at a time, so that their loads wait together. An array has spare rows for those past its end.
-  uint hits = 0;
-  for (uint first = 0; first < end - begin; first += 4) {
-    uint four = 0;
-#pragma unroll
-    for (uint k = 0; k < 4; ++k) {
-      const real4 source = search->sources[(size_t)(begin + first) + k];
-      const real x = segment->x - source.x, y = segment->y - source.y, z = segment->z - source.z;
-      const real squared = DIMENSIONS == 3 ? x * x + y * y + z * z : x * x + y * y;
-      four = MARK(four, squared < search->reach * search->reach, 0x80000000u >> k);
-    }
-    hits |= four >> first;
+#ifdef READS_QUADS
+  // `sources` holds quads: the x of four points, then their y and their z. Work-items side by side then mostly
+  // load the same words, which a GPU's cache hands out at once.
+  ulong hits = 0;
+#pragma unroll 1
+  for (uint quad = begin / 4; quad < (end + 3) / 4; ++quad) {
+    global const real4* axes = search->sources + (size_t)quad * DIMENSIONS;
+    const real4 x = segment->x - axes[0], y = segment->y - axes[1], z = segment->z - axes[DIMENSIONS - 1];
+    const real4 squared = DIMENSIONS == 3 ? x * x + y * y + z * z : x * x + y * y;
+    const real limit = search->reach * search->reach;
+    hits = hits << 4 | (squared.x < limit ? 8 : 0) | (squared.y < limit ? 4 : 0) | (squared.z < limit ? 2 : 0) |
+           (squared.w < limit ? 1 : 0);
   }
-  return hits & UINT_MAX << (32 - (end - begin));
+  // The points after `end` drop out at the low end, and those before `begin` at the high one.
+  return (uint)(hits >> (-end & 3)) << (32 - (end - begin));
 #else
   masks hits = 0, bit = 0x80000000u;
   for (uint j = begin; j < end; ++j, bit >>= 1) {

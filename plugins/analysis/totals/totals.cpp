@@ -153,8 +153,9 @@ class Totals : public Stage {
     const auto [velocities, velocity_stride] = values_of("velocity", group_.dimensions());
     const auto [masses, mass_stride] = values_of("mass", 1);
     // A GPU would wait long for the few work-items of a small group.
-    const std::size_t run_length =
-        group_.device().uses_vectors() ? longest_run : std::clamp<std::size_t>(group_.size() / 128, 8, longest_run);
+    const std::size_t run_length = group_.device().uses_vectors()
+                                       ? longest_run
+                                       : std::clamp<std::size_t>(group_.size() / 128, 8, longest_run);
     const Array rows(group_.device(), group_.real(), (group_.size() + run_length - 1) / run_length, 20);
     const std::string real = name_of(group_.real());
     const Kernel kernel(

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/solid_mover.hpp>
 
 #include "bodies.hpp"
@@ -130,6 +131,7 @@ class Mover : public SolidMover {
   void adopt(Group& group, std::vector<Vector>& positions) override {
     Solid& solid = solids_[index_of(group)];
     if (!solid.moves() && group.kind() != GroupKind::wall) return;
+    solid.arms = vector_with_room<Vector>(positions.size());
     for (const Vector& point : positions)
       solid.arms.push_back(unwrapped(context_.world, context_.region(group), point));
     // From the first point, so that a scene far from zero keeps its digits.

@@ -13,9 +13,9 @@ struct Travel {
   double acceleration = 0;
 };
 
-/// A sum of harmonics. A sea has hundreds, whose sines would take as long as a small scene's step. So they are
-/// summed only at the nodes of a fixed grid in time, and Taylor's series goes on from the nearest, to the last
-/// digit of a double.
+/// A sum of harmonics. A sea has hundreds, whose sines would take as long as a small scene's step. So they
+/// are summed only at the nodes of a fixed grid in time, and Taylor's series goes on from the nearest, to the
+/// last digit of a double.
 class HarmonicSum {
  public:
   explicit HarmonicSum(std::vector<Harmonic> harmonics = {});

@@ -175,7 +175,7 @@ void ListSearch::sort(Member& member, double width) {
                 " has no usable 'position', so its neighbours cannot be found");
   }
   member.index.reset();
-  member.index.emplace(group.position().values(), extent.box, width, period_);
+  member.index.emplace(group.position().values(), extent.box, width, period_, lanes_);
   group.select(member.index->order());
   member.built = member.measured = group.mark();
   member.sorted_box = extent.box;
@@ -347,10 +347,10 @@ double ListSearch::list_bytes(const List& list, int lanes) const {
 }
 
 std::size_t ListSearch::bytes_with(int lanes) const {
-  // A sorted copy of the positions, keys, order and directory, and the room that sorting takes.
+  // Sorted copies of the positions, keys, order and directory, and the room that sorting takes.
   double bytes = 0;
   for (const Member& member : members_)
-    bytes += static_cast<double>(member.group->size() * (8 * bytes_of(context_.world.real) + 24));
+    bytes += static_cast<double>(member.group->size() * ((lanes == 1 ? 11 : 8) * bytes_of(context_.world.real) + 24));
   for (const List& list : lists_) bytes += list_bytes(list, lanes);
   return static_cast<std::size_t>(bytes);
 }

@@ -45,7 +45,7 @@ void ListSearch::keep_member(const State& state, Member& member) const {
   Array points(context_.device, group.real(), sorted.size(), group.dimensions());
   points.write_converted(positions);
   member.sorted_box = measure_extent(points, period_).box;
-  member.index.emplace(points, member.sorted_box, column_width, period_);
+  member.index.emplace(points, member.sorted_box, column_width, period_, lanes_);
   // They are in order already, unless this device rounds a cell's edge differently.
   if (points.size() != group.size() || !std::ranges::is_sorted(member.index->order().read<std::uint32_t>()))
     member.index.reset();

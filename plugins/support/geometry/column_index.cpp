@@ -118,7 +118,7 @@ std::size_t first_unusable_point(const Array& points) {
   return static_cast<std::size_t>((bad - values.begin()) / points.components());
 }
 
-ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, const Vector& period)
+ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, const Vector& period, int lanes)
     : dimensions_(points.components()),
       width_(width),
       period_(period),
@@ -128,6 +128,7 @@ ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, cons
       sorted_(points.device(), points.scalar(), points.size(), 4),
       directory_(points.device(), Scalar::uint32) {
   const Device& device = points.device();
+  if (lanes == 1 && period == Vector{}) quads_.emplace(device, points.scalar(), points.size(), dimensions_);
   std::uint64_t cell_count = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     first_cell_.push_back(cell_of(box.min.at(axis), scale_[axis], points.scalar()));
@@ -160,7 +161,7 @@ ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, cons
                {"keys", keys_},
                {"buckets", buckets},
                {"shift", shift_},
-               {"sorted", sorted_},
+               {"sorted", sorted_}, {"has_quads", quads_.has_value()}, optional_array("quads", quads_ ? &*quads_ : nullptr),
                {"directory", directory_}});
 }
 
@@ -181,7 +182,7 @@ std::size_t ColumnIndex::items(int lanes) const {
   return (sorted_.size() + points_per_item - 1) / points_per_item;
 }
 
-void ColumnIndex::add_arguments(const ColumnIndex& targets, double reach, std::vector<Argument>& arguments) const {
+void ColumnIndex::add_arguments(const ColumnIndex& targets, double reach, const Array& points, std::vector<Argument>& arguments) const {
   std::vector<double> segment_limit;
   // A segment and its reach must fit one period, or a source could be near two of its images.
   for (const double period : period_)
@@ -189,7 +190,7 @@ void ColumnIndex::add_arguments(const ColumnIndex& targets, double reach, std::v
         std::min(2 * std::max(reach, width_), period > 0 ? (period - 2 * reach) / 2 : infinity));
   arguments.insert(arguments.end(), {{"count", targets.sorted_.size()},
                                      {"targets", targets.sorted_},
-                                     {"sources", sorted_},
+                                     {"sources", points},
                                      {"keys", keys_},
                                      {"directory", directory_},
                                      {"shift", shift_},
@@ -217,14 +218,14 @@ SizedKernel ColumnIndex::search_kernel(int lanes, Source source, const std::stri
   return fit_work_group(device, is_serial ? 1 : launch_sizes(device).search_group, [&](std::size_t size) {
     Defines sized = all;
     sized.emplace_back("GROUP_SIZE", std::to_string(size));
-    return Kernel(device, {macros, embedded::common_cl, embedded::columns_cl, embedded::search_cl, source}, name,
-                  sized);
+    return Kernel(device, {macros, embedded::common_cl, embedded::columns_cl, embedded::search_cl, source},
+                  name, sized);
   });
 }
 
 void ColumnIndex::search(const ColumnIndex& targets, double reach, int lanes, Source source,
                          const std::string& kernel_name, std::vector<Argument> arguments) const {
-  add_arguments(targets, reach, arguments);
+  add_arguments(targets, reach, sorted_, arguments);
   arguments.emplace_back("rows_per_item", rows_per_item(lanes));
   const auto [kernel, group_size] = search_kernel(lanes, source, kernel_name, {});
   kernel.launch(targets.items(lanes), group_size, arguments);
@@ -234,7 +235,7 @@ void ColumnIndex::search_all(std::vector<Search> searches, int lanes, Source sou
                              const std::string& kernel_name, const Defines& own_defines) {
   // A large search fills the device by itself, and is faster in a kernel with one slot.
   const auto kind_of = [](const Search& search) {
-    return std::pair(search.targets->sorted_.size() > 150'000, search.sources->keys_.scalar());
+    return std::tuple(search.targets->sorted_.size() > 150'000, search.sources->keys_.scalar(), search.sources->quads_.has_value());
   };
   std::erase_if(searches, [](const Search& search) { return search.targets->sorted_.empty(); });
   std::ranges::stable_sort(searches, {}, kind_of);
@@ -242,8 +243,10 @@ void ColumnIndex::search_all(std::vector<Search> searches, int lanes, Source sou
     const ColumnIndex& first = *rest[0].sources;
     const std::size_t slot_bytes = 144 + 24 * bytes_of(first.sorted_.scalar());
     const std::size_t slots =
-        kind_of(rest[0]).first ? 1 : std::min<std::size_t>(argument_room(first.sorted_.device()) / slot_bytes, 8);
+        std::get<0>(kind_of(rest[0])) ? 1
+                               : std::min<std::size_t>(argument_room(first.sorted_.device()) / slot_bytes, 8);
     Defines defines = own_defines;
+    if (first.quads_) defines.emplace_back("READS_QUADS", "1");
     defines.emplace_back("EACH_SEARCH(DO)", each_slot(slots));
     const auto [kernel, group_size] = first.search_kernel(lanes, source, kernel_name, defines);
     std::vector<Argument> arguments{{"rows_per_item", first.rows_per_item(lanes)}};
@@ -258,7 +261,8 @@ void ColumnIndex::search_all(std::vector<Search> searches, int lanes, Source sou
       if (is_used) groups += (search.targets->items(lanes) + group_size - 1) / group_size;
       std::vector<Argument> own = search.arguments;
       own.emplace_back("groups", whole_numbers({first_group, groups}));
-      search.sources->add_arguments(*search.targets, search.reach, own);
+      const ColumnIndex& sources = *search.sources;
+      sources.add_arguments(*search.targets, search.reach, sources.quads_ ? *sources.quads_ : sources.sorted_, own);
       for (Argument& argument : own) {
         argument.name = names.emplace_back(std::string(argument.name) + std::to_string(slot));
         arguments.push_back(std::move(argument));

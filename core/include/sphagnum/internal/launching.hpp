@@ -44,8 +44,7 @@ std::filesystem::path save_launch_sizes(const Device& device);
 Source packing_macros(bool packs = true);
 /// Whether an array of so many rows of 16 bytes can be given to a parameter of the type `image1d_buffer_t`.
 bool fits_image(const Device& device, std::size_t rows);
-/// The compiler's option for at most so many registers, after a blank; empty if it has none.
-std::string register_limit(const Device& device, int registers);
+inline bool is_nvidia(const DeviceInfo& info) { return info.platform == "NVIDIA CUDA"; }
 /// The bytes of arguments that a kernel may have on this device: 1024 or more.
 std::size_t argument_room(const Device& device);
 /// The kernel gets a null pointer if there is no array.

@@ -22,8 +22,8 @@ static inline bool reaches(real4 site, real4 point, real4 direction, real ray_le
 // is `room`. Its column 0 holds the site. The first row of `table` is no record: it begins with a count of
 // all pairs ever found, which was `counted` before this launch.
 kernel void PACKED(find_nearby, (uint count, uint bundle_count, global const real4* sites, real4 direction,
-                        real ray_length, real4 period, uint room, uint counted, uint width,
-                        global real* table EACH_FIELD(FIELD_PARAMETER))) {
+                                 real ray_length, real4 period, uint room, uint counted, uint width,
+                                 global real* table EACH_FIELD(FIELD_PARAMETER))) {
   UNPACK(find_nearby);
   const uint particle = get_global_id(0);
   if (particle >= count) return;

@@ -14,8 +14,9 @@ void add(real4* sum, real4* lost, real4 value) {
   *sum = next;
 }
 
-kernel void PACKED(totals, (uint count, uint run, global const real* positions, global const real* velocities,
-                   uint velocity_stride, global const real* masses, uint mass_stride, global real4* rows)) {
+kernel void PACKED(totals,
+                   (uint count, uint run, global const real* positions, global const real* velocities,
+                    uint velocity_stride, global const real* masses, uint mass_stride, global real4* rows)) {
   UNPACK(totals);
   const uint first = get_global_id(0) * run;
   if (first >= count) return;

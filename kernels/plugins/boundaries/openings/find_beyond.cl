@@ -1,9 +1,9 @@
 // Flags the particles that are beyond an opening's face and within its buffer, and the others. The axes are
 // divided by the spacing, and the first goes into the fluid. `limits` has the depth, the two half widths and
 // the radius, in spacings.
-kernel void PACKED(find_beyond, (uint count, global const real* positions, real4 middle, real4 inward,
-                                 real4 first_axis, real4 second_axis, real4 limits, global uchar* is_beyond,
-                                 global uchar* stays)) {
+kernel void PACKED(find_beyond,
+                   (uint count, global const real* positions, real4 middle, real4 inward, real4 first_axis,
+                    real4 second_axis, real4 limits, global uchar* is_beyond, global uchar* stays)) {
   UNPACK(find_beyond);
   const size_t k = get_global_id(0);
   if (k >= count) return;

@@ -29,11 +29,11 @@ Load sum_contacts(uint self, global const uint4* pairs, uint pair_count, global 
 // One work-group takes each body through a step, by Newton's and Euler's equations. With loads from the
 // step's end that is velocity Verlet; with loads from its start, semi-implicit Euler. It then bounds the
 // speed and the acceleration of the body's particles, and the depth of its contacts.
-kernel void PACKED(advance, (global real4* bodies, global real4* frames, global const uint* load_starts,
-                    global const real4* loads, global const uint4* pairs, uint pair_count,
-                    global real2* pair_values, global const real4* contacts, real step,
-                    uint loads_are_from_end, uint has_history, real4 gravity, real4 low, real4 period,
-                    global uint* results, uint first_result)) {
+kernel void PACKED(advance, (global real4 * bodies, global real4* frames, global const uint* load_starts,
+                             global const real4* loads, global const uint4* pairs, uint pair_count,
+                             global real2* pair_values, global const real4* contacts, real step,
+                             uint loads_are_from_end, uint has_history, real4 gravity, real4 low,
+                             real4 period, global uint* results, uint first_result)) {
   UNPACK(advance);
   local Load shared_loads[GROUP_SIZE], shared_contacts[GROUP_SIZE];
   const uint self = get_group_id(0);

@@ -89,11 +89,11 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
 }
 
 // What a kernel needs to call find_contacts, beside `frames` and `period`.
-#define CONTACT_PARAMETERS                                                                              \
-  global const uint4* jobs, global const uint4* pairs, global const real2* pair_values,  \
-      global const real* balls, global const uint2* tables, global const uint* starts,   \
-      global const real4* cubes, global const real4* bodies, global real4* contact_rows, \
-      uint body_count, real spacing, real frequency, real damping, real soft_depth
+#define CONTACT_PARAMETERS                                                                                \
+  global const uint4 *jobs, global const uint4 *pairs, global const real2 *pair_values,                   \
+      global const real *balls, global const uint2 *tables, global const uint *starts,                    \
+      global const real4 *cubes, global const real4 *bodies, global real4 *contact_rows, uint body_count, \
+      real spacing, real frequency, real damping, real soft_depth
 #define FIND_CONTACTS(job)                                                                               \
   find_contacts(jobs[job], pairs, pair_values, balls, tables, starts, cubes, frames, bodies, body_count, \
                 spacing, period, frequency, damping, soft_depth)

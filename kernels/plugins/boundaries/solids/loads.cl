@@ -3,9 +3,9 @@
 
 // `part` has the particles, those of a chunk, the solid's index and the first row. `groups` has the first of
 // its work-groups and the one after them.
-#define SOURCE_PARAMETERS(k)                                                          \
-  , uint4 part##k, uint2 groups##k, real scale##k, global const real* forces##k, \
-      global const real* positions##k
+#define SOURCE_PARAMETERS(k)                                                     \
+  , uint4 part##k, uint2 groups##k, real scale##k, global const real *forces##k, \
+      global const real *positions##k
 #define CHOOSE_SOURCE(k)                                                               \
   if (group >= groups##k.x && group < groups##k.y) {                                   \
     part = part##k, chunk = group - groups##k.x, scale = scale##k, forces = forces##k, \
@@ -14,7 +14,7 @@
 
 // The first `job_count` work-groups look for contacts instead, which saves that launch.
 kernel void PACKED(sum_loads, (global const real4* frames, real4 period, global real4* rows, uint job_count,
-                      CONTACT_PARAMETERS EACH_SOURCE(SOURCE_PARAMETERS))) {
+                               CONTACT_PARAMETERS EACH_SOURCE(SOURCE_PARAMETERS))) {
   UNPACK(sum_loads);
   local Load shared[GROUP_SIZE];
   const uint group = get_group_id(0);

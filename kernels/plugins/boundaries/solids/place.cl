@@ -39,10 +39,10 @@ Frame frame_ahead(Body body, real ahead, real4 low, real4 period) {
 
 // `place` has the solid's index, its particles, and the first of its work-groups and the one after them.
 // `kind` has whether it is a body, has normals and has rates. Any other solid's frame is `turn` and `motion`.
-#define SOLID_PARAMETERS(k)                                                                                 \
-  , uint4 place##k, uint4 kind##k, real16 turn##k, real16 motion##k, global const real* arms##k,       \
-      global const real* own_normals##k, global real* positions##k, global real* normals##k, \
-      global real* spins##k, global real* velocities##k, global real* accelerations##k
+#define SOLID_PARAMETERS(k)                                                                      \
+  , uint4 place##k, uint4 kind##k, real16 turn##k, real16 motion##k, global const real *arms##k, \
+      global const real *own_normals##k, global real *positions##k, global real *normals##k,     \
+      global real *spins##k, global real *velocities##k, global real *accelerations##k
 #define CHOOSE_SOLID(k)                                                                           \
   if (get_group_id(0) >= place##k.z && get_group_id(0) < place##k.w) {                            \
     const Particles own = {place##k.y,   kind##k.y,  kind##k.z, arms##k,       own_normals##k,    \
@@ -51,8 +51,8 @@ Frame frame_ahead(Body body, real ahead, real4 low, real4 period) {
   }
 
 // A solid's first work-item also leaves its frame for the kernels that follow.
-kernel void PACKED(place_solids, (global real4* frames, global const real4* bodies, real ahead, real4 low,
-                         real4 period EACH_SOLID(SOLID_PARAMETERS))) {
+kernel void PACKED(place_solids, (global real4 * frames, global const real4* bodies, real ahead, real4 low,
+                                  real4 period EACH_SOLID(SOLID_PARAMETERS))) {
   UNPACK(place_solids);
   Particles particles = {0};
   uint4 place = 0;

@@ -43,15 +43,38 @@ INLINE void take_range(const Search* search, const Segment* segment, uint begin,
   }
 }
 
-// The macro EACH_SEARCH from the host lists the slots of a launch, each with a list to build. `groups` has the
-// first of its work-groups and the one after them.
-#define LIST_PARAMETERS(k)                                                                         \
+#if TILE > 1
+// Most tiles are far from all particles of another group. The work-items of a tile learn that together, each
+// from one column around it. This is whether that of `lane` may hold a source within reach of the tile.
+INLINE bool may_reach(const Search* search, uint first_row, uint lane) {
+  const real4 one = cell_space(search->targets[first_row], search->scale),
+              other = cell_space(search->targets[min(first_row + TILE, search->count) - 1], search->scale);
+  const int own_y = round_down(one.y), own_z = round_down(one.z);
+  const real reach = search->reach * search->scale.y;
+  // It takes a tile within one column, whose neighbours lie in the 5 x 5 around that, with room for rounding.
+  if (PERIODIC || own_y != round_down(other.y) || own_z != round_down(other.z) || reach > (real)1.95f ||
+      fabs(one.x) + fabs(other.x) + fabs(one.y) + fabs(one.z) > 50000)
+    return true;
+  const int4 first = search->first_cell, last = first + search->cells - 1;
+  const int y = own_y + (int)lane % 5 - 2, z = own_z + (int)lane / 5 - 2;
+  const int margin = (int)(search->reach * search->scale.x) + 2;
+  const int first_x = max(round_down(one.x) - margin, first.x), last_x = min(round_down(other.x) + margin, last.x);
+  if (lane >= 25 || y < first.y || y > last.y || z < first.z || z > last.z || first_x > last_x) return false;
+  const key column = ((key)(z - first.z) * search->cells.y + (y - first.y)) * search->cells.x;
+  return first_point_from(search, column + (first_x - first.x)) <
+         first_point_from(search, column + (last_x + 1 - first.x));
+}
+#endif
+
+// The macro EACH_SEARCH from the host lists the slots of a launch, each with a list to build. `groups` has
+// the first of its work-groups and the one after them.
+#define LIST_PARAMETERS(k)                                                                             \
   , uint2 groups##k, SEARCH_PARAMETERS_OF(k), global uint *used##k, uint counter##k, uint capacity##k, \
       global uint *restrict starts##k, global uint2 *restrict words##k
-#define CHOOSE_LIST(k)                                                                       \
-  if (k == 0 || (get_group_id(0) >= groups##k.x && get_group_id(0) < groups##k.y)) {         \
-    const Search chosen = MAKE_SEARCH_OF(k);                                                 \
-    search = chosen, item = get_global_id(0) - groups##k.x * GROUP_SIZE;                     \
+#define CHOOSE_LIST(k)                                                                         \
+  if (k == 0 || (get_group_id(0) >= groups##k.x && get_group_id(0) < groups##k.y)) {           \
+    const Search chosen = MAKE_SEARCH_OF(k);                                                   \
+    search = chosen, item = get_global_id(0) - groups##k.x * GROUP_SIZE;                       \
     used = used##k + counter##k, capacity = capacity##k, starts = starts##k, words = words##k; \
   }
 
@@ -78,13 +101,15 @@ kernel void PACKED(build_lists, (uint rows_per_item EACH_SEARCH(LIST_PARAMETERS)
 #error \
     "the work-groups of this device are too small for a list for each particle; give the stage neighbors 'lists: shared'"
 #else
-  local uint sizes[GROUP_SIZE / TILE], tile_starts[GROUP_SIZE / TILE];
+  local uint sizes[GROUP_SIZE / TILE], tile_starts[GROUP_SIZE / TILE], is_near[GROUP_SIZE / TILE];
   {
     const uint row = first_row, tile = get_local_id(0) / TILE;
-    if (row % TILE == 0) sizes[tile] = 0;
+    if (row % TILE == 0) sizes[tile] = is_near[tile] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (row - row % TILE < rows && may_reach(&search, row - row % TILE, row % TILE)) atomic_or(is_near + tile, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
     Sink sink = {0, 0};
-    if (row < rows) search_row(&search, row, &sink);
+    if (row < rows && is_near[tile]) search_row(&search, row, &sink);
     atomic_max(sizes + tile, sink.size);
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint size = sizes[tile];

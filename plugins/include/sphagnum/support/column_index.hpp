@@ -30,8 +30,9 @@ std::size_t first_unusable_point(const Array& points);
 /// in proportion to the number of points, however far apart they are.
 class ColumnIndex {
  public:
-  /// `box` holds the points, and `width` is that of a column.
-  ColumnIndex(const Array& points, const Box& box, double width, const Vector& period);
+  /// `box` holds the points, and `width` is that of a column. If `search_all` is to use it with `lanes` of 1,
+  /// it keeps a second copy of the points, which that reads faster.
+  ColumnIndex(const Array& points, const Box& box, double width, const Vector& period, int lanes = 0);
 
   double width() const { return width_; }
   /// For each place in the order, the index of its point.
@@ -51,13 +52,14 @@ class ColumnIndex {
   };
   /// Internal to the library. The same for several searches, of which the small ones share launches. The
   /// kernel's macro `EACH_SEARCH` lists its slots, and a slot's index ends the names of its parameters.
-  static void search_all(std::vector<Search> searches, int lanes, Source source, const std::string& kernel_name,
-                         const Defines& own_defines);
+  static void search_all(std::vector<Search> searches, int lanes, Source source,
+                         const std::string& kernel_name, const Defines& own_defines);
 
  private:
   Defines defines() const;
-  void add_arguments(const ColumnIndex& targets, double reach, std::vector<Argument>& arguments) const;
-  SizedKernel search_kernel(int lanes, Source source, const std::string& name, const Defines& own_defines) const;
+  void add_arguments(const ColumnIndex& targets, double reach, const Array& points, std::vector<Argument>& arguments) const;
+  SizedKernel search_kernel(int lanes, Source source, const std::string& name,
+                            const Defines& own_defines) const;
   /// The rows that a work-item takes, and the work-items that search for these targets.
   std::size_t rows_per_item(int lanes) const;
   std::size_t items(int lanes) const;
@@ -73,6 +75,7 @@ class ColumnIndex {
   Array order_;
   Array sorted_;
   Array directory_;
+  std::optional<Array> quads_;
 };
 
 /// The rows of a list that are interleaved; walk.cl has the same rule.
