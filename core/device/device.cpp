@@ -178,7 +178,10 @@ void Device::State::adopt(cl::CommandQueue of_queue, CodeForm form) {
   is_profiled = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0;
   cl_int status = CL_SUCCESS;
   if (wants_slab(info, uses_vectors)) {
-    const std::size_t bytes = std::min(std::bit_floor(info.memory_bytes / 128), std::size_t{1} << 30U);
+    const std::size_t bytes =
+        std::bit_floor(std::min({info.memory_bytes / 128, info.largest_buffer_bytes, std::size_t{1} << 30U}));
+    // PoCL makes no image of a part of a buffer.
+    if (!is_nvidia(info)) largest_image = 0;
     cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
     check_status(status, "allocating memory of " + info.name);
     slab.emplace(std::move(buffer), bytes, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);

@@ -47,7 +47,8 @@ std::string lay_out_packed(Kernel::Compiled& kernel) {
                             : fmt::format(" {0} {1} = ({0})({2});", type, name, fmt::join(parts, ", "));
   }
   kernel.packed.resize((bytes + alignment - 1) / alignment * alignment);
-  return fmt::format("typedef struct {{{1} }} Packed_{0};\n#define UNPACK_{0}{2}\n#define IMAGES_{0} {3}\n", kernel.name, members, unpacking, images);
+  return fmt::format("typedef struct {{{1} }} Packed_{0};\n#define UNPACK_{0}{2}\n#define IMAGES_{0} {3}\n",
+                     kernel.name, members, unpacking, images);
 }
 
 }  // namespace sphagnum

@@ -123,6 +123,11 @@ std::string Printer::expression(const Node& node, const std::vector<std::string>
     case logical_and: return with("{0} && {1}");
     case logical_or: return with("{0} || {1}");
     case select: return with(node.kind == Kind::integer ? "to_integers({0}) ? {1} : {2}" : "{0} ? {1} : {2}");
+    case pow:
+      // With AVX-512, PoCL 3 lets one lane of a double8 spoil another.
+      return with(dialect_.lanes >= 8 && dialect_.real == Scalar::float64
+                      ? "(reals)(pow({0}.lo, {1}.lo), pow({0}.hi, {1}.hi))"
+                      : "pow({0}, {1})");
     case to_real: return with("to_reals({0})");
     case to_integer: return with("to_integers({0})");
     default: return fmt::format("{}({})", function_name(node.operation), fmt::join(operands, ", "));

@@ -129,7 +129,7 @@ void Group::resize(std::size_t size) {
 void Group::select(const Array& indices) {
   expect_indices(indices, "select: the indices");
   // Fields are gathered together to save launches, but large ones alone, since both copies are held at once.
-  constexpr std::size_t batch_bytes = std::size_t{1} << 24U;
+  const std::size_t batch_bytes = std::size_t{1} << (device_.uses_vectors() ? 19U : 24U);
   // A small group gets room to grow, so that an opening's next particles need no copy of each field.
   const std::size_t capacity = indices.size() + std::min<std::size_t>(indices.size() / 2, 4096);
   std::vector<std::pair<Field*, Array>> batch;

@@ -83,7 +83,8 @@ void Launch::fit_kernel(const PairSearch* search) {
   Variant variant = wanted_variant();
   if (kernel_ && variant == variant_) return;
   const Device& device = model_->device;
-  Defines defines{{"READS_IMAGES", variant.reads_images ? "1" : "0"}, {"IS_NVIDIA", is_nvidia(device.info()) ? "1" : "0"}};
+  Defines defines{{"READS_IMAGES", variant.reads_images ? "1" : "0"},
+                  {"IS_NVIDIA", is_nvidia(device.info()) ? "1" : "0"}};
   for (const std::size_t part : text_.shared_parts)
     defines.emplace_back(fmt::format("SHARES{}", part), fmt::format("{}u", variant.shares[part]));
   if (!text_.shared_parts.empty()) {
@@ -97,7 +98,8 @@ void Launch::fit_kernel(const PairSearch* search) {
   sources.insert(sources.end(), {embedded::frame_cl, {"generated", text_.code}});
   // Numbers below the normal range would make every division and root longer.
   std::string options = "-cl-denorms-are-zero";
-  if (is_nvidia(device.info()) && model_->world.real == Scalar::float32 && std::ranges::any_of(parts_, has_many_light_loops))
+  if (is_nvidia(device.info()) && model_->world.real == Scalar::float32 &&
+      std::ranges::any_of(parts_, has_many_light_loops))
     options += " -cl-nv-maxrregcount=96";
   kernel_.emplace(device, sources, "evaluate", defines, options);
   variant_ = std::move(variant);

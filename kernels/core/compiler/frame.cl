@@ -56,11 +56,11 @@
 // NVIDIA's native functions scale numbers below the normal range, although the build has ruled those out.
 // That would be a fifth of a pair loop's instructions.
 #if IS_NVIDIA
-#define FLUSHING_FUNCTION(name, instruction)           \
-  static inline float name(float value) {              \
-    float result;                                      \
+#define FLUSHING_FUNCTION(name, instruction)                 \
+  static inline float name(float value) {                    \
+    float result;                                            \
     asm(instruction " %0, %1;" : "=f"(result) : "f"(value)); \
-    return result;                                     \
+    return result;                                           \
   }
 FLUSHING_FUNCTION(flushing_recip, "rcp.approx.ftz.f32")
 FLUSHING_FUNCTION(flushing_sqrt, "sqrt.approx.ftz.f32")

@@ -6,7 +6,8 @@
 //
 // On a device with a slab it then takes just two arguments: the slab, and a struct with its numbers and the
 // places of its arrays. Images stay arguments of their own. The host writes the struct and the macros UNPACK_
-// and IMAGES_, from a first build that only shows it the signatures. A launch with an array outside the slab uses the plain form.
+// and IMAGES_, from a first build that only shows it the signatures. A launch with an array outside the slab
+// uses the plain form.
 
 #if defined(SHOWS_SIGNATURES)
 #define PACKED(name, parameters) name##_signature parameters

@@ -5,9 +5,10 @@
 real4 cell_space(real4 point, real4 scale) { return clamp(point * scale, (real4)(-WINDOW), (real4)(WINDOW)); }
 
 #ifdef READS_QUADS
-int round_down(real value) { return convert_int_rtn(value); }
+// Not convert_int_rtn, which Oclgrind rounds towards zero.
+int round_down(real value) { return (int)floor(value); }
 #else
-// Not convert_int_rtn or floor, which are slow on a CPU.
+// Not floor, which is slow on a CPU.
 int round_down(real value) { return (int)value - ((int)value > value); }
 #endif
 
@@ -38,9 +39,9 @@ kernel void PACKED(column_keys, (uint count, global const real* points, real4 sc
 // The directory holds the first point at or after each key whose last `shift` bits are zero. Work-item k
 // fills BUCKETS_PER_ITEM of its entries, and copies point k to its place in the order, and among the
 // quads that search.cl may read.
-kernel void PACKED(finish_columns,
-                   (uint count, global const real* points, global const uint* order, global const key* keys,
-                    uint buckets, uint shift, global real4* sorted, uint has_quads, global real* quads, global uint* directory)) {
+kernel void PACKED(finish_columns, (uint count, global const real* points, global const uint* order,
+                                    global const key* keys, uint buckets, uint shift, global real4* sorted,
+                                    uint has_quads, global real* quads, global uint* directory)) {
   UNPACK(finish_columns);
   const uint k = get_global_id(0);
   if (k < count) {

@@ -55,8 +55,8 @@ INLINE void take_range(const Search* search, const Segment* segment, uint begin,
 // source.
 INLINE masks find_hits(const Search* search, const Segment* segment, uint begin, uint end) {
 #ifdef READS_QUADS
-  // `sources` holds quads: the x of four points, then their y and their z. Work-items side by side then mostly
-  // load the same words, which a GPU's cache hands out at once.
+  // `sources` holds quads: the x of four points, then their y and their z. Work-items side by side then
+  // mostly load the same words, which a GPU's cache hands out at once.
   ulong hits = 0;
 #pragma unroll 1
   for (uint quad = begin / 4; quad < (end + 3) / 4; ++quad) {
@@ -64,8 +64,8 @@ INLINE masks find_hits(const Search* search, const Segment* segment, uint begin,
     const real4 x = segment->x - axes[0], y = segment->y - axes[1], z = segment->z - axes[DIMENSIONS - 1];
     const real4 squared = DIMENSIONS == 3 ? x * x + y * y + z * z : x * x + y * y;
     const real limit = search->reach * search->reach;
-    hits = hits << 4 | (squared.x < limit ? 8 : 0) | (squared.y < limit ? 4 : 0) | (squared.z < limit ? 2 : 0) |
-           (squared.w < limit ? 1 : 0);
+    hits = hits << 4 | (squared.x < limit ? 8 : 0) | (squared.y < limit ? 4 : 0) |
+           (squared.z < limit ? 2 : 0) | (squared.w < limit ? 1 : 0);
   }
   // The points after `end` drop out at the low end, and those before `begin` at the high one.
   return (uint)(hits >> (-end & 3)) << (32 - (end - begin));

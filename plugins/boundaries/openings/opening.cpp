@@ -15,7 +15,7 @@
 namespace sphagnum {
 namespace {
 
-/// In spacings. Neighbour lists last for 0.3, so an exchange comes just before each third build is due.
+/// In spacings, and short of one, which the buffers have to spare. Each exchange costs a build of the lists.
 constexpr double exchange_travel = 0.85;
 /// Where nothing moves, a level may still rise.
 constexpr std::int64_t exchange_steps = 100;

@@ -350,7 +350,8 @@ std::size_t ListSearch::bytes_with(int lanes) const {
   // Sorted copies of the positions, keys, order and directory, and the room that sorting takes.
   double bytes = 0;
   for (const Member& member : members_)
-    bytes += static_cast<double>(member.group->size() * ((lanes == 1 ? 11 : 8) * bytes_of(context_.world.real) + 24));
+    bytes += static_cast<double>(member.group->size() *
+                                 ((lanes == 1 ? 11 : 8) * bytes_of(context_.world.real) + 24));
   for (const List& list : lists_) bytes += list_bytes(list, lanes);
   return static_cast<std::size_t>(bytes);
 }

@@ -161,7 +161,9 @@ ColumnIndex::ColumnIndex(const Array& points, const Box& box, double width, cons
                {"keys", keys_},
                {"buckets", buckets},
                {"shift", shift_},
-               {"sorted", sorted_}, {"has_quads", quads_.has_value()}, optional_array("quads", quads_ ? &*quads_ : nullptr),
+               {"sorted", sorted_},
+               {"has_quads", quads_.has_value()},
+               optional_array("quads", quads_ ? &*quads_ : nullptr),
                {"directory", directory_}});
 }
 
@@ -182,7 +184,8 @@ std::size_t ColumnIndex::items(int lanes) const {
   return (sorted_.size() + points_per_item - 1) / points_per_item;
 }
 
-void ColumnIndex::add_arguments(const ColumnIndex& targets, double reach, const Array& points, std::vector<Argument>& arguments) const {
+void ColumnIndex::add_arguments(const ColumnIndex& targets, double reach, const Array& points,
+                                std::vector<Argument>& arguments) const {
   std::vector<double> segment_limit;
   // A segment and its reach must fit one period, or a source could be near two of its images.
   for (const double period : period_)
@@ -235,7 +238,8 @@ void ColumnIndex::search_all(std::vector<Search> searches, int lanes, Source sou
                              const std::string& kernel_name, const Defines& own_defines) {
   // A large search fills the device by itself, and is faster in a kernel with one slot.
   const auto kind_of = [](const Search& search) {
-    return std::tuple(search.targets->sorted_.size() > 150'000, search.sources->keys_.scalar(), search.sources->quads_.has_value());
+    return std::tuple(search.targets->sorted_.size() > 150'000, search.sources->keys_.scalar(),
+                      search.sources->quads_.has_value());
   };
   std::erase_if(searches, [](const Search& search) { return search.targets->sorted_.empty(); });
   std::ranges::stable_sort(searches, {}, kind_of);
@@ -243,8 +247,9 @@ void ColumnIndex::search_all(std::vector<Search> searches, int lanes, Source sou
     const ColumnIndex& first = *rest[0].sources;
     const std::size_t slot_bytes = 144 + 24 * bytes_of(first.sorted_.scalar());
     const std::size_t slots =
-        std::get<0>(kind_of(rest[0])) ? 1
-                               : std::min<std::size_t>(argument_room(first.sorted_.device()) / slot_bytes, 8);
+        std::get<0>(kind_of(rest[0]))
+            ? 1
+            : std::min<std::size_t>(argument_room(first.sorted_.device()) / slot_bytes, 8);
     Defines defines = own_defines;
     if (first.quads_) defines.emplace_back("READS_QUADS", "1");
     defines.emplace_back("EACH_SEARCH(DO)", each_slot(slots));
@@ -262,7 +267,8 @@ void ColumnIndex::search_all(std::vector<Search> searches, int lanes, Source sou
       std::vector<Argument> own = search.arguments;
       own.emplace_back("groups", whole_numbers({first_group, groups}));
       const ColumnIndex& sources = *search.sources;
-      sources.add_arguments(*search.targets, search.reach, sources.quads_ ? *sources.quads_ : sources.sorted_, own);
+      sources.add_arguments(*search.targets, search.reach, sources.quads_ ? *sources.quads_ : sources.sorted_,
+                            own);
       for (Argument& argument : own) {
         argument.name = names.emplace_back(std::string(argument.name) + std::to_string(slot));
         arguments.push_back(std::move(argument));

@@ -226,3 +226,24 @@ pair: |
         1e-3);
   CHECK(largest_difference(by_id(dust, "steep"), {1 + 0x1p-12, 2, 1 + 0x1p-12}) < 1e-5);
 }
+
+TEST_CASE("A particle's power does not depend on the particles beside it") {
+  const std::string precision = GENERATE("single", "double");
+  Simulation simulation = load_scene(
+      scene_in(precision), {"name: formulas\nfields: {a: {}, b: {}, power: {}}\nbefore: i.power = i.a^i.b"},
+      CodeForm::vector);
+  constexpr std::size_t count = 2000;
+  std::mt19937 random(1);
+  Numbers bases(count);
+  Numbers exponents(count);
+  Numbers expected(count);
+  for (std::size_t k = 0; k < count; ++k) {
+    bases[k] = Numbers{0, 1e-30, 0.5, 1, 1.3}.at(random() % 5);
+    exponents[k] = Numbers{0, 0.7, 1, 3, 1e10}.at(random() % (bases[k] > 1 ? 4 : 5));
+    expected[k] = std::pow(bases[k], exponents[k]);
+  }
+  Group& dust = simulation.group("dust");
+  give_particles(dust, {{"a", bases}, {"b", exponents}, {"position", Numbers(2 * count)}});
+  simulation.start();
+  CHECK(largest_difference(by_id(dust, "power"), expected) < 1e-5);
+}

@@ -71,16 +71,17 @@ std::size_t wrong_sets(const World& world, const Group& group, const std::vector
 /// Points of `near` look for those of `near` and `other` within a radius of 1.
 class Drift {
  public:
-  Drift(CodeForm form, const std::string& keys, double skin = 0.1, const char* lists = "individual")
+  Drift(CodeForm form, const std::string& keys, std::optional<double> skin = 0.1,
+        const char* lists = "individual")
       : simulation(load_scene(keys + fmt::format(R"(
 end_time: 1000
 groups: {{near: {{kind: points}}, other: {{kind: points}}}}
 stages:
   - integrate: {{time_step: 1}}
-  - neighbors: {{skin: {}, radius: 1, lists: {}}}
+  - neighbors: {{{}radius: 1, lists: {}}}
   - census: {{groups: near, from: [near, other], radius: 1}}
 )",
-                                                 skin, lists),
+                                                 skin ? fmt::format("skin: {}, ", *skin) : "", lists),
                               {census}, form)) {}
 
   Numbers scattered(std::size_t count, double low, double high) {
@@ -218,6 +219,42 @@ TEST_CASE("Lists with any skin are right at each step, and a skin spares builds"
   CHECK(builds[0] >= 40);
   CHECK(builds[1] < 25);
   CHECK(builds[2] < builds[1]);
+}
+
+TEST_CASE("The skin follows the flow, and lists are right through jumps in speed") {
+  const CodeForm form = BOTH_FORMS();
+  const int dimensions = GENERATE(2, 3);
+  std::vector<std::size_t> builds;
+  for (const std::optional<double> skin : {std::optional<double>(), std::optional(0.1)}) {
+    CAPTURE(form, dimensions, skin.has_value());
+    Drift drift(form, fmt::format("dimensions: {}", dimensions), skin);
+    drift.place("near", drift.scattered(200, -3, 3));
+    drift.place("other", drift.scattered(200, -3, 3));
+    // Either group is the faster in turn, since lists within a group and between two have their own skins.
+    for (const auto& [own, other] :
+         {std::pair(0.0, 0.0), {0.02, 0.02}, {1e-4, 0.03}, {0.3, 0}, {0.02, 1e-4}}) {
+      for (const auto& [name, speed] : {std::pair("near", own), {"other", other}})
+        drift.simulation.group(name).field("velocity").write(drift.scattered(200, -speed, speed));
+      for (int step = 0; step < (own > 0.1 ? 3 : 25); ++step) REQUIRE(drift.wrong_sets_in_a_step() == 0);
+    }
+    builds.push_back(drift.simulation.statistics().list_builds);
+  }
+  // A build costs so small a scene far more than a thick skin does.
+  CHECK(2 * builds[0] < builds[1]);
+}
+
+TEST_CASE("Neighbour sets are right where most of a large group is far from the other") {
+  Drift drift(BOTH_FORMS(), "dimensions: 3", {});
+  // Long thin columns fill whole tiles of a list, as a wall's do.
+  Numbers rods = drift.scattered(6000, 0, 1);
+  for (std::size_t k = 0; k < rods.size(); k += 3) {
+    rods[k] *= 12;
+    rods[k + 1] = 0.7 * std::floor(7 * rods[k + 1]) - 2;
+    rods[k + 2] = 0.7 * std::floor(7 * rods[k + 2]) - 2;
+  }
+  drift.place("near", rods, 0.001);
+  drift.place("other", drift.scattered(6, -2, 3), 0.15);
+  for (int step = 0; step < 4; ++step) REQUIRE(drift.wrong_sets_in_a_step() == 0);
 }
 
 TEST_CASE("Lists stay right while water hits a wall, and the load does not depend on the skin") {

@@ -77,6 +77,20 @@ TEST_CASE("a paddle's stroke is that of the textbooks") {
   }
 }
 
+TEST_CASE("a paddle follows its sine to the last digits, however the steps fall") {
+  const double frequency = 2 * std::numbers::pi / 1.37;
+  auto record = paddle_record("height: 0.05, period: 1.37, second_order: false", 40);
+  // Speed and acceleration turn as one complex number, at the wave's frequency.
+  const auto start_of = [&](std::size_t k) {
+    return std::complex(record["velocity"][k], -record["acceleration"][k] / frequency) *
+           std::polar(1.0, -frequency * record["time"][k]);
+  };
+  double worst = 0;
+  for (std::size_t k = 1; k < record["time"].size(); ++k)
+    worst = std::max(worst, std::abs(start_of(k) / start_of(0) - 1.0));
+  CHECK(worst < 1e-6);
+}
+
 TEST_CASE("a sea follows its seed, and has the significant height") {
   // So long a wave has the transfer function k depth = frequency sqrt(depth / g), so the paddle's speed is
   // the elevation times sqrt(g / depth).

@@ -84,6 +84,20 @@ TEST_CASE("A run that is stopped and resumed ends in the files of one that was l
   flume.check_same_files("unsaved", "alone");
 }
 
+TEST_CASE("Tables, probes and checkpoints change no bit of a flow with openings and a body") {
+  const Flume flume;
+  const std::string options = "--set duration=0.2 --set frames=0.1 --set saves=0.0013 --out ";
+  flume.replace("flume.yaml", "every: frames / 3", "every: 0.0007");
+  flume.replace("flume.yaml", "[dye], every: frames", "[dye], every: 0.0011");
+  flume.run(options + "watched");
+  for (const char* stage : {"- totals", "- probe", "- checkpoint"}) flume.replace("flume.yaml", stage, "#");
+  flume.run(options + "alone");
+  CHECK(flume.report("alone").at("list_builds") > 10);
+  for (const char* group : {"water", "raft"})
+    CHECK(flume.contents(fs::path("watched") / group) == flume.contents(fs::path("alone") / group));
+  CHECK(flume.contents("alone/water").size() == 3);
+}
+
 TEST_CASE("A run that is killed at random moments ends in the files of one that was left alone") {
   // SPHAGNUM_TEST_KILLS=50 is the long version.
   const char* wanted = std::getenv("SPHAGNUM_TEST_KILLS");

@@ -139,3 +139,25 @@ TEST_CASE("Oclgrind finds no race and no bad access") {
   CHECK_THAT(project.report().at("device"), says("Oclgrind"));
   CHECK(read_file(project / "oclgrind.log").empty());
 }
+
+// It passes for a GPU, so several work-items share each particle's neighbours.
+TEST_CASE("Oclgrind gets the result of a CPU with openings, a body and a probe, and finds no race") {
+  const Project project;
+  if (shell(project.path(), "command -v oclgrind").status != 0) {
+    WARN("skipped: oclgrind is not installed");
+    return;
+  }
+  for (const char* name : {"flume.yaml", "dye.yaml"})
+    fs::copy(project_file("tests/formats") / name, project / name);
+  const std::string run =
+      "sphagnum run flume.yaml --set duration=0.0006 --set frames=0.0006 --set depth=0.05 --set length=0.16";
+  project.expect(0, run + " --out cpu");
+  project.expect(0,
+                 "oclgrind --data-races --check-api --log oclgrind.log " + run + " --form scalar --out gpu");
+  CHECK(read_file(project / "oclgrind.log").empty());
+  for (const auto& [table, column] : {std::pair("raft.csv", "kinetic_energy"), {"dye.csv", "dye"}}) {
+    const std::vector<double> expected = read_table(project / "cpu" / table).at(column);
+    CHECK(expected.back() > 0);
+    CHECK(read_table(project / "gpu" / table).at(column).back() == Approx(expected.back()).epsilon(1e-3));
+  }
+}

@@ -58,7 +58,8 @@ INLINE bool may_reach(const Search* search, uint first_row, uint lane) {
   const int4 first = search->first_cell, last = first + search->cells - 1;
   const int y = own_y + (int)lane % 5 - 2, z = own_z + (int)lane / 5 - 2;
   const int margin = (int)(search->reach * search->scale.x) + 2;
-  const int first_x = max(round_down(one.x) - margin, first.x), last_x = min(round_down(other.x) + margin, last.x);
+  const int first_x = max(round_down(one.x) - margin, first.x),
+            last_x = min(round_down(other.x) + margin, last.x);
   if (lane >= 25 || y < first.y || y > last.y || z < first.z || z > last.z || first_x > last_x) return false;
   const key column = ((key)(z - first.z) * search->cells.y + (y - first.y)) * search->cells.x;
   return first_point_from(search, column + (first_x - first.x)) <
@@ -106,7 +107,8 @@ kernel void PACKED(build_lists, (uint rows_per_item EACH_SEARCH(LIST_PARAMETERS)
     const uint row = first_row, tile = get_local_id(0) / TILE;
     if (row % TILE == 0) sizes[tile] = is_near[tile] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (row - row % TILE < rows && may_reach(&search, row - row % TILE, row % TILE)) atomic_or(is_near + tile, 1);
+    if (row - row % TILE < rows && may_reach(&search, row - row % TILE, row % TILE))
+      atomic_or(is_near + tile, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
     Sink sink = {0, 0};
     if (row < rows && is_near[tile]) search_row(&search, row, &sink);

@@ -89,8 +89,9 @@ static inline bool next_candidate(global const uint2* words, Walk* walk, uint sh
   for (Walk walk = begin_walk(list##_starts, list##_words, row, share, shares);                       \
        (shares > 1 ? walk.word.y : walk.left) != 0;)                                                  \
   _Pragma("unroll") for (uint walk_turn = 0, j = 0, is_listed = 0;                                    \
-                         walk_turn < 2 &&                                                             \
-                         (is_listed = next_candidate(list##_words, &walk, shares) || (shares == 1 && walk_turn == 0), j = walk.j, true); \
+                         walk_turn < 2 && (is_listed = next_candidate(list##_words, &walk, shares) || \
+                                                       (shares == 1 && walk_turn == 0),               \
+                                           j = walk.j, true);                                         \
                          ++walk_turn)
 #define FOR_EACH_CANDIDATE(list, row, j, is_listed) FOR_EACH_SHARED_CANDIDATE(list, row, j, is_listed, 0, 1)
 #else

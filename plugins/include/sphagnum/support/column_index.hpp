@@ -57,7 +57,8 @@ class ColumnIndex {
 
  private:
   Defines defines() const;
-  void add_arguments(const ColumnIndex& targets, double reach, const Array& points, std::vector<Argument>& arguments) const;
+  void add_arguments(const ColumnIndex& targets, double reach, const Array& points,
+                     std::vector<Argument>& arguments) const;
   SizedKernel search_kernel(int lanes, Source source, const std::string& name,
                             const Defines& own_defines) const;
   /// The rows that a work-item takes, and the work-items that search for these targets.
