@@ -79,7 +79,7 @@ struct Kernel::Compiled {
     /// Counts a launch. The gaps between samples grow, since each makes the host wait twice.
     bool is_due() {
       if (launches++ < next) return false;
-      next = launches + std::min<std::size_t>(launches, 250);
+      next = launches + std::min<std::size_t>(launches, seconds < 1e-4 ? 1000 : 250);
       return true;
     }
 

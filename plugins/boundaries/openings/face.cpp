@@ -170,18 +170,6 @@ std::optional<std::size_t> Face::column_of(const Vector& local) const {
   return static_cast<std::size_t>(first) + counts_[0] * static_cast<std::size_t>(second);
 }
 
-std::array<std::optional<Face::Lane>, 2> Face::lanes_near(const Vector& local, std::size_t side) const {
-  if (side == 1 && world_.dimensions == 2) return {Lane{0, local[2]}, {}};
-  std::array<std::optional<Lane>, 2> lanes;
-  for (std::size_t hand = 0; hand < 2; ++hand) {
-    const double place = local[1 + side] + (hand == 0 ? -0.5 : 0.5) + rim_;
-    if (!(place >= 0 && place < static_cast<double>(counts_[side]))) continue;
-    const auto index = static_cast<std::size_t>(place);
-    lanes[hand] = {index, static_cast<double>(index) - rim_ + 0.5 - local[1 + side]};
-  }
-  return lanes;
-}
-
 Face::Sides Face::sides_of(const Group& group) const {
   const auto numbers = [&](const Vector& vector) {
     return std::vector(vector.begin(), vector.begin() + world_.dimensions);

@@ -32,11 +32,11 @@ class Face {
   /// Visits the columns that have no room for a particle beside this one.
   template <class Visit>
   void for_columns_near(const Vector& local, const Visit& visit) const {
-    const std::array<std::optional<Lane>, 2> firsts = lanes_near(local, 0);
-    for (const std::optional<Lane>& second : lanes_near(local, 1)) {
-      for (const std::optional<Lane>& first : firsts) {
-        if (first && second && first->gap * first->gap + second->gap * second->gap < 0.72 * 0.72)
-          visit(first->index + counts_[0] * second->index);
+    const std::array<Lane, 2> firsts = lanes_near(local, 0);
+    for (const Lane& second : lanes_near(local, 1)) {
+      for (const Lane& first : firsts) {
+        if (first.gap * first.gap + second.gap * second.gap < 0.72 * 0.72)
+          visit(first.index + counts_[0] * second.index);
       }
     }
   }
@@ -49,13 +49,22 @@ class Face {
   Sides sides_of(const Group& group) const;
 
  private:
-  /// A row of columns, and how far its middle is from a point.
+  /// A row of columns, and how far its middle is from a point. By default there is none within reach.
   struct Lane {
-    std::size_t index;
-    double gap;
+    std::size_t index = 0;
+    double gap = 1;
   };
-  /// Along a side of the face, those on either hand of a local point.
-  std::array<std::optional<Lane>, 2> lanes_near(const Vector& local, std::size_t side) const;
+  /// Along a side of the face, those on either hand of a local point. Inline, since each exchange asks it of
+  /// every particle in a buffer.
+  std::array<Lane, 2> lanes_near(const Vector& local, std::size_t side) const {
+    if (side == 1 && world_.dimensions == 2) return {Lane{0, local[2]}, {}};
+    const auto lane_at = [&](double place) -> Lane {
+      if (!(place >= 0 && place < static_cast<double>(counts_[side]))) return {};
+      const auto index = static_cast<int>(place);
+      return {static_cast<std::size_t>(index), index - rim_ + 0.5 - local[1 + side]};
+    };
+    return {lane_at(local[1 + side] - 0.5 + rim_), lane_at(local[1 + side] + 0.5 + rim_)};
+  }
 
   void set_rectangle(const Options& options);
   void set_disc(const Options& options);

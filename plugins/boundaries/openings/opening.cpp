@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <sphagnum/algorithm.hpp>
+#include <sphagnum/internal/host_vectors.hpp>
 #include <utility>
 
 #include <sphagnum/support/vectors.hpp>
@@ -161,10 +162,11 @@ void Opening::note_hindmost(std::size_t buffer, const Vector& local, const Vecto
 
 void Opening::release(std::size_t buffer, std::vector<Hindmost>& hindmost) {
   Group& particles = buffers_[buffer]->particles;
-  const std::vector<Vector> positions = particles.position().read_vectors();
-  const std::vector<Vector> velocities = particles.field("velocity").read_vectors();
+  const HostVectors positions(particles.position());
+  const HostVectors velocities(particles.field("velocity"));
   std::vector<std::uint32_t> entering;
   std::vector<std::uint32_t> kept;
+  kept.reserve(positions.size());
   for (std::uint32_t k = 0; k < positions.size(); ++k) {
     const Vector local = face_.local(positions[k]);
     note_hindmost(buffer, local, velocities[k], hindmost);
