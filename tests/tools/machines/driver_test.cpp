@@ -108,6 +108,16 @@ stages: [neighbors: {radius: 3.1, count: near}, totals]
              says("16 particles share each list"));
 }
 
+TEST_CASE("A result has the same bits whether or not its arrays fit the slab") {
+  const Project project;
+  const std::string line = "sphagnum run dam.yaml --device cpu --form scalar --set width=2 --out ";
+  const std::string roomy = project.expect(0, other_driver("") + line + "roomy");
+  const std::string tight = project.expect(0, other_driver("DRIVER_BUFFER_BYTES=400000") + line + "tight");
+  // Kernels are built once more, with plain arguments.
+  CHECK(builds_in(tight) > builds_in(roomy));
+  project.expect(0, "diff -r --exclude run.json roomy tight");
+}
+
 TEST_CASE("A driver's rejection of a kernel's arguments is explained") {
   // The logs of Intel's compiler and of NVIDIA's.
   const char* log = GENERATE(
