@@ -39,13 +39,31 @@ class SolidSteps : public Extension {
 
   void take(std::span<const double> results) override {
     if (!work_.ends_step) return;
-    solids_.take_bounds(results.subspan(first_bound_, solids_.bound_count()));
+    try {
+      solids_.take_bounds(results.subspan(first_bound_, solids_.bound_count()));
+    } catch (const InputError&) {
+      throw;
+    } catch (const Error& error) {
+      throw Error(error.what() + describe_pushes());
+    }
     // A term's limit is that of a drag, whose rate goes with 1 / mass and not with its root, as a spring's
     // does. So a light body needs its share twice: here, and of the whole step.
     globals_.terms_limit *= solids_.step_share();
   }
 
  private:
+  /// The terms that push bodies, as further sentences of a message. A replay books no work on bodies.
+  std::string describe_pushes() const {
+    std::set<std::string> sentences;
+    for (const Block& block : work_.blocks) {
+      const auto write = block.access.writes.find(block.group->find(applied_acceleration_name));
+      if (write == block.access.writes.end()) continue;
+      sentences.insert(fmt::format(". '{}' ({}) pushes '{}'", block.term->name, write->second.where.text(),
+                                   block.group->name()));
+    }
+    return std::accumulate(sentences.begin(), sentences.end(), std::string());
+  }
+
   Globals& globals_;
   SolidMover& solids_;
   const Work& work_;

@@ -76,6 +76,14 @@ LaunchSizes& launch_sizes(const Device& device) {
   return *sizes;
 }
 
+std::string describe_launch_sizes(const Device& device) {
+  const std::string path = cache_file(device);
+  if (cached_sizes(device)) return fmt::format("Launch sizes are tuned, from {}", path);
+  if (std::error_code unknown; std::filesystem::exists(path, unknown))
+    return fmt::format("Launch sizes are the defaults, since {} is damaged; --tune writes it again", path);
+  return "Launch sizes are the defaults; --tune measures them";
+}
+
 std::filesystem::path save_launch_sizes(const Device& device) {
   std::filesystem::path path = cache_file(device);
   if (path.empty()) throw Error("there is no folder for the launch sizes; set XDG_CACHE_HOME or HOME");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <sphagnum/solid_mover.hpp>
 #include <utility>
 
 namespace sphagnum {
@@ -32,12 +33,14 @@ class FaultTrace::Tests : public Extension {
     const formula::Number is_endless = !(magnitude < std::numeric_limits<double>::infinity());
     const formula::Number is_nan = !magnitude.apply(formula::Operation::equal, magnitude);
     const Access::Write& write = block.access.writes.at(&field);
-    const Test test{
-        fmt::format("'{}'{} made '{}' non-finite", block.term->name,
-                    write.where.file.empty() ? "" : " (" + write.where.text() + ")", field.name()),
-        &field, &block.access};
-    if (is_real_state(field))
-      add(kernels, group, must_be_finite(group, field) ? is_endless : is_nan, true, test);
+    // A push on a body is scratch, but goes into the body's motion.
+    const bool is_push = field.name() == applied_acceleration_name;
+    const Test test{fmt::format("'{}'{} made '{}' non-finite", block.term->name,
+                                write.where.file.empty() ? "" : " (" + write.where.text() + ")",
+                                is_push ? "acceleration" : field.name()),
+                    &field, &block.access};
+    if (is_push || is_real_state(field))
+      add(kernels, group, is_push || must_be_finite(group, field) ? is_endless : is_nan, true, test);
     // The least of no neighbours is infinite by right.
     if (write.action != Action::min && write.action != Action::max)
       add(kernels, group, is_endless, false, test);

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "basic_transforms.hpp"
 
 namespace sphagnum {
@@ -7,7 +9,8 @@ namespace {
 
 class TermSteps : public Extension {
  public:
-  TermSteps(Model& model, const Work& work) : globals_(model.globals), work_(work) {}
+  TermSteps(Model& model, const Work& work, bool& has_warned)
+      : model_(model), globals_(model.globals), work_(work), has_warned_(has_warned) {}
 
   /// Choosing at run time spares compiling every kernel twice.
   void after_write(KernelBuilder& kernels, const Block& block, Field& field,
@@ -21,8 +24,13 @@ class TermSteps : public Extension {
 
   /// Results are maxima, so each is the reciprocal of a limit.
   void after_blocks(KernelBuilder& kernels) override {
+    if (!work_.limits.empty()) undefined_limit_ = kernels.add_result();
+    double number = 0;
     for (const Work::Measure& limit : work_.limits) {
       const formula::Number value = kernels.value_of(limit);
+      kernels.raise_result(*limit.group, undefined_limit_,
+                           value.apply(formula::Operation::equal, value)
+                               .choose(kernels.constant(0), kernels.constant(++number)));
       kernels.raise_result(*limit.group, limit.result,
                            kernels.constant(1) / value.apply(formula::Operation::max, kernels.constant(0)));
     }
@@ -30,6 +38,14 @@ class TermSteps : public Extension {
 
   void take(std::span<const double> results) override {
     if (!work_.ends_step) return;
+    if (!work_.limits.empty() && results[undefined_limit_] > 0 && !std::exchange(has_warned_, true)) {
+      const Work::Measure& limit = work_.limits.at(static_cast<std::size_t>(results[undefined_limit_]) - 1);
+      model_.log(LogLevel::warning,
+                 fmt::format("step {}, t = {:.9g} s: the 'time_step' of '{}' ({}) is not a number for some "
+                             "particles of '{}', so they do not limit the step",
+                             model_.steps, model_.time, limit.term->name, limit.term->time_step.where.text(),
+                             limit.group->name()));
+    }
     globals_.terms_limit = std::numeric_limits<double>::infinity();
     for (const Work::Measure& limit : work_.limits) {
       globals_.terms_limit = std::min(globals_.terms_limit, 1 / results[limit.result]);
@@ -42,14 +58,31 @@ class TermSteps : public Extension {
   }
 
  private:
+  Model& model_;
   Globals& globals_;
   const Work& work_;
+  bool& has_warned_;
+  /// The result with the number of a limit that was NaN, counted from 1.
+  std::size_t undefined_limit_ = 0;
+};
+
+class TermStepsTransform : public Transform {
+ public:
+  explicit TermStepsTransform(Model& model) : model_(model) {}
+
+  std::unique_ptr<Extension> extend(const Work& work) override {
+    return std::make_unique<TermSteps>(model_, work, has_warned_);
+  }
+
+ private:
+  Model& model_;
+  bool has_warned_ = false;
 };
 
 }  // namespace
 
 std::shared_ptr<Transform> term_steps_transform(Model& model) {
-  return std::make_shared<Extending<TermSteps, Model&>>(model);
+  return std::make_shared<TermStepsTransform>(model);
 }
 
 }  // namespace sphagnum

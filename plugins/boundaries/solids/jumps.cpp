@@ -9,6 +9,8 @@
 
 #include "steering.hpp"
 
+#include "runaway.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -49,11 +51,8 @@ void search_for_jump(const World& world, const Solid& wall, const Moment& first,
 /// A table cannot give two places for one time, so a jump is written as two rows that all but share theirs.
 void refuse_close_rows(const Context& context, const Solid& wall) {
   const World& world = context.world;
-  // At ten times the speed of sound a fluid counts as blown up. A scheme that has none gets that of water.
-  const auto sound_speed = context.definitions.find("sound_speed");
-  const double fastest = sound_speed == context.definitions.end()
-                             ? 1500
-                             : 10 * Formula({sound_speed->second}, world.constants).evaluate()[0];
+  // A scheme without a sound speed gets that of water.
+  const double fastest = runaway_speed(context).value_or(1500);
   const std::vector<double>& times = wall.motion_rows;
   for (std::size_t row = 1; row < times.size(); ++row) {
     const double begin = std::max(times[row - 1], world.start_time);

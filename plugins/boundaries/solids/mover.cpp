@@ -15,6 +15,7 @@
 #include "motion.hpp"
 #include "placing.hpp"
 #include "resumed_motion.hpp"
+#include "runaway.hpp"
 #include "shared_structs.hpp"
 
 namespace sphagnum {
@@ -60,6 +61,7 @@ class Mover : public SolidMover {
     if (const std::optional<std::string> flaw = flaw_of(pose, group.dimensions()))
       refuse_motion(group, {}, *flaw);
     if (solid.is_body()) {
+      runaway_.forget();
       bodies_->set_pose(index, about(solid.center, pose));
       group.position().edit();
       return place_one(index);
@@ -229,6 +231,7 @@ class Mover : public SolidMover {
             "the body '{}' is being crushed into another solid; leave it room beside walls that move",
             solids_[body].group->name()));
       }
+      runaway_.look(context_, *solids_[body].group, bounds[3 * body]);
       bodies_->bounds[body] = {bounds[3 * body], bounds[3 * body + 1], bounds[3 * body + 2]};
     }
     // The scheme has taken its rates at the step's start.
@@ -237,6 +240,7 @@ class Mover : public SolidMover {
 
   void keep(const State& state) override {
     state.keep("frames", *frames_);
+    if (state.is_restoring()) runaway_.forget();
     if (bodies_) bodies_->keep(state.part("bodies"));
     body_time_ = placed_time_ = context_.time;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
@@ -345,6 +349,7 @@ class Mover : public SolidMover {
   mutable std::optional<RigidKernels> kernels_;
   std::optional<Array> frames_;
   std::optional<Bodies> bodies_;
+  RunawayWatch runaway_;
   /// Where each solid with a motion was last put.
   std::vector<std::optional<Pose>> placed_;
   /// The time of the bodies' states, and that of the solids' particles.

@@ -44,3 +44,21 @@ TEST_CASE("No term is blamed for too long a step") {
   CHECK_THAT(tank.failure(), says("A replay finds no term") && says("'cfl'") &&
                                  says("add artificial_viscosity,") && !says("'own'"));
 }
+
+TEST_CASE("A term that spoils a body's motion is named, whether it grows or is not a number") {
+  const bool grows = GENERATE(true, false);
+  SmallTank tank = tank_with(fmt::format("groups: [ball]\nbefore: i.acceleration.y += {}",
+                                         grows ? "1000 * (1 + i.velocity.y)" : "sqrt(0.01 - t)"));
+  tank.more_groups = "ball: {kind: body, density: 500, fill: [box: {min: [0.1, 1], max: [0.3, 1.2]}]}";
+  const std::string failure = tank.failure();
+  CHECK_THAT(failure, says("blown up") && says("'own' (") && says("pushes 'ball'"));
+  CHECK_THAT(failure, says(grows ? "over ten times the sound speed" : "made 'acceleration' non-finite"));
+}
+
+TEST_CASE("A limit on the step that is not a number gets one warning") {
+  const char* limit = GENERATE("sqrt(0.004 - t) + 1", "sqrt(i.position.x - 0.2) + 1");
+  LoggedScene scene;
+  tank_with(fmt::format("time_step: {}", limit)).load(scene).advance_to(0.01);
+  CHECK_THAT(scene.warnings, says("the 'time_step' of 'own' (") && says("is not a number"));
+  CHECK(std::ranges::count(scene.warnings, '\n') == 1);
+}

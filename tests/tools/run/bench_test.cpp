@@ -34,7 +34,10 @@ TEST_CASE("bench runs its cases from any folder, and leaves nothing behind") {
        {"dam_break_2d: 1800 fluid", "wave_flume:", "floating_hull:", "dp=0.005:", "river:"})
     CHECK_THAT(printed, says(name));
   CHECK_THAT(printed, says("3 steps to t = ") && says("launches a step"));
+  project.expect(130, "TMPDIR=$PWD/scratch timeout --preserve-status -s INT 3 sphagnum bench");
   CHECK(project.contents(".").size() == 1);
+  CHECK_THAT(project.expect(2, "sphagnum bench dam_break_2d --set dp=1"),
+             says("the case dam_break_2d: scenes/bench/dam_break_2d.yaml") && says("'dp'"));
   CHECK_THAT(project.expect(2, "sphagnum bench rivr"), says("no case 'rivr'") && says("'river'"));
 }
 
@@ -65,6 +68,8 @@ TEST_CASE("Tuned launch sizes are kept for the device, and a damaged cache is pa
     project.write(file, damaged);
     CHECK(sizes_from(project / "cache") == sphagnum::default_launch_sizes(test_device()));
   }
+  CHECK_THAT(project.expect(0, with_cache + "sphagnum bench dam_break_2d --steps 1" + device),
+             says("is damaged"));
   project.expect(0, with_cache + "sphagnum run dam.yaml --out usual" + device);
   project.expect(0, "diff -r --exclude run.json tuned usual");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sphagnum/internal/launching.hpp>
 #include <sphagnum/internal/scratch_folder.hpp>
 
 #include "commands/console.hpp"
@@ -101,17 +102,25 @@ void measure(const Case& each, Request request) {
   const Device device = *options.device;
   const std::string scene_name = folder.path() / each.scene.name;
   std::optional<Simulation> simulation;
-  const double set_up =
-      seconds_for(
-          device,
-          [&] { simulation.emplace(all_plugins(), Source{scene_name, each.scene.text}, options).start(); }) -
-      device.compile_seconds();
+  const auto load = [&] {
+    try {
+      simulation.emplace(all_plugins(), Source{scene_name, each.scene.text}, options).start();
+    } catch (const InputError& error) {
+      // The scratch folder will be gone.
+      std::string_view message = error.what();
+      if (message.starts_with(scene_name)) message.remove_prefix(scene_name.size() - each.scene.name.size());
+      throw InputError({}, fmt::format("the case {}: {}", each.name, message));
+    }
+  };
+  const double loading = seconds_for(device, load);
+  const double set_up = loading - device.compile_seconds();
   const Statistics before = simulation->statistics();
   const bool has_yardstick =
       device.info().is_cpu && each.scene.name == embedded::bench_dam_break_3d_yaml.name;
   const auto walk = [&] { return has_yardstick ? cell_walk_rate(Device(request.device)) : 0; };
   const double walk_before = walk();
   while (simulation->steps() != each.steps && simulation->step()) {
+    if (caught_signal() != 0) return;
   }
   const Statistics after = simulation->statistics();
   const double walk_rate = (walk_before + walk()) / 2;
@@ -146,7 +155,12 @@ int bench(const Request& request) {
     tune(device);
     return 0;
   }
-  for (const Case& each : cases) measure(each, request);
+  say("{}\n", describe_launch_sizes(device));
+  catch_signals();
+  for (const Case& each : cases) {
+    measure(each, request);
+    if (caught_signal() != 0) return 128 + caught_signal();
+  }
   return 0;
 }
 

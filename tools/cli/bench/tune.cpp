@@ -14,8 +14,8 @@
 namespace sphagnum::cli {
 namespace {
 
-/// A size stays at its default unless another takes less than this share of the time, which noise seldom
-/// does.
+/// A size stays at its default unless another takes less than this share of the time, in all rounds but one.
+/// Noise seldom does that.
 constexpr double worthwhile_share = 0.98;
 constexpr int tuning_rounds = 7;
 
@@ -23,25 +23,35 @@ constexpr int tuning_rounds = 7;
 void tune_size(const Device& device, const TunableSize& size, const std::function<double()>& work) {
   std::size_t& value = launch_sizes(device).*size.member;
   const std::size_t usual = value;
-  std::map<std::size_t, double> least;
+  // Of each candidate's time to the default's, in each round.
+  std::map<std::size_t, std::vector<double>> ratios;
   for (int round = 0; round < tuning_rounds; ++round) {
+    std::map<std::size_t, double> seconds;
     for (const std::size_t candidate : size.candidates) {
       value = candidate;
-      const double seconds = work();
-      least[candidate] = round == 0 ? seconds : std::min(least[candidate], seconds);
+      seconds[candidate] = work();
     }
+    for (const auto& [candidate, time] : seconds) ratios[candidate].push_back(time / seconds.at(usual));
   }
-  const auto best = std::ranges::min_element(least, {}, [](const auto& entry) { return entry.second; });
-  value = best->second < worthwhile_share * least.at(usual) ? best->first : usual;
+  value = usual;
+  double best = 1;
   std::string times;
-  for (const auto& [candidate, seconds] : least)
-    times += fmt::format("{}{}: {:.2f}", times.empty() ? "" : ", ", candidate, seconds / least.at(usual));
+  for (auto& [candidate, each] : ratios) {
+    std::ranges::sort(each);
+    const double median = each[tuning_rounds / 2];
+    times += fmt::format("{}{}: {:.2f}", times.empty() ? "" : ", ", candidate, median);
+    if (each[tuning_rounds - 2] >= worthwhile_share || median >= best) continue;
+    best = median;
+    value = candidate;
+  }
   say("  {:<13}{:>6}   time against the default of {}, at {}\n", size.name, value, usual, times);
 }
 
 }  // namespace
 
 void tune(const Device& device) {
+  // A cache that cannot be written is better found before the work.
+  save_launch_sizes(device);
   launch_sizes(device) = default_launch_sizes(device);
   // A large GPU needs a million particles to be busy.
   const bool is_large = device.info().is_gpu && device.info().memory_bytes > std::size_t{6} << 30U;

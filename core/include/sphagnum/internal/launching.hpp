@@ -37,6 +37,8 @@ std::vector<TunableSize> tunable_sizes(const Device& device);
 LaunchSizes default_launch_sizes(const Device& device);
 /// The sizes in use: those of the cache, or else the defaults. A change acts from the next launch on.
 LaunchSizes& launch_sizes(const Device& device);
+/// A sentence on whether the cache has sizes for this device.
+std::string describe_launch_sizes(const Device& device);
 /// Writes the sizes in use to the cache for this device and driver, and returns its file.
 std::filesystem::path save_launch_sizes(const Device& device);
 
