@@ -184,6 +184,11 @@ void Device::State::adopt(cl::CommandQueue of_queue, CodeForm form) {
     if (!is_nvidia(info)) largest_image = 0;
     cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status);
     check_status(status, "allocating memory of " + info.name);
+    // This puts it on the device. While only its parts have been used, NVIDIA's driver takes milliseconds to
+    // make and release one.
+    static constexpr cl_uint zero = 0;
+    check_status(queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, sizeof zero, &zero),
+                 "allocating memory of " + info.name);
     slab.emplace(std::move(buffer), bytes, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
   }
   if (info.is_cpu) return;
