@@ -253,7 +253,7 @@ bool ListSearch::stays_blank(const List& list) const {
 void ListSearch::build_lists() {
   const int lanes = lanes_;
   const std::size_t tile_particles = tile_rows(lanes) * static_cast<std::size_t>(lanes);
-  Array used(context_.device, Scalar::uint32, lists_.size());
+  Array used(context_.device, Scalar::uint32, lists_.size(), 2);
   for (List& list : lists_) list.is_built = list.is_built || stays_blank(list);
   // In a restored state, a group may still await its sorting.
   const auto is_pending = [&](const List& list) {
@@ -272,21 +272,22 @@ void ListSearch::build_lists() {
                           &*members_[list.target].index,
                           reach_of(list, list.skin) * (1 + 4e-6),
                           {{"used", used},
-                           {"counter", k},
+                           {"counter", 2 * k},
                            {"capacity", list.words.size()},
                            {"starts", list.starts},
                            {"words", list.words}}});
     }
     ColumnIndex::search_all(std::move(searches), lanes, embedded::build_lists_cl, "build_lists", order);
-    const std::vector<std::uint32_t> needed = used.read<std::uint32_t>();
+    const std::vector<std::uint32_t> counts = used.read<std::uint32_t>();
     for (std::size_t k = 0; k < lists_.size(); ++k) {
       List& list = lists_[k];
       if (!is_pending(list)) continue;
+      const std::size_t needed = counts[2 * k];
       // With no targets, no kernel has written it.
-      list.is_blank = needed[k] == 0 && list.pairs.target->size() > 0;
-      list.is_built = needed[k] == 0 || needed[k] < list.words.size();
+      list.is_blank = needed == 0 && list.pairs.target->size() > 0;
+      list.is_built = needed == 0 || needed < list.words.size();
       if (list.is_built) continue;
-      const std::size_t size = rows_to_allocate(needed[k], 8 * tile_rows(lanes), context_.device.info());
+      const std::size_t size = rows_to_allocate(needed, 8 * tile_rows(lanes), context_.device.info());
       if (size * tile_rows(lanes) > std::numeric_limits<std::uint32_t>::max()) {
         throw Error(
             fmt::format("the neighbour lists of '{}' need more than 32 GB; shorten the radius, or give the "

@@ -73,16 +73,19 @@ INLINE bool may_reach(const Search* search, uint first_row, uint lane) {
   , uint2 groups##k, SEARCH_PARAMETERS_OF(k), global uint *used##k, uint counter##k, uint capacity##k, \
       global uint *restrict starts##k, global uint2 *restrict words##k
 #define CHOOSE_LIST(k)                                                                         \
-  if (k == 0 || (get_group_id(0) >= groups##k.x && get_group_id(0) < groups##k.y)) {           \
+  if (k == 0 || (group >= groups##k.x && group < groups##k.y)) {                               \
     const Search chosen = MAKE_SEARCH_OF(k);                                                   \
-    search = chosen, item = get_global_id(0) - groups##k.x * GROUP_SIZE;                       \
+    search = chosen, item = (group - groups##k.x) * GROUP_SIZE + get_local_id(0);              \
     used = used##k + counter##k, capacity = capacity##k, starts = starts##k, words = words##k; \
   }
 
 // A list's `used[counter]` starts at zero and ends at the room that was needed, in words for each row of a
-// tile. If that is more than its `capacity`, the host makes room and calls again.
+// tile. If that is more than its `capacity`, the host makes room and calls again. The entry after it starts
+// at zero too, and counts the work-groups of a CPU.
 kernel void PACKED(build_lists, (uint rows_per_item EACH_SEARCH(LIST_PARAMETERS))) {
   UNPACK(build_lists);
+  // PoCL deals out long runs of work-groups, which would leave one core with the longest list.
+  const uint group = GROUP_SIZE == 1 ? atomic_inc(used0 + counter0 + 1) : get_group_id(0);
   Search search;
   uint item, capacity;
   global uint *used, *starts;
