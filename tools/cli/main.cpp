@@ -78,7 +78,8 @@ CLI::App& add_scene_command(CLI::App& app, const char* name, const char* descrip
 const CLI::App& add_bench_command(CLI::App& app, Request& request) {
   CLI::App& command = *app.add_subcommand(
       "bench", "Measure a device on the standard cases, or with --set or --steps on one 3-D dam break");
-  CLI::Option* cases = command.add_option("CASE", request.files, "Only these cases, such as river");
+  CLI::Option* cases = command.add_option("CASE", request.files,
+                                          "Only these cases, such as river; docs/performance.md lists them");
   add_settings(command, request);
   add_device(command, request);
   add_steps(command, request);
