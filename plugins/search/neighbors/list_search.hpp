@@ -58,6 +58,8 @@ class ListSearch : public PairSearch {
     bool is_blank = false;
   };
 
+  /// Where each particle has its own list, one work-group builds those of a whole tile.
+  bool builds_tiles() const { return context_.device.info().largest_work_group >= tile_rows(1); }
   /// The particles that have one list.
   int list_lanes() const;
   std::size_t bytes_with(int lanes) const;
