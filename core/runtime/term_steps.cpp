@@ -10,7 +10,7 @@ namespace {
 class TermSteps : public Extension {
  public:
   TermSteps(Model& model, const Work& work, bool& has_warned)
-      : model_(model), globals_(model.globals), work_(work), has_warned_(has_warned) {}
+      : model_(model), work_(work), has_warned_(has_warned) {}
 
   /// Choosing at run time spares compiling every kernel twice.
   void after_write(KernelBuilder& kernels, const Block& block, Field& field,
@@ -18,7 +18,7 @@ class TermSteps : public Extension {
     if (block.part != Part::step || block.native != nullptr) return;
     for (std::size_t k = 0; k < before.parts.size(); ++k) {
       formula::Number& part = kernels.change(*block.group, field).parts[k];
-      part = (0.0 < kernels.host_value(globals_.step)).choose(part, before.parts[k]);
+      part = (0.0 < kernels.host_value(model_.globals.step)).choose(part, before.parts[k]);
     }
   }
 
@@ -46,20 +46,20 @@ class TermSteps : public Extension {
                              model_.steps, model_.time, limit.term->name, limit.term->time_step.where.text(),
                              limit.group->name()));
     }
-    globals_.terms_limit = std::numeric_limits<double>::infinity();
+    Globals& globals = model_.globals;
+    globals.terms_limit = std::numeric_limits<double>::infinity();
     for (const Work::Measure& limit : work_.limits) {
-      globals_.terms_limit = std::min(globals_.terms_limit, 1 / results[limit.result]);
-      if (globals_.terms_limit > globals_.shortest_step) continue;
+      globals.terms_limit = std::min(globals.terms_limit, 1 / results[limit.result]);
+      if (globals.terms_limit > globals.shortest_step) continue;
       throw Error(fmt::format(
           "the time step has collapsed: the 'time_step' of '{}' ({}) allows {:g} s, with which the "
           "run would never end",
-          limit.term->name, limit.term->time_step.where.text(), globals_.terms_limit));
+          limit.term->name, limit.term->time_step.where.text(), globals.terms_limit));
     }
   }
 
  private:
   Model& model_;
-  Globals& globals_;
   const Work& work_;
   bool& has_warned_;
   /// The result with the number of a limit that was NaN, counted from 1.

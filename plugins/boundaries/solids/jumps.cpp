@@ -7,9 +7,8 @@
 #include <numbers>
 #include <numeric>
 
-#include "steering.hpp"
-
 #include "runaway.hpp"
+#include "steering.hpp"
 
 namespace sphagnum {
 namespace {

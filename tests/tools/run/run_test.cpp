@@ -140,7 +140,7 @@ TEST_CASE("Oclgrind finds no race and no bad access") {
   CHECK(read_file(project / "oclgrind.log").empty());
 }
 
-// It passes for a GPU, so several work-items share each particle's neighbours.
+// Oclgrind reports itself as a GPU, so several work-items share each particle's neighbours.
 TEST_CASE("Oclgrind gets the result of a CPU with openings, a body and a probe, and finds no race") {
   const Project project;
   if (shell(project.path(), "command -v oclgrind").status != 0) {
