@@ -34,11 +34,18 @@ TEST_CASE("bench runs its cases from any folder, and leaves nothing behind") {
        {"dam_break_2d: 1800 fluid", "wave_flume:", "floating_hull:", "dp=0.005:", "river:"})
     CHECK_THAT(printed, says(name));
   CHECK_THAT(printed, says("3 steps to t = ") && says("launches a step"));
-  project.expect(130, "TMPDIR=$PWD/scratch timeout --preserve-status -s INT 3 sphagnum bench");
+  project.expect(130, "TMPDIR=$PWD/scratch timeout --foreground --preserve-status -s INT 3 sphagnum bench");
   CHECK(project.contents(".").size() == 1);
   CHECK_THAT(project.expect(2, "sphagnum bench dam_break_2d --set dp=1"),
              says("the case dam_break_2d: scenes/bench/dam_break_2d.yaml") && says("'dp'"));
   CHECK_THAT(project.expect(2, "sphagnum bench rivr"), says("no case 'rivr'") && says("'river'"));
+}
+
+TEST_CASE("A case keeps the settings that --set does not name") {
+  const Project project;
+  const std::string line = "sphagnum bench dam_break_3d --steps 0 --set duration=0.1";
+  CHECK_THAT(project.expect(0, line), says("dam_break_3d dp=0.01 duration=0.1: 80400 fluid"));
+  CHECK_THAT(project.expect(0, line + " --set dp=0.02"), says("dam_break_3d duration=0.1 dp=0.02: "));
 }
 
 TEST_CASE("bench without a case applies its options to the 3-D dam break") {

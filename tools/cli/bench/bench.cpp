@@ -69,7 +69,12 @@ std::vector<Case> chosen_cases(const Request& request, const DeviceInfo& device)
     if (found == cases.end())
       throw InputError({}, fmt::format("there is no case '{}'; {}", name, suggestion(name, names)));
     Case& each = chosen.emplace_back(*found);
-    if (!request.settings.empty()) each.settings = request.settings;
+    std::erase_if(each.settings, [&](const std::string& own) {
+      const std::string start = own.substr(0, own.find('=') + 1);
+      return std::ranges::any_of(request.settings,
+                                 [&](const std::string& given) { return given.starts_with(start); });
+    });
+    each.settings.insert(each.settings.end(), request.settings.begin(), request.settings.end());
     if (request.steps) each.steps = request.steps;
   }
   return chosen;
