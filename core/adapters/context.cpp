@@ -99,6 +99,20 @@ const Region& Context::region(const Group& group) const {
 void fill_true_shapes(const Context& context) { context.internals().fills_true_shapes = true; }
 bool fills_true_shapes(const Context& context) { return context.internals().fills_true_shapes; }
 
+bool is_in_solid(const Context& context, const Vector& point) {
+  return context.internals().is_in_solid(point);
+}
+
+std::vector<Drawing>& drawings_of(const Context& context) { return context.internals().drawings; }
+
+void Solids::refuse_many(const Group& group, const Location& where) const {
+  if (!holds_many(group)) return;
+  throw InputError(where,
+                   fmt::format("'{}' holds many bodies, which have no one motion; give the body that you "
+                               "mean a group of its own",
+                               group.name()));
+}
+
 const TrueShape& true_shape_of(const Context& context, const Group& solid) {
   return context.internals().true_shapes[&solid];
 }

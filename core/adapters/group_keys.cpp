@@ -51,7 +51,18 @@ std::vector<Parameter> group_parameters() {
        .doc = "Coulomb's coefficient where a body touches another solid; of two bodies', the less. Default: "
               "0.3.",
        .optional = true,
-       .min = 0}};
+       .min = 0},
+      {.name = "places",
+       .type = list_or_path,
+       .doc = "Makes a copy of a wall's or a body's shapes at each place. Each copy of a body moves by "
+              "itself. A place is `[x, y]` or `[x, y, angle]` in 2-D, and `[x, y, z]` or `[x, y, z, roll, "
+              "pitch, yaw]` in 3-D. A table has columns of those names.",
+       .optional = true},
+      {.name = "separate",
+       .type = boolean,
+       .doc =
+           "Whether each shape of a body, and each separate part of a mesh, moves by itself. Default: false.",
+       .optional = true}};
 }
 
 std::vector<Parameter> motion_parameters() {

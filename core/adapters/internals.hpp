@@ -1,5 +1,7 @@
 #pragma once
+#include <deque>
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/drawing.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
@@ -17,6 +19,10 @@ struct Context::Internals {
 
   /// One for each of the scene's groups.
   std::vector<Region> regions;
+  /// Of the shapes that stages have made.
+  std::deque<Options> shape_options;
+  /// It is set while the groups are filled.
+  std::function<bool(const Vector&)> is_in_solid;
   bool fills_true_shapes = false;
   /// Of the solids that are more than cubes around their particles, while the scene loads.
   std::map<const Group*, TrueShape> true_shapes;
@@ -28,6 +34,7 @@ struct Context::Internals {
   /// By name, so that the order of stages does not matter.
   std::map<std::string, OpenBoundary*> open_boundaries;
   BufferStates buffers;
+  std::vector<Drawing> drawings;
 
   Stretches stretches;
   /// They fill the scheme's stretches, once all fields and terms are known.

@@ -11,6 +11,8 @@ PairLoops::PairLoops(KernelBuilder& kernels)
       keeps_sums_apart_(std::ranges::any_of(kernels.extensions, &Extension::keeps_sums_apart)) {}
 
 PairLoops::Source PairLoops::open_source(Group& group, std::span<const Block> blocks) {
+  // A kernel gathers its reactions as it ends.
+  if (blocks[0].term->role.reads_reactions) kernels_.close(group, false);
   Source source{kernels_.index_of_kernel(group), {}};
   for (Field* field : group.fields()) {
     const auto reads_it = [&](const Block& block) { return block.access.neighbor_reads.contains(field); };

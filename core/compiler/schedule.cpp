@@ -209,6 +209,10 @@ void schedule(std::vector<Block>& blocks) {
   Dependencies dependencies(blocks);
   const std::vector<std::size_t> order = dependencies.order();
   dependencies.assign_slots(order);
+  for (Block& block : blocks) {
+    // An even number, and more than any other block's slot.
+    if (block.term->role.reads_reactions) block.slot += 4 * static_cast<int>(blocks.size());
+  }
   std::vector<Block> ordered;
   ordered.reserve(blocks.size());
   for (const std::size_t k : order) ordered.push_back(std::move(blocks[k]));

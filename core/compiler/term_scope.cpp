@@ -60,7 +60,9 @@ TermScope::TermScope(formula::Graph& of_graph, const Model& model, const Term& o
       neighbor(std::move(of_neighbor)),
       time{&of_graph, of_graph.host_value(of_part == Part::step ? model.time : model.globals.time)},
       step{&of_graph, of_graph.host_value(model.globals.step)},
-      model_(model) {}
+      model_(model) {
+  scene_constants = &model.world.constants;
+}
 
 TermScope::TermScope(formula::Graph& of_graph, const Model& model, const Block& block, Particle of_self,
                      Particle of_neighbor)

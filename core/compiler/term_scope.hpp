@@ -61,6 +61,7 @@ class TermScope : public formula::Scope {
   std::optional<Value> particle_member(const formula::Expression& member) override;
   std::optional<Value> own_function(const formula::Expression& call) override;
   std::vector<std::string> other_names() const override;
+  std::optional<formula::Number> present_time() const override { return time; }
 
   /// The updates of a C++ scheme or an open boundary see fields as they are stored.
   bool sees_stored_fields() const { return (part == Part::lead || part == Part::trail) && !is_generated; }

@@ -123,6 +123,9 @@ std::vector<double> check_value(const Parameter& parameter, const Setting& setti
       }
       return values;
     }
+    case list_or_path:
+      if (setting.form != Setting::Form::text) setting.expect(Setting::Form::list, parameter.name);
+      return {};
     case list:
     case map:
       setting.expect(parameter.type == list ? Setting::Form::list : Setting::Form::map, parameter.name);

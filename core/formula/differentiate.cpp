@@ -71,6 +71,12 @@ Number chain(Number result, const std::map<NodeId, NodeId>& derivatives) {
     case select: return a.choose(derivative(1), derivative(2));
     case pow: return b * a.apply(pow, b - 1) * derivative(0) + result * a.apply(log) * derivative(1);
     case atan2: return (b * derivative(0) - a * derivative(1)) / (a * a + b * b);
+    case series: {
+      // A curve has two derivatives.
+      const double order = *result.graph->value_of(node.slots[2]) + 1;
+      if (order > 2) return zero;
+      return result.with((*result.graph)(series, a.id, b.id, result.constant(order).id)) * derivative(0);
+    }
     default: {
       const auto [numerator, denominator] = slope(node.operation, result, a);
       const Number change = times(numerator, derivative(0));

@@ -168,6 +168,11 @@ std::map<std::string, Function> built_in_functions(const Scope& of_scope, std::s
 
 }  // namespace
 
+bool is_built_in_function(const std::string& name) {
+  Graph graph;
+  return built_in_functions(Scope(graph, 3, 0), 1).contains(name);
+}
+
 Value call_function(const Scope& scope, const Expression& call, const Arguments& arguments) {
   const auto functions = built_in_functions(scope, arguments.size());
   const auto found = functions.find(call.word);
@@ -175,6 +180,9 @@ Value call_function(const Scope& scope, const Expression& call, const Arguments&
     std::vector<std::string> names;
     std::ranges::transform(functions, std::back_inserter(names),
                            [](const auto& entry) { return entry.first; });
+    if (scope.scene_constants != nullptr) {
+      for (const auto& entry : scope.scene_constants->series) names.push_back(entry.first);
+    }
     throw InputError(call.where,
                      fmt::format("unknown function '{}'; {}", call.word, suggestion(call.word, names)));
   }

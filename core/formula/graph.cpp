@@ -32,7 +32,7 @@ std::string_view function_name(Operation operation) {
   return names.at(static_cast<std::size_t>(operation) - static_cast<std::size_t>(Operation::abs));
 }
 
-double compute(Operation operation, double a, double b, double c) {
+double Graph::compute(Operation operation, double a, double b, double c) const {
   using enum Operation;
   switch (operation) {
     case negate: return -a;
@@ -77,6 +77,7 @@ double compute(Operation operation, double a, double b, double c) {
     case round: return std::round(a);
     case pow: return std::pow(a, b);
     case atan2: return std::atan2(a, b);
+    case series: return (*curves_[static_cast<std::size_t>(b)])(a).at(static_cast<std::size_t>(c));
     default: return a;
   }
 }
@@ -167,6 +168,14 @@ NodeId Graph::make(const Node& node) {
   const bool is_known =
       std::ranges::all_of(node.operands(), [&](NodeId id) { return value_of(id).has_value(); });
   return is_known ? fold_parameters(node) : intern(node);
+}
+
+NodeId Graph::call(const std::shared_ptr<const TimeSeries>& series, const TimeSeries::Curve& curve,
+                   NodeId argument) {
+  const auto is_curve = [&](const auto& known) { return known.get() == &curve; };
+  const auto number = std::ranges::find_if(curves_, is_curve) - curves_.begin();
+  if (number == std::ssize(curves_)) curves_.emplace_back(series, &curve);
+  return (*this)(Operation::series, argument, constant(static_cast<double>(number)), constant(0));
 }
 
 NodeId Graph::shift(NodeId base, NodeId offset) {

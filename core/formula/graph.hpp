@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <sphagnum/formula.hpp>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -26,7 +27,9 @@ enum class Operation : std::uint8_t {
   // From here on, functions of reals that OpenCL C has under the names in function_name().
   abs, sqrt, cbrt, exp, log, log2, log10, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, erf,
   asinh, acosh, atanh, expm1, log1p,
-  floor, ceil, round, pow, atan2
+  floor, ceil, round, pow, atan2,
+  // Of a time, the number of a curve and the order of its derivative. Only the host computes it.
+  series
 };
 // clang-format on
 
@@ -84,6 +87,10 @@ class Graph {
   /// pow.
   NodeId power(NodeId base, NodeId exponent);
 
+  /// A series at the time `argument`. The graph keeps `series` alive, which holds `curve`.
+  NodeId call(const std::shared_ptr<const TimeSeries>& series, const TimeSeries::Curve& curve,
+              NodeId argument);
+
   /// `base` plus a constant that may dwarf it, as a scene's origin does a position. Sums, comparisons and
   /// choices keep the two apart, so that `i.position.y - 5e6` is as precise as `base`.
   NodeId shift(NodeId base, NodeId offset);
@@ -126,6 +133,8 @@ class Graph {
   NodeId constant_for(const Monomial& monomial, double value);
   /// The result of an operation on constants, of which one or more are parameters.
   NodeId fold_parameters(const Node& node);
+  /// Carries out one operation on the host. Booleans are 0 and 1.
+  double compute(Operation operation, double a, double b, double c) const;
   NodeId intern(const Node& node);
   std::optional<NodeId> simplify(const Node& node);
   NodeId make(const Node& node);
@@ -134,6 +143,7 @@ class Graph {
   std::vector<Node> nodes_;
   std::vector<bool> whole_;
   std::map<NodeId, const double*> host_sources_;
+  std::vector<std::shared_ptr<const TimeSeries::Curve>> curves_;
   /// The base and the offset of each node that `shift` made.
   std::map<NodeId, std::pair<NodeId, NodeId>> shifts_;
   std::map<NodeId, Monomial> monomials_;
@@ -143,9 +153,6 @@ class Graph {
   mutable std::map<NodeId, std::vector<NodeId>> orders_;
   mutable std::vector<double> values_;
 };
-
-/// Carries out one operation on the host. Booleans are 0 and 1.
-double compute(Operation operation, double a, double b, double c);
 
 /// The derivative of `root` with respect to the node `variable`.
 NodeId differentiate(Graph& graph, NodeId root, NodeId variable);

@@ -94,6 +94,7 @@ Value Scope::constants(Rank rank, std::span<const double> numbers) const {
 
 void Scope::add(const Constants& scene) {
   for (const auto& [name, value] : scene.values) values[name] = parameter(name, value);
+  scene_constants = &scene;
 }
 
 std::size_t Scope::size_of(Rank rank) const {
@@ -115,6 +116,8 @@ std::pair<std::size_t, Rank> Scope::pick(Rank rank, const Expression& member) co
 }
 
 Value Scope::unknown_name(const Expression& name) {
+  if (scene_constants != nullptr && scene_constants->series.contains(name.word))
+    throw InputError(name.where, fmt::format("'{0}' is a series; write {0}(t)", name.word));
   std::vector<std::string> names = other_names();
   for (const auto& entry : values) names.push_back(entry.first);
   throw InputError(name.where, fmt::format("unknown name '{}'; {}", name.word, suggestion(name.word, names)));
@@ -160,6 +163,8 @@ Value Scope::lower_form(const Expression& expression) {
     }
     case Expression::Form::call: {
       if (std::optional<Value> value = own_function(expression)) return *value;
+      if (scene_constants != nullptr && scene_constants->series.contains(expression.word))
+        return call_series(expression, scene_constants->series.at(expression.word));
       std::vector<Value> arguments;
       arguments.reserve(expression.operands.size());
       for (const Expression& operand : expression.operands) arguments.push_back(lower(operand));

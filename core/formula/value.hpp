@@ -52,6 +52,8 @@ class Scope {
   const std::size_t dimensions;
   const double epsilon;
   std::map<std::string, Value> values;
+  /// Those whose series formulas may call, if any. They must outlive the scope.
+  const Constants* scene_constants = nullptr;
 
  protected:
   /// A name that is not in `values`. The base class refuses it.
@@ -62,8 +64,12 @@ class Scope {
   virtual std::optional<Value> own_function(const Expression& /*call*/) { return {}; }
   /// More names to suggest for a misspelt one.
   virtual std::vector<std::string> other_names() const { return {}; }
+  /// What `t` stands for, if anything.
+  virtual std::optional<Number> present_time() const;
 
  private:
+  /// Refuses a call that depends on more than the time, or that would leave the table during the run.
+  Number call_series(const Expression& call, const std::shared_ptr<const TimeSeries>& series);
   Value lower_form(const Expression& expression);
   Value lower_operation(const Expression& operation);
 
@@ -71,6 +77,7 @@ class Scope {
   std::size_t operations_ = 0;
 };
 
+bool is_built_in_function(const std::string& name);
 /// Calls a built-in function, or refuses an unknown one.
 Value call_function(const Scope& scope, const Expression& call, const std::vector<Value>& arguments);
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <sphagnum/output_folder.hpp>
 
@@ -81,13 +80,6 @@ void GrowingFile::append(std::string_view record) {
     throw;
   }
   extent_ = {extent_.length + record.size(), hash_of(record, extent_.hash)};
-}
-
-Table::Table(OutputFolder& output, const std::string& name, const std::vector<std::string>& columns)
-    : file_(&output.add_growing(name, fmt::format("time,{}\n", fmt::join(columns, ",")))) {}
-
-void Table::add_row(double time, std::span<const double> values) {
-  file_->append(fmt::format("{},{}\n", time, fmt::join(values, ",")));
 }
 
 }  // namespace sphagnum

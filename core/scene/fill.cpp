@@ -137,6 +137,11 @@ void warn_if_longer_than_period(const Context& context, const Box& box, const Lo
   }
 }
 
+/// A group that has `places` or is `separate` has more shapes than the scene lists.
+const Location& place_of_shape(const GroupDescription& group, std::size_t index) {
+  return group.fill[std::min(index, group.fill.size() - 1)].options.where();
+}
+
 std::vector<Region> make_regions(Context& context, const Scene& scene) {
   double count = 0;
   double bytes = 0;
@@ -150,14 +155,15 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
           entry.options.where(),
           fmt::format("'{}' has no inside, so it cannot cut; use a shape such as 'box'", entry.type->name));
     }
+    for (const auto& entry : group.fill) region.fill.push_back(entry.type->make(context, entry.options));
+    Group& made = context.group(group.name);
+    context.internals().solids->arrange(made, region);
     double counted = 0;
-    for (const auto& entry : group.fill) {
-      const double more =
-          region.fill.emplace_back(entry.type->make(context, entry.options))->estimated_count();
-      if (!(more <= largest.first)) largest = {more, entry.options.where()};
+    for (std::size_t k = 0; k < region.fill.size(); ++k) {
+      const double more = region.fill[k]->estimated_count();
+      if (!(more <= largest.first)) largest = {more, place_of_shape(group, k)};
       counted += more;
     }
-    Group& made = context.group(group.name);
     if (is_filled_in_parts(context, made, region)) made.ranks = context.ranks;
     count += counted;
     bytes += counted / static_cast<double>(made.ranks.count()) *
@@ -184,8 +190,9 @@ bool needs_fitting(const Context& context, const GroupDescription& group) {
   return is_solid(group) && !context.of_kind(GroupKind::body).empty();
 }
 
+/// There are no `seams` for one body of many, which is filled apart from its place.
 Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region,
-                            const RegionTree& tree, const SolidRegions& solids, Seams& seams) {
+                            const RegionTree& tree, const SolidRegions& solids, Seams* seams) {
   std::optional<Fitting> fitting;
   if (needs_fitting(context, group)) fitting.emplace(context, context.group(group.name), solids);
   const bool is_fitted = fitting && fitting->moves_particles();
@@ -197,7 +204,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   std::vector<PointRun> runs;
   for (std::size_t k = 0; k < region.fill.size(); ++k) {
     const Shape& shape = *region.fill[k];
-    const Location& where = group.fill[k].options.where();
+    const Location& where = place_of_shape(group, k);
     Shape::Particles particles = ranks.is_split() ? Shape::Particles{shape.fill_part(ranks)} : shape.fill();
     if (!shape.is_given() && !ranks.any(!particles.positions.empty())) {
       context.log(LogLevel::warning,
@@ -209,7 +216,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
                      [&](const Vector& point) { return tree.cut.contains(point); });
     if (!shape.is_given() && context.world.periods() != Vector{})
       warn_if_longer_than_period(context, box_around(particles.positions).merged(ranks), where);
-    if (!shape.is_given()) seams.add(context.group(group.name), particles.positions);
+    if (!shape.is_given() && seams != nullptr) seams->add(context.group(group.name), particles.positions);
     if (fitting) {
       const Inside inside = [&](const Vector& point) {
         return shape.contains(point) && !tree.cut.contains(point) &&
@@ -224,7 +231,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
       });
       fitting->add(own, inside, shape.is_given(), allows_threads);
     }
-    wrap_into_periods(context.world, particles.positions);
+    if (seams != nullptr) wrap_into_periods(context.world, particles.positions);
     if (k > 0 && !shape.is_given() && !is_fitted) {
       if (ranks.is_split())
         earlier.add(points_of_others(context, all.positions, runs, particles.positions, gap));
@@ -247,6 +254,18 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   }
   if (fitting) fitting->finish(all);
   return all;
+}
+
+Shape::Particles fill_many_bodies(const Context& context, const GroupDescription& description) {
+  Group& group = context.group(description.name);
+  return context.internals().solids->fill_many(group, [&](const Region& region) {
+    const RegionTree tree(context.world, region);
+    SolidMover::Filled filled{
+        fill_group(context, description, region, tree, SolidRegions(group, tree), nullptr)};
+    if (auto traced = context.internals().true_shapes.extract(&group))
+      filled.shape = std::move(traced.mapped());
+    return filled;
+  });
 }
 
 /// Those of the points that may be within `distance` of a box. Periodic directions rule out none.
@@ -332,17 +351,21 @@ Population fill_shapes(Context& context, const Scene& scene) {
   Population population;
   Seams seams(context, scene);
   const SolidRegions solids(context, trees);
+  context.internals().is_in_solid = [&](const Vector& point) { return solids.contains(point); };
   for (std::size_t k = 0; k < regions.size(); ++k) {
-    std::vector<Vector>& positions =
-        population
-            .emplace_back(Filling{fill_group(context, scene.groups[k], regions[k], trees[k], solids, seams)})
-            .positions;
-    context.internals().solids->adopt(*context.groups[k], positions);
-    if (context.solids().moves(*context.groups[k])) wrap_into_periods(context.world, positions);
+    Group& group = *context.groups[k];
+    if (context.solids().holds_many(group)) {
+      population.push_back({fill_many_bodies(context, scene.groups[k])});
+    } else {
+      population.push_back({fill_group(context, scene.groups[k], regions[k], trees[k], solids, &seams)});
+      context.internals().solids->adopt(group, population[k].positions);
+    }
+    if (context.solids().moves(group)) wrap_into_periods(context.world, population[k].positions);
   }
   seams.refuse_misfits();
   if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, trees, population);
   warn_of_overlaps(context, scene, trees, population);
+  context.internals().is_in_solid = nullptr;
   for (std::size_t k = 0; k < regions.size(); ++k) {
     if (context.groups[k]->ranks.is_split())
       number_part(context.ranks, population[k], regions[k].fill.size());

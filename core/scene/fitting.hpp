@@ -12,6 +12,8 @@ class SolidRegions {
  public:
   /// There is a tree for each of the context's groups.
   SolidRegions(const Context& context, const std::vector<RegionTree>& trees);
+  /// One body of a group, with no other solid around it.
+  SolidRegions(const Group& group, const RegionTree& tree) : solids_{{&group, &tree, {}, true}} {}
 
   /// Whether any contains a point, or a periodic image of it.
   bool contains(const Vector& point) const;

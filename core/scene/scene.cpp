@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "adapters/internals.hpp"
 #include "base/text_file.hpp"
 #include "config/settings.hpp"
+#include "formula/value.hpp"
 
 namespace sphagnum {
 namespace {
@@ -143,7 +145,9 @@ void collect_key_places(const Setting& setting, std::set<std::pair<int, int>>& p
 Setting without_templates(Setting root, const Log& log) {
   const std::vector<Parameter> known = scene_parameters();
   const auto is_known = [&](std::size_t k) {
-    return std::ranges::count(known, root.keys[k].value, &Parameter::name) > 0;
+    // Release 0.1 had no key `series`, so a template may have that name.
+    return root.keys[k].value != "series" &&
+           std::ranges::count(known, root.keys[k].value, &Parameter::name) > 0;
   };
   std::set<std::pair<int, int>> in_use;
   for (std::size_t k = 0; k < root.keys.size(); ++k) {
@@ -181,6 +185,25 @@ World read_world(const Options& options, const Constants& constants) {
   return world;
 }
 
+void read_series(const Setting& entries, const Registry& registry, const Log& log, World& world) {
+  for (std::size_t k = 0; k < entries.keys.size(); ++k) {
+    const Text& name = entries.keys[k];
+    check_identifier(name, "a series");
+    if (formula::is_built_in_function(name.value))
+      throw InputError(
+          name.where,
+          fmt::format("formulas have a function '{}' already; give the series another name", name.value));
+    Setting keys = entries.items[k];
+    keys.text.where = name.where;
+    const Options options(keys, series_parameters(), world.constants,
+                          fmt::format("the series '{}'", name.value));
+    TimeSeries series = registry.read_series(options, log);
+    series.start_time = world.start_time;
+    series.end_time = world.end_time;
+    world.constants.series[name.value] = std::make_shared<const TimeSeries>(std::move(series));
+  }
+}
+
 /// The item of `stages` for a scene that has an `end_time`, at `where`, and lists no scheme.
 Setting default_scheme(const Scene& scene, const Location& where) {
   const auto is_points = [](const GroupDescription& group) { return group.kind == GroupKind::points; };
@@ -191,6 +214,19 @@ Setting default_scheme(const Scene& scene, const Location& where) {
 }
 
 }  // namespace
+
+Region make_region(Context& context, const Setting& shapes) {
+  const Registry& registry = context.internals().registry;
+  Region region;
+  for (auto& [type, options] :
+       read_entries(shapes, registry.shapes, registry, context.world.constants, "shape")) {
+    // A shape may refer to its options.
+    const Options& kept = context.internals().shape_options.emplace_back(std::move(options));
+    if (!region.fill.emplace_back(type->make(context, kept))->is_given()) continue;
+    throw InputError(kept.where(), fmt::format("'{}' has no inside; use a shape such as 'box'", type->name));
+  }
+  return region;
+}
 
 Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::string>& overrides,
              const Log& log)
@@ -205,6 +241,8 @@ Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::st
   const Options options(root, scene_parameters(), constants, "a scene");
   world = read_world(options, constants);
   load_plugins(options.names("plugins"), registry, log);
+  read_series(options.setting("series"), registry, log, world);
+  constants = world.constants;
   const Setting& described = options.setting("groups");
   if (described.keys.empty()) throw InputError(options.where("groups"), "a scene needs at least one group");
   for (std::size_t k = 0; k < described.keys.size(); ++k)

@@ -43,12 +43,24 @@ std::vector<Parameter> scene_parameters() {
        .type = names,
        .doc = "Plugin files, relative to the scene.",
        .default_value = yaml("[]")},
+      {.name = "series",
+       .type = map,
+       .doc = "Measured tables by name, which any formula of `t` may call.",
+       .default_value = Setting{}},
       {.name = "groups", .type = map, .doc = "The groups of particles, by name."},
       {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}},
       {.name = "test",
        .type = map,
        .doc = "How `sphagnum test` runs and judges the scene.",
        .optional = true}};
+}
+
+std::vector<Parameter> series_parameters() {
+  return {{.name = "file", .type = ParameterType::path, .doc = "A table with the column `time`."},
+          {.name = "column",
+           .type = ParameterType::text,
+           .doc = "Its name, or its number from 1. Default: the only one beside the time.",
+           .optional = true}};
 }
 
 }  // namespace sphagnum

@@ -125,8 +125,8 @@ Risk risk_of(const std::string& key, const Record& saved, const Record& present,
     const auto is_under = [&](const char* part) { return key.find(part, 7) != std::string::npos; };
     return is_under(".motion.") ? Risk::changes_physics : Risk::changes_particles;
   }
-  const bool is_physics =
-      key.starts_with("plugins") || key.starts_with("gravity") || key.starts_with("domain");
+  const bool is_physics = key.starts_with("plugins") || key.starts_with("gravity") ||
+                          key.starts_with("domain") || key.starts_with("series.");
   return is_physics ? Risk::changes_physics : Risk::changes_particles;
 }
 

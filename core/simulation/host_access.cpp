@@ -1,5 +1,7 @@
 #include "host_access.hpp"
 
+#include <fmt/format.h>
+
 #include "adapters/solid_transform.hpp"
 #include "run_state.hpp"
 
@@ -73,6 +75,20 @@ Load HostAccess::load_on(Group& solid) {
     watch();
   });
   return load;
+}
+
+TableRow HostAccess::latest_row(const std::string& table) {
+  StageSlot& slot = pipeline_.writer_of(table);
+  TableRow row = context_.output.latest_row(table + ".csv");
+  const bool is_present = !row.empty() && row[0].second == context_.time;
+  // Without a folder no output stage runs by itself. With one, a row is lacking only after resuming.
+  if (!run_.has_failed() && !is_present && (row.empty() || !context_.output.is_open())) {
+    run_.refresh();
+    run_.guarded([&] { pipeline_.measure(slot); });
+    row = context_.output.latest_row(table + ".csv");
+  }
+  if (row.empty()) throw InputError({}, fmt::format("the table '{}' has no row yet", table));
+  return row;
 }
 
 }  // namespace sphagnum

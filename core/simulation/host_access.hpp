@@ -38,6 +38,7 @@ class HostAccess {
   void set_parameter(const std::string& stage, const std::string& name, const std::vector<double>& numbers);
   void steer(Group& solid, const Pose& pose);
   Load load_on(Group& solid);
+  TableRow latest_row(const std::string& table);
 
   ParticleAccess particles;
 

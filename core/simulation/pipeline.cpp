@@ -26,8 +26,15 @@ void Pipeline::run_stage(StageSlot& slot) {
 }
 
 void Pipeline::run_stages(const std::function<bool(const StageSlot&)>& is_chosen,
-                          const std::set<const Field*>& needed) {
+                          const std::set<const Field*>& needed, bool takes_samples) {
+  const auto is_sampled = [&](const StageSlot& slot) {
+    const int interval = slot.stage->steps_between_samples;
+    return takes_samples && !replay_ && interval > 0 && context_.steps % interval == 0;
+  };
   std::vector<const Field*> read;
+  for (const StageSlot& slot : stages_.slots) {
+    if (is_sampled(slot)) read.insert(read.end(), slot.stage->reads.begin(), slot.stage->reads.end());
+  }
   std::vector<bool> runs(stages_.slots.size());
   const auto add = [&](std::size_t k) {
     runs[k] = true;
@@ -47,7 +54,10 @@ void Pipeline::run_stages(const std::function<bool(const StageSlot&)>& is_chosen
   // Physics first, since it may change the state that the others look at.
   for (const bool is_physics : {true, false}) {
     for (std::size_t k = 1; k < stages_.slots.size(); ++k) {
-      if (runs[k] && (stages_.slots[k].phase == Phase::physics) == is_physics) run_stage(stages_.slots[k]);
+      StageSlot& slot = stages_.slots[k];
+      if ((slot.phase == Phase::physics) != is_physics) continue;
+      if (is_sampled(slot)) slot.stage->sample();
+      if (runs[k]) run_stage(slot);
     }
   }
 }
@@ -60,7 +70,8 @@ void Pipeline::start(const std::optional<State>& saved) {
   context_.internals().solids->place(context_.time);
   for (StageSlot& slot : stages_.slots) {
     slot.is_waiting = saved && slot.phase == Phase::physics && !saved->has(slot.key);
-    if (!slot.is_waiting && (slot.phase != Phase::output || context_.output.is_open())) slot.stage->start();
+    slot.has_started = !slot.is_waiting && (slot.phase != Phase::output || context_.output.is_open());
+    if (slot.has_started) slot.stage->start();
   }
 }
 
@@ -85,7 +96,7 @@ void Pipeline::evaluate_first() {
 
 void Pipeline::write_first_output() {
   refresh();
-  run_stages([](const StageSlot& slot) { return slot.phase != Phase::physics; }, {});
+  run_stages([](const StageSlot& slot) { return slot.phase != Phase::physics; }, {}, true);
 }
 
 void Pipeline::step(double stop) {
@@ -104,7 +115,7 @@ void Pipeline::step(double stop) {
         return slot.phase == Phase::physics || every == 0.0 ||
                (every && time + time_slack(time) >= slot.next_time);
       },
-      stages_.needed_each_step());
+      stages_.needed_each_step(), true);
 }
 
 void Pipeline::replay_step(std::function<void(const std::string&)> after_stage) {
@@ -141,6 +152,25 @@ void Pipeline::analyse(const Field& field) {
   std::ranges::transform(stages_.slots, std::back_inserter(last_steps), &StageSlot::last_step);
   work();
   for (std::size_t k = 0; k < stages_.slots.size(); ++k) stages_.slots[k].last_step = last_steps[k];
+}
+
+StageSlot& Pipeline::writer_of(const std::string& table) {
+  std::vector<std::string> names;
+  for (StageSlot& slot : stages_.slots) {
+    if (slot.phase != Phase::output) continue;
+    for (const std::string& file : slot.files) {
+      if (file == table + ".csv") return slot;
+      if (file.ends_with(".csv")) names.push_back(file.substr(0, file.size() - 4));
+    }
+  }
+  throw InputError({}, fmt::format("no stage writes a table '{}'; {}", table,
+                                   names.empty() ? "add one such as 'gauge'" : suggestion(table, names)));
+}
+
+void Pipeline::measure(StageSlot& slot) {
+  if (!std::exchange(slot.has_started, true)) slot.stage->start();
+  for (const Field* field : slot.stage->reads) analyse(*field);
+  slot.stage->run();
 }
 
 bool Pipeline::asks_for_checkpoint(bool is_last) const {

@@ -33,6 +33,10 @@ class Pipeline {
   void refresh();
   /// Runs the analysis that gives a field. The steps to come are as they would have been.
   void analyse(const Field& field);
+  /// The output stage that writes NAME.csv. If there is none, it throws.
+  StageSlot& writer_of(const std::string& table);
+  /// Runs such a stage now, whether it is due or not.
+  void measure(StageSlot& slot);
 
   /// The last step that is complete; -1 before the first evaluation.
   std::int64_t last_step() const { return is_evaluated_ ? context_.steps : -1; }
@@ -56,7 +60,7 @@ class Pipeline {
   /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend
   /// on.
   void run_stages(const std::function<bool(const StageSlot&)>& is_chosen,
-                  const std::set<const Field*>& needed);
+                  const std::set<const Field*>& needed, bool takes_samples = false);
   void run_stage(StageSlot& slot);
   void exchange_particles();
 

@@ -258,6 +258,7 @@ void Simulation::Run::keep(const State& state) {
   if (owes_first_output_) state.keep("owes_first_output", owes_first_output_);
   keep_run(context, *pipeline_, state);
   pipeline_->keep(state.part("outputs"), true);
+  context.output.keep_latest_rows(state.part("rows"));
   if (!context.output.is_open()) return;
   for (const std::string& notice : context.output.keep(state.part("folder")))
     context.log(LogLevel::warning, notice);

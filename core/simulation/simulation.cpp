@@ -15,6 +15,12 @@ Group& solid_named(const Context& context, const std::string& name) {
       {}, fmt::format("'{}' is of the kind '{}', not a wall or a body", name, name_of(group.kind())));
 }
 
+Group& single_solid_named(const Context& context, const std::string& name) {
+  Group& group = solid_named(context, name);
+  context.solids().refuse_many(group, {});
+  return group;
+}
+
 }  // namespace
 
 Simulation::Simulation(const Registry& registry, Source scene, const SimulationOptions& options) {
@@ -170,16 +176,21 @@ void Simulation::set_parameter(const std::string& stage, const std::string& name
 
 Pose Simulation::pose(const std::string& solid) {
   run_->begin();
-  return run_->context.internals().solids->centered_pose(solid_named(run_->context, solid));
+  return run_->context.internals().solids->centered_pose(single_solid_named(run_->context, solid));
 }
 
 void Simulation::set_motion(const std::string& solid, const Pose& pose) {
   run_->begin_change();
-  run_->host->steer(solid_named(run_->context, solid), pose);
+  run_->host->steer(single_solid_named(run_->context, solid), pose);
 }
 
 Load Simulation::force(const std::string& solid) {
   return run_->host->load_on(solid_named(run_->context, solid));
+}
+
+TableRow Simulation::latest_row(const std::string& table) {
+  run_->start();
+  return run_->host->latest_row(table);
 }
 
 Snapshot Simulation::snapshot() { return run_->snapshot(); }

@@ -39,12 +39,19 @@ StageList::StageList(Context& context, const Scene& scene) : context_(context), 
       make();
     }
     if (options.has("every") && type->phase >= Phase::analysis) slot.stage->every = options.real("every");
-    slots.push_back(std::move(slot));
+    add_slot(std::move(slot));
     adopt(std::move(replacements));
   }
   scheme_ = dynamic_cast<Scheme*>(slots[0].stage.get());
   if (scheme_ == nullptr)
     throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots[0].name));
+}
+
+void StageList::add_slot(StageSlot slot) {
+  for (const auto& claim : context_.output.claims()) {
+    if (claimed_.insert(claim.first).second) slot.files.insert(claim.first);
+  }
+  slots.push_back(std::move(slot));
 }
 
 Stage& StageList::enter(const StageSlot& slot) const {
@@ -81,7 +88,7 @@ void StageList::add_tables_of_globals() {
     const StageSlot& slot = slots[k];
     if (slot.phase > Phase::physics || slot.options == nullptr || !slot.options->has("every")) continue;
     if (std::unique_ptr<Stage> table = make_globals_table(context_, slot.key, *slot.options))
-      slots.push_back(
+      add_slot(
           {"table of " + slot.name, Phase::output, slot.where, std::move(table), "table of " + slot.key});
   }
 }

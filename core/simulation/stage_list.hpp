@@ -22,6 +22,9 @@ struct StageSlot {
   double seconds = 0;
   /// It has been added to a resumed run, and has yet to start.
   bool is_waiting = false;
+  bool has_started = false;
+  /// The names that it has claimed in the output folder while it was made.
+  std::set<std::string> files = {};
 };
 
 /// Makes a scene's stages, the scheme first, and checks them together.
@@ -49,6 +52,8 @@ class StageList {
  private:
   /// The slot's stage, while the terms that it adds are marked as its own.
   Stage& enter(const StageSlot& slot) const;
+  /// Its stage has just been made.
+  void add_slot(StageSlot slot);
   /// Takes over the stages that replace parts of the scheme.
   void adopt(std::vector<SchemeParts::Replacement> replacements);
   /// Adds the stages that supply the fields which others want, and which nothing declares.
@@ -63,6 +68,7 @@ class StageList {
   Stretch* start_ = nullptr;
   std::set<const Field*> read_by_terms_;
   std::set<const Field*> needed_each_step_;
+  std::set<std::string> claimed_;
 };
 
 }  // namespace sphagnum

@@ -5,9 +5,11 @@
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/review.hpp>
 
+#include "embedded/plugins/physics/eddies.yaml.hpp"
 #include "embedded/plugins/physics/flow_gradient.yaml.hpp"
 #include "embedded/plugins/physics/transposed_stress.yaml.hpp"
 #include "embedded/plugins/physics/viscosity.yaml.hpp"
+#include "embedded/plugins/physics/wall_law.yaml.hpp"
 #include "terms.hpp"
 
 namespace sphagnum {
@@ -73,6 +75,34 @@ void add_transposed_stress(const Context& context, Term& term) {
   term.passes[0].pair.value += "\n" + addition.passes[0].pair.value;
 }
 
+/// The solids among the term's neighbours get a wall law, which takes the place of their viscous friction.
+void add_wall_law(Context& context, const Options& options, const Term& viscosity) {
+  const auto refuse = [&](const char* why) { throw InputError(options.where("roughness"), why); };
+  if (options.text("walls").value == "free_slip")
+    refuse("walls that are 'free_slip' have no 'roughness'; leave one of the two out");
+  if (std::ranges::none_of(viscosity.from, is_solid))
+    refuse("there is no wall or body here to be rough; name one under 'from'");
+  if (!context.definitions.contains("sound_speed")) refuse("a wall law needs the scheme flow or wcsph");
+  const auto term_of = [&](Source file, bool is_from_solids) {
+    Term term = context.read_term(file);
+    term.stage = viscosity.stage;
+    term.where = viscosity.where;
+    term.groups = viscosity.groups;
+    term.radius = viscosity.radius;
+    term.parameters = viscosity.parameters;
+    term.from = viscosity.groups;
+    if (is_from_solids) std::erase_if(term.from = viscosity.from, std::not_fn(is_solid));
+    return term;
+  };
+  Term law = term_of(embedded::wall_law_yaml, true);
+  const std::vector<double>& roughness = options.numbers("roughness");
+  law.parameters["roughness"] = {ParameterType::real, roughness,
+                                 roughness.empty() ? options.names("roughness") : std::vector<Text>{}};
+  if (!fills_true_shapes(context)) law.functions[0].formula.value = "distance - spacing / 2";
+  context.add_term(std::move(law));
+  context.add_term(term_of(embedded::eddies_yaml, false));
+}
+
 /// A wide kernel would spread a wall's friction over more than a boundary layer. The scheme
 /// gives the `viscous_gain` that makes up for the error of a sum over fewer particles.
 void narrow_kernel(Term& term) {
@@ -120,11 +150,13 @@ std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) 
                        });
   const bool is_full =
       options.has("stress") ? options.text("stress").value == "full" : !is_newtonian || is_spun;
-  if (options.text("walls").value == "free_slip" || std::ranges::none_of(term.from, is_solid))
+  const bool is_rough = options.has("roughness");
+  if (is_rough) add_wall_law(context, options, term);
+  if (is_rough || options.text("walls").value == "free_slip" || std::ranges::none_of(term.from, is_solid))
     drop_solids(term);
   // A scheme with no kernel mirrors nothing.
   if (!context.support) term.aliases["no_slip_velocity"] = "velocity";
-  if (!is_newtonian || is_turbulent || is_full) {
+  if (!is_newtonian || is_turbulent || is_full || is_rough) {
     Term gradient = gradient_for(context, term);
     // The shear across a boundary layer that is not resolved makes no eddies of a spacing's size.
     if (is_turbulent) drop_solids(gradient);
@@ -160,6 +192,15 @@ void add_viscosity(Registry& registry) {
                                  "otherwise `laplacian`.",
                           .optional = true,
                           .choices = {"laplacian", "full"}});
+  type.parameters.insert(
+      type.parameters.begin() + 3,
+      {.name = "roughness",
+       .doc = "Nikuradse's, of the walls and bodies. It turns on a wall law and the eddies that it causes; 0 "
+              "is a smooth wall. It may be a formula of the place.",
+       .unit = "m",
+       .optional = true,
+       .min = 0,
+       .varies = true});
   type.make = make_viscosity;
   registry.add(std::move(type));
 }

@@ -33,6 +33,7 @@ std::vector<Chapter> chapters_of(const Registry& registry) {
                        {"group", "The keys of each entry of `groups`.", group_parameters(registry)},
                        {"motion", "The keys under a group's `motion`.", motion_parameters()},
                        {"rotation", "The keys under a motion's `rotation`.", rotation_parameters()},
+                       {"series", "The keys of each entry of `series`.", series_parameters()},
                        {"test", "The keys under a scene's `test`.", regression::test_parameters()}}});
   return chapters;
 }
@@ -40,8 +41,9 @@ std::vector<Chapter> chapters_of(const Registry& registry) {
 /// Such as "number in m, above 0".
 std::string values_of(const Parameter& parameter) {
   // In the order of ParameterType.
-  constexpr std::array types{"number", "integer", "true or false", "vector", "matrix", "text",   "name",
-                             "list",   "file",    "time",          "list",   "map",    "numbers"};
+  constexpr std::array types{"number", "integer", "true or false", "vector",      "matrix",
+                             "text",   "name",    "list",          "file",        "time",
+                             "list",   "map",     "numbers",       "list or file"};
   std::string text = types.at(static_cast<std::size_t>(parameter.type));
   if (!parameter.choices.empty()) {
     text = fmt::format("{}`{}`", parameter.type == ParameterType::names ? "list of " : "",

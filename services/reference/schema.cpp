@@ -62,6 +62,7 @@ Json value_schema(const Parameter& parameter) {
       return any_of({word_schema(parameter), {{"type", "array"}, {"items", word_schema(parameter)}}});
     case list: return list_of(true);
     case map: return map_of(true);
+    case list_or_path: return of_types({"string", "array"});
     case numbers: return of_types({"number", "string", "array"});
     default: break;
   }
@@ -136,6 +137,7 @@ std::string scene_json_schema(const Registry& registry) {
   schema.update(keys_schema(scene_parameters(), {{"parameters", map_of(number_schema())},
                                                  {"periodic", periodic_schema()},
                                                  {"domain", domain},
+                                                 {"series", map_of(keys_schema(series_parameters()))},
                                                  {"groups", map_of(group)},
                                                  {"stages", entries_of("stage")},
                                                  {"test", test}}));

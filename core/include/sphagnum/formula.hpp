@@ -1,4 +1,6 @@
 #pragma once
+#include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -27,10 +29,30 @@ struct Text {
 /// Whether formulas can spell `name`: a letter, then letters, digits or `_`.
 bool is_identifier(std::string_view name);
 
-/// What every formula of a scene can use: its parameters, and `pi`.
+/// An entry of a scene's `series`: a measured table, which formulas call as a function of time.
+struct TimeSeries {
+  /// The value at a time, with its first and second derivatives.
+  using Curve = std::function<std::array<double, 3>(double time)>;
+
+  /// Straight lines between the rows, and a spline through them.
+  Curve straight;
+  Curve smooth;
+  std::string file;
+  /// The times of its first and last rows.
+  double first_time = 0;
+  double last_time = 0;
+  /// Those of the run, during which no call may leave the table.
+  double start_time = 0;
+  double end_time = 0;
+};
+
+/// What every formula of a scene can use: its parameters, `pi`, and its series.
 struct Constants {
   std::map<std::string, double> values;
   int dimensions = 3;
+  std::map<std::string, std::shared_ptr<const TimeSeries>> series = {};
+  /// Whether calls of a series follow its spline, as a formula needs whose derivatives are taken.
+  bool smooths_series = false;
 };
 
 /// A formula that is evaluated on the host, in double precision.

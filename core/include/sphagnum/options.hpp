@@ -53,7 +53,9 @@ enum class ParameterType {
   list,
   map,
   /// One number, a list of them or a list of rows, which its owner counts.
-  numbers
+  numbers,
+  /// A list that its owner reads itself, or the path of a table.
+  list_or_path
 };
 
 /// One key that a stage, a shape or a file accepts. Checks, documentation and the schema all come from these.

@@ -53,6 +53,9 @@ class GrowingFile {
   std::vector<std::string> notices_;
 };
 
+/// A table's names of columns, with their values. The first is `time`.
+using TableRow = std::vector<std::pair<std::string, double>>;
+
 /// The folder of one run. It keeps a list of the files that the run makes, so that the next run there knows
 /// them from all others.
 class OutputFolder {
@@ -77,6 +80,9 @@ class OutputFolder {
   // The rest is internal to the library. Functions that return texts return warnings for the user.
 
   const std::map<std::string, Location>& claims() const { return claims_; }
+  /// The last row of a table, by its file's name. It is empty if the table has none yet.
+  TableRow latest_row(const std::string& name) const;
+  void keep_latest_rows(const State& state);
   /// Names the folder, and touches nothing there. `take` is called before the first write, and must `begin`.
   void open(const std::filesystem::path& folder, std::function<void()> take);
   bool has_begun() const { return has_begun_; }
@@ -106,6 +112,11 @@ class OutputFolder {
 
  private:
   friend class GrowingFile;
+  friend class Table;
+  struct LatestRow {
+    std::vector<std::string> columns;
+    std::vector<double> values;
+  };
   /// What the folder holds at one moment.
   struct Contents {
     std::set<std::string> files;
@@ -132,6 +143,7 @@ class OutputFolder {
   std::set<std::string> unflushed_;
   std::map<std::string, std::unique_ptr<GrowingFile>> growing_;
   std::unique_ptr<LockedListing> list_;
+  std::map<std::string, LatestRow> latest_rows_;
 };
 
 /// A CSV file whose first column is `time`.
@@ -143,7 +155,9 @@ class Table {
   void add_row(double time, std::span<const double> values);
 
  private:
+  /// Null if there is no output folder.
   GrowingFile* file_;
+  std::vector<double>* latest_;
 };
 
 /// Writes `text` to `file` and flushes it, or throws with the cause.

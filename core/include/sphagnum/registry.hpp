@@ -64,6 +64,9 @@ std::unique_ptr<Made> construct(Context& context, const Options& options) {
 /// given.
 Term analysis_term(const Context& context, const Options& options, Source file);
 
+/// The shapes that a list such as a group's `fill` names, for a stage that takes a region.
+Region make_region(Context& context, const Setting& shapes);
+
 /// The stage that a term file describes.
 StageType term_stage(Source file);
 
@@ -92,6 +95,8 @@ class Registry {
   /// The files of checkpoints. Reading gives nothing if one is damaged.
   std::function<void(const std::filesystem::path&, const Snapshot&)> write_snapshot;
   std::function<std::optional<Snapshot>(const std::filesystem::path&)> read_snapshot;
+  /// Reads an entry of a scene's `series`, which has the keys of `series_parameters`.
+  std::function<TimeSeries(const Options&, const Log&)> read_series;
   /// If set, it writes a group's last good state after a failure, as a .vtp file.
   std::function<void(const std::filesystem::path&, const Group&, const World&)> write_group;
 };

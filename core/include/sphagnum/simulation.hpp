@@ -131,6 +131,12 @@ class Simulation {
   /// What the particles do to it, with the torque about its centre of mass.
   Load force(const std::string& solid);
 
+  // Measurements
+
+  /// The latest row of the table NAME.csv, such as a gauge's. It starts the simulation if need be. With no
+  /// output folder, the row is measured now.
+  TableRow latest_row(const std::string& table);
+
   // State
 
   /// The whole state, between steps, with all that the host has changed. Taking it changes nothing.

@@ -1,5 +1,6 @@
 #pragma once
-#include <sphagnum/solids.hpp>
+#include <sphagnum/internal/true_shape.hpp>
+#include <sphagnum/stage.hpp>
 
 namespace sphagnum {
 
@@ -8,6 +9,15 @@ class SolidMover : public Solids {
  public:
   /// Reads a group's keys, before any stage is made.
   virtual void describe(Group& group, const Options& keys) = 0;
+  /// Replaces a group's shapes by the copies or parts that its keys ask for.
+  virtual void arrange(Group& group, Region& region) = 0;
+  /// What fills one body of a group that holds many.
+  struct Filled {
+    Shape::Particles particles;
+    TrueShape shape;
+  };
+  /// For such a group, in place of `adopt`: all its particles. `fill` fills one body's shapes.
+  virtual Shape::Particles fill_many(Group& group, const std::function<Filled(const Region&)>& fill) = 0;
   /// Takes the particles that a group's shapes gave, and moves them to where the group is at the start.
   virtual void adopt(Group& group, std::vector<Vector>& positions) = 0;
   /// Declares its fields, once the stages have declared theirs.

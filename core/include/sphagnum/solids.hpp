@@ -41,6 +41,27 @@ struct Load {
   Vector center{};
 };
 
+/// Something that the host's code steps together with a wall or a body, and that pulls at it: a mooring line.
+class Attachment {
+ public:
+  virtual ~Attachment() = default;
+
+  /// Moves on to `time`, at which the solid has this pose about its centre of mass, and returns its pull on
+  /// the solid. The time may be that of the call before.
+  virtual Load follow(double time, const Pose& pose) = 0;
+  /// Bounds on how its pull grows as a body moves, and the point of the body's shapes at which it does.
+  struct Spring {
+    Vector point{};
+    /// In N/m and N s/m.
+    double stiffness = 0;
+    double damping = 0;
+  };
+  /// The step is kept short enough for them.
+  virtual std::vector<Spring> springs() const = 0;
+  /// As Stage::keep. It is not restored from a state that was saved without it.
+  virtual void keep(const State& state) = 0;
+};
+
 /// Moves walls and bodies, whatever the scheme: each evaluation finds them where they are at its time.
 class Solids {
  public:
@@ -55,6 +76,20 @@ class Solids {
   virtual Pose pose(const Group& group) const = 0;
   /// Of a body, once the groups are filled.
   virtual Inertia inertia(const Group& body) const = 0;
+
+  /// Whether a group of the kind `body` holds many bodies. Its `pose` is then that of its shapes at rest, and
+  /// its `inertia` has only their total mass.
+  virtual bool holds_many(const Group& group) const = 0;
+  /// Throws if it does, for what needs a single wall or body.
+  void refuse_many(const Group& group, const Location& where) const;
+  /// Of each body in a group. A pose moves the group's shapes, and its pivot is that body's centre of mass.
+  /// The inertia is along the axes of the group's shapes.
+  virtual std::vector<Pose> poses(const Group& bodies) const = 0;
+  virtual std::vector<Inertia> inertias(const Group& bodies) const = 0;
+
+  /// Has `attachment` follow a wall or a single body in each step. It must come from a stage's constructor.
+  /// `name` is the attachment's in snapshots.
+  virtual void attach(Group& solid, const std::string& name, Attachment& attachment) = 0;
 
   /// Makes `load` known for a wall or body. It must come from a stage's constructor.
   virtual void watch_load(Group& solid) = 0;

@@ -30,6 +30,9 @@ class Stage {
   /// The groups are filled, and the output folder is open.
   virtual void start() {}
   virtual void run() {}
+  /// For an output stage that gathers something between its runs, and has set `steps_between_samples`. It is
+  /// called before `run`, at the start too, and also where there is no output folder.
+  virtual void sample() {}
   /// The run is over, for whatever reason.
   virtual void finish() {}
 
@@ -55,6 +58,8 @@ class Stage {
   bool asks_for_checkpoint = false;
   /// The parameters that a host may change between steps.
   std::vector<std::string> adjustable_parameters;
+  /// Zero if it takes no samples.
+  int steps_between_samples = 0;
 };
 
 /// A stage that advances time.

@@ -89,6 +89,8 @@ struct Term {
     bool is_schemes_own = false;
     /// Whether a plugin that is named as it is takes its place.
     bool is_replaced_by_name = true;
+    /// It reads its neighbours' reactions on a solid, and so runs after all other passes.
+    bool reads_reactions = false;
   };
   Role role;
 

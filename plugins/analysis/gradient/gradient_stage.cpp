@@ -120,4 +120,21 @@ void add_gradient(Registry& registry) {
       .runs_split = true});
 }
 
+std::vector<std::string> columns_of(const FieldDeclaration& field, int dimensions) {
+  std::vector<std::string> parts;
+  for (const std::string& row : axis_names(dimensions)) {
+    if (field.type == FieldType::vector) parts.push_back("_" + row);
+    if (field.type != FieldType::matrix) continue;
+    for (const std::string& column : axis_names(dimensions))
+      parts.push_back(fmt::format("_{}{}", row, column));
+  }
+  if (parts.empty()) parts.emplace_back();
+  std::vector<std::string> columns;
+  for (int k = 0; k < field.count; ++k) {
+    for (const std::string& part : parts)
+      columns.push_back(field.count > 1 ? fmt::format("{}_{}{}", field.name, k, part) : field.name + part);
+  }
+  return columns;
+}
+
 }  // namespace sphagnum

@@ -13,23 +13,6 @@
 namespace sphagnum {
 namespace {
 
-std::vector<std::string> columns_of(const FieldDeclaration& field, int dimensions) {
-  std::vector<std::string> parts;
-  for (const std::string& row : axis_names(dimensions)) {
-    if (field.type == FieldType::vector) parts.push_back("_" + row);
-    if (field.type != FieldType::matrix) continue;
-    for (const std::string& column : axis_names(dimensions))
-      parts.push_back(fmt::format("_{}{}", row, column));
-  }
-  if (parts.empty()) parts.emplace_back();
-  std::vector<std::string> columns;
-  for (int k = 0; k < field.count; ++k) {
-    for (const std::string& part : parts)
-      columns.push_back(field.count > 1 ? fmt::format("{}_{}{}", field.name, k, part) : field.name + part);
-  }
-  return columns;
-}
-
 class Probe : public Sensor {
  public:
   Probe(Context& context, const Options& options) : Sensor(context, options), options_(options) {
@@ -126,6 +109,10 @@ class Probe : public Sensor {
 
 }  // namespace
 
+std::unique_ptr<Sensor> make_probe(Context& context, const Options& options) {
+  return std::make_unique<Probe>(context, options);
+}
+
 void add_probe(Registry& registry) {
   registry.add(
       StageType{.name = "probe",
@@ -137,7 +124,7 @@ void add_probe(Registry& registry) {
                                .type = ParameterType::names,
                                .doc = "`position` gives the probe's own. Default: all reals but scratch.",
                                .optional = true}}),
-                .make = construct<Probe>,
+                .make = make_probe,
                 .phase = Phase::output,
                 .runs_split = true});
 }

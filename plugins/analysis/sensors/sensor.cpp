@@ -93,6 +93,7 @@ Sensor::Sensor(Context& context, const Options& options)
   kernel_scale_ = (world.dimensions == 2 ? 7 : 10.5) / std::numbers::pi / std::pow(radius_, world.dimensions);
   if (options.has("follow")) {
     followed_ = &context.group(options.text("follow"));
+    context.solids().refuse_many(*followed_, options.where("follow"));
     if (followed_->kind() == GroupKind::fluid) {
       throw InputError(
           options.where("follow"),
@@ -213,11 +214,13 @@ void Sensor::review() {
 
 void Sensor::start() { table_.emplace(context_.output, name_ + ".csv", columns_); }
 
-void Sensor::run() {
+void Sensor::run() { table_->add_row(context_.time, readings()); }
+
+std::vector<double> Sensor::readings() {
   const Sites sites = look();
   std::vector<double> row;
   for (std::size_t site = 0; site < sites.points.size(); ++site) measure(sites, site, row);
-  table_->add_row(context_.time, row);
+  return row;
 }
 
 std::vector<Parameter> sensor_parameters(const std::string& stage, const std::vector<Parameter>& own) {

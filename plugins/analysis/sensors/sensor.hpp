@@ -31,6 +31,11 @@ class Sensor : public Stage {
   /// A number has some 19 characters.
   double output_bytes() const override { return 20.0 * static_cast<double>(columns_.size() + 1); }
 
+  /// The names after `time`, site after site, and their values now.
+  const std::vector<std::string>& columns() const { return columns_; }
+  std::size_t site_count() const { return sites_.points.size(); }
+  std::vector<double> readings();
+
  protected:
   Sensor(Context& context, const Options& options);
 
@@ -73,5 +78,8 @@ class Sensor : public Stage {
 
 /// The keys of a sensor: `own` among those that all have.
 std::vector<Parameter> sensor_parameters(const std::string& stage, const std::vector<Parameter>& own);
+
+/// A probe's columns for each site end with `wet`.
+std::unique_ptr<Sensor> make_probe(Context& context, const Options& options);
 
 }  // namespace sphagnum

@@ -7,35 +7,12 @@
 #include <numbers>
 #include <sphagnum/internal/launching.hpp>
 
+#include <sphagnum/support/plane_axes.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 #include "embedded/kernels/plugins/boundaries/openings/find_beyond.cl.hpp"
 
 namespace sphagnum {
-namespace {
-
-std::size_t longest_axis(const Vector& vector) {
-  const auto* longest = std::ranges::max_element(vector, {}, [](double part) { return std::abs(part); });
-  return static_cast<std::size_t>(longest - vector.begin());
-}
-
-/// Rows count from the low corner, as those of a box do.
-Vector rising_unit(const Vector& vector) {
-  return std::copysign(1 / length(vector), vector[longest_axis(vector)]) * vector;
-}
-
-/// The first of the face's own axes is level, or else along the scene's first axis that is not upright.
-std::array<Vector, 3> axes_for(const World& world, const Vector& inward) {
-  if (world.dimensions == 2) return {inward, rising_unit({-inward[1], inward[0], 0}), Vector{}};
-  Vector upright{};
-  const std::size_t up = longest_axis(world.up());
-  upright.at(std::abs(inward.at(up)) < 1 - 1e-9 ? up : (up + 1) % 3) = 1;
-  const Vector level = rising_unit(cross(upright, inward));
-  return {inward, level, rising_unit(cross(inward, level))};
-}
-
-}  // namespace
-
 Face::Face(const Context& context, const Options& options, double sense)
     : world_(context.world),
       spacing_(*world_.spacing),
@@ -45,7 +22,7 @@ Face::Face(const Context& context, const Options& options, double sense)
   const Vector direction = options.vector("direction");
   if (length(direction) == 0)
     throw InputError(options.where("direction"), "'direction' must not be zero; point it along the flow");
-  axes_ = axes_for(world_, sense / length(direction) * direction);
+  axes_ = plane_axes(world_, sense / length(direction) * direction);
   const auto given = [&](const char* first, const char* second) {
     return static_cast<int>(options.has(first)) + static_cast<int>(options.has(second));
   };

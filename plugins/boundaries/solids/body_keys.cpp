@@ -13,7 +13,7 @@ namespace {
 /// The mean of inertia_of over a body's particles, each a cube, about their middle.
 Matrix3 gyration_of_particles(const Context& context, const Solid& body) {
   const World& world = context.world;
-  const std::vector<double>& shares = true_shape_of(context, *body.group).shares;
+  const std::vector<double>& shares = body.shape->shares;
   Matrix3 sum = Matrix3::Zero();
   for (std::size_t k = 0; k < body.arms.size(); ++k)
     sum += (shares.empty() ? 1 : shares[k]) * inertia_of(to_eigen(body.arms[k]));
@@ -23,9 +23,10 @@ Matrix3 gyration_of_particles(const Context& context, const Solid& body) {
 /// The same over its shapes, which does not depend on where the lattice falls.
 Matrix3 gyration_of_shapes(const Context& context, const Solid& body) {
   const World& world = context.world;
-  const Region& region = context.region(*body.group);
+  const Region& region = *body.region;
   Matrix3 coarse = gyration_of_particles(context, body);
-  if (std::ranges::any_of(region.fill, &Shape::is_given)) return coarse;
+  // Thousands of parts would take minutes.
+  if (std::ranges::any_of(region.fill, &Shape::is_given) || is_separate(body.keys)) return coarse;
   Eigen::AlignedBox3d box;
   for (const Vector& arm : body.arms) box.extend(to_eigen(arm));
   const Vector3 margin = *world.spacing * Vector3(1, 1, world.dimensions - 2);
@@ -85,11 +86,28 @@ Vector3 given_spin(const World& world, const Setting& given) {
                                : to_eigen(options.vector("angular_velocity"));
 }
 
+/// A body that is pinned at its centre of mass feels no torque from its weight.
+void warn_if_meant_as_hinge(const Context& context, const Solid& body, const Vector& shift) {
+  const auto [moves, turns] = freedom_of(body);
+  if (length(shift) < *context.world.spacing / 2 || turns.isZero() ||
+      moves.sum() > context.world.dimensions - 2 || std::abs(moves.dot(to_eigen(context.world.up()))) > 0.5)
+    return;
+  context.log(
+      LogLevel::warning,
+      fmt::format("{0}: 'center' is the centre of mass, so '{1}' will turn about it with no torque from its "
+                  "weight. For a flap or a gate, leave out 'center' and 'lock', and add the stage "
+                  "'hinge: {{of: {1}, at: ...}}'",
+                  body.keys.where("center").text(), body.group->name()));
+}
+
 }  // namespace
 
 void check_solid_keys(const Group& group, const Options& keys) {
+  if (keys.has("places") && group.kind() != GroupKind::body && group.kind() != GroupKind::wall)
+    throw InputError(keys.where("places"),
+                     "only a wall or a body has 'places'; list each shape under 'fill'");
   if (group.kind() != GroupKind::body) {
-    for (const char* key : {"mass", "center", "inertia", "lock", "friction"}) {
+    for (const char* key : {"mass", "center", "inertia", "lock", "friction", "separate"}) {
       if (keys.has(key))
         throw InputError(
             keys.where(key),
@@ -104,6 +122,12 @@ void check_solid_keys(const Group& group, const Options& keys) {
                                                      group.name(), keys.has("mass") ? ", not both" : ""));
   }
   if (keys.has("inertia")) given_inertia(keys, group.dimensions());
+  for (const char* key : {"mass", "center", "inertia", "places"}) {
+    if (!is_separate(keys) || !keys.has(key)) continue;
+    throw InputError(keys.where(key), fmt::format("bodies that are 'separate' differ from each other, so "
+                                                  "they have no one '{}'; leave it out, and give a 'density'",
+                                                  key));
+  }
   for (const Text& way : keys.has("lock") ? keys.names("lock") : std::vector<Text>{}) {
     if (way.value == "x" || way.value == "y" || (way.value == "angle") == (group.dimensions() == 2)) continue;
     throw InputError(way.where, group.dimensions() == 2
@@ -127,10 +151,18 @@ void weigh_body(const Context& context, Solid& body) {
   body.inertia = {mass, to_rows(tensor)};
   if (keys.has("center")) {
     const Vector shift = keys.vector("center") - body.center;
+    warn_if_meant_as_hinge(context, body, shift);
     body.center = body.center + shift;
     for (Vector& arm : body.arms) arm = arm - shift;
   }
-  const Vector3 moments = tensor.diagonal();
+}
+
+void describe_body(const Context& context, const Solid& body) {
+  const World& world = context.world;
+  const Options& keys = body.keys;
+  const double mass = body.inertia.mass;
+  const double volume = body.cubes * std::pow(*world.spacing, world.dimensions);
+  const Vector3 moments = to_eigen(body.inertia.tensor).diagonal();
   // Without the noise of the sum, which would show beside a zero.
   const Vector3 center = (to_eigen(body.center) * 1e9).array().round() / 1e9 + 0.0;
   context.log(LogLevel::info,
@@ -150,15 +182,15 @@ Freedom freedom_of(const Solid& body) {
   return {{is_free("x"), is_free("y"), is_free("z")}, {is_free("roll"), is_free("pitch"), is_free("yaw")}};
 }
 
-std::pair<Vector3, Vector3> initial_motion(const Context& context, const Solid& body) {
+std::pair<Vector3, Vector3> initial_motion(const Context& context, const Solid& body,
+                                           std::span<const Vector> arms, std::span<const Vector> velocities) {
   const Setting& initial = body.keys.setting("initial");
   // The rigid motion with the same momentum and angular momentum as the particles' velocities.
-  const std::vector<Vector> velocities = body.group->field("velocity").read_vectors();
   const auto count = static_cast<double>(velocities.size());
   Vector3 middle = Vector3::Zero();
   Vector3 velocity = Vector3::Zero();
   for (std::size_t k = 0; k < velocities.size(); ++k) {
-    middle += to_eigen(body.arms[k]);
+    middle += to_eigen(arms[k]);
     velocity += to_eigen(velocities[k]);
   }
   middle /= count;
@@ -168,15 +200,15 @@ std::pair<Vector3, Vector3> initial_motion(const Context& context, const Solid& 
       1e-12 * count * std::pow(body.longest_arm + *context.world.spacing, 2) * Matrix3::Identity();
   Vector3 momentum = Vector3::Zero();
   for (std::size_t k = 0; k < velocities.size(); ++k) {
-    tensor += inertia_of(to_eigen(body.arms[k]) - middle);
-    momentum += (to_eigen(body.arms[k]) - middle).cross(to_eigen(velocities[k]) - velocity);
+    tensor += inertia_of(to_eigen(arms[k]) - middle);
+    momentum += (to_eigen(arms[k]) - middle).cross(to_eigen(velocities[k]) - velocity);
   }
   Vector3 spin = tensor.inverse() * momentum;
   velocity -= spin.cross(middle);
   // Formulas were rounded to the scene's precision.
   const double slack = 1e-4 * (velocity.norm() + spin.norm() * body.longest_arm);
   for (std::size_t k = 0; k < velocities.size(); ++k) {
-    if ((velocity + spin.cross(to_eigen(body.arms[k])) - to_eigen(velocities[k])).norm() <= slack) continue;
+    if ((velocity + spin.cross(to_eigen(arms[k])) - to_eigen(velocities[k])).norm() <= slack) continue;
     const Setting* given = initial.find("velocity");
     throw InputError(given != nullptr ? given->where() : body.keys.where(),
                      fmt::format("this velocity would deform the body '{}'; give it one velocity, and "

@@ -1,7 +1,6 @@
 #include "contacts.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <sphagnum/internal/launching.hpp>
@@ -12,123 +11,131 @@ namespace {
 /// In spacings. Deeper contacts bear more than their own bodies, as under a stone on a raft aground, and
 /// stiffen.
 constexpr double soft_depth = 0.15;
-
-/// As in contacts.cl, for a cube's centre in spacings.
-std::uint32_t bucket_of(const Vector& cube, std::uint32_t buckets) {
-  const auto cell = [&](std::size_t axis) {
-    return static_cast<std::uint32_t>(static_cast<std::int64_t>(std::floor(cube.at(axis) / 2)));
-  };
-  return (cell(0) * 73856093U + cell(1) * 19349663U + cell(2) * 83492791U) & (buckets - 1);
-}
-
-/// A solid's pieces about its centre and in spacings, with the images that a ball within half a period of
-/// that centre can touch.
-std::vector<Piece> cubes_of(const Context& context, const Solid& solid) {
-  const World& world = context.world;
-  const double spacing = *world.spacing;
-  std::vector<Piece> cubes = true_shape_of(context, *solid.group).pieces;
-  for (Piece& cube : cubes) cube.center = cube.center - solid.center;
-  if (cubes.empty())
-    std::ranges::transform(solid.arms, std::back_inserter(cubes),
-                           [&](const Vector& arm) { return Piece{arm, spacing / 2}; });
-  for (std::size_t axis = 0; axis < world.axes(); ++axis) {
-    const double period = world.period(axis);
-    for (std::size_t k = 0, count = cubes.size(); period > 0 && k < count; ++k) {
-      Piece image = cubes[k];
-      image.center.at(axis) -= std::copysign(period, image.center.at(axis));
-      if (std::abs(image.center.at(axis)) < period / 2 + 2 * spacing) cubes.push_back(image);
-    }
-  }
-  for (Piece& cube : cubes)
-    cube = {cube.center / spacing, cube.half_width / spacing, cube.normal, cube.height / spacing};
-  return cubes;
-}
-
-/// The reals of a `Cube` of contacts.cl.
-constexpr std::size_t cube_size = 8;
-
-Array reals(const Context& context, const std::vector<double>& values, int components) {
-  Array array(context.device, context.world.real, values.size() / static_cast<std::size_t>(components),
-              components);
-  array.write_converted(values);
-  return array;
-}
-
-double friction_of(const Solid& body) { return body.keys.has("friction") ? body.keys.real("friction") : 0.3; }
+/// In spacings. Two bodies touch only if their outermost particles are within the first. They are paired
+/// while those are within the sum of both.
+constexpr double touching_gap = 2;
+constexpr double pairing_margin = 2;
 
 }  // namespace
 
-Contacts::Contacts(const Context& context, std::span<const Solid* const> solids,
-                   const std::vector<std::vector<Vector>>& outer)
-    : pairs(context.device, Scalar::uint32, 0, 4),
-      pair_values(context.device, context.world.real),
-      rows(context.device, context.world.real, 0, 8),
+Contacts::Contacts(const Context& context, std::span<const Member> bodies,
+                   std::span<const Solid* const> walls, const Joints& joints)
+    : context_(context),
+      bodies_(bodies),
+      wall_count_(walls.size()),
+      joints_(joints),
+      is_of_many_(
+          std::ranges::any_of(bodies, [](const Member& body) { return body.solid->many != nullptr; })),
       spacing_(*context.world.spacing),
-      gravity_(length(context.world.gravity)),
-      body_count_(outer.size()),
+      shapes_(context, bodies, walls, joints),
+      pairs_(context.device, Scalar::uint32, 0, 4),
+      pair_values_(context.device, context.world.real, 0, 2),
+      slips_(context.device, context.world.real, 0, 4),
+      pair_starts_(context.device, Scalar::uint32),
+      own_pairs_(context.device, Scalar::uint32),
       jobs_(context.device, Scalar::uint32, 0, 4),
-      balls_(context.device, context.world.real),
-      tables_(context.device, Scalar::uint32, 0, 2),
-      starts_(context.device, Scalar::uint32),
-      cubes_(context.device, context.world.real) {
-  const World& world = context.world;
+      rows_(context.device, context.world.real, 0, is_of_many_ ? 12 : 8) {
+  std::vector<Vector> centers;
+  std::ranges::transform(bodies, std::back_inserter(centers),
+                         [](const Member& body) { return body.start.center; });
+  list_ = pairs_for(centers);
+  write_pairs();
+  std::vector<double> values;
+  // The first search lowers the allowed depth to what it finds.
+  for (const IndexPair& pair : list_) values.insert(values.end(), {2, friction_of(pair)});
+  write_reals(pair_values_, values);
+  slips_.resize(list_.size());
+  slips_.zero();
+}
+
+double Contacts::friction_of(const IndexPair& pair) const {
+  const auto own = [&](std::size_t body) {
+    const Options& keys = bodies_[body].solid->keys;
+    return keys.has("friction") ? keys.real("friction") : 0.3;
+  };
+  return pair[1] < bodies_.size() ? std::min(own(pair[0]), own(pair[1])) : own(pair[0]);
+}
+
+std::vector<IndexPair> Contacts::pairs_for(std::span<const Vector> centers) const {
+  std::vector<IndexPair> list;
+  if (is_of_many_)
+    list = near_pairs(context_.world, bodies_, centers, (touching_gap + pairing_margin) * spacing_);
+  const auto count = static_cast<std::uint32_t>(bodies_.size());
+  for (std::uint32_t body = 0; body < count; ++body) {
+    for (std::uint32_t other = is_of_many_ ? count : body + 1; other < count + wall_count_; ++other)
+      list.push_back({body, other});
+  }
+  std::ranges::sort(list);
+  return list;
+}
+
+void Contacts::write_pairs() {
   const auto append = [](std::vector<std::uint32_t>& list, std::initializer_list<std::size_t> numbers) {
     for (const std::size_t number : numbers) list.push_back(static_cast<std::uint32_t>(number));
   };
-  // The balls that one work-group takes: on a GPU, one for each work-item.
-  const std::size_t job_size = context.device.uses_vectors() ? 512 : 128;
-  std::vector<std::uint32_t> pair_list;
+  // The balls that one work-group takes. On a GPU each work-item has one, unless many pairs fill the device.
+  const std::size_t job_size = context_.device.uses_vectors() || is_of_many_ ? 512 : 128;
+  std::vector<std::uint32_t> pairs;
   std::vector<std::uint32_t> jobs;
-  std::vector<double> values;
-  std::vector<double> balls;
-  for (std::size_t body = 0; body < body_count_; ++body) {
-    const std::size_t first = balls.size() / world.axes();
-    const std::size_t end = first + outer[body].size();
-    for (const Vector& arm : outer[body])
-      balls.insert(balls.end(), arm.begin(), arm.begin() + world.dimensions);
-    for (std::size_t other = body + 1; other < solids.size(); ++other) {
-      const std::size_t first_job = jobs.size() / 4;
-      for (std::size_t ball = first; ball < end; ball += job_size)
-        append(jobs, {pair_list.size() / 4, ball, std::min(ball + job_size, end), 0});
-      append(pair_list, {body, other, first_job, jobs.size() / 4});
-      // The first search lowers the allowed depth to what it finds.
-      values.insert(values.end(), {2, std::min(friction_of(*solids[body]),
-                                               friction_of(*solids[other < body_count_ ? other : body]))});
+  std::vector<std::uint32_t> ends(bodies_.size() + 1);
+  for (const IndexPair& pair : list_) {
+    const bool is_with_wall = pair[1] >= bodies_.size();
+    const auto [first, end_for_walls, last] = shapes_.ranges[pair[0]];
+    const std::size_t end = is_with_wall                           ? end_for_walls
+                            : joints_.are_joined(pair[0], pair[1]) ? first
+                                                                   : last;
+    const std::size_t first_job = jobs.size() / 4;
+    for (std::size_t ball = first; ball < end; ball += job_size)
+      append(jobs, {pairs.size() / 4, ball, std::min(ball + job_size, end), 0});
+    append(pairs, {pair[0], pair[1], first_job, jobs.size() / 4});
+    ++ends[pair[0]];
+    if (!is_with_wall) ++ends[pair[1]];
+  }
+  std::inclusive_scan(ends.begin(), ends.end(), ends.begin());
+  std::vector<std::uint32_t> own_pairs(ends.back());
+  for (auto k = static_cast<std::uint32_t>(list_.size()); k-- > 0;) {
+    for (const std::uint32_t frame : list_[k]) {
+      if (frame < bodies_.size()) own_pairs[--ends[frame]] = k;
     }
   }
-  std::vector<std::uint32_t> tables{0, 0};
-  std::vector<std::uint32_t> starts;
-  std::vector<double> all_cubes;
-  // The first body is never the other solid of a pair.
-  for (const Solid* solid : solids.subspan(1)) {
-    const std::vector<Piece> cubes = cubes_of(context, *solid);
-    const auto buckets = static_cast<std::uint32_t>(std::bit_ceil(cubes.size()));
-    append(tables, {starts.size(), buckets});
-    std::vector<std::uint32_t> ends(buckets + 1);
-    for (const Piece& cube : cubes) ++ends[bucket_of(cube.center, buckets)];
-    std::inclusive_scan(ends.begin(), ends.end(), ends.begin(), std::plus(),
-                        static_cast<std::uint32_t>(all_cubes.size() / cube_size));
-    all_cubes.resize(all_cubes.size() + cubes.size() * cube_size);
-    for (const auto& [center, half_width, normal, height] : cubes) {
-      std::ranges::copy(
-          std::array{center[0], center[1], center[2], half_width, normal[0], normal[1], normal[2], height},
-          &all_cubes[--ends[bucket_of(center, buckets)] * cube_size]);
-    }
-    starts.insert(starts.end(), ends.begin(), ends.end());
-  }
-  pairs.write(pair_list);
-  pair_values = reals(context, values, 2);
-  rows.resize(jobs.size() / 4);
+  pairs_.write(pairs);
   jobs_.write(jobs);
-  balls_ = reals(context, balls, world.dimensions);
-  tables_.write(tables);
-  starts_.write(starts);
-  cubes_ = reals(context, all_cubes, cube_size);
+  rows_.resize(jobs_.size());
+  pair_starts_.write(ends);
+  own_pairs_.write(own_pairs);
+}
+
+bool Contacts::add_travel(double distance) {
+  // Both bodies of a pair move, and a step may add a tenth of a spacing before the next look.
+  return is_of_many_ && 2 * ((travel_ += distance) + 0.1 * spacing_) > pairing_margin * spacing_;
+}
+
+void Contacts::pair_again(std::span<const Vector> centers) {
+  travel_ = 0;
+  std::vector<IndexPair> list = pairs_for(centers);
+  if (list == list_) return;
+  const std::vector<double> old_values = pair_values_.read_converted();
+  const std::vector<double> old_slips = slips_.read_converted();
+  std::vector<double> values(2 * list.size());
+  std::vector<double> slips(4 * list.size());
+  for (std::size_t k = 0, old = 0; k < list.size(); ++k) {
+    while (old < list_.size() && list_[old] < list[k]) ++old;
+    if (old < list_.size() && list_[old] == list[k]) {
+      std::copy_n(&old_values[2 * old], 2, &values[2 * k]);
+      std::copy_n(&old_slips[4 * old], 4, &slips[4 * k]);
+    } else {
+      values[2 * k + 1] = friction_of(list[k]);
+    }
+  }
+  list_ = std::move(list);
+  write_pairs();
+  write_reals(pair_values_, values);
+  write_reals(slips_, slips);
 }
 
 double Contacts::limit_step(double longest, double depth) {
   // A body at rest sinks by g / frequency^2, which this keeps under a fiftieth of a spacing.
-  longest = std::min(longest, std::sqrt(2e-4 * spacing_ / gravity_));
+  longest = std::min(longest, std::sqrt(2e-4 * spacing_ / length(context_.world.gravity)));
   // A tenth of a radian a step, critically damped, is stable for a body that touches four solids at once.
   frequency_ = 0.1 / longest;
   // The damping grows faster with depth than the springs' frequency, so a heavy body does not bounce off a
@@ -139,23 +146,34 @@ double Contacts::limit_step(double longest, double depth) {
 }
 
 void Contacts::keep(const State& state) {
-  state.keep("pairs", pair_values);
+  state.keep("pairs", pair_values_);
   state.keep("frequency", frequency_);
   state.keep("damping", damping_);
+  if (!is_of_many_) return;
+  std::vector<std::uint32_t> frames;
+  for (const IndexPair& pair : list_) frames.insert(frames.end(), pair.begin(), pair.end());
+  state.keep("list", frames);
+  state.keep("slips", slips_);
+  state.keep("travel", travel_);
+  if (!state.is_restoring()) return;
+  list_.resize(frames.size() / 2);
+  for (std::size_t k = 0; k < list_.size(); ++k) list_[k] = {frames[2 * k], frames[2 * k + 1]};
+  write_pairs();
 }
 
 Contacts::Search Contacts::search(const Array& bodies) const {
   return {jobs_.size(),
           {{"jobs", jobs_},
-           {"pairs", pairs},
-           {"pair_values", pair_values},
-           {"balls", balls_},
-           {"tables", tables_},
-           {"starts", starts_},
-           {"cubes", cubes_},
+           {"pairs", pairs_},
+           {"pair_values", pair_values_},
+           {"slips", slips_},
+           {"balls", shapes_.balls},
+           {"tables", shapes_.tables},
+           {"starts", shapes_.starts},
+           {"cubes", shapes_.cubes},
            {"bodies", bodies},
-           {"contact_rows", rows},
-           {"body_count", body_count_},
+           {"contact_rows", rows_},
+           {"body_count", bodies_.size()},
            {"spacing", spacing_},
            {"frequency", frequency_},
            {"damping", damping_},
@@ -164,12 +182,21 @@ Contacts::Search Contacts::search(const Array& bodies) const {
 
 Contacts::Search Contacts::no_search() {
   Search search;
-  for (const char* name :
-       {"jobs", "pairs", "pair_values", "balls", "tables", "starts", "cubes", "bodies", "contact_rows"})
+  for (const char* name : {"jobs", "pairs", "pair_values", "slips", "balls", "tables", "starts", "cubes",
+                           "bodies", "contact_rows"})
     search.arguments.push_back(optional_array(name, nullptr));
   for (const char* name : {"body_count", "spacing", "frequency", "damping", "soft_depth"})
     search.arguments.emplace_back(name, 0);
   return search;
+}
+
+void Contacts::add_arguments(std::vector<Argument>& arguments) const {
+  arguments.insert(arguments.end(), {{"pair_starts", pair_starts_},
+                                     {"own_pairs", own_pairs_},
+                                     {"pairs", pairs_},
+                                     {"pair_values", pair_values_},
+                                     {"slips", slips_},
+                                     {"contacts", rows_}});
 }
 
 }  // namespace sphagnum

@@ -22,6 +22,7 @@ class Force : public Stage {
     if (options.has("about")) about_ = options.vector("about");
     if (options.has("follow")) followed_ = &context.group(options.text("follow"));
     if (followed_ != nullptr) follow_where_ = options.where("follow");
+    if (followed_ != nullptr) context.solids().refuse_many(*followed_, follow_where_);
     context.solids().watch_load(solid_);
     context.output.claim(file_, options.where("name"));
   }

@@ -4,6 +4,8 @@
 #include <sphagnum/solid_mover.hpp>
 #include <utility>
 
+#include "many_bodies.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -18,7 +20,8 @@ std::size_t rows_of(const LoadSource& source) {
 
 }  // namespace
 
-std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid, std::size_t index) {
+std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid) {
+  const std::size_t index = solid.frame;
   std::vector<LoadSource> sources;
   for (const Group* group : context.groups) {
     if (const Field* forces = group->find(reaction_field_name(*solid.group)))
@@ -27,6 +30,13 @@ std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid,
   const Field* seepage = solid.is_body() ? solid.group->find("seepage_force") : nullptr;
   if (seepage != nullptr) sources.push_back({solid.group, seepage, 1, index});
   return sources;
+}
+
+std::optional<LoadSource> pushes_on(const Solid& body) {
+  const Field* applied = body.group->find(applied_acceleration_name);
+  if (applied == nullptr) return {};
+  return LoadSource{body.group, applied, body.inertia.mass / static_cast<double>(body.group->total()),
+                    body.frame};
 }
 
 std::size_t load_rows(const std::vector<LoadSource>& sources) {
@@ -63,6 +73,30 @@ void queue_loads(const RigidKernels& kernels, const std::vector<LoadSource>& sou
     }
     kernels.sum_loads.launch(groups * kernels.group_size, kernels.group_size, arguments);
   }
+}
+
+void queue_loads_of_many(const RigidKernels& kernels, const Solid& solid, const Array& frames,
+                         const Array& rows, std::size_t first_row) {
+  const Group& group = *solid.group;
+  const std::optional<LoadSource> pushes = pushes_on(solid);
+  const Field* shared = group.find(shared_force_name);
+  const Field* seepage = group.find("seepage_force");
+  const auto values_of = [](const Field* field) { return field != nullptr ? &field->values() : nullptr; };
+  kernels.launch_in_runs(*kernels.list_loads, group.size(),
+                         {{"frames", frames},
+                          {"period", kernels.period},
+                          {"first_body", solid.frame},
+                          {"count", group.size()},
+                          {"numbers", group.field(body_number_name).values()},
+                          {"ids", group.id().values()},
+                          {"positions", group.position().values()},
+                          {"scales", std::vector{shared != nullptr ? 1.0 : 0, seepage != nullptr ? 1.0 : 0,
+                                                 pushes ? pushes->scale : 0}},
+                          optional_array("forces0", values_of(shared)),
+                          optional_array("forces1", values_of(seepage)),
+                          optional_array("forces2", values_of(pushes ? pushes->forces : nullptr)),
+                          {"rows", rows},
+                          {"first_row", first_row}});
 }
 
 }  // namespace sphagnum

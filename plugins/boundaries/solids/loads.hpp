@@ -1,5 +1,6 @@
 #pragma once
 #include "contacts.hpp"
+#include "rigid_kernels.hpp"
 
 namespace sphagnum {
 
@@ -13,7 +14,9 @@ struct LoadSource {
 };
 
 /// What the particles of other groups do to it, and the water in its cracks, if the scheme has that.
-std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid, std::size_t index);
+std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid);
+/// What terms add to a body's accelerations, if any do.
+std::optional<LoadSource> pushes_on(const Solid& body);
 
 /// The rows that queue_loads writes for these sources.
 std::size_t load_rows(const std::vector<LoadSource>& sources);
@@ -22,5 +25,9 @@ std::size_t load_rows(const std::vector<LoadSource>& sources);
 /// for contacts shares the first launch.
 void queue_loads(const RigidKernels& kernels, const std::vector<LoadSource>& sources, const Array& frames,
                  const Array& rows, Contacts::Search search);
+
+/// For a group of many bodies: queues a row for each particle, at `first_row` plus its id.
+void queue_loads_of_many(const RigidKernels& kernels, const Solid& solid, const Array& frames,
+                         const Array& rows, std::size_t first_row);
 
 }  // namespace sphagnum

@@ -49,8 +49,10 @@ struct ChannelMotion {
 std::vector<Signal> formula_signals(const World& world, const Options& options, const char* key,
                                     std::size_t components) {
   std::vector<Signal> signals;
+  Constants smooth = world.constants;
+  smooth.smooths_series = true;
   for (const Text& text : component_formulas(options.setting(key), components, world.constants, {"t"}, key)) {
-    const Formula value(text, world.constants, {"t"});
+    const Formula value(text, smooth, {"t"});
     const std::array formulas{value, value.derivative(0), value.derivative(0).derivative(0)};
     for (std::size_t component = 0; component < value.components(); ++component) {
       const Signal& signal = signals.emplace_back([formulas, component, where = text.where](double time) {

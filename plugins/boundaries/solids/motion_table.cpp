@@ -6,9 +6,9 @@
 #include <cmath>
 #include <numbers>
 
+#include <sphagnum/support/spline.hpp>
 #include <sphagnum/support/table_units.hpp>
 #include "motion.hpp"
-#include "spline.hpp"
 
 namespace sphagnum {
 namespace {

@@ -6,12 +6,14 @@
 #include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/solid_mover.hpp>
 
-#include "bodies.hpp"
+#include "attachments.hpp"
 #include "body_keys.hpp"
 #include "built_in_plugins.hpp"
 #include "force.hpp"
+#include "joint_stages.hpp"
 #include "jumps.hpp"
 #include "loads.hpp"
+#include "many_bodies.hpp"
 #include "motion.hpp"
 #include "placing.hpp"
 #include "resumed_motion.hpp"
@@ -24,7 +26,7 @@ namespace {
 class Mover : public SolidMover {
  public:
   explicit Mover(Context& context)
-      : context_(context), body_time_(context.time), placed_time_(context.time) {}
+      : context_(context), joints_(context), body_time_(context.time), placed_time_(context.time) {}
 
   void describe(Group& group, const Options& keys) override {
     check_solid_keys(group, keys);
@@ -35,6 +37,10 @@ class Mover : public SolidMover {
     solids_.insert(std::ranges::upper_bound(solids_, place_in_order(&group), {},
                                             [&](const Solid& solid) { return place_in_order(solid.group); }),
                    {&group, keys});
+    if (group.kind() == GroupKind::body && (keys.has("places") || is_separate(keys))) {
+      solids_[index_of(group)].many = std::make_shared<ManyBodies>();
+      group.declare({.name = body_number_name, .type = FieldType::integer, .where = group.where});
+    }
     if (!keys.has("motion")) return;
     auto [motion, rows] = read_motion(context_, keys.setting("motion"));
     set_motion(group, std::move(motion), keys.where("motion"));
@@ -62,7 +68,7 @@ class Mover : public SolidMover {
       refuse_motion(group, {}, *flaw);
     if (solid.is_body()) {
       runaway_.forget();
-      bodies_->set_pose(index, about(solid.center, pose));
+      bodies_->set_pose(solid, about(solid.center, pose));
       group.position().edit();
       return place_one(index);
     }
@@ -80,11 +86,12 @@ class Mover : public SolidMover {
   }
 
   Pose pose(const Group& group) const override {
-    const std::size_t index = index_of(group);
-    const Solid& solid = solids_[index];
-    if (solid.is_body() && bodies_) return bodies_->pose(index);
+    const Solid& solid = solids_[index_of(group)];
+    if (solid.many) return about(solid.center, {});
+    if (solid.is_body() && bodies_) return bodies_->poses(solid)[0];
     if (solid.is_body() && group.size() > 0) {
-      const auto [velocity, spin] = initial_motion(context_, solid);
+      const auto [velocity, spin] =
+          initial_motion(context_, solid, solid.arms, group.field("velocity").read_vectors());
       return {.pivot = solid.center,
               .center = solid.center,
               .velocity = to_vector(velocity),
@@ -98,6 +105,24 @@ class Mover : public SolidMover {
   }
 
   Inertia inertia(const Group& body) const override { return solids_[index_of(body)].inertia; }
+
+  bool holds_many(const Group& group) const override {
+    return index_of(group) < solids_.size() && solids_[index_of(group)].many != nullptr;
+  }
+
+  std::vector<Pose> poses(const Group& group) const override {
+    return holds_many(group) && bodies_ ? bodies_->poses(solids_[index_of(group)]) : std::vector{pose(group)};
+  }
+
+  std::vector<Inertia> inertias(const Group& group) const override {
+    return holds_many(group) ? solids_[index_of(group)].many->inertias() : std::vector{inertia(group)};
+  }
+
+  void attach(Group& solid, const std::string& name, Attachment& attachment) override {
+    attachments_.add(solid, name, attachment);
+  }
+
+  Joints& joints() { return joints_; }
 
   void watch_load(Group& group) override {
     Solid& solid = solids_[index_of(group)];
@@ -116,10 +141,11 @@ class Mover : public SolidMover {
     const Solid& solid = solids_[index_of(group)];
     if (!solid.is_watched())
       throw Error(fmt::format("no stage has asked for the load on '{}'", group.name()));
-    const std::vector<LoadSource> sources = reactions_on(context_, solid, index_of(group));
+    const std::vector<LoadSource> sources = reactions_on(context_, solid);
     const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
     queue_loads(kernels(), sources, *frames_, rows, Contacts::no_search());
-    Load load{.center = pose(group).moved(solid.center)};
+    // The rows of many bodies have their torques about the first one's centre.
+    Load load{.center = solid.many ? poses(group)[0].center : pose(group).moved(solid.center)};
     const std::vector<double> values = context_.ranks.join(rows.read_converted());
     for (std::size_t first = 0; first < values.size(); first += 8) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -127,52 +153,53 @@ class Mover : public SolidMover {
         load.torque.at(axis) += values[first + 4 + axis];
       }
     }
-    return load;
+    if (!solid.many) return load;
+    return {load.force, load.torque + cross(load.center - solid.center, load.force), solid.center};
+  }
+
+  void arrange(Group& group, Region& region) override {
+    Solid& solid = solids_[index_of(group)];
+    // A wall's copies are one solid, so only their shapes are kept.
+    if (solid.many || solid.keys.has("places"))
+      arrange_many(context_, solid.keys, solid.many ? *solid.many : copied_walls_.emplace_back(), region);
+  }
+
+  Shape::Particles fill_many(Group& group, const std::function<Filled(const Region&)>& fill) override {
+    return fill_bodies(context_, solids_[index_of(group)], fill);
   }
 
   void adopt(Group& group, std::vector<Vector>& positions) override {
     Solid& solid = solids_[index_of(group)];
     if (!solid.moves() && group.kind() != GroupKind::wall) return;
-    solid.arms = vector_with_room<Vector>(positions.size());
-    for (const Vector& point : positions)
-      solid.arms.push_back(unwrapped(context_.world, context_.region(group), point));
-    // From the first point, so that a scene far from zero keeps its digits.
-    Vector sum{};
-    const std::vector<double>& shares = true_shape_of(context_, group).shares;
-    for (std::size_t k = 0; k < solid.arms.size(); ++k) {
-      const double share = shares.empty() ? 1 : shares[k];
-      sum = sum + share * (solid.arms[k] - solid.arms[0]);
-      solid.cubes += share;
-    }
-    if (!positions.empty()) solid.center = solid.arms[0] + sum / solid.cubes;
+    solid.region = &context_.region(group);
+    solid.shape = &true_shape_of(context_, group);
+    std::vector<Vector> points = vector_with_room<Vector>(positions.size());
+    for (const Vector& point : positions) points.push_back(unwrapped(context_.world, *solid.region, point));
     if (solid.motion) {
       const Pose start = solid.motion(context_.time);
-      std::ranges::transform(solid.arms, positions.begin(),
+      std::ranges::transform(points, positions.begin(),
                              [&](const Vector& point) { return start.moved(point); });
     }
-    for (Vector& point : solid.arms) point = point - solid.center;
-    if (solid.is_body()) weigh_body(context_, solid);
-    for (const Vector& arm : solid.arms) solid.longest_arm = std::max(solid.longest_arm, length(arm));
+    measure_solid(context_, solid, std::move(points));
+    if (solid.is_body()) describe_body(context_, solid);
   }
 
   void declare() override {
-    for (const Solid& solid : solids_) declare_solid_fields(context_, solid);
+    for (const Solid& solid : solids_) {
+      declare_solid_fields(context_, solid);
+      if (solid.many) add_force_sharing(context_, solid);
+    }
   }
 
   void prepare() override {
-    std::vector<const Solid*> touching;
-    for (const Solid& solid : solids_) {
-      if (solid.is_body() || solid.group->kind() == GroupKind::wall) touching.push_back(&solid);
-    }
-    frames_ = frames_at_rest();
-    if (has_bodies()) {
-      refuse_overlaps(context_, touching);
-      bodies_.emplace(context_, touching);
-    }
+    frames_ = frames_at_rest(context_, solids_);
+    if (has_bodies()) bodies_.emplace(context_, solids_, joints_);
+    attachments_.prepare(solids_);
     placed_.resize(solids_.size());
     for (Solid& solid : solids_) {
       if (solid.is_driven_wall()) refuse_jumps(context_, solid);
       if (solid.moves()) write_own_axes(*solid.group, solid.arms);
+      if (solid.many) write_body_fields(solid);
       if (solid.moves()) unfix_rates(solid);
       solid.arms = {};
     }
@@ -185,7 +212,7 @@ class Mover : public SolidMover {
     double speed = 0;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       const Solid& solid = solids_[index];
-      if (solid.is_body()) speed = std::max(speed, bodies_->bounds[index].speed);
+      if (solid.is_body()) speed = std::max(speed, bodies_->bounds()[index].speed);
       if (!placed_[index] || solid.group->kind() != GroupKind::wall) continue;
       const Pose& pose = *placed_[index];
       speed = std::max(speed, length(pose.velocity) + length(pose.angular_velocity) * solid.longest_arm);
@@ -195,7 +222,7 @@ class Mover : public SolidMover {
       if (solids_[index].is_driven_wall() && placed_[index])
         longest = follow_motion(context_, solids_[index], *placed_[index], longest);
     }
-    return bodies_ ? bodies_->limit_step(longest, speed) : longest;
+    return bodies_ ? bodies_->limit_step(attachments_.limit_step(longest), speed) : longest;
   }
 
   void place(double time) override {
@@ -203,7 +230,8 @@ class Mover : public SolidMover {
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       if (solids_[index].moves()) note_move(index, time, placements);
     }
-    queue(placements, time);
+    if (bodies_) attachments_.fetch_poses(*bodies_);
+    queue(std::move(placements), time);
     placed_time_ = time;
   }
 
@@ -211,6 +239,7 @@ class Mover : public SolidMover {
     for (Solid& solid : solids_) {
       if (solid.watch == Solid::Watch::host_soon) solid.watch = Solid::Watch::host;
     }
+    attachments_.follow(placed_time_, bodies_ ? &*bodies_ : nullptr, body_time_);
     if (!bodies_) return;
     const Device::Timer timer(context_.device, "solids");
     bodies_->advance(kernels(), *frames_, step, placed_time_ == context_.time, results, first);
@@ -222,6 +251,7 @@ class Mover : public SolidMover {
   }
 
   void take_bounds(std::span<const double> bounds) override {
+    std::vector<Bodies::Bounds> taken;
     for (std::size_t body = 0; 3 * body < bounds.size(); ++body) {
       if (!std::isfinite(bounds[3 * body] + bounds[3 * body + 1]))
         throw Error(fmt::format("the run has blown up: the motion of the body '{}' is no longer finite",
@@ -232,8 +262,9 @@ class Mover : public SolidMover {
             solids_[body].group->name()));
       }
       runaway_.look(context_, *solids_[body].group, bounds[3 * body]);
-      bodies_->bounds[body] = {bounds[3 * body], bounds[3 * body + 1], bounds[3 * body + 2]};
+      taken.push_back({bounds[3 * body], bounds[3 * body + 1], bounds[3 * body + 2]});
     }
+    if (bodies_) bodies_->end_step(std::move(taken));
     // The scheme has taken its rates at the step's start.
     if (placed_time_ != context_.time) place(context_.time);
   }
@@ -242,6 +273,8 @@ class Mover : public SolidMover {
     state.keep("frames", *frames_);
     if (state.is_restoring()) runaway_.forget();
     if (bodies_) bodies_->keep(state.part("bodies"));
+    joints_.keep(state.part("joints"));
+    attachments_.keep(state.part("attachments"));
     body_time_ = placed_time_ = context_.time;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       keep_host_changes(state, index);
@@ -258,6 +291,7 @@ class Mover : public SolidMover {
       if (has_changed) place_one(index);
       placed_[index] = about(solid.center, solid.motion(context_.time));
     }
+    joints_.resume(state.part("joints"));
   }
 
  private:
@@ -269,7 +303,9 @@ class Mover : public SolidMover {
 
   const RigidKernels& kernels() const {
     if (!kernels_)
-      kernels_.emplace(context_, static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::moves)));
+      kernels_.emplace(context_, static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::moves)),
+                       std::ranges::any_of(solids_, [](const Solid& solid) { return solid.many != nullptr; }),
+                       !joints_.all().empty());
     return *kernels_;
   }
 
@@ -293,43 +329,27 @@ class Mover : public SolidMover {
     }
   }
 
-  /// Each solid's `Frame`, where its shapes are. Placing a solid overwrites it.
-  Array frames_at_rest() const {
-    const World& world = context_.world;
-    const SharedStruct frame = frame_struct(world.real);
-    std::vector<double> values(solids_.size() * frame.size());
-    for (std::size_t index = 0; index < solids_.size(); ++index) {
-      const Solid& solid = solids_[index];
-      const Pose pose = about(solid.center, {});
-      frame.set(values, index, "center", world.separation(pose.center, world.origin), solid.longest_arm);
-      frame.set_rows(values, index, "rotation", pose.rotation);
-    }
-    Array frames = frame.make_array(context_.device, solids_.size());
-    frames.write_converted(values);
-    return frames;
-  }
-
-  void queue(std::span<const Placement> placements, double time) const {
+  void queue(std::vector<Placement> placements, double time) const {
     if (placements.empty()) return;
-    queue_placements(kernels(), placements, *frames_, bodies_ ? &bodies_->states() : nullptr,
+    queue_placements(kernels(), std::move(placements), *frames_, bodies_ ? &bodies_->states() : nullptr,
                      time - body_time_);
   }
 
   void place_one(std::size_t index) {
     std::vector<Placement> placements;
     note_move(index, context_.time, placements);
-    queue(placements, context_.time);
+    queue(std::move(placements), context_.time);
   }
 
   /// Bounds a solid's travel to where it is at that time, and lists it unless it is there already.
   void note_move(std::size_t index, double time, std::vector<Placement>& placements) {
     const Solid& solid = solids_[index];
     if (solid.is_body()) {
-      const Bodies::Bounds& bounds = bodies_->bounds[index];
+      const Bodies::Bounds& bounds = bodies_->bounds()[index];
       solid.group->add_travel(
           1.0001 * std::abs(time - placed_time_) *
           (bounds.speed + (std::max(time, placed_time_) - body_time_) * bounds.acceleration));
-      return placements.push_back({&solid, index});
+      return placements.push_back({&solid});
     }
     Pose pose = about(solid.center, solid.driven_pose(time));
     std::optional<Pose>& last = placed_[index];
@@ -340,12 +360,15 @@ class Mover : public SolidMover {
     }
     last = pose;
     pose.center = context_.world.separation(pose.center, context_.world.origin);
-    placements.push_back({&solid, index, pose});
+    placements.push_back({&solid, pose});
   }
 
   Context& context_;
   /// One for each group.
   std::vector<Solid> solids_;
+  std::deque<ManyBodies> copied_walls_;
+  Joints joints_;
+  Attachments attachments_;
   mutable std::optional<RigidKernels> kernels_;
   std::optional<Array> frames_;
   std::optional<Bodies> bodies_;
@@ -359,9 +382,16 @@ class Mover : public SolidMover {
 
 }  // namespace
 
+Joints& joints_of(const Context& context, const Location& where) {
+  if (auto* mover = dynamic_cast<Mover*>(&context.solids())) return mover->joints();
+  throw InputError(where,
+                   "a plugin moves this scene's solids, and knows no joints; leave out the one or the other");
+}
+
 void add_solids(Registry& registry) {
   registry.make_solids = [](Context& context) { return std::make_unique<Mover>(context); };
   registry.add(force_stage());
+  add_joint_stages(registry);
 }
 
 }  // namespace sphagnum

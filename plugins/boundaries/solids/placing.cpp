@@ -2,6 +2,9 @@
 
 #include <sphagnum/internal/launching.hpp>
 
+#include "many_bodies.hpp"
+#include "shared_structs.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -36,7 +39,8 @@ std::size_t add_solid(const RigidKernels& kernels, const Placement* placement, s
   const auto edited = [&](bool has_it, std::string_view name) {
     return has_it ? &group.field(name).edit() : nullptr;
   };
-  arguments.emplace_back(names[0], whole_numbers({placement->index, group.size(), first_group, end_group}));
+  arguments.emplace_back(names[0],
+                         whole_numbers({placement->solid->frame, group.size(), first_group, end_group}));
   arguments.emplace_back(names[1], std::vector<double>{placement->pose ? 0.0 : 1.0, has_normals ? 1.0 : 0.0,
                                                        has_rates ? 1.0 : 0.0});
   arguments.emplace_back(names[2], std::move(turn));
@@ -53,10 +57,57 @@ std::size_t add_solid(const RigidKernels& kernels, const Placement* placement, s
   return end_group;
 }
 
+void place_many(const RigidKernels& kernels, const Solid& solid, const Array& frames, const Array& bodies,
+                double ahead) {
+  Group& group = *solid.group;
+  const Field* own_normals = own_normal_field(group);
+  const bool has_normals = own_normals != nullptr;
+  const std::size_t body_count = solid.many->members.size();
+  const Device::Timer timer(frames.device(), "solids");
+  kernels.launch_in_runs(
+      *kernels.place_many, std::max(group.size(), body_count),
+      {{"frames", frames},
+       {"bodies", bodies},
+       {"ahead", ahead},
+       {"low", kernels.low},
+       {"period", kernels.period},
+       {"first_body", solid.frame},
+       {"body_count", body_count},
+       {"count", group.size()},
+       {"has_normals", has_normals ? 1 : 0},
+       {"numbers", group.field(body_number_name).values()},
+       {"arms", arm_field(group).values()},
+       optional_array("own_normals", has_normals ? &own_normals->values() : nullptr),
+       {"positions", group.position().values()},
+       optional_array("normals", has_normals ? &group.field(wall_normal_name).edit() : nullptr),
+       optional_array("spins", has_normals ? &group.field(wall_spin_name).edit() : nullptr),
+       {"velocities", group.field("velocity").edit()},
+       {"accelerations", group.field("acceleration").edit()}});
+}
+
 }  // namespace
 
-void queue_placements(const RigidKernels& kernels, std::span<const Placement> placements, const Array& frames,
+Array frames_at_rest(const Context& context, std::span<Solid> solids) {
+  const World& world = context.world;
+  const SharedStruct frame = frame_struct(world.real);
+  std::vector<double> values;
+  for (Solid& solid : solids) {
+    solid.frame = values.size() / frame.size();
+    values.resize(values.size() + (solid.many ? solid.many->members.size() : 1) * frame.size());
+    frame.set(values, solid.frame, "center", world.separation(solid.center, world.origin), solid.longest_arm);
+    frame.set_rows(values, solid.frame, "rotation", Pose{}.rotation);
+  }
+  Array frames = frame.make_array(context.device, 0);
+  write_reals(frames, values);
+  return frames;
+}
+
+void queue_placements(const RigidKernels& kernels, std::vector<Placement> placements, const Array& frames,
                       const Array* bodies, double ahead) {
+  for (const Placement& placement : placements) {
+    if (placement.solid->many) place_many(kernels, *placement.solid, frames, *bodies, ahead);
+  }
+  std::erase_if(placements, [](const Placement& placement) { return placement.solid->many != nullptr; });
   for (std::size_t first = 0; first < placements.size(); first += kernels.solid_slots) {
     std::vector<Argument> arguments{{"frames", frames},
                                     optional_array("bodies", bodies),

@@ -7,7 +7,10 @@
 #include "embedded/kernels/plugins/boundaries/solids/advance.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/contacts.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/drift.cl.hpp"
+#include "embedded/kernels/plugins/boundaries/solids/joint_rows.cl.hpp"
+#include "embedded/kernels/plugins/boundaries/solids/joints.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/loads.cl.hpp"
+#include "embedded/kernels/plugins/boundaries/solids/many_bodies.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/place.cl.hpp"
 #include "embedded/kernels/plugins/boundaries/solids/rigid.cl.hpp"
 #include "shared_structs.hpp"
@@ -29,8 +32,10 @@ SlotNames::SlotNames(std::initializer_list<const char*> stems) {
   }
 }
 
-RigidKernels::RigidKernels(const Context& context, std::size_t movers)
-    : run(context.device.uses_vectors() ? 4096 : 1),
+RigidKernels::RigidKernels(const Context& context, std::size_t movers, bool of_many, bool of_joints)
+    : has_many(of_many),
+      has_joints(of_joints),
+      run(context.device.uses_vectors() ? 4096 : 1),
       solid_slots(slots_for(context, movers, 128 + 40 * bytes_of(context.world.real))),
       // A body has the reactions of a fluid, and perhaps forces of its own.
       source_slots(slots_for(context, 3 * movers, 64)),
@@ -38,6 +43,9 @@ RigidKernels::RigidKernels(const Context& context, std::size_t movers)
       place_solids(make(context, "place_solids", group_size)),
       sum_loads(make(context, "sum_loads", group_size)),
       advance(make(context, "advance", group_size)) {
+  if (has_many) place_many = make(context, "place_many", group_size);
+  if (has_many) list_loads = make(context, "list_loads", group_size);
+  if (has_joints) step_joints = make(context, "step_joints", group_size);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     low.push_back(context.world.periodic.min.at(axis) - context.world.origin.at(axis));
     period.push_back(context.world.period(axis));
@@ -55,17 +63,16 @@ std::size_t RigidKernels::fitting_group_size(const Context& context) const {
 
 Kernel RigidKernels::make(const Context& context, const char* name, std::size_t items) const {
   const std::string real = name_of(context.world.real);
-  const std::string structs =
-      frame_struct(context.world.real).declaration() + body_struct(context.world.real).declaration();
+  std::string structs;
+  for (const auto make_struct : {frame_struct, body_struct, joint_struct, reading_struct})
+    structs += make_struct(context.world.real).declaration();
+  std::vector<Source> sources{packing_macros(),   {"shared structs", structs}, embedded::rigid_cl,
+                              embedded::drift_cl, embedded::place_cl,          embedded::contacts_cl,
+                              embedded::loads_cl, embedded::advance_cl};
+  if (has_many) sources.push_back(embedded::many_bodies_cl);
+  if (has_joints) sources.insert(sources.end(), {embedded::joint_rows_cl, embedded::joints_cl});
   return {context.device,
-          {packing_macros(),
-           {"shared structs", structs},
-           embedded::rigid_cl,
-           embedded::drift_cl,
-           embedded::place_cl,
-           embedded::contacts_cl,
-           embedded::loads_cl,
-           embedded::advance_cl},
+          sources,
           name,
           {{"real", real},
            {"real2", real + "2"},
@@ -74,6 +81,7 @@ Kernel RigidKernels::make(const Context& context, const char* name, std::size_t 
            {"EACH_SOLID(DO)", each_slot(solid_slots)},
            {"EACH_SOURCE(DO)", each_slot(source_slots)},
            {"DIMENSIONS", std::to_string(context.world.dimensions)},
+           {"HAS_MANY", has_many ? "1" : "0"},
            {"GROUP_SIZE", std::to_string(items)},
            {"RUN", std::to_string(run) + "u"}}};
 }

@@ -7,8 +7,11 @@ namespace sphagnum {
 /// The kernels of kernels/plugins/boundaries/solids, which are one program.
 struct RigidKernels {
   /// `movers` is how many solids there are to place.
-  RigidKernels(const Context& context, std::size_t movers);
+  RigidKernels(const Context& context, std::size_t movers, bool of_many, bool of_joints);
 
+  /// Whether a group holds many bodies, and whether there are joints. The program has only what is needed.
+  bool has_many;
+  bool has_joints;
   /// The particles that one work-item places.
   std::size_t run;
   /// The solids that one launch places, and the sources of loads that one launch sums.
@@ -22,6 +25,15 @@ struct RigidKernels {
   Kernel place_solids;
   Kernel sum_loads;
   Kernel advance;
+  std::optional<Kernel> place_many;
+  std::optional<Kernel> list_loads;
+  std::optional<Kernel> step_joints;
+
+  /// Launches a kernel in which each work-item takes a `run` of items.
+  void launch_in_runs(const Kernel& kernel, std::size_t items,
+                      std::initializer_list<Argument> arguments) const {
+    kernel.launch((items + run - 1) / run, kernel.group_size_up_to(group_size), arguments);
+  }
 
  private:
   /// The largest that the device allows all these kernels.

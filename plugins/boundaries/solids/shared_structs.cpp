@@ -35,4 +35,23 @@ SharedStruct body_struct(Scalar real) {
   return {real, Layout("Body", members)};
 }
 
+SharedStruct joint_struct(Scalar real) {
+  const Layout real4 = Layout::vector(real, 4);
+  // Each pair is for the body and the other end, along their own axes. An arm from the world is a position.
+  const std::vector<Layout::Member> members{
+      {"ends", real4},  // the two frames, with -1 for the world; 1 if the second is a body's; the type
+      {"arms", {real4, 2}}, {"axes", {real4, 2}}, {"acrosses", {real4, 2}},  // at right angles to the axes
+      {"spring", real4},   // stiffness, damping, the length at rest, and 1 if it can go slack
+      {"limits", real4}};  // the least and the greatest value, and the preload
+  return {real, Layout("Joint", members)};
+}
+
+SharedStruct reading_struct(Scalar real) {
+  const Layout real4 = Layout::vector(real, 4);
+  return {real,
+          Layout("Reading", {{"free", real4},  // the free coordinate, the force along it, the power, its rate
+                             {"force", real4},
+                             {"torque", real4}})};
+}
+
 }  // namespace sphagnum

@@ -43,10 +43,20 @@ class SharedStruct {
   Layout layout_;
 };
 
+/// Replaces the contents and the size of an array of reals.
+inline void write_reals(Array& array, std::span<const double> values) {
+  array.resize(values.size() / static_cast<std::size_t>(array.components()));
+  array.write_converted(values);
+}
+
 /// `Frame`: where a solid is, and how it moves.
 SharedStruct frame_struct(Scalar real);
 /// `Body`: the state that the kernels integrate, and the body's constants.
 SharedStruct body_struct(Scalar real);
+/// `Joint`: the constants of a hinge, a slider or a spring.
+SharedStruct joint_struct(Scalar real);
+/// `Reading`: what a joint did in the last step.
+SharedStruct reading_struct(Scalar real);
 
 /// The parts of a member of `Body` that is a compensated sum.
 inline constexpr std::size_t sum_value = 0;

@@ -6,6 +6,8 @@
 #include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
+#include "body_keys.hpp"
+
 namespace sphagnum {
 
 Vector unwrapped(const World& world, const Region& region, const Vector& point) {
@@ -43,6 +45,22 @@ void refuse_sliding(const Solid& wall, const Location& where) {
   if (wall.keys.setting("initial").find("velocity") == nullptr) return;
   refuse_motion(*wall.group, where,
                 "it has an initial 'velocity', which makes a wall slide in place. Keep one of the two");
+}
+
+void measure_solid(const Context& context, Solid& solid, std::vector<Vector> points) {
+  solid.arms = std::move(points);
+  // From the first point, so that a scene far from zero keeps its digits.
+  Vector sum{};
+  const std::vector<double>& shares = solid.shape->shares;
+  for (std::size_t k = 0; k < solid.arms.size(); ++k) {
+    const double share = shares.empty() ? 1 : shares[k];
+    sum = sum + share * (solid.arms[k] - solid.arms[0]);
+    solid.cubes += share;
+  }
+  if (!solid.arms.empty()) solid.center = solid.arms[0] + sum / solid.cubes;
+  for (Vector& point : solid.arms) point = point - solid.center;
+  if (solid.is_body()) weigh_body(context, solid);
+  for (const Vector& arm : solid.arms) solid.longest_arm = std::max(solid.longest_arm, length(arm));
 }
 
 void declare_solid_fields(const Context& context, const Solid& solid) {
@@ -88,22 +106,6 @@ void loosen(const Context& context, Solid& solid) {
   }
   write_own_axes(wall, arms);
   solid.longest_arm = wall.ranks.max(solid.longest_arm);
-}
-
-void refuse_overlaps(const Context& context, const std::vector<const Solid*>& solids) {
-  for (const Solid* body : solids) {
-    for (const Solid* other : solids) {
-      if (!body->is_body() || other == body) continue;
-      const Pose other_pose = context.solids().pose(*other->group);
-      const auto inside = std::ranges::count_if(body->arms, [&](const Vector& arm) {
-        return context.region(*other->group).contains(other_pose.unmoved(body->center + arm));
-      });
-      if (inside == 0) continue;
-      throw InputError(body->keys.where(), fmt::format("{} particles of the body '{}' lie inside '{}'; "
-                                                       "move it, or take one out of the other with 'cut'",
-                                                       inside, body->group->name(), other->group->name()));
-    }
-  }
 }
 
 }  // namespace sphagnum

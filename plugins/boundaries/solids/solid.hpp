@@ -6,7 +6,10 @@
 
 namespace sphagnum {
 
-/// A wall, a body, or a group of points with a motion.
+struct ManyBodies;
+
+/// A wall, a body, a group of many bodies, or a group of points with a motion. Each form that the bodies of
+/// such a group have is a Solid too.
 struct Solid {
   Group* group;
   Options keys;
@@ -34,12 +37,30 @@ struct Solid {
   /// Of a body. It is 1 kg until the group is filled.
   Inertia inertia{.mass = 1};
 
+  /// Its shapes, and what they really fill. The second is known only while the scene loads.
+  const Region* region = nullptr;
+  const TrueShape* shape = nullptr;
+  /// Null unless it holds many bodies.
+  std::shared_ptr<ManyBodies> many = {};
+  /// The index of its frame, or of the first of its bodies'. A body's state has the same index.
+  std::size_t frame = 0;
+
   bool is_body() const { return group->kind() == GroupKind::body; }
   bool moves() const { return is_body() || motion || steering; }
   bool is_driven_wall() const { return group->kind() == GroupKind::wall && motion && !steering; }
   bool is_watched() const { return is_body() || watch != Watch::none; }
   /// Of one that moves, and is no body.
   Pose driven_pose(double time) const { return steering ? steering->at(time) : motion(time); }
+};
+
+/// One rigid body: a whole group, or one of the many in a group.
+struct Member {
+  const Solid* solid;
+  const Solid* form;
+  /// From the form's shapes to the scene at the start, about the centre of mass.
+  Pose start;
+  /// The id of its first particle.
+  std::size_t first_particle = 0;
 };
 
 /// The internal field that holds a moving solid's arms.
@@ -66,6 +87,8 @@ inline double turn_between(const Pose& first, const Pose& second) {
   return (to_eigen(first.rotation) - to_eigen(second.rotation)).norm() * std::sqrt(0.5);
 }
 
+/// Finds its centre, its arms and its volume from the places of its particles, and weighs a body.
+void measure_solid(const Context& context, Solid& solid, std::vector<Vector> points);
 /// Its arms, and the reactions on it if its load is wanted.
 void declare_solid_fields(const Context& context, const Solid& solid);
 /// Keeps kernels from taking a moving solid's velocity and acceleration for constants.
@@ -81,7 +104,5 @@ void loosen(const Context& context, Solid& solid);
 
 [[noreturn]] void refuse_motion(const Group& group, const Location& where, const std::string& why);
 void refuse_sliding(const Solid& wall, const Location& where);
-/// A body that starts inside another solid has no way out.
-void refuse_overlaps(const Context& context, const std::vector<const Solid*>& solids);
 
 }  // namespace sphagnum

@@ -24,7 +24,7 @@ void HarmonicSum::expand_about(double node) const {
   }
 }
 
-Travel HarmonicSum::ramped(double ramp, double time) const {
+Travel HarmonicSum::at(double time) const {
   const double node = std::round(time * node_rate_);
   if (node_ != node) expand_about(node);
   const auto series = [&](std::size_t order) {
@@ -33,15 +33,18 @@ Travel HarmonicSum::ramped(double ramp, double time) const {
       value = derivatives_.at(order + k - 1) + value * ((time * node_rate_ - node) / static_cast<double>(k));
     return value;
   };
-  const Travel sum{series(0), series(1) * node_rate_, series(2) * node_rate_ * node_rate_};
-  if (time >= ramp) return sum;
+  return {series(0), series(1) * node_rate_, series(2) * node_rate_ * node_rate_};
+}
+
+Travel ramped(const Travel& full, double ramp, double time) {
+  if (time >= ramp) return full;
   // This quintic has two derivatives of zero at each end. A jump in acceleration would ring as sound.
   const double s = std::max(time / ramp, 0.0);
   const double share = s * s * s * (10 - 15 * s + 6 * s * s);
   const double rate = 30 * std::pow(s * (1 - s), 2) / ramp;
   const double second_rate = 60 * s * (1 - s) * (1 - 2 * s) / (ramp * ramp);
-  return {share * sum.distance, share * sum.speed + rate * sum.distance,
-          share * sum.acceleration + 2 * rate * sum.speed + second_rate * sum.distance};
+  return {share * full.distance, share * full.speed + rate * full.distance,
+          share * full.acceleration + 2 * rate * full.speed + second_rate * full.distance};
 }
 
 }  // namespace sphagnum

@@ -11,7 +11,14 @@ struct Travel {
   double distance = 0;
   double speed = 0;
   double acceleration = 0;
+
+  Travel operator+(const Travel& other) const {
+    return {distance + other.distance, speed + other.speed, acceleration + other.acceleration};
+  }
 };
+
+/// The same, growing from rest during the first `ramp` seconds.
+Travel ramped(const Travel& full, double ramp, double time);
 
 /// A sum of harmonics. A sea has hundreds, whose sines would take as long as a small scene's step. So they
 /// are summed only at the nodes of a fixed grid in time, and Taylor's series goes on from the nearest, to the
@@ -20,9 +27,7 @@ class HarmonicSum {
  public:
   explicit HarmonicSum(std::vector<Harmonic> harmonics = {});
 
-  bool empty() const { return harmonics_.empty(); }
-  /// It grows from rest during the first `ramp` seconds.
-  Travel ramped(double ramp, double time) const;
+  Travel at(double time) const;
 
  private:
   /// The fastest harmonic turns by at most 1/2 from a node, and 0.5^16 / 16! is below 1e-18.

@@ -15,6 +15,7 @@ class PaddleSite {
   /// Of the water that first meets the face, if any does.
   std::optional<Box> water;
 
+  const std::array<Vector, 3>& axes() const { return axes_; }
   /// In the scene's coordinates.
   Vector point(const Vector& measures) const;
   /// Whether a wall other than the paddle is there.

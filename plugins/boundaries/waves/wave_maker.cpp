@@ -3,19 +3,16 @@
 
 #include <algorithm>
 #include <numbers>
-#include <sphagnum/random.hpp>
-
+#include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/vectors.hpp>
-#include "harmonic_sum.hpp"
-#include "paddle_site.hpp"
-#include "wave_theory.hpp"
+
+#include "absorption.hpp"
+#include "stroke.hpp"
+#include "wave_review.hpp"
 #include "waves.hpp"
 
 namespace sphagnum {
 namespace {
-
-/// So many put about 30 into a JONSWAP spectrum's peak.
-constexpr std::size_t sea_harmonics = 512;
 
 class WaveMaker : public Stage {
  public:
@@ -24,12 +21,10 @@ class WaveMaker : public Stage {
         options_(options),
         paddle_(context.group(options.text("paddle"))),
         ahead_(read_direction(options)),
-        is_regular_(options.text("spectrum").value == "regular"),
-        height_(options.real("height")),
-        period_(options.real("period")),
-        ramp_(options.has("ramp") ? options.real("ramp") : 2 * period_),
+        spectrum_(options.text("spectrum").value),
         began_(context.world.start_time),
         flume_{.gravity = length(context.world.gravity), .is_flap = options.text("type").value == "flap"} {
+    check_sea_keys(options);
     if (flume_.gravity == 0) throw InputError(options.where(), "waves need 'gravity'; give it in the scene");
     if (paddle_.kind() != GroupKind::wall) {
       throw InputError(options.where("paddle"),
@@ -41,52 +36,59 @@ class WaveMaker : public Stage {
       throw InputError(options.where("direction"),
                        "the waves must travel level; give a 'direction' at right angles to gravity");
     }
-    for (const char* key : {"seed", "peak_enhancement"}) {
-      if (is_regular_ && options.has(key)) {
-        throw InputError(
-            options.where(key),
-            fmt::format("regular waves have no '{}'; remove it, or add 'spectrum: jonswap'", key));
-      }
-    }
+    if (flume_.is_flap && spectrum_ == "solitary")
+      throw InputError(options.where("type"),
+                       "a solitary wave moves the whole depth of water, so it needs a 'piston'");
     context.solids().set_motion(paddle_, [this](double time) { return pose(time); }, options.where("paddle"));
   }
 
-  // The motion needs the filled groups. Until then it has no harmonics, and the paddle is at rest, as it will
-  // be at the start.
+  // The motion needs the filled groups. Until then the paddle is at rest, as it will be at the start.
   void review() override {
     if (paddle_.size() == 0)
       throw InputError(options_.where("paddle"), "the paddle has no particles; fill it with a box");
     const PaddleSite site(context_, paddle_, ahead_);
     const double level = fit_flume(site);
     hinge_ = site.point({site.bounds.max[0], 0, level - flume_.draught});
-    plan_travel();
+    const Sea sea = read_sea(context_, options_, flume_, distance_to_target(site));
+    if (options_.boolean("absorb")) prepare_absorption(site, level, sea);
+    plan_stroke(sea);
 
-    const double wavelength = 2 * std::numbers::pi / flume_.wave_number(frequency());
-    const auto [back, forth] = travel_range();
+    auto [back, forth] = stroke_->range(context_.world.end_time - context_.world.start_time);
+    const double wavelength = 2 * std::numbers::pi / flume_.wave_number(sea.peak_frequency);
+    const std::string waves =
+        spectrum_ == "solitary"
+            ? fmt::format("wave travels at {:.4g} m/s", SolitaryWave(flume_, sea.height).speed)
+            : fmt::format("{}wavelength is {:.4g} m", spectrum_ == "regular" ? "" : "peak's ", wavelength);
     context_.log(
         LogLevel::info,
-        fmt::format("{}: in {:.4g} m of water the {} is {:.4g} m, and '{}' has a stroke of {:.4g} m "
-                    "at the still level",
-                    options_.where().text(), flume_.depth, is_regular_ ? "wavelength" : "peak's wavelength",
-                    wavelength, paddle_.name(), forth - back));
-    review_waves(wavelength);
-    review_paddle(site, level, back, forth);
+        fmt::format("{}: in {:.4g} m of water the {}, and '{}' has a stroke of {:.4g} m at the still level{}",
+                    options_.where().text(), flume_.depth, waves, paddle_.name(), forth - back,
+                    absorption_ ? ", or twice that while it absorbs" : ""));
+    review_waves(context_, options_, flume_, sea);
+    const double factor = absorption_ ? 2 : 1;
+    review_paddle(context_, options_, flume_, sea, site, level, {factor * back, factor * forth});
   }
 
   // One that joins a resumed run starts there, from rest.
   void start() override { began_ = context_.time; }
 
+  void run() override {
+    if (!absorption_ || !absorption_->is_due(context_.time)) return;
+    const double travel = travel_at(context_.time).distance;
+    absorption_->measure(context_.time, gauge_->volume(travel),
+                         stroke_->expected_elevation(context_.time - began_, travel));
+  }
+
   void keep(const State& state) override {
     std::optional<double> late = began_ != context_.world.start_time ? std::optional(began_) : std::nullopt;
     state.keep("began", late);
     began_ = late.value_or(context_.world.start_time);
+    if (absorption_ && (!state.is_restoring() || state.has("absorption")))
+      absorption_->keep(state.part("absorption"));
   }
 
  private:
-  double frequency() const { return 2 * std::numbers::pi / period_; }
   double spacing() const { return *context_.world.spacing; }
-  /// One wave in 650 of a sea is higher than this, by Rayleigh's distribution.
-  double greatest_height() const { return is_regular_ ? height_ : 1.8 * height_; }
 
   /// Returns the still level.
   double fit_flume(const PaddleSite& site) {
@@ -108,28 +110,59 @@ class WaveMaker : public Stage {
     return level;
   }
 
-  void plan_travel() {
-    std::vector<Harmonic> harmonics{{height_ / 2, frequency(), 0}};
-    if (!is_regular_) {
-      const auto seed = static_cast<std::uint64_t>(options_.has("seed") ? options_.integer("seed") : 0);
-      // Whole numbers are the same in both precisions.
-      std::vector<double> draws =
-          random_uniform(context_.device, {seed}, Scalar::uint32, 2 * sea_harmonics).read_converted();
-      for (double& draw : draws) draw *= 0x1p-32;
-      harmonics =
-          jonswap_sea(height_, frequency(),
-                      options_.has("peak_enhancement") ? options_.real("peak_enhancement") : 3.3, draws);
+  /// From the face to the key `at`.
+  double distance_to_target(const PaddleSite& site) const {
+    if (!options_.has("at")) return 0;
+    const double distance = dot(options_.vector("at") - site.point({site.bounds.max[0], 0, 0}), ahead_);
+    if (distance > -spacing()) return distance;
+    throw InputError(
+        options_.where("at"),
+        fmt::format("this lies behind '{}'; give a point in the water before it", paddle_.name()));
+  }
+
+  void prepare_absorption(const PaddleSite& site, double level, const Sea& sea) {
+    gauge_.emplace(context_, site, flume_, level);
+    if (gauge_->volume(0) == 0)
+      throw InputError(
+          options_.where("absorb"),
+          fmt::format("'{}' measures the water before it, and there is none; fill it up to the face",
+                      paddle_.name()));
+    absorption_.emplace(flume_, *gauge_, sea.peak_frequency, spectrum_ == "regular");
+    if (absorption_->reflection() < 0.2) return;
+    context_.log(LogLevel::warning,
+                 fmt::format("{}: '{}' will still reflect {:.0f} % of these waves, which are short for its "
+                             "type and the spacing; narrow that{}",
+                             options_.where("absorb").text(), paddle_.name(), 100 * absorption_->reflection(),
+                             flume_.is_flap ? "" : ", or take a 'flap'"));
+  }
+
+  void plan_stroke(const Sea& sea) {
+    const FaceGauge* gauge = gauge_ ? &*gauge_ : nullptr;
+    if (spectrum_ == "solitary") {
+      stroke_ = solitary_stroke(flume_, sea.height, gauge);
+      return;
     }
-    for (Harmonic& harmonic : harmonics) harmonic.amplitude /= flume_.transfer(harmonic.frequency);
     const bool is_full_piston = !flume_.is_flap && flume_.draught > flume_.depth - spacing() / 2;
-    if (is_regular_ && is_full_piston && options_.boolean("second_order"))
-      harmonics.push_back(second_order_travel(flume_, frequency(), height_));
-    travel_ = HarmonicSum(std::move(harmonics));
+    // Under the schemes of release 0.1, a JONSWAP sea stays as it was there.
+    const bool is_wanted = options_.has("second_order")
+                               ? options_.boolean("second_order")
+                               : spectrum_ != "jonswap" || fills_true_shapes(context_);
+    const double period =
+        options_.has("period") ? options_.real("period") : 2 * std::numbers::pi / sea.peak_frequency;
+    const double ramp = options_.has("ramp")
+                            ? options_.real("ramp")
+                            : (spectrum_ == "record" || spectrum_ == "focused" ? 1 : 2) * period;
+    stroke_ = harmonic_stroke(flume_, sea, ramp, is_wanted && is_full_piston, gauge);
+  }
+
+  Travel travel_at(double time) const {
+    if (!stroke_) return {};
+    return absorption_ ? stroke_->at(time - began_) + absorption_->at(time) : stroke_->at(time - began_);
   }
 
   Pose pose(double time) const {
-    const Travel travel = travel_.ramped(ramp_, time - began_);
-    if (!flume_.is_flap || travel_.empty()) {
+    const Travel travel = travel_at(time);
+    if (!flume_.is_flap || !stroke_) {
       return {.center = travel.distance * ahead_,
               .velocity = travel.speed * ahead_,
               .acceleration = travel.acceleration * ahead_};
@@ -147,89 +180,17 @@ class WaveMaker : public Stage {
     return pose;
   }
 
-  /// The farthest back and forth that the paddle goes at the still level: in a sea during this run, as far as
-  /// its first thousand periods.
-  std::pair<double, double> travel_range() const {
-    const double duration = context_.world.end_time - context_.world.start_time;
-    const double periods = is_regular_ ? 1 : std::clamp(duration / period_, 1.0, 1000.0);
-    const int samples_in_period = is_regular_ ? 360 : 20;
-    std::pair<double, double> range;
-    for (int sample = 0; sample < periods * samples_in_period; ++sample) {
-      const double distance = travel_.ramped(0, sample * period_ / samples_in_period).distance;
-      range = {std::min(range.first, distance), std::max(range.second, distance)};
-    }
-    return range;
-  }
-
-  void warn(const char* key, const std::string& text) const {
-    context_.log(LogLevel::warning, options_.where(key).text() + ": " + text);
-  }
-
-  void review_waves(double wavelength) const {
-    // Miche's limit on the steepness, and McCowan's in shallow water.
-    const double breaking =
-        std::min(0.142 * wavelength * std::tanh(2 * std::numbers::pi * flume_.depth / wavelength),
-                 0.78 * flume_.depth);
-    if (greatest_height() > breaking) {
-      warn("height", fmt::format("waves of {:.3g} m will break, as all above {:.3g} m do at this period and "
-                                 "depth; lower 'height', or lengthen 'period'",
-                                 greatest_height(), breaking));
-    } else if (is_regular_ && flume_.nonlinearity(frequency(), height_) > 1) {
-      warn("height", fmt::format("waves above {:.3g} m are cnoidal at this period and depth, and will change "
-                                 "shape as they travel; lower 'height', or shorten 'period'",
-                                 height_ / flume_.nonlinearity(frequency(), height_)));
-    }
-    if (height_ < 3.99 * spacing()) {
-      warn("height",
-           fmt::format("the waves are only {:.2g} spacings high, and will fade as they travel; make "
-                       "the spacing {:.3g} m or less",
-                       height_ / spacing(), height_ / 4));
-    }
-  }
-
-  void review_paddle(const PaddleSite& site, double level, double back, double forth) const {
-    const auto [low, high] = site.bounds;
-    const double face = high[0];
-    const double middle = (low[1] + high[1]) / 2;
-    const double half = spacing() / 2;
-    const double lean = flume_.is_flap ? std::cos(std::max(forth, -back) / flume_.draught) : 1;
-    const double top = (high[2] - level + flume_.draught) * lean - flume_.draught;
-    if (top < 0.75 * greatest_height()) {
-      warn("paddle", fmt::format("the waves will spill over '{}'; make it {:.2g} m taller", paddle_.name(),
-                                 greatest_height() - top));
-    }
-    if (site.is_walled({face + back + half, middle, level - half})) {
-      warn("paddle",
-           fmt::format("'{}' draws back {:.3g} m, into another wall; start the tank farther behind it",
-                       paddle_.name(), -back));
-    }
-    // Where walls must be: under the face, and beside it if they are at rest.
-    const double foot_back = flume_.is_flap ? 0 : back;
-    bool has_gap = !site.is_walled({face + foot_back - half, middle, level - flume_.draught - half});
-    for (const double side : {low[1] - half, high[1] + half}) {
-      has_gap |= context_.world.dimensions == 3 && site.is_walled({face + half, side, level - half}) &&
-                 !site.is_walled({face + back - half, side, level - half});
-    }
-    if (has_gap) {
-      warn("paddle", fmt::format("water will escape past '{}', which draws back {:.3g} m; continue the walls "
-                                 "under and beside it that far",
-                                 paddle_.name(), -back));
-    }
-  }
-
   Context& context_;
   Options options_;
   Group& paddle_;
   Vector ahead_;
-  bool is_regular_;
-  double height_;
-  double period_;
-  double ramp_;
+  std::string spectrum_;
   double began_;
   Flume flume_;
   Vector hinge_{};
-  /// Of the paddle's face, at the still level.
-  HarmonicSum travel_;
+  std::unique_ptr<Stroke> stroke_;
+  std::optional<FaceGauge> gauge_;
+  std::optional<Absorption> absorption_;
 };
 
 }  // namespace
@@ -242,10 +203,20 @@ StageType wave_maker_stage() {
       .parameters =
           {{.name = "paddle", .type = text, .doc = "A wall group of its own, upright and at rest."},
            {.name = "height",
-            .doc = "From trough to crest; of a spectrum, the significant height Hm0.",
+            .doc = "From trough to crest. Of a sea, the significant height Hm0; a `table` is scaled to it. "
+                   "Of a solitary or focused wave, the crest's above the still level.",
             .unit = "m",
+            .optional = true,
             .positive = true},
-           {.name = "period", .doc = "Of a spectrum, the peak's.", .unit = "s", .positive = true},
+           {.name = "period",
+            .doc = "Of a sea or a focused wave, the peak's.",
+            .unit = "s",
+            .optional = true,
+            .positive = true},
+           {.name = "absorb",
+            .type = boolean,
+            .doc = "Whether the paddle also takes out the waves that come back.",
+            .default_value = yaml("false")},
            {.name = "type",
             .type = text,
             .doc = "A piston slides. A flap turns about the foot of its face, or where that meets the bed.",
@@ -254,9 +225,27 @@ StageType wave_maker_stage() {
            direction_parameter("From the paddle to the water, and level."),
            {.name = "spectrum",
             .type = text,
-            .doc = "One sine, or an irregular sea that does not repeat.",
+            .doc =
+                "One sine; a sea that does not repeat, with JONSWAP's spectrum or that of a `table`; one "
+                "solitary wave; a group that is `focused` to one crest; or a measured `record` of elevation.",
             .default_value = yaml("regular"),
-            .choices = {"regular", "jonswap"}},
+            .choices = {"regular", "jonswap", "table", "solitary", "focused", "record"}},
+           {.name = "file",
+            .type = path,
+            .doc = "A `table` has the columns `frequency` in Hz and `density` in m2/Hz. A `record` has "
+                   "`time` and the elevation.",
+            .optional = true},
+           {.name = "column",
+            .type = text,
+            .doc = "The file's column of densities or elevations, if it has several.",
+            .optional = true},
+           {.name = "at",
+            .type = vector,
+            .doc =
+                "A point of the focus, or where the record is to appear. Default: for a record, the paddle.",
+            .unit = "m",
+            .optional = true},
+           {.name = "time", .doc = "Of the focus.", .unit = "s", .optional = true},
            {.name = "peak_enhancement",
             .doc = "JONSWAP's gamma; 1 gives Pierson and Moskowitz's spectrum. Default: 3.3.",
             .optional = true,
@@ -271,15 +260,17 @@ StageType wave_maker_stage() {
             .optional = true,
             .positive = true},
            {.name = "ramp",
-            .doc = "The time in which the stroke grows from rest. Default: two periods.",
+            .doc = "The time in which the stroke grows from rest. Default: two periods; one for a record or "
+                   "a focused wave.",
             .unit = "s",
             .optional = true,
             .positive = true},
            {.name = "second_order",
             .type = boolean,
-            .doc = "Whether a piston that reaches the bed keeps regular waves free of a stray second "
-                   "harmonic (Madsen 1971).",
-            .default_value = yaml("true")}},
+            .doc = "Whether a piston that reaches the bed also makes the bound waves of the second order, "
+                   "short and long, so that no stray free ones beat with them. Default: true, but for "
+                   "`jonswap` only under `flow`.",
+            .optional = true}},
       .make = construct<WaveMaker>,
       .runs_split = true};
 }

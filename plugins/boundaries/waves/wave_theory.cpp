@@ -31,6 +31,22 @@ double Flume::transfer(double frequency) const {
   return 2 * tanh * projection / (tanh + kd * (1 - tanh * tanh));
 }
 
+double Flume::standing_share(double frequency, double distance) const {
+  const double deep = frequency * frequency * depth / gravity;
+  double sum = 0;
+  for (int mode = 1; mode <= 40; ++mode) {
+    // The root of deep = -kd tan(kd) just below this multiple of pi.
+    double kd = mode * pi;
+    for (int step = 0; step < 12; ++step) kd = mode * pi - std::atan(deep / kd);
+    const double foot = kd * (1 - draught / depth);
+    // The paddle's shape, projected on the mode's cosine profile.
+    const double projection =
+        std::sin(kd) + (is_flap ? (std::cos(kd) - std::cos(foot)) / (kd - foot) : -std::sin(foot));
+    sum += 4 * std::sin(kd) * projection / (2 * kd + std::sin(2 * kd)) * std::exp(-kd * distance / depth);
+  }
+  return sum;
+}
+
 double Flume::nonlinearity(double frequency, double height) const {
   return 1.5 * height / depth / std::pow(wave_number(frequency) * depth, 2);
 }
@@ -41,6 +57,12 @@ Harmonic second_order_travel(const Flume& flume, double frequency, double height
   // Beyond its range the theory grows without bound, so it is held at the share that it has there.
   const double held = std::max(1.0, flume.nonlinearity(frequency, height));
   return {height * height / (32 * flume.depth) * shape / held, 2 * frequency, 0};
+}
+
+double jonswap_density(double ratio, double peak_enhancement) {
+  const double width = ratio <= 1 ? 0.07 : 0.09;
+  return std::pow(ratio, -5) * std::exp(-1.25 * std::pow(ratio, -4)) *
+         std::pow(peak_enhancement, std::exp(-std::pow((ratio - 1) / width, 2) / 2));
 }
 
 std::vector<Harmonic> jonswap_sea(double significant_height, double peak_frequency, double peak_enhancement,
@@ -54,9 +76,7 @@ std::vector<Harmonic> jonswap_sea(double significant_height, double peak_frequen
     // Each lies anywhere in its own band: evenly spaced frequencies would repeat.
     const double ratio =
         std::lerp(lowest, highest, (static_cast<double>(k) + draws[2 * k]) / static_cast<double>(sea.size()));
-    const double width = ratio <= 1 ? 0.07 : 0.09;
-    const double density = std::pow(ratio, -5) * std::exp(-1.25 * std::pow(ratio, -4)) *
-                           std::pow(peak_enhancement, std::exp(-std::pow((ratio - 1) / width, 2) / 2));
+    const double density = jonswap_density(ratio, peak_enhancement);
     sea[k] = {std::sqrt(density), ratio * peak_frequency, 2 * pi * draws[2 * k + 1]};
     variance += density / 2;
   }

@@ -17,6 +17,9 @@ struct Flume {
   double wave_number(double frequency) const;
   /// The waves' height over the paddle's stroke at the still level (Biesel and Suquet 1951).
   double transfer(double frequency) const;
+  /// At `distance` from the paddle, the elevation that its travel leaves standing before it, over that
+  /// travel: the sum of the evanescent modes.
+  double standing_share(double frequency, double distance) const;
   /// height wavelength^2 / depth^3, over the 8 pi^2 / 3 at which a second crest appears in a Stokes wave.
   double nonlinearity(double frequency, double height) const;
 };
@@ -31,6 +34,9 @@ struct Harmonic {
 /// What a full-depth piston adds to its travel, so that no free second harmonic beats with the waves' own
 /// (Madsen 1971).
 Harmonic second_order_travel(const Flume& flume, double frequency, double height);
+
+/// The JONSWAP spectrum's shape, at a multiple of the peak's frequency.
+double jonswap_density(double ratio, double peak_enhancement);
 
 /// A sea with the JONSWAP spectrum (Hasselmann et al. 1973), whose variance is (significant height / 4)^2.
 /// Each harmonic takes two of the `draws`, which are from 0 to 1.

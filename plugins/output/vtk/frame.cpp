@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <vtkCellArray.h>
+#include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
@@ -154,6 +155,12 @@ void write_facets(const std::filesystem::path& path, const Facets& facets, const
   const vtkNew<vtkPolyData> data;
   data->SetPoints(points);
   facets.width == 2 ? data->SetLines(cells) : data->SetPolys(cells);
+  if (!facets.array.empty()) {
+    const vtkNew<vtkDoubleArray> values;
+    values->SetName(facets.array.c_str());
+    for (const double value : facets.values) values->InsertNextValue(value);
+    data->GetPointData()->AddArray(values);
+  }
   write_xml_file(path, *data, encoding);
 }
 

@@ -35,6 +35,9 @@ struct Facets {
   /// The corners of one.
   std::size_t width = 3;
   std::vector<std::uint32_t> corners;
+  /// If there is a name, a number for each point.
+  std::string array = {};
+  std::vector<double> values = {};
 };
 
 /// Writes a .vtp of facets whose points count from `origin`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
 #include <sphagnum/kd_tree.hpp>
@@ -10,6 +11,7 @@
 #include <sphagnum/support/column_index.hpp>
 #include <sphagnum/support/field_choice.hpp>
 #include <sphagnum/support/linear_fit.hpp>
+#include <sphagnum/support/running_mean.hpp>
 #include "background_writer.hpp"
 #include "built_in_vtk_plugins.hpp"
 #include "grid_nodes.hpp"
@@ -107,7 +109,10 @@ class GridStage : public Stage {
 
   void start() override { series_.start(); }
 
-  void run() override {
+  void run() override { write(interpolate()); }
+
+  /// Only the first rank gets any values.
+  std::vector<FrameArray> interpolate() const {
     const Array own = joined_rows(groups_, "position");
     const double radius = radius_ ? *radius_ : radius_for(own);
     const Box box = box_around(own);
@@ -118,6 +123,10 @@ class GridStage : public Stage {
     for (const Item& item : items_) values.push_back(near.rows_of(joined_rows(groups_, item.name)));
     std::vector<FrameArray> arrays = fit_at(numbers, near.rows_of(own), values, radius);
     nodes_.assemble(std::move(numbers), arrays);
+    return arrays;
+  }
+
+  void write(std::vector<FrameArray> arrays) {
     if (context_.ranks.index() > 0) return;
     // The frame before must be listed before the next is named.
     writer_.wait();
@@ -219,6 +228,83 @@ class GridStage : public Stage {
   BackgroundWriter writer_;
 };
 
+/// Calls `visit` with each real of the arrays.
+template <class Visit>
+void for_each_real(std::vector<FrameArray>& arrays, const Visit& visit) {
+  for (FrameArray& array : arrays) {
+    if (!is_real(array.scalar)) continue;
+    visit_scalar(array.scalar, [&](auto value) {
+      for (std::size_t first = 0; first < array.bytes.size(); first += sizeof(value)) {
+        std::memcpy(&value, &array.bytes[first], sizeof(value));
+        value = static_cast<decltype(value)>(visit(static_cast<double>(value)));
+        std::memcpy(&array.bytes[first], &value, sizeof(value));
+      }
+    });
+  }
+}
+
+/// The stage `average` on a grid.
+class GridAverage : public GridStage {
+ public:
+  GridAverage(Context& context, const Options& grid, const Options& average)
+      : GridStage(context, grid), mean_(context, average) {
+    // A sample takes as long as a few steps. In this many, the fastest fluid moves one kernel radius.
+    steps_between_samples = 20;
+  }
+
+  void sample() override {
+    if (!mean_.has_begun()) return;
+    std::vector<FrameArray> arrays = interpolate();
+    mean_.add(reals_of(arrays));
+  }
+
+  void run() override {
+    if (!mean_.has_begun()) return;
+    std::vector<FrameArray> arrays = interpolate();
+    const std::vector<double> means = mean_.means(reals_of(arrays));
+    auto next = means.begin();
+    for_each_real(arrays, [&](double) { return *next++; });
+    write(std::move(arrays));
+  }
+
+  void keep(const State& state) override {
+    GridStage::keep(state);
+    mean_.keep(state.part("_mean"));
+  }
+
+ private:
+  static std::vector<double> reals_of(std::vector<FrameArray>& arrays) {
+    std::vector<double> reals;
+    for_each_real(arrays, [&](double value) { return reals.emplace_back(value); });
+    return reals;
+  }
+
+  RunningMean mean_;
+};
+
+void add_grid_to_average(Registry& registry) {
+  const auto average = registry.stages.find("average");
+  if (average == registry.stages.end()) return;
+  average->second.make = [at_probes = average->second.make,
+                          parameters = registry.stages.at("grid").parameters](
+                             Context& context, const Options& options) -> std::unique_ptr<Stage> {
+    if (!options.has("grid")) return at_probes(context, options);
+    for (const char* key : {"at", "to", "count", "labels", "follow"}) {
+      if (options.has(key))
+        throw InputError(options.where(key),
+                         fmt::format("'{}' is for probes; leave it out, or the 'grid'", key));
+    }
+    Setting keys = options.setting("grid");
+    for (const char* key : {"name", "fields", "groups", "radius"}) {
+      if (!options.has(key) || keys.find(key) != nullptr) continue;
+      keys.keys.push_back({key, options.where(key)});
+      keys.items.push_back(options.setting(key));
+    }
+    return std::make_unique<GridAverage>(
+        context, Options(keys, parameters, context.world.constants, "'grid'"), options);
+  };
+}
+
 }  // namespace
 
 void add_grid(Registry& registry) {
@@ -259,6 +345,7 @@ void add_grid(Registry& registry) {
       .make = construct<GridStage>,
       .phase = Phase::output,
       .runs_split = true});
+  add_grid_to_average(registry);
 }
 
 }  // namespace sphagnum

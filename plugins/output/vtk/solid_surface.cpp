@@ -17,30 +17,37 @@ SolidSurface::SolidSurface(Context& context, const Group& group, const Location&
       group_(group),
       encoding_(encoding),
       series_(context.output, group.name() + "_surface", "vtp", where) {
-  for (const auto& shape : context.region(group).fill) {
-    if (shape->surface() != nullptr) parts_.push_back(shape->surface());
+  const auto& shapes = context.region(group).fill;
+  // A group of many bodies has one shape for each.
+  for (std::size_t k = 0; k < shapes.size(); ++k) {
+    if (shapes[k]->surface() != nullptr)
+      parts_.emplace_back(shapes[k]->surface(), context.solids().holds_many(group) ? k : 0);
   }
 }
 
 void SolidSurface::take() {
-  pose_ = context_.solids().pose(group_);
-  file_ = series_.next_file(digest_of(std::as_bytes(std::span(pose_->center)),
-                                      digest_of(std::as_bytes(std::span(pose_->rotation)))));
+  poses_ = context_.solids().poses(group_);
+  std::uint64_t digest = 0;
+  for (const Pose& pose : poses_)
+    digest = digest_of(std::as_bytes(std::span(pose.center)),
+                       digest_of(std::as_bytes(std::span(pose.rotation)), digest));
+  file_ = series_.next_file(digest);
 }
 
 void SolidSurface::write(double time) {
   if (file_) {
     const World& world = context_.world;
-    // Like its particles, a solid that leaves a periodic range comes in at the other end.
-    Vector shift = world.origin;
-    for (std::size_t axis = 0; axis < world.axes(); ++axis) {
-      if (const double period = world.period(axis); period > 0)
-        shift[axis] += period * std::floor((pose_->center[axis] - world.periodic.min[axis]) / period);
-    }
     Facets facets;
-    for (const Shape::Surface* part : parts_) {
+    for (const auto& [part, body] : parts_) {
+      const Pose& pose = poses_[body];
+      // Like its particles, a solid that leaves a periodic range comes in at the other end.
+      Vector shift = world.origin;
+      for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+        if (const double period = world.period(axis); period > 0)
+          shift[axis] += period * std::floor((pose.center[axis] - world.periodic.min[axis]) / period);
+      }
       const auto first = static_cast<std::uint32_t>(facets.points.size());
-      for (const Vector& vertex : part->vertices) facets.points.push_back(pose_->moved(vertex) - shift);
+      for (const Vector& vertex : part->vertices) facets.points.push_back(pose.moved(vertex) - shift);
       for (const auto& triangle : part->triangles) {
         for (const std::uint32_t corner : triangle) facets.corners.push_back(first + corner);
       }
@@ -52,7 +59,7 @@ void SolidSurface::write(double time) {
 
 double SolidSurface::bytes() const {
   double sum = 0;
-  for (const Shape::Surface* part : parts_)
+  for (const auto& [part, body] : parts_)
     sum += facet_file_bytes(static_cast<double>(part->vertices.size()),
                             static_cast<double>(part->triangles.size()), encoding_);
   return context_.solids().moves(group_) ? sum : 0;

@@ -24,10 +24,11 @@ class SolidSurface {
  private:
   const Context& context_;
   const Group& group_;
-  std::vector<const Shape::Surface*> parts_;
+  /// Each with the index of the pose that moves it.
+  std::vector<std::pair<const Shape::Surface*, std::size_t>> parts_;
   Encoding encoding_;
   Series series_;
-  std::optional<Pose> pose_;
+  std::vector<Pose> poses_;
   /// None if it has not moved: the series then lists the last file again.
   std::optional<std::filesystem::path> file_;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 #include <sphagnum/built_in.hpp>
+#include <sphagnum/internal/drawing.hpp>
+#include <sphagnum/support/vectors.hpp>
 
 #include "background_writer.hpp"
 #include "built_in_vtk_plugins.hpp"
@@ -42,6 +44,11 @@ class VtkStage : public Stage {
       }
       reads.insert(reads.end(), output.fields.begin(), output.fields.end());
     }
+    for (const Drawing& drawing : drawings_of(context_)) {
+      // Of several such stages, the first has it.
+      if (context_.ranks.index() == 0 && !context_.output.claims().contains(drawing.name + ".pvd"))
+        drawings_.push_back({drawing, Series(context_.output, drawing.name, "vtp", where_)});
+    }
     for (const Text& name : names_.value_or(std::vector<Text>{})) {
       if (std::ranges::count(known, name.value) > 0) continue;
       throw InputError(name.where, fmt::format("none of these groups has a field '{}'; {}", name.value,
@@ -52,6 +59,7 @@ class VtkStage : public Stage {
   void start() override {
     for (Output& output : outputs_) output.series.start();
     for (SolidSurface& surface : surfaces_) surface.start();
+    for (Drawn& drawn : drawings_) drawn.series.start();
   }
 
   void run() override {
@@ -72,6 +80,7 @@ class VtkStage : public Stage {
       output.file = is_wall ? output.series.next_file(digest) : output.series.next_file();
     }
     for (SolidSurface& surface : surfaces_) surface.take();
+    for (Drawn& drawn : drawings_) write_drawing(drawn);
     if (context_.ranks.is_split()) return write_in_pieces();
     writer_.submit([this, time = context_.time] {
       write_groups();
@@ -86,6 +95,7 @@ class VtkStage : public Stage {
     writer_.wait();
     for (Output& output : outputs_) output.series.keep(state);
     for (SolidSurface& surface : surfaces_) surface.keep(state);
+    for (Drawn& drawn : drawings_) drawn.series.keep(state);
   }
 
   double output_bytes() const override {
@@ -110,6 +120,21 @@ class VtkStage : public Stage {
     /// None if a wall is as it was in the frame before, whose file the series then lists again.
     std::optional<std::filesystem::path> file;
   };
+
+  struct Drawn {
+    Drawing drawing;
+    Series series;
+  };
+
+  void write_drawing(Drawn& drawn) const {
+    auto [points, ends, values] = drawn.drawing.draw();
+    const Vector& origin = context_.world.origin;
+    for (Vector& point : points) point = point - origin;
+    write_facets(drawn.series.next_file(),
+                 {std::move(points), 2, std::move(ends), drawn.drawing.array, std::move(values)}, origin,
+                 encoding_);
+    drawn.series.list(context_.time);
+  }
 
   /// Large groups are encoded side by side, so that a frame takes only as long as its largest file.
   void write_groups() const {
@@ -153,6 +178,7 @@ class VtkStage : public Stage {
   std::optional<std::vector<Text>> names_;
   std::deque<Output> outputs_;
   std::deque<SolidSurface> surfaces_;
+  std::deque<Drawn> drawings_;
   /// Last, so that its job ends before the series do.
   BackgroundWriter writer_;
 };
@@ -174,21 +200,22 @@ void add_vtk_plugins(Registry& registry) {
   add_mesh(registry);
   add_surface(registry);
   registry.shapes.insert_or_assign("points", points_shape(read_vtk_points));
-  registry.add(StageType{.name = "vtk",
-                         .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView, and the "
-                                "meshes of a wall or body as GROUP_surface.pvd. Steps are "
-                                "shortened to land on its times.",
-                         .parameters = {every_parameter(),
-                                        groups_parameter("all"),
-                                        {.name = "fields",
-                                         .type = ParameterType::names,
-                                         .doc = "The fields besides `id`. Default: all but scratch.",
-                                         .optional = true,
-                                         .on_change = Parameter::OnChange::goes_on},
-                                        encoding_parameter()},
-                         .make = construct<VtkStage>,
-                         .phase = Phase::output,
-                         .runs_split = true});
+  registry.add(StageType{
+      .name = "vtk",
+      .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView, and the "
+             "meshes of a wall or body as GROUP_surface.pvd, and a mooring's lines as NAME.pvd. Steps are "
+             "shortened to land on its times.",
+      .parameters = {every_parameter(),
+                     groups_parameter("all"),
+                     {.name = "fields",
+                      .type = ParameterType::names,
+                      .doc = "The fields besides `id`. Default: all but scratch.",
+                      .optional = true,
+                      .on_change = Parameter::OnChange::goes_on},
+                     encoding_parameter()},
+      .make = construct<VtkStage>,
+      .phase = Phase::output,
+      .runs_split = true});
 }
 
 }  // namespace sphagnum

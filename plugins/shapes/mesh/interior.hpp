@@ -14,6 +14,11 @@ class Interior {
   bool contains(const Vector& point) const;
   /// To about a percent.
   double volume() const;
+  /// The number of the body that a triangle bounds, from without or as a cavity.
+  std::uint32_t solid_of(std::size_t triangle) const {
+    const std::uint32_t body = body_of_triangle_[triangle];
+    return bodies_[body].is_cavity ? *bodies_[body].parent : body;
+  }
 
  private:
   /// Sorted.

@@ -3,10 +3,12 @@
 #include <fmt/ranges.h>
 
 #include <sphagnum/internal/concurrent_shape.hpp>
+#include <sphagnum/internal/separable_shape.hpp>
 #include <sphagnum/support/lattice.hpp>
 #include "built_in_vtk_plugins.hpp"
 #include "interior.hpp"
 #include "mesh_file.hpp"
+#include "mesh_parts.hpp"
 #include "open_shell.hpp"
 #include "placement.hpp"
 #include "polygons.hpp"
@@ -23,7 +25,7 @@ constexpr Vector nudge_in_spacings{0.00023, 0.00089, 0.0031};
 /// The least that a particle takes on the device, in reals.
 constexpr double reals_for_particle = 20;
 
-class MeshShape : public LatticeShape, public ConcurrentShape {
+class MeshShape : public LatticeShape, public ConcurrentShape, public SeparableShape {
  public:
   MeshShape(const Context& context, const Options& options)
       : context_(context),
@@ -113,6 +115,11 @@ class MeshShape : public LatticeShape, public ConcurrentShape {
   }
 
   const Surface* surface() const override { return &surface_; }
+
+  std::vector<std::unique_ptr<Shape>> parts() const override {
+    if (is_shell_) refuse("is a shell, which cannot be taken apart; close its parts, and leave 'shell' out");
+    return separate_parts(world_, world_.dimensions == 2 ? outline_ : surface_, *interior_, nudge_, where_);
+  }
 
  private:
   /// Lattice points in a row along x, by their indices.

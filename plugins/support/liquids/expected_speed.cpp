@@ -57,7 +57,12 @@ double head_of_body(const Context& context, Group& body) {
   const std::vector<double> masses = body.field("mass").read();
   const double displaced = body.ranks.sum(std::vector{std::accumulate(masses.begin(), masses.end(), 0.0)})[0];
   const auto [bottom, top] = heights_of(context.world, {&body});
-  return context.solids().inertia(body).mass / displaced * (top - bottom);
+  // One of many is taken to be a cube.
+  const double volume =
+      displaced / *body.rest_density / static_cast<double>(context.solids().inertias(body).size());
+  const double height =
+      context.solids().holds_many(body) ? std::pow(volume, 1.0 / context.world.dimensions) : top - bottom;
+  return context.solids().inertia(body).mass / displaced * height;
 }
 
 /// The longest side of the box around some groups.

@@ -45,7 +45,9 @@ class RelativeSpeeds {
 
   Speed greatest() {
     for (std::size_t k = 0; k < solids_.size(); ++k) {
-      if (context_.solids().moves(*solids_[k])) {
+      if (context_.solids().holds_many(*solids_[k])) {
+        note(*solids_[k], initial_speed(*solids_[k]));
+      } else if (context_.solids().moves(*solids_[k])) {
         note(*solids_[k], moving_speed(*solids_[k], positions_[k]));
       } else {
         note(*solids_[k], fixed_speed(*solids_[k], positions_[k]));

@@ -32,6 +32,9 @@ bool fills_true_shapes(const Context& context);
 /// It is known while the scene loads, if that has a body or fills true shapes.
 const TrueShape& true_shape_of(const Context& context, const Group& solid);
 
+/// While the groups are filled: whether a point lies in a wall or a body, as those are at the start.
+bool is_in_solid(const Context& context, const Vector& point);
+
 /// If a solid has fields of these names, filling gives them the normal of the nearest face, and the
 /// particle's depth below it.
 inline constexpr const char* wall_normal_name = "wall_normal";

@@ -88,35 +88,51 @@ real mobility(global const Body* stored, const Frame* frame, real4 arm, real4 di
          dot(lever, over_inertia(&body, frame, lever));
 }
 
+// What one job of a pair has found. In a scene of many bodies, contacts also stick: each pair remembers how
+// far it has slipped, and friction pulls that back like a spring (Cundall and Strack 1979). `grip` then has
+// the velocity of the slip, and in w the share of the spring's force that friction bears, both times the
+// depth.
+typedef struct {
+  Load load;
+#if HAS_MANY
+  real4 grip;
+#endif
+} ContactRow;
+
 // What a kernel needs to call find_contacts, beside `frames` and `period`.
-#define CONTACT_PARAMETERS                                                                                \
-  global const uint4 *jobs, global const uint4 *pairs, global const real2 *pair_values,                   \
-      global const real *balls, global const uint2 *tables, global const uint *starts,                    \
-      global const real4 *cubes, global const real4 *bodies, global real4 *contact_rows, uint body_count, \
-      real spacing, real frequency, real damping, real soft_depth
-#define FIND_CONTACTS(job)                                                                               \
-  find_contacts(jobs[job], pairs, pair_values, balls, tables, starts, cubes, frames, bodies, body_count, \
-                spacing, period, frequency, damping, soft_depth)
+#define CONTACT_PARAMETERS                                                                     \
+  global const uint4 *jobs, global const uint4 *pairs, global const real2 *pair_values,        \
+      global const real4 *slips, global const real *balls, global const uint4 *tables,         \
+      global const uint *starts, global const real4 *cubes, global const real4 *bodies,        \
+      global real4 *contact_rows, uint body_count, real spacing, real frequency, real damping, \
+      real soft_depth
+#define FIND_CONTACTS(job, grip)                                                                    \
+  find_contacts(jobs[job], pairs, pair_values, slips, balls, tables, starts, cubes, frames, bodies, \
+                body_count, spacing, period, frequency, damping, soft_depth, grip)
 
 // A work-item's part of a job: a pair, and a range of its body's balls. A pair is a body and another solid,
 // and has the depth that it started with and its friction. Bodies come first among the solids. The load's
 // force has the sum of the depths in w, and its torque the greatest.
 Load find_contacts(uint4 job, global const uint4* pairs, global const real2* pair_values,
-                   global const real* balls, global const uint2* tables, global const uint* starts,
-                   global const real4* cubes, global const real4* frames, global const real4* bodies,
-                   uint body_count, real spacing, real4 period, real frequency, real damping,
-                   real soft_depth) {
+                   global const real4* slips, global const real* balls, global const uint4* tables,
+                   global const uint* starts, global const real4* cubes, global const real4* frames,
+                   global const real4* bodies, uint body_count, real spacing, real4 period, real frequency,
+                   real damping, real soft_depth, real4* grip) {
   const uint2 pair = pairs[job.x].xy;
   const real allowed = pair_values[job.x].x, friction = pair_values[job.x].y;
   const Frame own = ((global const Frame*)frames)[pair.x], other = ((global const Frame*)frames)[pair.y];
   const Table table = {starts + tables[pair.y].x, (global const Cube*)cubes, tables[pair.y].y};
+  // The corners of a box outside of which no ball can touch.
+  const real4 least = cubes[2 * tables[pair.y].z], greatest = cubes[2 * tables[pair.y].z + 1];
   const real4 apart = SPATIAL(own.center - other.center);
   const bool is_near = length(nearest_image(apart, period)) < own.center.w + other.center.w + 2 * spacing;
   Load load = {(real4)0, (real4)0};
   for (uint ball = job.y + get_local_id(0); is_near && ball < job.z; ball += GROUP_SIZE) {
     const real4 center = product(own.rotation, load_point(balls, ball)),
                 seen = nearest_image(apart + center, period);
-    const real4 push = penetration(table, transposed_product(other.rotation, seen) / spacing);
+    const real4 point = transposed_product(other.rotation, seen) / spacing;
+    if (any(point < least) || any(point > greatest)) continue;
+    const real4 push = penetration(table, point);
     load.torque.w = fmax(load.torque.w, push.w);
     const real depth = push.w - allowed;
     if (!(depth > 0)) continue;
@@ -125,7 +141,12 @@ Load find_contacts(uint4 job, global const uint4* pairs, global const real2* pai
     const real4 velocity =
         own.velocity + cross(own.spin, arm) - other.velocity - cross(other.spin, other_arm);
     const real4 slip = velocity - dot(velocity, normal) * normal;
-    const real4 directions[2] = {normal, dot(slip, slip) > 0 ? normalize(slip) : (real4)0};
+    real4 drag = slip;
+#if HAS_MANY
+    if (damping > 0)
+      drag += frequency * frequency / damping * (slips[job.x] - dot(slips[job.x], normal) * normal);
+#endif
+    const real4 directions[2] = {normal, dot(drag, drag) > 0 ? normalize(drag) : (real4)0};
     real masses[2];
     for (int k = 0; k < 2; ++k) {
       real sum = mobility((global const Body*)bodies + pair.x, &own, arm, directions[k]);
@@ -139,8 +160,9 @@ Load find_contacts(uint4 job, global const uint4* pairs, global const real2* pai
     const real excess = fmax(depth / soft_depth, (real)1), stiffened = frequency * excess * excess;
     const real pressing =
         masses[0] * fmax(stiffened * stiffened * depth * spacing - damping * dot(velocity, normal), (real)0);
-    const real4 force =
-        pressing * normal - fmin(friction * pressing, masses[1] * damping * length(slip)) * directions[1];
+    const real holding = masses[1] * damping * length(drag), rubbing = fmin(friction * pressing, holding);
+    const real4 force = pressing * normal - rubbing * directions[1];
+    *grip += depth * WITH_W(slip, rubbing < holding ? rubbing / holding : 1);
     load.force += depth * WITH_W(force, 1);
     load.torque += depth * cross(arm, force);
   }

@@ -24,7 +24,8 @@ kernel void PACKED(sum_loads, (global const real4* frames, real4 period, global 
   global const real *forces = 0, *positions = 0;
   EACH_SOURCE(CHOOSE_SOURCE)
   Load load = {(real4)0, (real4)0};
-  if (group < job_count) load = FIND_CONTACTS(group);
+  real4 grip = 0;
+  if (group < job_count) load = FIND_CONTACTS(group, &grip);
   const real4 center = ((global const Frame*)frames)[part.z].center;
   const uint first = chunk * part.y, end = min(first + part.y, part.x);
   for (uint k = first + get_local_id(0); k < end; k += GROUP_SIZE) {
@@ -34,6 +35,12 @@ kernel void PACKED(sum_loads, (global const real4* frames, real4 period, global 
     load.torque += scale * cross(nearest_image(load_point(positions, k) - center, period), force);
   }
   load = sum_over_group(load, shared);
+#if HAS_MANY
+  local Load shared_grips[GROUP_SIZE];
+  grip = sum_over_group((Load){grip, (real4)0}, shared_grips).force;
+  if (get_local_id(0) == 0 && group < job_count) ((global ContactRow*)contact_rows)[group].grip = grip;
+#endif
   if (get_local_id(0) > 0) return;
-  *(group < job_count ? (global Load*)contact_rows + group : (global Load*)rows + part.w + chunk) = load;
+  *(group < job_count ? &((global ContactRow*)contact_rows)[group].load
+                      : (global Load*)rows + part.w + chunk) = load;
 }

@@ -13,19 +13,17 @@ void store_point(real4 point, global real* values, size_t index) {
   if (DIMENSIONS == 3) values[DIMENSIONS - 1] = point.z;
 }
 
-void place_run(const Frame* frame, const Particles* of, uint first, real4 low, real4 period) {
-  for (uint k = first, end = min(first + RUN, of->count); k < end; ++k) {
-    const real4 arm = product(frame->rotation, load_point(of->arms, k)), swing = cross(frame->spin, arm);
-    store_point(wrapped(frame->center + arm, low, period), of->positions, k);
-    if (of->has_normals) {
-      store_point(product(frame->rotation, load_point(of->own_normals, k)), of->normals, k);
-      store_point(DIMENSIONS == 3 ? frame->spin : frame->spin.zzzz, of->spins, k);
-    }
-    if (!of->has_rates) continue;
-    store_point(frame->velocity + swing, of->velocities, k);
-    store_point(frame->acceleration + cross(frame->spin_rate, arm) + cross(frame->spin, swing),
-                of->accelerations, k);
+void place_particle(const Frame* frame, const Particles* of, uint k, real4 low, real4 period) {
+  const real4 arm = product(frame->rotation, load_point(of->arms, k)), swing = cross(frame->spin, arm);
+  store_point(wrapped(frame->center + arm, low, period), of->positions, k);
+  if (of->has_normals) {
+    store_point(product(frame->rotation, load_point(of->own_normals, k)), of->normals, k);
+    store_point(DIMENSIONS == 3 ? frame->spin : frame->spin.zzzz, of->spins, k);
   }
+  if (!of->has_rates) return;
+  store_point(frame->velocity + swing, of->velocities, k);
+  store_point(frame->acceleration + cross(frame->spin_rate, arm) + cross(frame->spin, swing),
+              of->accelerations, k);
 }
 
 // `ahead` is the time since the body's last step.
@@ -68,5 +66,6 @@ kernel void PACKED(place_solids, (global real4 * frames, global const real4* bod
   if (is_body) frame = frame_ahead(((global const Body*)bodies)[place.x], ahead, low, period);
   const uint item = (get_group_id(0) - place.z) * GROUP_SIZE + get_local_id(0);
   if (item == 0) ((global Frame*)frames)[place.x] = frame;
-  place_run(&frame, &particles, item * RUN, low, period);
+  for (uint k = item * RUN, end = min(k + RUN, particles.count); k < end; ++k)
+    place_particle(&frame, &particles, k, low, period);
 }

@@ -1,4 +1,4 @@
-#include "spline.hpp"
+#include <sphagnum/support/spline.hpp>
 
 #include <algorithm>
 #include <cmath>

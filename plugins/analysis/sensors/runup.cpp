@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sphagnum/support/connected_parts.hpp>
+#include <sphagnum/support/point_grid.hpp>
+
+#include "built_in_plugins.hpp"
+
+namespace sphagnum {
+namespace {
+
+/// In spacings. A particle that lies on a face is one from the solid's nearest, or a little more in between.
+constexpr double wetting_reach = 1.3;
+
+class Runup : public Stage {
+ public:
+  Runup(Context& context, const Options& options)
+      : context_(context),
+        fluids_(context.select(options)),
+        solid_(context.group(options.text("on"))),
+        file_(options.text("name").value + ".csv") {
+    if (solid_.kind() != GroupKind::wall && solid_.kind() != GroupKind::body) {
+      throw InputError(options.where("on"),
+                       fmt::format("'{}' is of the kind '{}'; name the wall or body that the water runs up",
+                                   solid_.name(), name_of(solid_.kind())));
+    }
+    if (fluids_.empty() || std::ranges::count(fluids_, GroupKind::fluid, &Group::kind) < std::ssize(fluids_))
+      throw InputError(options.where("groups"), "'runup' is that of a fluid; name one");
+    context.output.claim(file_, options.where("name"));
+  }
+
+  void start() override { table_.emplace(context_.output, file_, std::vector<std::string>{"height"}); }
+
+  void run() override {
+    const World& world = context_.world;
+    std::vector<HostVectors> positions;
+    std::ranges::transform(fluids_, std::back_inserter(positions),
+                           [](const Group* fluid) { return HostVectors(fluid->position()); });
+    const ConnectedParts parts(world, context_.ranks, positions);
+    const std::size_t main_part = largest_of(parts, positions);
+    find_solid();
+    const Vector up = world.up();
+    double highest = -std::numeric_limits<double>::infinity();
+    for (const HostVectors& points : positions) {
+      for (std::size_t k = 0, run = 0; k < points.size(); ++k) {
+        const Vector point = points[k];
+        if (dot(point, up) > highest && parts.part_of(point, run) == main_part &&
+            solid_points_->has_point_near(point))
+          highest = dot(point, up);
+      }
+    }
+    highest = context_.ranks.max(highest) + dot(world.origin, up) + *world.spacing / 2;
+    table_->add_row(context_.time, std::array{std::isfinite(highest) ? highest : std::nan("")});
+  }
+
+  double output_bytes() const override { return 40; }
+
+ private:
+  std::size_t largest_of(const ConnectedParts& parts, std::span<const HostVectors> positions) const {
+    const std::vector<std::size_t> numbers = parts.all();
+    if (numbers.empty()) return 0;
+    std::vector<double> counts(numbers.back() + 1);
+    for (const HostVectors& points : positions) {
+      for (std::size_t k = 0, run = 0; k < points.size(); ++k) ++counts[parts.part_of(points[k], run)];
+    }
+    counts = context_.ranks.sum(std::move(counts));
+    return static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin());
+  }
+
+  void find_solid() {
+    if (solid_points_ && !context_.solids().moves(solid_)) return;
+    const World& world = context_.world;
+    const double reach = wetting_reach * *world.spacing;
+    solid_points_.emplace(world.axes(),
+                          Box{world.periodic.min - world.origin, world.periodic.max - world.origin}, reach,
+                          4 * reach);
+    solid_points_->add(solid_.ranks.join(solid_.position().read_vectors()));
+  }
+
+  Context& context_;
+  Groups fluids_;
+  const Group& solid_;
+  std::string file_;
+  std::optional<PointGrid> solid_points_;
+  std::optional<Table> table_;
+};
+
+}  // namespace
+
+void add_runup(Registry& registry) {
+  registry.add(
+      StageType{.name = "runup",
+                .doc = "Writes NAME.csv with the `height` of the highest point of a solid that the main body "
+                       "of water wets, counted from the "
+                       "scene's zero. Spray and puddles do not count. It is NaN while the solid is dry.",
+                .parameters = {{.name = "name",
+                                .type = ParameterType::text,
+                                .doc = "The table's name.",
+                                .default_value = yaml("runup")},
+                               {.name = "on", .type = ParameterType::text, .doc = "It is the wall or body."},
+                               every_parameter(),
+                               groups_parameter("the fluids")},
+                .make = construct<Runup>,
+                .phase = Phase::output,
+                .runs_split = true});
+}
+
+}  // namespace sphagnum
