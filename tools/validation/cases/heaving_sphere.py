@@ -1,0 +1,28 @@
+"""The heave decay of a sphere, against the measurements of Kramer et al. (2021)."""
+
+from model import Case, Figure, Panel, Run, percent_error
+
+MEASURED = "sphere_heave_kramer_2021.csv"
+# The centre of mass lies this far below the sphere's centre.
+BALLAST = 0.0348
+
+
+def compare(run: Run) -> list[Figure | Panel]:
+    lift = run.report()["parameters"]["lift"]
+    table = run.data(MEASURED)
+    row = table["nominal_drop_m"].index(lift)
+    heave = run.curve("sphere", "center_z").map(lambda z: (z + BALLAST) / lift)
+    down = heave.map(lambda z: -z).rises_through(0)[0]
+    period = 2 * (heave.rises_through(0)[0] - down)
+    trough = table["first_trough_m"][row] / table["measured_drop_m"][row]
+    return [
+        percent_error("Period", period, table["first_period_s"][row], limit=2),
+        percent_error("First trough", -min(heave.y), trough, limit=10),
+        Panel("Heave", "t (s)", "Share of the lift", heave),
+    ]
+
+
+CASES = [
+    Case(name, "validation/heaving_sphere.yaml", (0.02, 0.0125), compare, {"lift": lift}, data=(MEASURED,))
+    for name, lift in (("sphere_low", 0.03), ("sphere_high", 0.15))
+]
