@@ -16,5 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Any driver will do. Where there is none yet, apt takes the first.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+# GDAL is opened only for a terrain, so dpkg-shlibdeps does not find it.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdal-bin")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, paraview")
 include(CPack)

@@ -40,10 +40,11 @@ endforeach()
 # These take many small steps, where waking PoCL's threads costs as much as the work. The others run the same stages on
 # threads.
 set_tests_properties(plugins/wcsph plugins/openings plugins/viscous plugins/solids plugins/diagnosis plugins/schemes plugins/flow
+                     plugins/coastal plugins/joints
                      PROPERTIES ENVIRONMENT POCL_DEVICES=basic)
 # The longest start first, so that no core is idle at the end.
-set_tests_properties(plugins/flow plugins/wcsph plugins/openings plugins/viscous tools/run PROPERTIES COST 100)
-set_tests_properties(core/scene plugins/solids tools/plugins PROPERTIES COST 40)
+set_tests_properties(plugins/flow plugins/wcsph plugins/openings plugins/viscous plugins/coastal tools/run PROPERTIES COST 100)
+set_tests_properties(core/scene plugins/joints plugins/solids tools/plugins PROPERTIES COST 40)
 
 # The scenes of regression/ go through the command, with the kernels of a GPU and with those of a CPU.
 foreach(form scalar vector)

@@ -6,16 +6,16 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 command_packages=(
   g++ cmake ninja-build pkgconf
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
-  libcli11-dev libeigen3-dev libfmt-dev libhdf5-dev libspdlog-dev libtinyobjloader-dev libvtk9-dev libyaml-cpp-dev
-  nlohmann-json3-dev zlib1g-dev
+  libcli11-dev libeigen3-dev libfmt-dev libgdal-dev libhdf5-dev libspdlog-dev libtinyobjloader-dev libvtk9-dev
+  libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 libbenchmark-dev libnanoflann-dev libopenmpi-dev libtrilinos-zoltan-dev locales make oclgrind openmpi-bin
+  catch2 gdal-bin libbenchmark-dev libnanoflann-dev libopenmpi-dev libtrilinos-zoltan-dev locales make oclgrind openmpi-bin
   pybind11-dev python3-dev python3-matplotlib python3-numpy python3-pytest python3-scipy
 )
 # Before version 22, clang-tidy spends most of its time in the standard headers. Ubuntu 24.04 needs LLVM's own packages.
 lint_packages=(clang-format-22 clang-tidy-22 git python3-venv)
-validation_packages=(python3 python3-matplotlib)
+validation_packages=(python3 python3-matplotlib python3-scipy)
 packaging_packages=(dpkg-dev file python3-dev python3-venv)
 
 # unknown_to_apt PACKAGE...: prints those that apt's present lists lack. It changes nothing, and needs no root.

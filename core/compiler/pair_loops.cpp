@@ -11,8 +11,6 @@ PairLoops::PairLoops(KernelBuilder& kernels)
       keeps_sums_apart_(std::ranges::any_of(kernels.extensions, &Extension::keeps_sums_apart)) {}
 
 PairLoops::Source PairLoops::open_source(Group& group, std::span<const Block> blocks) {
-  // A kernel gathers its reactions as it ends.
-  if (blocks[0].term->role.reads_reactions) kernels_.close(group, false);
   Source source{kernels_.index_of_kernel(group), {}};
   for (Field* field : group.fields()) {
     const auto reads_it = [&](const Block& block) { return block.access.neighbor_reads.contains(field); };
@@ -81,6 +79,13 @@ void PairLoops::apply(Group& target, const Gathered& sum) {
 }
 
 void PairLoops::add_slot(std::span<const Block> blocks) {
+  // A kernel gathers its reactions as it ends, so a later one packs them.
+  if (blocks[0].term->role.reads_reactions) {
+    for (const Block& block : blocks) {
+      for (Group* group : block.term->from) kernels_.close(*group, false);
+    }
+    kernels_.next_wave();
+  }
   std::map<Group*, Source> sources;
   for (const Block& block : blocks) {
     for (Group* group : block.term->from) {

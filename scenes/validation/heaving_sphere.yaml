@@ -1,10 +1,10 @@
 # A half-submerged sphere is lifted and let go (Kramer et al. 2021). The run ends before its waves are back from the walls.
 version: 1
-parameters: {dp: 0.02, lift: 0.03, half_width: 1.2, depth: 0.9}
+parameters: {dp: 0.02, lift: 0.03, half_width: 1.2, depth: 0.9, duration: 1.25}
 dimensions: 3
 spacing: dp
 gravity: [0, 0, -9.82]
-end_time: 1.25
+end_time: duration
 
 groups:
   water: {kind: fluid, density: 998.2, fill: [box: {min: [-half_width, -half_width, -depth], max: [half_width, half_width, 0]}]}

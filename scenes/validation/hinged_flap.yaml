@@ -1,10 +1,10 @@
 # A steady torque holds a buoyant flap at 30 degrees. The damper only brings it to rest sooner.
 version: 1
-parameters: {dp: 0.01, torque: 7.85}
+parameters: {dp: 0.01, torque: 7.85, duration: 12}
 dimensions: 2
 spacing: dp
 gravity: [0, -9.81]
-end_time: 12
+end_time: duration
 
 groups:
   water: {kind: fluid, density: 1000, fill: [box: {min: [-0.7, 0], max: [0.5, 0.7]}]}

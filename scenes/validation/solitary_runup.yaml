@@ -4,7 +4,7 @@ parameters: {dp: 0.005, depth: 0.15, height: 0.3 * depth, slope: 19.85, paddle: 
 dimensions: 2
 spacing: dp
 gravity: [0, -9.81]
-end_time: 7.5
+end_time: 8
 
 groups:
   water: {kind: fluid, density: 1000, fill: [flood: {from: [paddle + depth, 0], level: 0}]}
@@ -22,4 +22,4 @@ stages:
   - wave_maker: {paddle: paddle, spectrum: solitary, height: height}
   - runup: {on: beach, every: 0.02}
   - gauge: {name: toe, at: [-(slope + 4.6) * depth, -depth], every: 0.005}
-  - gauge: {name: profile, at: [-20 * depth, -depth], to: [10 * depth, -depth], count: 121, every: 0.02}
+  - gauge: {name: profile, at: [-slope * depth, -depth], to: [10 * depth, 10 * depth / slope], count: 121, every: 0.02}

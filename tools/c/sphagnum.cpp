@@ -279,6 +279,19 @@ int sphagnum_force(SphagnumSimulation* simulation, const char* solid, SphagnumLo
   });
 }
 
+int sphagnum_latest_row(SphagnumSimulation* simulation, const char* table, const char* column, double* value) {
+  return attempt(simulation, [&](Simulation& self) {
+    const TableRow row = self.latest_row(GIVEN(table));
+    const auto found = std::ranges::find(row, std::string(GIVEN(column)), &TableRow::value_type::first);
+    if (found == row.end()) {
+      std::string names;
+      for (const auto& entry : row) names += (names.empty() ? "" : ", ") + entry.first;
+      throw InputError({}, fmt::format("the table '{}' has no column '{}'; it has {}", table, column, names));
+    }
+    *GIVEN(value) = found->second;
+  });
+}
+
 int sphagnum_snapshot(SphagnumSimulation* simulation, SphagnumSnapshot** snapshot) {
   return attempt(simulation, [&](Simulation& self) {
     *GIVEN(snapshot) = nullptr;

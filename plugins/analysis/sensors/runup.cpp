@@ -4,14 +4,18 @@
 #include <cmath>
 #include <sphagnum/support/connected_parts.hpp>
 #include <sphagnum/support/point_grid.hpp>
+#include <utility>
 
 #include "built_in_plugins.hpp"
 
 namespace sphagnum {
 namespace {
 
-/// In spacings. A particle that lies on a face is one from the solid's nearest, or a little more in between.
-constexpr double wetting_reach = 1.3;
+/// In spacings. A particle on a face is one from the solid's nearest, or more in a thinning tongue. One of the
+/// second layer is two away.
+constexpr double wetting_reach = 1.75;
+/// In spacings. A film that is thinner than one is a row of particles with gaps, and counts up to this gap.
+constexpr double widest_gap = 4;
 
 class Runup : public Stage {
  public:
@@ -40,17 +44,21 @@ class Runup : public Stage {
     const ConnectedParts parts(world, context_.ranks, positions);
     const std::size_t main_part = largest_of(parts, positions);
     find_solid();
-    const Vector up = world.up();
-    double highest = -std::numeric_limits<double>::infinity();
+    // Those that touch the solid, in the main body and apart from it.
+    std::vector<Vector> wetted;
+    std::vector<Vector> loose;
     for (const HostVectors& points : positions) {
       for (std::size_t k = 0, run = 0; k < points.size(); ++k) {
         const Vector point = points[k];
-        if (dot(point, up) > highest && parts.part_of(point, run) == main_part &&
-            solid_points_->has_point_near(point))
-          highest = dot(point, up);
+        if (solid_points_->has_point_near(point))
+          (parts.part_of(point, run) == main_part ? wetted : loose).push_back(point);
       }
     }
-    highest = context_.ranks.max(highest) + dot(world.origin, up) + *world.spacing / 2;
+    wetted = context_.ranks.join(std::move(wetted));
+    add_film(context_.ranks.join(std::move(loose)), wetted);
+    double highest = -std::numeric_limits<double>::infinity();
+    for (const Vector& point : wetted)
+      highest = std::max(highest, dot(point + world.origin, world.up()) + *world.spacing / 2);
     table_->add_row(context_.time, std::array{std::isfinite(highest) ? highest : std::nan("")});
   }
 
@@ -68,13 +76,31 @@ class Runup : public Stage {
     return static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin());
   }
 
+  /// Adds the loose particles that a chain of short gaps ties to the wetted ones.
+  void add_film(std::vector<Vector> loose, std::vector<Vector>& wetted) const {
+    std::ranges::sort(loose, {}, [&](const Vector& point) { return dot(point, context_.world.up()); });
+    PointGrid reached = empty_grid(widest_gap);
+    if (!loose.empty()) reached.add(wetted);
+    for (std::size_t count = 0; std::exchange(count, loose.size()) != loose.size();) {
+      std::vector<Vector> left;
+      for (const Vector& point : loose) {
+        const bool is_tied = reached.has_point_near(point);
+        (is_tied ? wetted : left).push_back(point);
+        if (is_tied) reached.add(std::vector{point});
+      }
+      loose = std::move(left);
+    }
+  }
+
+  PointGrid empty_grid(double spacings) const {
+    const World& world = context_.world;
+    const double reach = spacings * *world.spacing;
+    return {world.axes(), Box{world.periodic.min - world.origin, world.periodic.max - world.origin}, reach, 4 * reach};
+  }
+
   void find_solid() {
     if (solid_points_ && !context_.solids().moves(solid_)) return;
-    const World& world = context_.world;
-    const double reach = wetting_reach * *world.spacing;
-    solid_points_.emplace(world.axes(),
-                          Box{world.periodic.min - world.origin, world.periodic.max - world.origin}, reach,
-                          4 * reach);
+    solid_points_.emplace(empty_grid(wetting_reach));
     solid_points_->add(solid_.ranks.join(solid_.position().read_vectors()));
   }
 

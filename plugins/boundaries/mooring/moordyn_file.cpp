@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <sphagnum/internal/limits.hpp>
+#include <sphagnum/internal/plain_text.hpp>
 #include <sphagnum/support/table_file.hpp>
 #include <sphagnum/support/vectors.hpp>
 #include <sstream>
@@ -266,7 +268,7 @@ class MoorDynReader {
 Layout read_moordyn(const Context& context, const std::filesystem::path& path, const Location& named_at,
                     const Vector& shift) {
   return MoorDynReader(context, shift)
-      .read(sections_of(path.native(), read_file(path, named_at)), {path.native()});
+      .read(sections_of(path.native(), plain_text({path.native(), read_source(path, named_at)})), {path.native()});
 }
 
 }  // namespace sphagnum::mooring

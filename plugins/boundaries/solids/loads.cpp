@@ -95,6 +95,7 @@ void queue_loads_of_many(const RigidKernels& kernels, const Solid& solid, const 
                           optional_array("forces0", values_of(shared)),
                           optional_array("forces1", values_of(seepage)),
                           optional_array("forces2", values_of(pushes ? pushes->forces : nullptr)),
+                          optional_array("couples", values_of(group.find(shared_couple_name))),
                           {"rows", rows},
                           {"first_row", first_row}});
 }

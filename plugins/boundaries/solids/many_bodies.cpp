@@ -146,6 +146,7 @@ void add_force_sharing(Context& context, const Solid& solid) {
     term.fields.clear();
     term.aliases = {{"reaction", reaction},
                     {"shared_force", shared_force_name},
+                    {"shared_couple", shared_couple_name},
                     {"pressure_reaction", "_pressure" + reaction},
                     {"reaction_weight", "_weight" + reaction}};
     context.add_term(std::move(term));
@@ -155,6 +156,7 @@ void add_force_sharing(Context& context, const Solid& solid) {
     fluid->declare({.name = "_weight" + reaction, .role = FieldRole::scratch});
   }
   solid.group->declare({.name = shared_force_name, .type = FieldType::vector, .role = FieldRole::scratch});
+  solid.group->declare({.name = shared_couple_name, .type = context.world.dimensions == 2 ? FieldType::real : FieldType::vector, .role = FieldRole::scratch});
   add(embedded::pressure_on_bodies_yaml, fluids, {solid.group});
   add(embedded::shared_force_yaml, {solid.group}, fluids);
 }

@@ -8,8 +8,9 @@ namespace sphagnum {
 
 /// The field with the number of each particle's body.
 inline constexpr const char* body_number_name = "body";
-/// The scratch field with the fluid's force on each particle of such a group.
+/// The scratch fields with the fluid's force on each particle of such a group, and its torque about that particle.
 inline constexpr const char* shared_force_name = "_shared_force";
+inline constexpr const char* shared_couple_name = "_shared_couple";
 
 /// The bodies of a group that has `places` or is `separate`. Each form is filled once, and its particles are
 /// copied to the places of its bodies.

@@ -81,3 +81,16 @@ TEST_CASE("The C interface drives a simulation, and turns errors into statuses")
   CHECK(sphagnum_write(beads, "beads", "velocity", nullptr, 0, velocity.data(), 2) == SPHAGNUM_FAILED);
   sphagnum_destroy(beads);
 }
+
+TEST_CASE("The C interface reads a column of a table's latest row") {
+  SphagnumSimulation* beads = nullptr;
+  const std::string scene = std::string(beads_scene) + "  - totals: {of: beads}\n";
+  REQUIRE(sphagnum_load_text("beads", scene.c_str(), nullptr, &beads) == SPHAGNUM_OK);
+  CHECK(sphagnum_advance_to(beads, 0.1) == SPHAGNUM_OK);
+  double height = 0;
+  CHECK(sphagnum_latest_row(beads, "totals", "center_y", &height) == SPHAGNUM_OK);
+  CHECK(height == Approx(0.15));
+  CHECK(sphagnum_latest_row(beads, "totals", "center_z", &height) == SPHAGNUM_BAD_INPUT);
+  CHECK_THAT(sphagnum_message(), says("no column 'center_z'; it has time, count"));
+  sphagnum_destroy(beads);
+}

@@ -250,6 +250,7 @@ void bind_simulation(py::module_& module) {
       .def("pose", in_turn(pose_of))
       .def("set_motion", in_turn(set_motion))
       .def("force", in_turn(force_on))
+      .def("latest_row", in_turn(+[](Simulation& self, Name table) { return self.latest_row(table); }))
       .def("snapshot", in_turn(+[](Simulation& self) { return self.snapshot(); }))
       .def("restore", in_turn(+[](Simulation& self, const Snapshot& state) { self.restore(state); }))
       .def("checkpoint", in_turn(+[](Simulation& self) { self.checkpoint(); }))

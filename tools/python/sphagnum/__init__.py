@@ -1,5 +1,9 @@
 """Particle simulation (SPH) on CPUs and GPUs."""
 
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from . import _native
 from ._devices import DeviceInfo, devices
 from ._estimates import SceneEstimate, estimate_scene
@@ -13,6 +17,9 @@ from ._results import Frame, Series, read_frame, read_series, read_table
 from ._searches import KDTree, NeighborLists, nearest, neighbor_lists
 from ._simulation import Simulation
 from ._solids import Load, Pose
+
+if TYPE_CHECKING:
+    from . import waves
 
 __version__: str = _native.version
 
@@ -45,4 +52,12 @@ __all__ = [
     "scene_reference",
     "scene_schema",
     "volume_gradient",
+    "waves",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # SciPy takes half a second to import, so it waits until it is needed.
+    if name == "waves":
+        return importlib.import_module(".waves", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -211,6 +211,13 @@ class Simulation:
         with self._use() as host:
             return Load(*np.array(host.force(solid)))
 
+    # Measurements
+
+    def latest_row(self, table: str) -> dict[str, float]:
+        """Of the table NAME.csv, by column. With no output folder it is measured now."""
+        with self._use() as host:
+            return dict(host.latest_row(table))
+
     # Parameters
 
     def parameter(self, stage: str, name: str) -> float | Array:

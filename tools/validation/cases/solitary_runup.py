@@ -20,6 +20,7 @@ def compare(run: Run) -> list[Figure | Panel]:
     falls = toe.map(lambda height: -height).rises_through(-level)
     start = (toe.rises_through(level)[0] + falls[0]) / 2
     profiles = run.table("profile")
+    records = [Curve(profiles["time"], profiles[f"height_{k}"]) for k in range(GAUGES)]
     table = run.data(MEASURED)
     rows = list(zip(*(table[name] for name in ("H_over_d", "T", "x_over_d", "eta_over_d"))))
     runup = run.curve("runup", "height").map(lambda height: height / depth)
@@ -29,18 +30,32 @@ def compare(run: Run) -> list[Figure | Panel]:
         Panel("Run-up", "t (s)", "R/d", runup),
     ]
     # In depths, and seawards as in the source.
-    places = [20 - 30 * k / (GAUGES - 1) for k in range(GAUGES)]
-    for time in sorted({time for height, time, _, _ in rows if height == 0.3}):
+    places = [slope - (slope + 10) * k / (GAUGES - 1) for k in range(GAUGES)]
+
+    def computed(time: float) -> Curve:
         moment = start + time * math.sqrt(depth / 9.81)
-        heights = [Curve(profiles["time"], profiles[f"height_{k}"]).at(moment) for k in range(GAUGES)]
-        # A gauge reads nothing where the beach is dry.
-        surface = [max(height / depth - 1, -x / slope) for height, x in zip(heights, places)]
-        computed = Curve(places[::-1], surface[::-1])
-        points = sorted((x, eta) for height, when, x, eta in rows if (height, when) == (0.3, time) and -10 < x < 20)
-        measured = Curve(*zip(*points))
+        heights = (record.at(moment) for record in records)
+        surface = [height / depth - x / slope for height, x in zip(heights, places)]
+        return Curve(places[::-1], surface[::-1])
+
+    def measured(time: float) -> Curve:
+        points = ((x, eta) for height, when, x, eta in rows if (height, when) == (0.3, time))
+        return Curve(*zip(*sorted((x, eta) for x, eta in points if -10 < x < slope)))
+
+    def error(time: float, lead: float) -> float:
+        return rms(computed(time - lead).differences(measured(time)))
+
+    times = sorted({time for height, time, _, _ in rows if height == 0.3})
+    # The first profile sets the clock for all four.
+    lead = min((k / 20 for k in range(-40, 41)), key=lambda lead: error(times[0], lead))
+    results += [
+        Figure("Lead over the source's clock", lead, "√(d/g)"),
+        Figure("Worst profile by that clock, rms", max(error(time, 0) for time in times), "d"),
+    ]
+    for time in times:
         results += [
-            Figure(f"Profile at T = {time:g}, rms", rms(computed.differences(measured)), "d", limit=0.03),
-            Panel(f"T = {time:g}", "x/d", "η/d", computed, points={"Measured": measured}),
+            Figure(f"Profile at T = {time:g}, rms", error(time, lead), "d", limit=0.03),
+            Panel(f"T = {time:g}", "x/d", "η/d", computed(time - lead), points={"Measured": measured(time)}),
         ]
     return results
 

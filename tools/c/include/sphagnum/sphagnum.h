@@ -105,6 +105,9 @@ int sphagnum_pose(SphagnumSimulation* simulation, const char* solid, SphagnumPos
 int sphagnum_set_motion(SphagnumSimulation* simulation, const char* solid, const SphagnumPose* pose);
 int sphagnum_force(SphagnumSimulation* simulation, const char* solid, SphagnumLoad* load);
 
+/// One column of the table's latest row. The column `time` tells when that was measured.
+int sphagnum_latest_row(SphagnumSimulation* simulation, const char* table, const char* column, double* value);
+
 /// A snapshot outlives its simulation.
 int sphagnum_snapshot(SphagnumSimulation* simulation, SphagnumSnapshot** snapshot);
 int sphagnum_restore(SphagnumSimulation* simulation, const SphagnumSnapshot* snapshot);
