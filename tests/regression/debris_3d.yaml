@@ -8,6 +8,7 @@ end_time: 0.05
 groups:
   water: {kind: fluid, density: 1000, fill: [box: {min: [0.05, 0.05, 0], max: [0.35, 0.25, 0.125]}]}
   ground: {kind: wall, fill: [terrain: {file: ground.asc}]}
+  rim: {kind: wall, fill: [tank: {min: [0.05, 0.05, 0], max: [0.35, 0.25, 0.175]}], cut: [terrain: {file: ground.asc}]}
   blocks:
     kind: body
     density: 700

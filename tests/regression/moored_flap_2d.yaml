@@ -14,7 +14,7 @@ groups:
   keel: {kind: body, density: 1100, fill: [box: {min: [0.38, 0.1], max: [0.42, 0.2]}]}
 
 stages:
-  - wave_maker: {paddle: paddle, height: 0.03, period: 0.8, ramp: 0.2, absorb: true}
+  - wave_maker: {paddle: paddle, height: 0.08, period: 0.9, ramp: 0.2, absorb: true}
   - body_force: {acceleration: [tremor(t), 0]}
   - hinge: {of: keel, to: raft, at: [0.4, 0.2], stiffness: 2, damping: 0.1, limits: [-0.5, 0.5], every: 0.02}
   - mooring: {of: raft, at: [0.3, 0.2], anchor: [-0.3, 0], length: 0.68, mass_per_length: 0.5, diameter: 0.01, axial_stiffness: 2000, segments: 12, every: 0.02}

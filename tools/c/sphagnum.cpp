@@ -279,7 +279,8 @@ int sphagnum_force(SphagnumSimulation* simulation, const char* solid, SphagnumLo
   });
 }
 
-int sphagnum_latest_row(SphagnumSimulation* simulation, const char* table, const char* column, double* value) {
+int sphagnum_latest_row(SphagnumSimulation* simulation, const char* table, const char* column,
+                        double* value) {
   return attempt(simulation, [&](Simulation& self) {
     const TableRow row = self.latest_row(GIVEN(table));
     const auto found = std::ranges::find(row, std::string(GIVEN(column)), &TableRow::value_type::first);

@@ -11,8 +11,8 @@
 namespace sphagnum {
 namespace {
 
-/// In spacings. A particle on a face is one from the solid's nearest, or more in a thinning tongue. One of the
-/// second layer is two away.
+/// In spacings. A particle on a face is one from the solid's nearest, or more in a thinning tongue. One of
+/// the second layer is two away.
 constexpr double wetting_reach = 1.75;
 /// In spacings. A film that is thinner than one is a row of particles with gaps, and counts up to this gap.
 constexpr double widest_gap = 4;
@@ -95,7 +95,8 @@ class Runup : public Stage {
   PointGrid empty_grid(double spacings) const {
     const World& world = context_.world;
     const double reach = spacings * *world.spacing;
-    return {world.axes(), Box{world.periodic.min - world.origin, world.periodic.max - world.origin}, reach, 4 * reach};
+    return {world.axes(), Box{world.periodic.min - world.origin, world.periodic.max - world.origin}, reach,
+            4 * reach};
   }
 
   void find_solid() {

@@ -268,7 +268,8 @@ class MoorDynReader {
 Layout read_moordyn(const Context& context, const std::filesystem::path& path, const Location& named_at,
                     const Vector& shift) {
   return MoorDynReader(context, shift)
-      .read(sections_of(path.native(), plain_text({path.native(), read_source(path, named_at)})), {path.native()});
+      .read(sections_of(path.native(), plain_text({path.native(), read_source(path, named_at)})),
+            {path.native()});
 }
 
 }  // namespace sphagnum::mooring

@@ -156,7 +156,9 @@ void add_force_sharing(Context& context, const Solid& solid) {
     fluid->declare({.name = "_weight" + reaction, .role = FieldRole::scratch});
   }
   solid.group->declare({.name = shared_force_name, .type = FieldType::vector, .role = FieldRole::scratch});
-  solid.group->declare({.name = shared_couple_name, .type = context.world.dimensions == 2 ? FieldType::real : FieldType::vector, .role = FieldRole::scratch});
+  solid.group->declare({.name = shared_couple_name,
+                        .type = context.world.dimensions == 2 ? FieldType::real : FieldType::vector,
+                        .role = FieldRole::scratch});
   add(embedded::pressure_on_bodies_yaml, fluids, {solid.group});
   add(embedded::shared_force_yaml, {solid.group}, fluids);
 }

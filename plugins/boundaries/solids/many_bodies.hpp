@@ -8,7 +8,8 @@ namespace sphagnum {
 
 /// The field with the number of each particle's body.
 inline constexpr const char* body_number_name = "body";
-/// The scratch fields with the fluid's force on each particle of such a group, and its torque about that particle.
+/// The scratch fields with the fluid's force on each particle of such a group, and its torque about that
+/// particle.
 inline constexpr const char* shared_force_name = "_shared_force";
 inline constexpr const char* shared_couple_name = "_shared_couple";
 

@@ -8,11 +8,15 @@ namespace {
 /// The tables of a scene of the project, with other parameters.
 struct CommandRun {
   CommandRun(const std::string& scene, const std::string& options) {
-    const Outcome outcome = shell(folder.path(), fmt::format(R"(sphagnum run '{}' --device "$SPHAGNUM_TEST_DEVICE" --out . {})", project_file("scenes/" + scene).string(), options));
+    const Outcome outcome =
+        shell(folder.path(), fmt::format(R"(sphagnum run '{}' --device "$SPHAGNUM_TEST_DEVICE" --out . {})",
+                                         project_file("scenes/" + scene).string(), options));
     INFO(outcome.output);
     REQUIRE(outcome.status == 0);
   }
-  Numbers column(const std::string& table, const std::string& name) const { return read_table(folder / (table + ".csv")).at(name); }
+  Numbers column(const std::string& table, const std::string& name) const {
+    return read_table(folder / (table + ".csv")).at(name);
+  }
 
   TemporaryFolder folder;
 };
@@ -33,13 +37,16 @@ TEST_CASE("the work of waves on a flap is what its damper takes and it stores") 
   }
   const Numbers potential = run.column("flap", "potential_energy");
   CHECK(work > 1);
-  CHECK(taken + run.column("flap", "kinetic_energy").back() + potential.back() - potential.front() == Approx(work).epsilon(0.02));
+  CHECK(taken + run.column("flap", "kinetic_energy").back() + potential.back() - potential.front() ==
+        Approx(work).epsilon(0.02));
 }
 
 TEST_CASE("a coarse sphere heaves at about the measured period") {
-  const CommandRun run("validation/heaving_sphere.yaml", "--set dp=0.0375 --set half_width=0.6 --set depth=0.45 --set duration=0.45");
+  const CommandRun run("validation/heaving_sphere.yaml",
+                       "--set dp=0.0375 --set half_width=0.6 --set depth=0.45 --set duration=0.45");
   const Numbers heights = run.column("sphere", "center_z");
   const auto trough = std::ranges::min_element(heights);
   // Kramer et al. (2021) measured a period of 0.787 s.
-  CHECK(run.column("sphere", "time")[static_cast<std::size_t>(trough - heights.begin())] == Approx(0.787 / 2).epsilon(0.1));
+  CHECK(run.column("sphere", "time")[static_cast<std::size_t>(trough - heights.begin())] ==
+        Approx(0.787 / 2).epsilon(0.1));
 }

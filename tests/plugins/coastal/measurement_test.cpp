@@ -24,7 +24,8 @@ stages:
 
 /// A column of water falls against a slope of 1:2, and spills over its crest at (0.8, 0.15).
 std::string spill(const std::string& stages, double height = 0.4) {
-  return fmt::format(R"(dimensions: 2
+  return fmt::format(
+      R"(dimensions: 2
 spacing: 0.02
 gravity: [0, -9.81]
 end_time: 1.2
@@ -34,18 +35,19 @@ groups:
   dike: {{kind: wall, fill: [polygon: {{points: [[0.5, 0], [0.8, 0.15], [0.9, 0.15], [0.9, 0]]}}]}}
 stages:
 {})",
-                     height > 0.15 ? "box: {min: [0, 0], max: [0.3, 0.4]}"
-                                   : "flood: {from: [0.1, 0.02], level: 0.1}, box: {min: [0.82, 0.15], max: [0.86, 0.17]}",
-                     stages);
+      height > 0.15 ? "box: {min: [0, 0], max: [0.3, 0.4]}"
+                    : "flood: {from: [0.1, 0.02], level: 0.1}, box: {min: [0.82, 0.15], max: [0.86, 0.17]}",
+      stages);
 }
 
 }  // namespace
 
 TEST_CASE("a section counts what a stream carries through it, at any slant and over a periodic seam") {
-  const WrittenRun run(stream(R"(  - section: {name: seam, from: [0, 0], to: [0, 1], direction: [-1, 0], every: 0.5}
+  const WrittenRun run(
+      stream(R"(  - section: {name: seam, from: [0, 0], to: [0, 1], direction: [-1, 0], every: 0.5}
   - section: {name: slant, from: [0.2, 0.9], to: [0.8, 0.1], direction: [4, 3]}
 )"),
-                       {}, {}, BOTH_FORMS());
+      {}, {}, BOTH_FORMS());
   CHECK(run.last("seam", "volume") == Approx(-1.5).epsilon(1e-6));
   CHECK(run.last("seam", "discharge") == Approx(-1.75).epsilon(0.06));
   CHECK(run.last("slant", "volume") == Approx(0.8 * 1.5 + 0.6 * 0.5).epsilon(0.02));
@@ -68,7 +70,8 @@ TEST_CASE("the run-up of still water is its level, whatever puddle lies above") 
 }
 
 TEST_CASE("totals give a field's statistics in a region, and a host reads them with no folder") {
-  Simulation simulation = load_scene(stream("  - totals: {within: [box: {min: [0.5, 0], max: [1, 0.5]}], fields: [dye, velocity]}\n"));
+  Simulation simulation = load_scene(
+      stream("  - totals: {within: [box: {min: [0.5, 0], max: [1, 0.5]}], fields: [dye, velocity]}\n"));
   const auto row = [&] {
     const TableRow latest = simulation.latest_row("totals");
     return std::map(latest.begin(), latest.end());
@@ -93,7 +96,8 @@ TEST_CASE("an average is the mean over time, at probes and on a grid") {
 }
 
 TEST_CASE("measurements that cannot be made are refused") {
-  check_refusal(stream("  - section: {from: [0, 0], to: §[0.5, 1], direction: [1, 0]}\n"), {}, "at right angles");
+  check_refusal(stream("  - section: {from: [0, 0], to: §[0.5, 1], direction: [1, 0]}\n"), {},
+                "at right angles");
   check_refusal(stream("  - runup: {on: §water}\n"), {}, "name the wall or body");
   check_refusal(stream("  - §average: {fields: velocity}\n"), {}, "needs its places");
 }

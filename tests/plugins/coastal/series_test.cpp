@@ -27,8 +27,11 @@ stages:
 
 TEST_CASE("a series drives a term and a motion, however its file is saved") {
   LoggedScene scene;
-  scene.folder.write("record.csv", GENERATE("time,north,east\n0,9,0\n0.5,9,2\n2,9,-1\n",
-                                            "\xEF\xBB\xBFStation 4\r\nt (ms);east (cm/s2);north\r\n0;0,0;9\r\n500;200;9\r\n2000;-100;9\r\n"));
+  scene.folder.write(
+      "record.csv",
+      GENERATE(
+          "time,north,east\n0,9,0\n0.5,9,2\n2,9,-1\n",
+          "\xEF\xBB\xBFStation 4\r\nt (ms);east (cm/s2);north\r\n0;0,0;9\r\n500;200;9\r\n2000;-100;9\r\n"));
   Simulation simulation = scene.load(shaken_scene("2 * quake(t)"));
   simulation.advance_to(0.5);
   CHECK(simulation.read("gate", "position")[1] == Approx(0.07).epsilon(1e-4));

@@ -13,11 +13,13 @@ namespace {
 
 /// Two bowls at map coordinates, with a ridge between them. Each is z = (r / 4 m)^2 deep down.
 std::string bowls(const std::string& missing = "") {
-  std::string text = "ncols 48\nnrows 24\nxllcorner 600000\nyllcorner 5100000\ncellsize 0.5\nNODATA_value -1\n";
+  std::string text =
+      "ncols 48\nnrows 24\nxllcorner 600000\nyllcorner 5100000\ncellsize 0.5\nNODATA_value -1\n";
   for (int row = 0; row < 24; ++row) {
     for (int column = 0; column < 48; ++column) {
       const double radius = std::hypot(0.5 * (column % 24) - 5.75, 0.5 * row - 5.75);
-      text += row == 8 && column == 9 && !missing.empty() ? missing : fmt::format("{:.4f}", 100 + radius * radius / 16);
+      text += row == 8 && column == 9 && !missing.empty() ? missing
+                                                          : fmt::format("{:.4f}", 100 + radius * radius / 16);
       text += column < 47 ? " " : "\r\n";
     }
   }
@@ -55,16 +57,20 @@ TEST_CASE("a flood fills the one bowl of a terrain that it reaches, and rests th
   CHECK(value_in(row, "center_x") == Approx(600018).epsilon(0).margin(0.02));
   CHECK(value_in(row, "center_z") == Approx(101).epsilon(0).margin(0.02));
   CHECK(value_in(row, "velocity_mean") < 0.01 * std::sqrt(gravity * 1.5));
-  if (!scene.warnings.empty()) CHECK_THAT(scene.warnings, says("1 of the 1152 cells") && says("row 9 and column 10"));
+  if (!scene.warnings.empty())
+    CHECK_THAT(scene.warnings, says("1 of the 1152 cells") && says("row 9 and column 10"));
 }
 
 TEST_CASE("a GeoTIFF gives the ground that its ASCII grid gives, and one in degrees is refused") {
   LoggedScene scene;
   scene.folder.write("bowls.asc", bowls());
-  REQUIRE(shell(scene.folder.path(), "gdal_translate -a_srs EPSG:32632 -co COMPRESS=DEFLATE bowls.asc metres.tif && "
-                                     "gdalwarp -t_srs EPSG:4326 metres.tif degrees.tif").status == 0);
+  REQUIRE(shell(scene.folder.path(),
+                "gdal_translate -a_srs EPSG:32632 -co COMPRESS=DEFLATE bowls.asc metres.tif && "
+                "gdalwarp -t_srs EPSG:4326 metres.tif degrees.tif")
+              .status == 0);
   const auto ground = [&](const std::string& file) {
-    return scene.load(lake_scene("from: [600006, 5100006, 101], level: 101", "file: " + file)).read("ground", "position");
+    return scene.load(lake_scene("from: [600006, 5100006, 101], level: 101", "file: " + file))
+        .read("ground", "position");
   };
   CHECK(ground("metres.tif") == ground("bowls.asc"));
   CHECK_THROWS_WITH(ground("degrees.tif"), says("scene.yaml:8:") && says("degrees of longitude"));
@@ -74,7 +80,8 @@ TEST_CASE("a GeoTIFF gives the ground that its ASCII grid gives, and one in degr
 TEST_CASE("a flood that nothing holds says so") {
   LoggedScene scene;
   scene.folder.write("bowls.asc", bowls());
-  CHECK_THROWS_WITH(scene.load(lake_scene("from: [600018, 5100006, 99.8], level: 101")), says("lies in a solid"));
+  CHECK_THROWS_WITH(scene.load(lake_scene("from: [600018, 5100006, 99.8], level: 101")),
+                    says("lies in a solid"));
   CHECK_THROWS_WITH(scene.load(lake_scene("from: [18, 6, 101], level: 101")), says("outside all solids"));
   scene.load(lake_scene("from: [600018, 5100006, 101], level: 102.6"));
   CHECK_THAT(scene.warnings, says("no solid holds this flood"));
@@ -82,7 +89,8 @@ TEST_CASE("a flood that nothing holds says so") {
 
 TEST_CASE("a river on a rough slope carries what the logarithmic law gives") {
   const TemporaryFolder folder;
-  REQUIRE(shell(folder.path(), fmt::format("sphagnum run '{}' --set dp=0.03 --set slope=0.02 --set roughness=0.03 --set duration=30 --out .",
+  REQUIRE(shell(folder.path(), fmt::format("sphagnum run '{}' --set dp=0.03 --set slope=0.02 --set "
+                                           "roughness=0.03 --set duration=30 --out .",
                                            project_file("scenes/validation/rough_slope.yaml").string()))
               .status == 0);
   // The discharge goes with the depth to the power of 1.7, so this holds the depth to 10 %.

@@ -10,8 +10,9 @@
 /// A scene with gravity and a spacing of 0.02. Each line of `groups` and of `stages` is one entry.
 inline std::string dry_scene(int dimensions, double end_time, const std::vector<std::string>& groups,
                              const std::vector<std::string>& stages) {
-  std::string text = fmt::format("dimensions: {}\nspacing: 0.02\ngravity: [0, {}-9.81]\nend_time: {}\ngroups:\n",
-                                 dimensions, dimensions == 3 ? "0, " : "", end_time);
+  std::string text =
+      fmt::format("dimensions: {}\nspacing: 0.02\ngravity: [0, {}-9.81]\nend_time: {}\ngroups:\n", dimensions,
+                  dimensions == 3 ? "0, " : "", end_time);
   for (const std::string& group : groups) text += "  " + group + "\n";
   text += "stages:\n";
   for (const std::string& stage : stages) text += "  - " + stage + "\n";
@@ -33,6 +34,7 @@ inline double span_of(const Numbers& values) { return std::ranges::max(values) -
 /// By the trapezoidal rule.
 inline double integral_of(const Numbers& times, const Numbers& values) {
   double sum = 0;
-  for (std::size_t k = 1; k < times.size(); ++k) sum += (times[k] - times[k - 1]) * (values[k] + values[k - 1]) / 2;
+  for (std::size_t k = 1; k < times.size(); ++k)
+    sum += (times[k] - times[k - 1]) * (values[k] + values[k - 1]) / 2;
   return sum;
 }

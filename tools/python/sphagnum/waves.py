@@ -72,7 +72,9 @@ def _even(time: ArrayLike, *records: ArrayLike) -> tuple[_Reals, _Reals]:
     rows = [np.asarray(record, float) for record in records]
     if times.ndim != 1 or any(row.shape != times.shape for row in rows):
         shapes = ", ".join(str(row.shape) for row in rows)
-        raise ValueError(f"each record needs a value for each of the {times.size} times, but has the shape {shapes}")
+        raise ValueError(
+            f"each record needs a value for each of the {times.size} times, but has the shape {shapes}"
+        )
     if len(times) < 16 or not np.all(np.diff(times) > 0):
         raise ValueError("there must be 16 times or more, and they must rise")
     if not np.all(np.isfinite(rows)):
@@ -95,7 +97,9 @@ def spectrum(time: ArrayLike, elevation: ArrayLike) -> Spectrum:
     """By Welch's method."""
     times, (values,) = _even(time, elevation)
     length = _segment(times, values)
-    frequency, density = signal.welch(values, 1 / (times[1] - times[0]), nperseg=length, nfft=4 * length)
+    frequency, density = signal.welch(
+        values, 1 / (times[1] - times[0]), nperseg=length, nfft=4 * length
+    )
     # The windows weigh the record's ends less, which must not change its variance.
     return Spectrum(frequency, density * values.var() / (density.sum() * frequency[1]))
 
@@ -108,7 +112,9 @@ def statistics(time: ArrayLike, elevation: ArrayLike) -> Statistics:
     frequency, density = spectrum(time, elevation)
     peak = frequency[1 + density[1:].argmax()]
     band = (frequency >= peak / 3) & (frequency <= 4 * peak)
-    moment = {n: float(np.sum(frequency[band] ** n * density[band])) for n in (-1, 0, 1, 2)}
+    moment = {
+        n: float(np.sum(frequency[band] ** n * density[band])) for n in (-1, 0, 1, 2)
+    }
     _, (values,) = _even(time, elevation)
     crossings = 1 + np.flatnonzero((values[:-1] > 0) & (values[1:] <= 0))
     heights = sorted(float(np.ptp(wave)) for wave in np.split(values, crossings)[1:-1])
@@ -127,12 +133,18 @@ def statistics(time: ArrayLike, elevation: ArrayLike) -> Statistics:
 def _wave_numbers(frequency: _Reals, depth: float, gravity: float) -> _Reals:
     deep = (2 * np.pi * frequency) ** 2 * depth / gravity
     # From Eckart's estimate.
-    roots = optimize.newton(lambda kd: kd * np.tanh(kd) - deep, deep / np.sqrt(np.tanh(deep)))
+    roots = optimize.newton(
+        lambda kd: kd * np.tanh(kd) - deep, deep / np.sqrt(np.tanh(deep))
+    )
     return np.asarray(roots / depth, float)
 
 
 def separate(
-    time: ArrayLike, elevations: ArrayLike, positions: ArrayLike, depth: float, gravity: float = 9.81
+    time: ArrayLike,
+    elevations: ArrayLike,
+    positions: ArrayLike,
+    depth: float,
+    gravity: float = 9.81,
 ) -> Separation:
     """Incident and reflected waves, by Mansard and Funke's least squares.
 
@@ -142,10 +154,14 @@ def separate(
     places = np.asarray(positions, float)
     times, values = _even(time, *np.atleast_2d(elevations))
     if places.shape != (len(values),) or len(set(places)) < 2 or not depth > 0:
-        raise ValueError("give two gauges or more, a different position for each, and a depth above zero")
+        raise ValueError(
+            "give two gauges or more, a different position for each, and a depth above zero"
+        )
     measured = np.fft.rfft(values)[:, 1:]
     frequency = np.fft.rfftfreq(len(times), times[1] - times[0])[1:]
-    phases = np.exp(-1j * np.outer(places - places[0], _wave_numbers(frequency, depth, gravity)))
+    phases = np.exp(
+        -1j * np.outer(places - places[0], _wave_numbers(frequency, depth, gravity))
+    )
     forward = (phases.conj() * measured).mean(axis=0)
     backward = (phases * measured).mean(axis=0)
     # It is 1 where the gauges cannot tell the two apart, as when they are half a wave apart.
@@ -164,7 +180,9 @@ def separate(
         np.fft.irfft(np.append(0, scale * train), len(times))
         for train in (forward - overlap.conj() * backward, backward - overlap * forward)
     )
-    return Separation(times, incident, reflected, float(reflected.std() / incident.std()))
+    return Separation(
+        times, incident, reflected, float(reflected.std() / incident.std())
+    )
 
 
 def response(time: ArrayLike, elevation: ArrayLike, motion: ArrayLike) -> Response:
@@ -172,7 +190,9 @@ def response(time: ArrayLike, elevation: ArrayLike, motion: ArrayLike) -> Respon
     times, (waves, answers) = _even(time, elevation, motion)
     rate, length = 1 / (times[1] - times[0]), _segment(times, waves)
     frequency, cross = signal.csd(waves, answers, rate, nperseg=length)
-    own, other = (signal.welch(record, rate, nperseg=length)[1] for record in (waves, answers))
+    own, other = (
+        signal.welch(record, rate, nperseg=length)[1] for record in (waves, answers)
+    )
     kept = (own > 0.01 * own[1:].max()) & (frequency > 0)
     ratio = cross[kept] / own[kept]
     coherence = abs(cross[kept]) ** 2 / (own[kept] * other[kept])

@@ -18,9 +18,13 @@ def deepest_overlap(centers: Any, axes: Any, side: float) -> float:
     crossed = np.cross(axes[one][:, :, None], axes[other][:, None]).reshape(-1, 9, 3)
     lines = np.concatenate([axes[one], axes[other], crossed], axis=1)
     sizes = np.linalg.norm(lines, axis=2)
-    reach = sum(abs(lines @ axes[k].transpose(0, 2, 1)).sum(axis=2) for k in (one, other))
+    reach = sum(
+        abs(lines @ axes[k].transpose(0, 2, 1)).sum(axis=2) for k in (one, other)
+    )
     apart = abs(np.einsum("pld,pd->pl", lines, centers[one] - centers[other]))
-    overlaps = np.where(sizes > 1e-3, (side / 2 * reach - apart) / np.maximum(sizes, 1e-3), np.inf)
+    overlaps = np.where(
+        sizes > 1e-3, (side / 2 * reach - apart) / np.maximum(sizes, 1e-3), np.inf
+    )
     return float(overlaps.min(axis=1).max(initial=0))
 
 
@@ -42,14 +46,21 @@ def compare(run: Run) -> list[Figure | Panel]:
     times = table["time"][:: len(starts)]
     overlaps = [100 * deepest_overlap(*row, side) / side for row in zip(centers, axes)]
     normal = np.array([-1, 0, 5]) / 26**0.5
-    heights = (centers - [given["toe"], 0, 0]) @ normal - side / 2 * abs(axes @ normal).sum(axis=2)
+    heights = (centers - [given["toe"], 0, 0]) @ normal - side / 2 * abs(
+        axes @ normal
+    ).sum(axis=2)
     # They have all landed after two seconds.
     landed = sum(time < 2 for time in times)
     moved = np.linalg.norm(centers[-1] - centers[landed], axis=1) > side
     # A cube that passed through another would overlap it by the whole side on its way.
     return [
         Figure("Deepest overlap of two cubes, of a side", max(overlaps), "%", limit=25),
-        Figure("Deepest in the slope, of a side", -100 * float(heights.min()) / side, "%", limit=25),
+        Figure(
+            "Deepest in the slope, of a side",
+            -100 * float(heights.min()) / side,
+            "%",
+            limit=25,
+        ),
         Figure("Cubes that the waves moved by over a side", int(moved.sum())),
         Panel("Deepest overlap", "t (s)", "% of a side", Curve(times, overlaps)),
     ]

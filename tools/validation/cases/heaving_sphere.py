@@ -23,6 +23,13 @@ def compare(run: Run) -> list[Figure | Panel]:
 
 
 CASES = [
-    Case(name, "validation/heaving_sphere.yaml", (0.02, 0.0125), compare, {"lift": lift}, data=(MEASURED,))
+    Case(
+        name,
+        "validation/heaving_sphere.yaml",
+        (0.02, 0.0125),
+        compare,
+        {"lift": lift},
+        data=(MEASURED,),
+    )
     for name, lift in (("sphere_low", 0.03), ("sphere_high", 0.15))
 ]

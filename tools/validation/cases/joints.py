@@ -8,7 +8,11 @@ from series import Curve
 
 def energy_of(run: Run, *bodies: str) -> Curve:
     tables = [run.table(body) for body in bodies]
-    columns = [table[name] for table in tables for name in ("kinetic_energy", "potential_energy")]
+    columns = [
+        table[name]
+        for table in tables
+        for name in ("kinetic_energy", "potential_energy")
+    ]
     return Curve(tables[0]["time"], [sum(row) for row in zip(*columns)])
 
 
@@ -32,8 +36,17 @@ def compare_pendulum(run: Run) -> list[Figure | Panel]:
     drift = energy.map(lambda value: 100 * (value - energy.y[0]) / scale)
     upper, lower = run.table("upper"), run.table("lower")
     gaps = (
-        math.hypot(x0 + 0.25 * math.cos(a0) - x1 + 0.2 * math.cos(a1), y0 + 0.25 * math.sin(a0) - y1 + 0.2 * math.sin(a1))
-        for x0, y0, a0, x1, y1, a1 in zip(*(table[name] for table in (upper, lower) for name in ("center_x", "center_y", "angle")))
+        math.hypot(
+            x0 + 0.25 * math.cos(a0) - x1 + 0.2 * math.cos(a1),
+            y0 + 0.25 * math.sin(a0) - y1 + 0.2 * math.sin(a1),
+        )
+        for x0, y0, a0, x1, y1, a1 in zip(
+            *(
+                table[name]
+                for table in (upper, lower)
+                for name in ("center_x", "center_y", "angle")
+            )
+        )
     )
     return [
         Figure("Swings", len(run.curve("upper", "center_x").rises_through(0))),
@@ -51,13 +64,26 @@ def compare_damped_flap(run: Run) -> list[Figure | Panel]:
     energy = energy_of(run, "flap").y
     return [
         Figure("The fluid's work", work, "J/m"),
-        percent_error("Absorbed and stored", power.integral() + energy[-1] - energy[0], work, limit=2),
+        percent_error(
+            "Absorbed and stored",
+            power.integral() + energy[-1] - energy[0],
+            work,
+            limit=2,
+        ),
         Panel("Power in the damper", "t (s)", "W/m", power),
     ]
 
 
 CASES = [
     Case("held_flap", "validation/hinged_flap.yaml", (0.01, 0.005), compare_held_flap),
-    Case("double_pendulum", "validation/double_pendulum.yaml", (0.02,), compare_pendulum),
-    Case("damped_flap", "wave_energy_flap.yaml", (0.02, 0.01), compare_damped_flap, {"rows": 0.002}),
+    Case(
+        "double_pendulum", "validation/double_pendulum.yaml", (0.02,), compare_pendulum
+    ),
+    Case(
+        "damped_flap",
+        "wave_energy_flap.yaml",
+        (0.02, 0.01),
+        compare_damped_flap,
+        {"rows": 0.002},
+    ),
 ]

@@ -18,10 +18,16 @@ def compare_catenary(run: Run) -> list[Figure | Panel]:
         table = run.table(f"span_{round(1000 * span)}")
         errors = (
             100 * (abs(force) / exact[name][row] - 1)
-            for column, name in (("force_x", "horizontal_N"), ("force_y", "vertical_N"), ("tension", "tension_N"))
+            for column, name in (
+                ("force_x", "horizontal_N"),
+                ("force_y", "vertical_N"),
+                ("tension", "tension_N"),
+            )
             for force in table[column]
         )
-        figures.append(Figure(f"Worst force, span {span} m", max(errors, key=abs), "%", limit=1))
+        figures.append(
+            Figure(f"Worst force, span {span} m", max(errors, key=abs), "%", limit=1)
+        )
     return figures
 
 
@@ -32,12 +38,18 @@ def compare_driven(run: Run) -> list[Figure | Panel]:
     return [
         percent_error("Tension at rest", ours.y[0], theirs.y[0]),
         percent_error("Peak tension", max(ours.y), max(theirs.y), limit=5),
-        Figure("Difference, rms, of the peak", 100 * rms(ours.differences(theirs)) / max(theirs.y), "%"),
+        Figure(
+            "Difference, rms, of the peak",
+            100 * rms(ours.differences(theirs)) / max(theirs.y),
+            "%",
+        ),
         Panel("Tension at the fairlead", "t (s)", "N", ours, lines={"MoorDyn": theirs}),
     ]
 
 
 CASES = [
-    Case("catenary", "validation/catenary.yaml", (0.02,), compare_catenary, data=(EXACT,)),
+    Case(
+        "catenary", "validation/catenary.yaml", (0.02,), compare_catenary, data=(EXACT,)
+    ),
     Case("driven_line", "validation/driven_line.yaml", (0.5,), compare_driven),
 ]

@@ -35,6 +35,15 @@ def compare(run: Run) -> list[Figure | Panel]:
 
 
 CASES = [
-    Case(name, "validation/rough_slope.yaml", (0.03, 0.015, 0.0075), compare, {"roughness": roughness, "duration": duration})
-    for name, roughness, duration in (("sandy_slope", 0.002, 200), ("stony_slope", 0.03, 120))
+    Case(
+        name,
+        "validation/rough_slope.yaml",
+        (0.03, 0.015, 0.0075),
+        compare,
+        {"roughness": roughness, "duration": duration},
+    )
+    for name, roughness, duration in (
+        ("sandy_slope", 0.002, 200),
+        ("stony_slope", 0.03, 120),
+    )
 ]

@@ -38,7 +38,13 @@ def compare_wall(run: Run) -> list[Figure | Panel]:
     return [
         percent_error("Incident height, in the worst period", worst, height, limit=5),
         percent_error("Mean height at the wall", at_wall, height),
-        Panel("Incident height", "Period", "mm", Curve(periods, [1000 * value for value in heights]), y_range=(0, 1500 * height)),
+        Panel(
+            "Incident height",
+            "Period",
+            "mm",
+            Curve(periods, [1000 * value for value in heights]),
+            y_range=(0, 1500 * height),
+        ),
     ]
 
 
@@ -54,14 +60,23 @@ def compare_sea(run: Run) -> list[Figure | Panel]:
         percent_error("Peak period", sea.peak_period, given["period"]),
         Figure("Waves", sea.wave_count),
         Figure("Reflection by the wall", 100 * trains.reflection, "%"),
-        Panel("Incident spectrum", "Hz", "m²/Hz", Curve(frequency[shown], density[shown])),
+        Panel(
+            "Incident spectrum", "Hz", "m²/Hz", Curve(frequency[shown], density[shown])
+        ),
     ]
 
 
-def eurotop_discharge(height: float, period: float, slope: float, freeboard: float) -> float:
+def eurotop_discharge(
+    height: float, period: float, slope: float, freeboard: float
+) -> float:
     """The mean of EurOtop (2018), its equations 5.10 and 5.11. `period` is Tm-1,0."""
     breaker = slope / math.sqrt(2 * math.pi * height / (GRAVITY * period**2))
-    breaking = 0.023 / math.sqrt(slope) * breaker * math.exp(-((2.7 * freeboard / (breaker * height)) ** 1.3))
+    breaking = (
+        0.023
+        / math.sqrt(slope)
+        * breaker
+        * math.exp(-((2.7 * freeboard / (breaker * height)) ** 1.3))
+    )
     greatest = 0.09 * math.exp(-((1.5 * freeboard / height) ** 1.3))
     return math.sqrt(GRAVITY * height**3) * min(breaking, greatest)
 
@@ -70,7 +85,9 @@ def compare_dike(run: Run) -> list[Figure | Panel]:
     given = run.report()["parameters"]
     start, end = 10, given["duration"]
     # The flume loses what runs over, so the freeboard is taken from its mean level.
-    depth = fmean(run.curve("gauges", f"height_{k}").between(start, end).mean() for k in range(5))
+    depth = fmean(
+        run.curve("gauges", f"height_{k}").between(start, end).mean() for k in range(5)
+    )
     trains = separated(run, (-2, -1.6, -1.35, -1.2, -0.7), depth, start)
     sea = waves().statistics(trains.time, trains.incident)
     freeboard = given["depth"] + given["freeboard"] - depth
@@ -82,20 +99,44 @@ def compare_dike(run: Run) -> list[Figure | Panel]:
         Figure("Freeboard over the incident Hm0", freeboard / sea.hm0),
         Figure("Discharge", 1000 * discharge, "l/s/m"),
         Figure("EurOtop's mean", 1000 * expected, "l/s/m"),
-        Figure("Their ratio, or its inverse", max(discharge / expected, expected / max(discharge, 1e-9)), limit=2),
-        percent_error("Section against the water caught", volume.y[-1], caught, limit=1),
-        Panel("Volume over the crest", "t (s)", "m²", volume, lines={"EurOtop": Curve((start, end), (0, expected * (end - start)))}),
+        Figure(
+            "Their ratio, or its inverse",
+            max(discharge / expected, expected / max(discharge, 1e-9)),
+            limit=2,
+        ),
+        percent_error(
+            "Section against the water caught", volume.y[-1], caught, limit=1
+        ),
+        Panel(
+            "Volume over the crest",
+            "t (s)",
+            "m²",
+            volume,
+            lines={"EurOtop": Curve((start, end), (0, expected * (end - start)))},
+        ),
     ]
 
 
 CASES = [
     *(
-        Case(name, "validation/waves_before_wall.yaml", (0.01,), compare_wall, {"wavelengths": wavelengths})
+        Case(
+            name,
+            "validation/waves_before_wall.yaml",
+            (0.01,),
+            compare_wall,
+            {"wavelengths": wavelengths},
+        )
         for name, wavelengths in (("wall_at_node", 2.25), ("wall_at_antinode", 2))
     ),
     Case("irregular_sea", "validation/irregular_sea.yaml", (0.0125,), compare_sea),
     *(
-        Case(name, "dike.yaml", (0.01,), compare_dike, {"freeboard": freeboard, "duration": 200})
+        Case(
+            name,
+            "dike.yaml",
+            (0.01,),
+            compare_dike,
+            {"freeboard": freeboard, "duration": 200},
+        )
         for name, freeboard in (("dike_low", 0.14), ("dike_high", 0.21))
     ),
 ]

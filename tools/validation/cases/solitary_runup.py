@@ -22,7 +22,9 @@ def compare(run: Run) -> list[Figure | Panel]:
     profiles = run.table("profile")
     records = [Curve(profiles["time"], profiles[f"height_{k}"]) for k in range(GAUGES)]
     table = run.data(MEASURED)
-    rows = list(zip(*(table[name] for name in ("H_over_d", "T", "x_over_d", "eta_over_d"))))
+    rows = list(
+        zip(*(table[name] for name in ("H_over_d", "T", "x_over_d", "eta_over_d")))
+    )
     runup = run.curve("runup", "height").map(lambda height: height / depth)
     results: list[Figure | Panel] = [
         percent_error("Height before the beach", max(toe.y) - depth, given["height"]),
@@ -39,7 +41,9 @@ def compare(run: Run) -> list[Figure | Panel]:
         return Curve(places[::-1], surface[::-1])
 
     def measured(time: float) -> Curve:
-        points = ((x, eta) for height, when, x, eta in rows if (height, when) == (0.3, time))
+        points = (
+            (x, eta) for height, when, x, eta in rows if (height, when) == (0.3, time)
+        )
         return Curve(*zip(*sorted((x, eta) for x, eta in points if -10 < x < slope)))
 
     def error(time: float, lead: float) -> float:
@@ -50,14 +54,32 @@ def compare(run: Run) -> list[Figure | Panel]:
     lead = min((k / 20 for k in range(-40, 41)), key=lambda lead: error(times[0], lead))
     results += [
         Figure("Lead over the source's clock", lead, "√(d/g)"),
-        Figure("Worst profile by that clock, rms", max(error(time, 0) for time in times), "d"),
+        Figure(
+            "Worst profile by that clock, rms",
+            max(error(time, 0) for time in times),
+            "d",
+        ),
     ]
     for time in times:
         results += [
             Figure(f"Profile at T = {time:g}, rms", error(time, lead), "d", limit=0.03),
-            Panel(f"T = {time:g}", "x/d", "η/d", computed(time - lead), points={"Measured": measured(time)}),
+            Panel(
+                f"T = {time:g}",
+                "x/d",
+                "η/d",
+                computed(time - lead),
+                points={"Measured": measured(time)},
+            ),
         ]
     return results
 
 
-CASES = [Case("solitary_runup", "validation/solitary_runup.yaml", (0.005, 0.0025), compare, data=(MEASURED,))]
+CASES = [
+    Case(
+        "solitary_runup",
+        "validation/solitary_runup.yaml",
+        (0.005, 0.0025),
+        compare,
+        data=(MEASURED,),
+    )
+]

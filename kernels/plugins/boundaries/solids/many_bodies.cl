@@ -25,11 +25,11 @@ kernel void PACKED(place_many, (global real4 * frames, global const real4* bodie
 // Writes each particle's load to the row of its id, so that a body's rows follow each other in a fixed order.
 // Its force is the sum of three fields, each times its part of `scales`. A field with a scale of zero is
 // absent. `couples` go with the first.
-kernel void PACKED(list_loads,
-                   (global const real4* frames, real4 period, uint first_body, uint count,
-                    global const int* numbers, global const int* ids, global const real* positions,
-                    real4 scales, global const real* forces0, global const real* forces1,
-                    global const real* forces2, global const real* couples, global real4* rows, uint first_row)) {
+kernel void PACKED(list_loads, (global const real4* frames, real4 period, uint first_body, uint count,
+                                global const int* numbers, global const int* ids,
+                                global const real* positions, real4 scales, global const real* forces0,
+                                global const real* forces1, global const real* forces2,
+                                global const real* couples, global real4* rows, uint first_row)) {
   UNPACK(list_loads);
   const uint first = get_global_id(0) * RUN;
   for (uint k = first; k < min(first + RUN, count); ++k) {
