@@ -23,9 +23,9 @@ groups:
   paddle: {kind: wall, fill: [box: {min: [-4 * dp, 0], max: [0, 1]}]}
 
 stages:
-  - wave_maker: {paddle: paddle, spectrum: jonswap, height: height, period: period, absorb: true}
-  - gauge: {name: gauges, at: [[toe - 2, 0], [toe - 1.6, 0], [toe - 1.35, 0], [toe - 1.2, 0], [toe - 0.7, 0]], every: period / 25}
-  - runup: {on: dike, every: 0.1}
+  - wave_maker: {paddle: paddle, spectrum: jonswap, height: height, period: period, at: [toe, 0], absorb: true}
+  - gauge: {name: gauges, at: [[toe - 4, 0], [toe - 2, 0], [toe - 1.6, 0], [toe - 1.35, 0], [toe - 0.7, 0]], every: period / 25}
+  - runup: {on: dike, every: 0.25}
   - section: {name: overtopping, from: [crest + 0.1, depth], to: [crest + 0.1, 3], direction: [1, 0], every: 0.5}
   - totals: {name: caught, within: [box: {min: [crest + 0.1, 0], max: [crest + 1.5, 3]}], every: 0.5}
   - vtk: {every: duration / 100}

@@ -1,6 +1,6 @@
-# 2000 concrete cubes are dropped on a slope of 1:5 in five layers, and breaking waves then rock them.
+# 2000 concrete cubes are dropped on a slope of 1:4 in three layers, and breaking waves then rock them.
 version: 1
-parameters: {dp: 0.02, side: 0.08, width: 2.24, toe: 6.6, far: 10.1, duration: 12}
+parameters: {dp: 0.02, side: 0.08, width: 5.6, toe: 2.2, far: 4.6, duration: 6}
 dimensions: 3
 spacing: dp
 gravity: [0, 0, -9.81]
@@ -11,9 +11,9 @@ groups:
   flume:
     kind: wall
     fill:
-      - tank: {min: [-0.4, 0, 0], max: [far, width, 1.5]}
+      - tank: {min: [-0.4, 0, 0], max: [far, width, 1.1]}
       - polygon:
-          points: [[toe, 0, 0], [far, 0, (far - toe) / 5], [far, 0, (far - toe) / 5 - 5 * dp], [toe + 25 * dp, 0, 0]]
+          points: [[toe, 0, 0], [far, 0, (far - toe) / 4], [far, 0, (far - toe) / 4 - 5 * dp], [toe + 20 * dp, 0, 0]]
           extrude: [0, width, 0]
   paddle: {kind: wall, fill: [box: {min: [-4 * dp, 0, 0], max: [0, width, 0.9]}]}
   cubes:
@@ -25,4 +25,4 @@ groups:
 
 stages:
   - wave_maker: {paddle: paddle, height: 0.2, period: 1.5}
-  - poses: {of: cubes, every: 0.2}
+  - poses: {of: cubes, every: 0.1}

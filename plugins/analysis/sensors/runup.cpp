@@ -55,10 +55,13 @@ class Runup : public Stage {
       }
     }
     wetted = context_.ranks.join(std::move(wetted));
+    const std::size_t of_main_body = wetted.size();
     add_film(context_.ranks.join(std::move(loose)), wetted);
     double highest = -std::numeric_limits<double>::infinity();
-    for (const Vector& point : wetted)
-      highest = std::max(highest, dot(point + world.origin, world.up()) + *world.spacing / 2);
+    // The surface is half a spacing above the particles, but a film is thinner than they are.
+    for (std::size_t k = 0; k < wetted.size(); ++k)
+      highest = std::max(
+          highest, dot(wetted[k] + world.origin, world.up()) + (k < of_main_body ? *world.spacing / 2 : 0));
     table_->add_row(context_.time, std::array{std::isfinite(highest) ? highest : std::nan("")});
   }
 

@@ -6,12 +6,15 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/random.hpp>
 #include <sphagnum/support/named_columns.hpp>
 #include <sphagnum/support/spline.hpp>
 #include <sphagnum/support/table_file.hpp>
 #include <sphagnum/support/units.hpp>
 #include <unsupported/Eigen/FFT>
+
+#include "steady_phases.hpp"
 
 namespace sphagnum {
 namespace {
@@ -25,14 +28,20 @@ constexpr double highest_of_sea = 1.8;
 constexpr double lowest_share = 0.3;
 constexpr double highest_share = 4;
 
-/// Two for each harmonic, from 0 to 1.
-std::vector<double> draws_for(const Context& context, const Options& options) {
+/// `sets` for each harmonic, from 0 to 1.
+std::vector<double> draws_for(const Context& context, const Options& options, std::size_t sets = 2) {
   const auto seed = static_cast<std::uint64_t>(options.has("seed") ? options.integer("seed") : 0);
   // Whole numbers are the same in both precisions.
   std::vector<double> draws =
-      random_uniform(context.device, {seed}, Scalar::uint32, 2 * sea_harmonics).read_converted();
+      random_uniform(context.device, {seed}, Scalar::uint32, sets * sea_harmonics).read_converted();
   for (double& draw : draws) draw *= 0x1p-32;
   return draws;
+}
+
+void steady(const Context& context, const Options& options, Sea& sea) {
+  // The first two sets have drawn the frequencies.
+  const std::vector<double> draws = draws_for(context, options, 2 + 128);
+  choose_steady_phases(sea.harmonics, sea.peak_frequency, std::span(draws).last(128 * sea.harmonics.size()));
 }
 
 double peak_enhancement_of(const Options& options) {
@@ -54,9 +63,7 @@ Sea focused_group(const Context& context, const Options& options, const Flume& f
     phase = flume.wave_number(frequency) * distance - frequency * time;
   }
   // Waves up to this frequency make nine tenths of the crest.
-  const double frequency = 1.6 * sea.peak_frequency;
-  const double slowness =
-      (flume.wave_number(1.01 * frequency) - flume.wave_number(frequency)) / (0.01 * frequency);
+  const double slowness = flume.slowness(1.6 * sea.peak_frequency);
   if (const double needed = distance * slowness + 2 * options.real("period"); time < needed) {
     context.log(LogLevel::warning,
                 fmt::format("{}: the shorter waves cannot reach the focus by then, and its crest will be "
@@ -155,6 +162,7 @@ Sea sea_of_table(const Context& context, const Options& options) {
       2 *
       std::max(variance_below(lowest) + variance_below(frequencies.back()) - variance_below(highest), 0.0))});
   keep_band(context, options, 1, sea);
+  steady(context, options, sea);
   if (!options.has("height")) return sea;
   const double factor = options.real("height") / sea.height;
   for (Harmonic& harmonic : sea.harmonics) harmonic.amplitude *= factor;
@@ -219,11 +227,11 @@ void check_sea_keys(const Options& options) {
     std::vector<std::string> allowed;
   };
   const std::map<std::string, Keys> by_spectrum{
-      {"regular", {{"height", "period"}, {"ramp"}}},
-      {"jonswap", {{"height", "period"}, {"ramp", "seed", "peak_enhancement"}}},
+      {"regular", {{"height", "period"}, {"ramp", "at"}}},
+      {"jonswap", {{"height", "period"}, {"ramp", "at", "seed", "peak_enhancement"}}},
       {"solitary", {{"height"}, {}}},
       {"focused", {{"height", "period", "at", "time"}, {"ramp", "peak_enhancement"}}},
-      {"table", {{"file"}, {"ramp", "seed", "height", "column"}}},
+      {"table", {{"file"}, {"ramp", "at", "seed", "height", "column"}}},
       {"record", {{"file"}, {"ramp", "at", "column"}}}};
   const std::string& spectrum = options.text("spectrum").value;
   const auto& [needed, allowed] = by_spectrum.at(spectrum);
@@ -262,8 +270,11 @@ Sea read_sea(const Context& context, const Options& options, const Flume& flume,
   }
   const double frequency = full_turn / options.real("period");
   if (spectrum == "regular") return {{{height / 2, frequency, 0}}, frequency, height, height};
-  return {jonswap_sea(height, frequency, peak_enhancement_of(options), draws_for(context, options)),
+  Sea sea{jonswap_sea(height, frequency, peak_enhancement_of(options), draws_for(context, options)),
           frequency, height, highest_of_sea * height};
+  // Under the schemes of release 0.1, a seed keeps its sea.
+  if (fills_true_shapes(context)) steady(context, options, sea);
+  return sea;
 }
 
 }  // namespace sphagnum

@@ -7,6 +7,7 @@
 #include <sphagnum/support/vectors.hpp>
 
 #include "absorption.hpp"
+#include "fading.hpp"
 #include "stroke.hpp"
 #include "wave_review.hpp"
 #include "waves.hpp"
@@ -49,7 +50,9 @@ class WaveMaker : public Stage {
     const PaddleSite site(context_, paddle_, ahead_);
     const double level = fit_flume(site);
     hinge_ = site.point({site.bounds.max[0], 0, level - flume_.draught});
-    const Sea sea = read_sea(context_, options_, flume_, distance_to_target(site));
+    const double distance = distance_to_target(site);
+    Sea sea = read_sea(context_, options_, flume_, distance);
+    if (distance > 0) make_up_for_fading(context_, options_, flume_, distance, sea);
     if (options_.boolean("absorb")) prepare_absorption(site, level, sea);
     plan_stroke(sea);
 
@@ -241,8 +244,8 @@ StageType wave_maker_stage() {
             .optional = true},
            {.name = "at",
             .type = vector,
-            .doc =
-                "A point of the focus, or where the record is to appear. Default: for a record, the paddle.",
+            .doc = "Where the waves are to be as ordered: the focus, or the place of a record. Under `flow` "
+                   "the paddle makes up for what they lose on their way there. Default: the paddle.",
             .unit = "m",
             .optional = true},
            {.name = "time", .doc = "Of the focus.", .unit = "s", .optional = true},

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <sphagnum/internal/true_shape.hpp>
+
+#include "fading.hpp"
 
 namespace sphagnum {
 namespace {
@@ -35,6 +38,14 @@ void review_waves(const Context& context, const Options& options, const Flume& f
             fmt::format("waves above {:.3g} m are cnoidal at this period and depth, and will change "
                         "shape as they travel; lower 'height', or shorten 'period'",
                         sea.height / nonlinearity));
+  }
+  if (!is_solitary && !options.has("at") && fills_true_shapes(context)) {
+    const double loss =
+        1 - std::exp(-fading_rate(flume, spacing, sea.peak_frequency) * 2 * std::numbers::pi / k);
+    context.log(LogLevel::info,
+                fmt::format("{}: at this spacing the waves lose about {:.2g} % of their height in a "
+                            "wavelength; 'at' names a place where they are to have all of it",
+                            where.text(), 100 * loss));
   }
   if (sea.height < 3.99 * spacing) {
     warn_at(context, where,

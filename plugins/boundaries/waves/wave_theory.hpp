@@ -15,6 +15,10 @@ struct Flume {
 
   /// The root of frequency^2 = g k tanh(k depth). Frequencies are in radians a second.
   double wave_number(double frequency) const;
+  /// The seconds in which their energy travels a metre.
+  double slowness(double frequency) const {
+    return (wave_number(1.005 * frequency) - wave_number(0.995 * frequency)) / (0.01 * frequency);
+  }
   /// The waves' height over the paddle's stroke at the still level (Biesel and Suquet 1951).
   double transfer(double frequency) const;
   /// At `distance` from the paddle, the elevation that its travel leaves standing before it, over that

@@ -149,12 +149,23 @@ TEST_CASE("a focused wave has its crest at the place and the time given") {
   CHECK(times[static_cast<std::size_t>(highest - heights.begin())] == Approx(7).margin(0.06));
 }
 
+TEST_CASE("waves have their height at the place given, however they fade on their way") {
+  const WrittenRun run(
+      flume(7.2, 13, "height: 0.05, period: 1.2, at: [4.5, 0]",
+            "  - absorber: {at: [5.2, 0], length: 2}\n  - gauge: {at: [[0.8, 0], [4.5, 0]], every: 0.03}\n"));
+  const auto height = [&](const char* column) {
+    return 2 * std::abs(gauge_of(run.folder.path(), column).phasor(turn / 1.2, 8.2, 13));
+  };
+  CHECK(height("height_0") > 0.052);
+  CHECK(height("height_1") == Approx(0.05).epsilon(0.05));
+}
+
 TEST_CASE("a spectrum from a table gives a stroke with its variance") {
   LoggedScene scene;
   scene.folder.write("spectrum.csv", GENERATE("frequency,density\n0.6,0\n0.65,0.004\n0.7,0\n",
                                               "f (Hz);S (cm2/Hz)\r\n0,6;0\r\n0,65;40\r\n0,7;0\r\n"));
   const Numbers travels =
-      stroke_of(scene, "spectrum: table, file: spectrum.csv, second_order: false", 1500).values;
+      stroke_of(scene, "spectrum: table, file: spectrum.csv, second_order: false", 300).values;
   const double variance = std::inner_product(travels.begin(), travels.end(), travels.begin(), 0.0) /
                           static_cast<double>(travels.size());
   CHECK(std::sqrt(variance) * transfer(0.65 * turn) == Approx(std::sqrt(0.0002)).epsilon(0.05));

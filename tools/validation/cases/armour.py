@@ -45,12 +45,12 @@ def compare(run: Run) -> list[Figure | Panel]:
     axes = (turns(table).reshape(*shape, 3) @ starts).swapaxes(2, 3)
     times = table["time"][:: len(starts)]
     overlaps = [100 * deepest_overlap(*row, side) / side for row in zip(centers, axes)]
-    normal = np.array([-1, 0, 5]) / 26**0.5
+    normal = np.array([-1, 0, 4]) / 17**0.5
     heights = (centers - [given["toe"], 0, 0]) @ normal - side / 2 * abs(
         axes @ normal
     ).sum(axis=2)
-    # They have all landed after two seconds.
-    landed = sum(time < 2 for time in times)
+    # They have all landed after a second and a half.
+    landed = sum(time < 1.5 for time in times)
     moved = np.linalg.norm(centers[-1] - centers[landed], axis=1) > side
     # A cube that passed through another would overlap it by the whole side on its way.
     return [

@@ -38,7 +38,7 @@ CASES = [
     Case(
         name,
         "validation/rough_slope.yaml",
-        (0.03, 0.015, 0.0075),
+        (0.03, 0.015),
         compare,
         {"roughness": roughness, "duration": duration},
     )

@@ -88,7 +88,7 @@ def compare_dike(run: Run) -> list[Figure | Panel]:
     depth = fmean(
         run.curve("gauges", f"height_{k}").between(start, end).mean() for k in range(5)
     )
-    trains = separated(run, (-2, -1.6, -1.35, -1.2, -0.7), depth, start)
+    trains = separated(run, (-4, -2, -1.6, -1.35, -0.7), depth, start)
     sea = waves().statistics(trains.time, trains.incident)
     freeboard = given["depth"] + given["freeboard"] - depth
     expected = eurotop_discharge(sea.hm0, sea.energy_period, 1 / 3, freeboard)
@@ -96,6 +96,7 @@ def compare_dike(run: Run) -> list[Figure | Panel]:
     discharge = (volume.at(end) - volume.at(start)) / (end - start)
     caught = run.table("caught")["mass"][-1] / 1000
     return [
+        percent_error("Incident Hm0", sea.hm0, given["height"]),
         Figure("Freeboard over the incident Hm0", freeboard / sea.hm0),
         Figure("Discharge", 1000 * discharge, "l/s/m"),
         Figure("EurOtop's mean", 1000 * expected, "l/s/m"),
@@ -137,6 +138,6 @@ CASES = [
             compare_dike,
             {"freeboard": freeboard, "duration": 200},
         )
-        for name, freeboard in (("dike_low", 0.14), ("dike_high", 0.21))
+        for name, freeboard in (("dike_low", 0.17), ("dike_high", 0.24))
     ),
 ]
