@@ -1,6 +1,6 @@
 # A half-submerged sphere is lifted and let go (Kramer et al. 2021). The run ends before its waves are back from the walls.
 version: 1
-parameters: {dp: 0.02, lift: 0.03, half_width: 1.2, depth: 0.9, duration: 1.25}
+parameters: {dp: 0.02, lift: 0.03, half_width: 1.5, depth: 0.9, duration: 0.8}
 dimensions: 3
 spacing: dp
 gravity: [0, 0, -9.82]

@@ -23,13 +23,6 @@ def compare(run: Run) -> list[Figure | Panel]:
 
 
 CASES = [
-    Case(
-        name,
-        "validation/heaving_sphere.yaml",
-        (0.02, 0.0125),
-        compare,
-        {"lift": lift},
-        data=(MEASURED,),
-    )
-    for name, lift in (("sphere_low", 0.03), ("sphere_high", 0.15))
+    Case(name, "validation/heaving_sphere.yaml", spacings, compare, {"lift": lift}, data=(MEASURED,), limits_from=judged)
+    for name, lift, spacings, judged in (("sphere_low", 0.03, (0.02, 0.0125), 0.02), ("sphere_high", 0.15, (0.02, 0.01), 0.01))
 ]
