@@ -4,8 +4,8 @@ parameters: {dp: 0.0125, depth: 0.5, height: 0.08, period: 1.5, wavelength: 2.82
 dimensions: 2
 spacing: dp
 gravity: [0, -9.81]
-# The mean period is 0.92 of the peak's, and the sea takes 20 s to arrive.
-end_time: 20 + 0.92 * period * waves
+# The mean period is 0.86 of the peak's, and the sea takes 20 s to arrive.
+end_time: 20 + 0.86 * period * waves
 
 groups:
   water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [6 * wavelength, depth]}]}

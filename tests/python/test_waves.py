@@ -66,7 +66,7 @@ def test_the_response_is_that_of_the_oscillator_that_made_the_motion():
     motion = sea(abs(exact(FREQUENCIES)), np.angle(exact(FREQUENCIES)))
     found = sphagnum.waves.response(TIME, sea(), motion)
     answer = found.amplitude * np.exp(1j * found.phase)
-    np.testing.assert_allclose(answer, exact(found.frequency), rtol=0.08)
+    np.testing.assert_allclose(answer, exact(found.frequency), rtol=0.04)
 
 
 def test_bad_records_are_refused():

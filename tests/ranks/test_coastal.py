@@ -1,7 +1,7 @@
 """Moorings, joints, absorbing paddles, series and many bodies, on three ranks and resumed."""
 
 import pytest
-from launching import ROOT, assert_agree, assert_tables_agree, results, run
+from launching import ROOT, assert_agree, assert_tables_agree, report, results, run
 
 
 @pytest.mark.parametrize(
@@ -20,11 +20,8 @@ def test_a_scene_resumes_to_the_same_bits_and_agrees_on_three_ranks(
     for ranks in (1, 3):
         whole, resumed = tmp_path / f"whole{ranks}", tmp_path / f"resumed{ranks}"
         run(ranks, path, whole)
-        assert (
-            "interrupted"
-            in run(ranks, path, resumed, "--steps", steps)
-            + (resumed / "run.json").read_text()
-        )
+        run(ranks, path, resumed, "--steps", steps)
+        assert report(resumed)["steps"] < report(whole)["steps"]
         run(ranks, path, resumed, "--resume")
         assert results(resumed) == results(whole)
     assert_agree(tmp_path / "whole1", tmp_path / "whole3", spacing, 15)

@@ -145,7 +145,7 @@ def main() -> int:
     pairs = [
         (case, run, Run(run.spacing, options.out / "wcsph" / case.name, data))
         for case, run in planned
-        if options.summary and run.spacing == case.summary_spacing()
+        if options.summary and case.summary and run.spacing == case.summary_spacing()
     ]
 
     if not options.compare_only:
@@ -171,7 +171,7 @@ def main() -> int:
             verdicts["summary"] = f"FAILED: {error}"
         else:
             print(f"\n{table}", end="")
-            if options.docs and len(pairs) == len(all_cases()):
+            if options.docs and len(pairs) == sum(bool(c.summary) for c in all_cases()):
                 renew_manual("summary", table)
     print("", *(f"{name}: {verdict}" for name, verdict in verdicts.items()), sep="\n")
     return int(any(verdict.startswith("FAILED") for verdict in verdicts.values()))

@@ -196,4 +196,6 @@ def response(time: ArrayLike, elevation: ArrayLike, motion: ArrayLike) -> Respon
     kept = (own > 0.01 * own[1:].max()) & (frequency > 0)
     ratio = cross[kept] / own[kept]
     coherence = abs(cross[kept]) ** 2 / (own[kept] * other[kept])
-    return Response(frequency[kept], abs(ratio), np.angle(ratio), coherence)
+    # On a spectrum's flank, a band's waves are not at its middle. Their turn in one sample tells where.
+    turns = np.angle(signal.csd(waves[:-1], waves[1:], rate, nperseg=length)[1][kept])
+    return Response(turns * rate / (2 * np.pi), abs(ratio), np.angle(ratio), coherence)

@@ -23,6 +23,17 @@ def compare(run: Run) -> list[Figure | Panel]:
 
 
 CASES = [
-    Case(name, "validation/heaving_sphere.yaml", spacings, compare, {"lift": lift}, data=(MEASURED,), limits_from=judged)
-    for name, lift, spacings, judged in (("sphere_low", 0.03, (0.02, 0.0125), 0.02), ("sphere_high", 0.15, (0.02, 0.01), 0.01))
+    Case(
+        name,
+        "validation/heaving_sphere.yaml",
+        spacings,
+        compare,
+        {"lift": lift},
+        data=(MEASURED,),
+        limits_from=judged,
+    )
+    for name, lift, spacings, judged in (
+        ("sphere_low", 0.03, (0.02, 0.0125), 0.02),
+        ("sphere_high", 0.15, (0.02, 0.01), 0.01),
+    )
 ]
