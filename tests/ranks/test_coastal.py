@@ -1,5 +1,7 @@
 """Moorings, joints, absorbing paddles, series and many bodies, on three ranks and resumed."""
 
+import shutil
+
 import pytest
 from launching import ROOT, assert_agree, assert_tables_agree, report, results, run
 
@@ -23,6 +25,7 @@ def test_a_scene_resumes_to_the_same_bits_and_agrees_on_three_ranks(
         run(ranks, path, resumed, "--steps", steps)
         assert report(resumed)["steps"] < report(whole)["steps"]
         run(ranks, path, resumed, "--resume")
+        shutil.rmtree(resumed / "previous")
         assert results(resumed) == results(whole)
     assert_agree(tmp_path / "whole1", tmp_path / "whole3", spacing, 15)
     assert_tables_agree(tmp_path / "whole1", tmp_path / "whole3")

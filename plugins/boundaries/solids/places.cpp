@@ -1,6 +1,7 @@
 #include "places.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sphagnum/internal/concurrent_shape.hpp>
@@ -54,6 +55,12 @@ std::vector<Pose> places_in_table(const Context& context, const Options& keys) {
     requests.push_back({.names = {angle}, .unit = "rad", .is_optional = true});
   const NamedColumns table =
       read_named_columns(keys.path("places"), keys.where("places"), requests, context.log);
+  if (!table.others.empty()) {
+    context.log(LogLevel::warning,
+                fmt::format("{}: the columns '{}' are passed over; a place has {}",
+                            keys.where("places").text(), fmt::join(table.others, "', '"),
+                            axes == 2 ? "x, y and angle" : "x, y, z, roll, pitch and yaw"));
+  }
   std::vector<Pose> places;
   double widest = 0;
   for (std::size_t row = 0; row < table.lines.size(); ++row) {

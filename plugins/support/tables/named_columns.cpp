@@ -44,6 +44,8 @@ class ColumnChoice {
     return column;
   }
 
+  const std::vector<TableColumn*>& left() const { return left_; }
+
  private:
   TableColumn* by_name(const ColumnRequest& request) const {
     TableColumn* found = nullptr;
@@ -115,6 +117,7 @@ NamedColumns read_named_columns(const std::filesystem::path& path, const Locatio
     result.names.push_back(column.name);
     result.units.push_back(column.unit);
   }
+  for (const TableColumn* column : choice.left()) result.others.push_back(column->name);
   return result;
 }
 

@@ -82,10 +82,11 @@ TEST_CASE("a body of many sticks on a slope below its friction, and slides above
 
 TEST_CASE("a table of places and a mesh's separate parts make bodies") {
   LoggedScene scene;
-  scene.folder.write("places.csv", "x (cm);y (cm);angle (deg)\r\n10;20,5;0\r\n40;20;45\r\n");
+  scene.folder.write("places.csv", "x (cm);y (cm);angle (deg);tilt\r\n10;20,5;0;1\r\n40;20;45;2\r\n");
   Simulation listed = scene.load(
       dry_scene(2, 1, {fmt::format("stones: {{kind: body, density: 2000, {}, places: places.csv}}", square)},
                 {"totals"}));
+  CHECK_THAT(scene.warnings, says("'tilt' are passed over"));
   const Numbers heights = component_of(listed.read("stones", "position"), 1, 2);
   CHECK(std::ranges::max(heights) == Approx(0.2 + 0.03 * std::numbers::sqrt2));
   CHECK(std::ranges::count(listed.read("stones", "body"), 1) == 16);

@@ -23,6 +23,8 @@ struct NamedColumns {
   std::vector<Text> units;
   /// For each row, its line in the file.
   std::vector<int> lines;
+  /// The names of the other columns of numbers.
+  std::vector<std::string> others;
 };
 
 /// A table without a header has the columns in the order of the requests. A name that is a number is also
