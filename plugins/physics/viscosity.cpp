@@ -96,6 +96,13 @@ void add_wall_law(Context& context, const Options& options, const Term& viscosit
   };
   Term law = term_of(embedded::wall_law_yaml, true);
   const std::vector<double>& roughness = options.numbers("roughness");
+  // The law's profile is zero at a thirtieth of it, which must lie below the first particles.
+  if (const double spacing = *context.world.spacing; !roughness.empty() && roughness[0] > 15 * spacing) {
+    context.log(LogLevel::warning,
+                fmt::format("{}: a roughness of {:.3g} spacings is too great for a wall law; give "
+                            "Nikuradse's, in metres, or build such stones as shapes",
+                            options.where("roughness").text(), roughness[0] / spacing));
+  }
   law.parameters["roughness"] = {ParameterType::real, roughness,
                                  roughness.empty() ? options.names("roughness") : std::vector<Text>{}};
   if (!fills_true_shapes(context)) law.functions[0].formula.value = "distance - spacing / 2";

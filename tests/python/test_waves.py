@@ -53,6 +53,8 @@ def test_incident_and_reflected_waves_are_told_apart():
         np.std(trains.incident - np.interp(trains.time, TIME, sea()))
         < 0.02 * sea().std()
     )
+    with pytest.warns(UserWarning, match="must grow along"):
+        sphagnum.waves.separate(TIME, records, -places, DEPTH)
     with pytest.warns(UserWarning, match="add a gauge"):
         sphagnum.waves.separate(
             TIME, [sea(), sea(1, -1.3 * WAVE_NUMBERS)], [0, 1.3], DEPTH

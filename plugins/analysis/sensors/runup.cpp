@@ -58,10 +58,12 @@ class Runup : public Stage {
     const std::size_t of_main_body = wetted.size();
     add_film(context_.ranks.join(std::move(loose)), wetted);
     double highest = -std::numeric_limits<double>::infinity();
-    // The surface is half a spacing above the particles, but a film is thinner than they are.
-    for (std::size_t k = 0; k < wetted.size(); ++k)
-      highest = std::max(
-          highest, dot(wetted[k] + world.origin, world.up()) + (k < of_main_body ? *world.spacing / 2 : 0));
+    // A film is thinner than its particles, so it ends at their centres.
+    for (std::size_t k = 0; k < wetted.size(); ++k) {
+      const double center = dot(wetted[k] + world.origin, world.up());
+      if (center + *world.spacing / 2 > highest)
+        highest = std::max(highest, center + (k < of_main_body ? wetted_above(wetted[k]) : 0));
+    }
     table_->add_row(context_.time, std::array{std::isfinite(highest) ? highest : std::nan("")});
   }
 
@@ -77,6 +79,16 @@ class Runup : public Stage {
     }
     counts = context_.ranks.sum(std::move(counts));
     return static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin());
+  }
+
+  /// From a particle up to the top of its cell, or to the solid's top where that is under water.
+  double wetted_above(const Vector& point) const {
+    const double spacing = *context_.world.spacing;
+    double top = -std::numeric_limits<double>::infinity();
+    solid_surroundings_->for_each_near(
+        point, [&](const Vector& offset) { top = std::max(top, dot(offset, context_.world.up())); });
+    // The quarter is for a gentle beach, which meets the level far from the last particle.
+    return std::min(top + spacing / 4, 0.0) + spacing / 2;
   }
 
   /// Adds the loose particles that a chain of short gaps ties to the wetted ones.
@@ -104,15 +116,18 @@ class Runup : public Stage {
 
   void find_solid() {
     if (solid_points_ && !context_.solids().moves(solid_)) return;
-    solid_points_.emplace(empty_grid(wetting_reach));
-    solid_points_->add(solid_.ranks.join(solid_.position().read_vectors()));
+    const std::vector<Vector> points = solid_.ranks.join(solid_.position().read_vectors());
+    solid_points_.emplace(empty_grid(wetting_reach)).add(points);
+    solid_surroundings_.emplace(empty_grid(widest_gap)).add(points);
   }
 
   Context& context_;
   Groups fluids_;
   const Group& solid_;
   std::string file_;
+  /// The solid's particles, within the two reaches.
   std::optional<PointGrid> solid_points_;
+  std::optional<PointGrid> solid_surroundings_;
   std::optional<Table> table_;
 };
 

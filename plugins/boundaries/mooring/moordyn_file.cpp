@@ -70,11 +70,11 @@ std::vector<FileSection> sections_of(const std::string& file, const std::string&
         (words.size() > 1 && is_any_of(words[1], {"ntypes", "nconnects", "npoints", "nlines"})))
       continue;
     FileSection& section = sections.back();
-    if (std::ranges::any_of(words, [](const Text& word) { return number_in(word).has_value(); })) {
-      section.rows.push_back(std::move(words));
-    } else if (section.header.empty()) {
+    const bool has_number =
+        std::ranges::any_of(words, [](const Text& word) { return number_in(word).has_value(); });
+    if (!has_number && section.header.empty()) {
       section.header = std::move(words);
-    } else if (section.is({"option"})) {
+    } else if (has_number || section.is({"option"})) {
       section.rows.push_back(std::move(words));
     }
   }
@@ -238,6 +238,7 @@ class MoorDynReader {
     const auto find = [](const auto& known, const Text& word, const char* what) {
       if (const auto found = known.find(word.value); found != known.end()) return found->second;
       std::vector<std::string> names;
+      names.reserve(known.size());
       for (const auto& entry : known) names.push_back(entry.first);
       throw InputError(word.where, noting_encoding(fmt::format("there is no {} '{}'; {}", what, word.value,
                                                                suggestion(word.value, names))));

@@ -167,7 +167,7 @@ void Condition::review(std::span<const Vector> points) const {
   const World& world = context_.world;
   constexpr int moments = 16;
   double speed = 0;
-  double depth = 0;
+  double depth = -std::numeric_limits<double>::infinity();
   for (const std::string key : {"velocity", "pressure", "level"}) {
     for (const Text& formula : options_.has(key) ? options_.names(key) : std::vector<Text>{}) {
       for (int k = 0; k <= moments; ++k) {
@@ -185,7 +185,13 @@ void Condition::review(std::span<const Vector> points) const {
       }
     }
   }
-  const double wave_speed = std::sqrt(length(world.gravity) * depth);
+  // An outlet may well lie a little above its tailwater.
+  if (options_.has("level") && depth < (stage_ == "inlet" ? 0 : -20 * *world.spacing)) {
+    context_.log(LogLevel::warning, fmt::format("{}: this 'level' stays {:.3g} m or more below the opening; "
+                                                "it is a height in the scene, and not a depth",
+                                                options_.where("level").text(), -depth));
+  }
+  const double wave_speed = std::sqrt(length(world.gravity) * std::max(depth, 0.0));
   if (std::max(speed, wave_speed) <= 0.2 * definition("sound_speed")) return;
   const bool is_deep = wave_speed > speed;
   context_.log(

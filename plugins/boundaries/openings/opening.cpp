@@ -144,6 +144,24 @@ bool Opening::is_due() const {
   return false;
 }
 
+void Opening::warn_of_bodies() {
+  if (has_met_body_ || context_.steps / (4 * exchange_steps) == last_step_.value_or(0) / (4 * exchange_steps))
+    return;
+  for (const Group* body : context_.of_kind(GroupKind::body)) {
+    const auto is_at_face = [&](const Vector& position) {
+      const Vector local = face_.local(position);
+      return std::abs(local[0]) < 2 && face_.column_of(local);
+    };
+    has_met_body_ = context_.ranks.any(std::ranges::any_of(body->position().read_vectors(), is_at_face));
+    if (!has_met_body_) continue;
+    context_.log(LogLevel::warning,
+                 fmt::format("{}: by t = {:.4g} s '{}' has reached this opening. No body can pass it, so it "
+                             "may dam the flow; lengthen the channel, or hold the body",
+                             options_.where().text(), context_.time, body->name()));
+    return;
+  }
+}
+
 void Opening::absorb(Buffer& buffer) {
   const auto [is_beyond, stays] = face_.sides_of(buffer.fluid);
   const Array leaving = compact(is_beyond);
@@ -261,6 +279,7 @@ double Opening::expected_speed() const {
 void Opening::exchange() {
   if (last_step_ && !is_due()) return;
   const Device::Timer timer(context_.device, "exchange");
+  warn_of_bodies();
   std::vector<Hindmost> hindmost(face_.columns());
   travels_.clear();
   for (std::size_t k = 0; k < buffers_.size(); ++k) {

@@ -39,6 +39,7 @@ class Opening : public OpenBoundary {
   /// The particles a second that the given `velocity` brings in, or takes out if negative.
   double inflow(double time) const;
   bool is_due() const;
+  void warn_of_bodies();
   /// Hands the buffer the fluid that has left.
   void absorb(Buffer& buffer);
   /// Hands the fluid what has entered, drops what is too far out, and notes the hindmost of the rest.
@@ -63,6 +64,7 @@ class Opening : public OpenBoundary {
   /// At the last exchange: the step, and for each buffer the travel of its fluid and its own.
   std::optional<std::int64_t> last_step_;
   std::vector<std::pair<double, double>> travels_;
+  bool has_met_body_ = false;
   std::optional<Table> table_;
 };
 

@@ -78,6 +78,7 @@ void arrange_many(const Context& context, const Options& keys, ManyBodies& many,
     for (const Pose& place : read_places(context, keys)) many.places.emplace_back(0, place);
   }
   std::vector<Box> bounds;
+  bounds.reserve(many.regions.size());
   for (const Region& form : many.regions) bounds.push_back(bounds_of_region(context.world, form));
   region = {};
   for (const auto& [form, place] : many.places)

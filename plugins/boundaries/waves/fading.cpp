@@ -33,10 +33,9 @@ void make_up_for_fading(const Context& context, const Options& options, const Fl
   sea.height *= std::sqrt(made / ordered);
   sea.greatest_height *= std::sqrt(made / ordered);
   if (const double lack = 1 - std::sqrt(arriving / ordered); lack > 0.05) {
-    context.log(LogLevel::warning,
-                fmt::format("{}: the waves will be about {:.0f} % too low there, since they fade on their "
-                            "way; narrow the spacing, or move the paddle nearer",
-                            options.where("at").text(), 100 * lack));
+    context.log(LogLevel::warning, fmt::format("{}: the waves will be about {:.0f} % too low there, {:.4g} m "
+                                               "from the paddle; check that place, or narrow the spacing",
+                                               options.where("at").text(), 100 * lack, distance));
   }
 }
 

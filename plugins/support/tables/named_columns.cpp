@@ -22,6 +22,22 @@ std::optional<std::string> unit_after_name(const ColumnRequest& request, const s
   return {};
 }
 
+/// Loggers write such a number where they have no value.
+void warn_of_gap_marks(const NamedColumns& table, const std::string& file, const Log& log) {
+  constexpr std::array marks{999.0, 999.9, 999.99, 9999.0, 99999.0, 999999.0, 99.0, 99.9, 99.99};
+  const auto is_mark = [&](double value) { return std::ranges::count(marks, std::abs(value)) > 0; };
+  const std::vector<double>& values = table.values[1];
+  const auto mark = std::ranges::find_if(values, is_mark);
+  if (!log || mark == values.end() || std::ranges::any_of(values, [&](double value) {
+        return !is_mark(value) && std::abs(value) > std::abs(*mark) / 2;
+      }))
+    return;
+  log(LogLevel::warning,
+      fmt::format("{}:{}:1: {:g} looks like the mark of a missing value, but is used as it stands; if it is "
+                  "one, remove such rows",
+                  file, table.lines[static_cast<std::size_t>(mark - values.begin())], *mark));
+}
+
 class ColumnChoice {
  public:
   ColumnChoice(TableFile& table, std::string file, Location named_at)
@@ -65,6 +81,7 @@ class ColumnChoice {
 
   [[noreturn]] void refuse_lack(const ColumnRequest& request) const {
     std::vector<std::string> names;
+    names.reserve(table_.columns.size());
     for (const TableColumn& column : table_.columns)
       names.push_back(table_.has_header ? column.name : std::to_string(names.size() + 1));
     throw InputError(named_at_, fmt::format("{}; '{}' has the columns {}",
@@ -84,7 +101,7 @@ class ColumnChoice {
 
 NamedColumns read_named_columns(const std::filesystem::path& path, const Location& named_at,
                                 const std::vector<ColumnRequest>& requests, const Log& log) {
-  const std::string file = path.native();
+  const std::string& file = path.native();
   const std::string text = read_file(path, named_at);
   const auto is_header = [&](const std::vector<std::string>& names) {
     return names.size() > 1 && std::ranges::any_of(names, [&](const std::string& name) {
@@ -140,6 +157,7 @@ NamedColumns read_time_record(const Options& keys, const std::string& unit, cons
   NamedColumns table =
       read_named_columns(keys.path("file"), keys.where("file"), {{{"time", "t"}, "s"}, value}, log);
   refuse_unless_rising(table, keys.path("file").native(), keys.where("file"));
+  warn_of_gap_marks(table, keys.path("file").native(), log);
   // A name such as `level_cm`. Other endings may as well be a direction or a label.
   const std::string& name = table.names[1];
   const std::string ending =

@@ -69,6 +69,12 @@ TEST_CASE("the run-up of still water is its level, whatever puddle lies above") 
   CHECK(run.column("runup", "height").at(2) == Approx(0.1).margin(0.005));
 }
 
+TEST_CASE("the run-up on a drowned dike is its crest") {
+  std::string scene = spill("  - runup: {on: dike}\n");
+  scene.replace(scene.find("0.3, 0.4"), 8, "1.3, 0.3");
+  CHECK(load_scene(scene).latest_row("runup").at(1).second == Approx(0.15).margin(0.01));
+}
+
 TEST_CASE("totals give a field's statistics in a region, and a host reads them with no folder") {
   Simulation simulation = load_scene(
       stream("  - totals: {within: [box: {min: [0.5, 0], max: [1, 0.5]}], fields: [dye, velocity]}\n"));

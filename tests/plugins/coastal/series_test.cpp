@@ -48,3 +48,10 @@ TEST_CASE("a series that does not cover the run is refused at load") {
   scene.folder.write("record.csv", "time,east\n0,0\n2,2\n2,-1\n");
   CHECK_THROWS_WITH(scene.load(shaken_scene("quake(t)")), says("record.csv:4:1") && says("must rise"));
 }
+
+TEST_CASE("a logger's mark for a missing value is warned of") {
+  LoggedScene scene;
+  scene.folder.write("record.csv", "time (days),east\n0,0\n0.5,-999\n2,-1\n");
+  scene.load(shaken_scene("quake(t)"));
+  CHECK_THAT(scene.warnings, says("record.csv:3:1: -999 looks like"));
+}

@@ -97,3 +97,29 @@ TEST_CASE("a river on a rough slope carries what the logarithmic law gives") {
   const double speed = std::sqrt(gravity * 0.02 * 0.3) / 0.41 * (std::log(30 * 0.3 / 0.03) - 1);
   CHECK(read_table(folder / "section.csv").at("discharge").back() == Approx(0.3 * speed).epsilon(0.15));
 }
+
+TEST_CASE("a depth for a level, a roughness in the wrong unit and a log at the outlet are warned of") {
+  const auto river = [](const char* level, const char* more) {
+    return fmt::format(R"(dimensions: 2
+spacing: 0.04
+gravity: [0, -9.81]
+end_time: 1.5
+groups:
+  water: {{kind: fluid, density: 1000, fill: [box: {{min: [0, 50], max: [1, 50.24]}}], initial: {{velocity: [0.5, 0]}}}}
+  bed: {{kind: wall, fill: [tank: {{min: [0, 50], max: [1, 50.48]}}]}}
+  log: {{kind: body, density: 500, fill: [box: {{min: [0.52, 50.16], max: [0.76, 50.32]}}]}}
+stages:
+  - inlet: {{from: [0, 50], to: [0, 50.48], direction: [1, 0], velocity: [0.5, 0], level: 50.24}}
+  - outlet: {{from: [1, 50], to: [1, 50.48], direction: [1, 0], level: {}}}
+{})",
+                       level, more);
+  };
+  LoggedScene scene;
+  Simulation simulation = scene.load(river("50.24", ""));
+  CHECK(scene.warnings.empty());
+  simulation.run();
+  CHECK_THAT(scene.warnings, says("'log' has reached this opening"));
+  LoggedScene mistaken;
+  mistaken.load(river("0.24", "  - viscosity: {kinematic: 1e-6, roughness: 30}\n"));
+  CHECK_THAT(mistaken.warnings, says("stays 49.8 m or more below the opening") && says("750 spacings"));
+}

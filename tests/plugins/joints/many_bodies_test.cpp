@@ -42,7 +42,7 @@ TEST_CASE("cubes that fall in a heap come to rest, and none is in another") {
   std::string places;
   for (int k = 0; k < 27; ++k) {
     places += fmt::format("[{}, {}, {}, {}, {}, {}], ", 0.07 + 0.14 * (k % 3), 0.07 + 0.14 * (k / 3 % 2),
-                          0.08 + 0.14 * (k / 6), std::sin(k), std::sin(2 * k), std::sin(3 * k));
+                          0.08 + 0.14 * std::floor(k / 6.0), std::sin(k), std::sin(2 * k), std::sin(3 * k));
   }
   const WrittenRun run(
       dry_scene(3, 1.5,

@@ -180,9 +180,13 @@ def separate(
         np.fft.irfft(np.append(0, scale * train), len(times))
         for train in (forward - overlap.conj() * backward, backward - overlap * forward)
     )
-    return Separation(
-        times, incident, reflected, float(reflected.std() / incident.std())
-    )
+    reflection = float(reflected.std() / incident.std())
+    if reflection > 1.5:
+        warnings.warn(
+            "more comes back than arrives; `positions` must grow along the incident waves",
+            stacklevel=2,
+        )
+    return Separation(times, incident, reflected, reflection)
 
 
 def response(time: ArrayLike, elevation: ArrayLike, motion: ArrayLike) -> Response:
