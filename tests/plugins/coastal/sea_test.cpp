@@ -117,6 +117,18 @@ TEST_CASE("an absorbing paddle makes a record appear before a wall, doubled and 
   CHECK(std::abs(wall.phasor(5, 22 - 2 * turn, 22) / 0.024 + std::complex(0.0, 1.0)) < 0.12);
 }
 
+TEST_CASE("an absorbing paddle brings a JONSWAP sea to a wall with its Hm0") {
+  const WrittenRun run(flume(2, 130, "spectrum: jonswap, height: 0.04, period: 1.5, at: [2, 0], absorb: true",
+                             "  - gauge: {at: [2, 0], every: 0.05}\n"));
+  const Numbers elevations = gauge_of(run.folder.path(), "height").values;
+  const auto count = static_cast<double>(elevations.size());
+  const double mean = std::reduce(elevations.begin(), elevations.end()) / count;
+  const double variance =
+      std::inner_product(elevations.begin(), elevations.end(), elevations.begin(), 0.0) / count - mean * mean;
+  // The wall doubles it.
+  CHECK(4 * std::sqrt(variance) / 2 == Approx(0.04).epsilon(0.05));
+}
+
 TEST_CASE("a solitary wave has its height and its speed, and runs up a wall as theory says") {
   const WrittenRun run(
       flume(6, 4.8, "spectrum: solitary, height: 0.1",
