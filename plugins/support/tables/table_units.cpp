@@ -18,8 +18,7 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> lis
 bool is_clearly_unit(std::string_view word) {
   if (word.size() == 1) return word == "m" || word == "s";
   if (word.empty() || (word.find_first_of("0123456789-") == 0 && word != "1/s")) return false;
-  return !is_among(word, {"in", "min", "bar", "us", "psi", "foot", "second", "day", "days"}) &&
-         read_unit(word);
+  return !is_among(word, {"in", "min", "bar", "us", "psi", "foot", "second"}) && read_unit(word);
 }
 
 /// Whether a word with no clear role is a unit of length, time or angle, as it is spelt.

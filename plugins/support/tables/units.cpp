@@ -40,7 +40,6 @@ constexpr std::array named_units = std::to_array<NamedUnit>({
     {"us \u00B5s \u03BCs microsecond", {1e-6, of_time}},
     {"min minute", {60, of_time}},
     {"h hr hour", {3600, of_time}},
-    {"day days", {86400, of_time}},
     {"rad radian 1 -", {1}},
     {"mrad", {1e-3}},
     {"deg degree \u00B0 \u00BA", {std::numbers::pi / 180}},

@@ -51,7 +51,7 @@ TEST_CASE("a series that does not cover the run is refused at load") {
 
 TEST_CASE("a logger's mark for a missing value is warned of") {
   LoggedScene scene;
-  scene.folder.write("record.csv", "time (days),east\n0,0\n0.5,-999\n2,-1\n");
+  scene.folder.write("record.csv", "time (h),east\n0,0\n0.5,-999\n2,-1\n");
   scene.load(shaken_scene("quake(t)"));
   CHECK_THAT(scene.warnings, says("record.csv:3:1: -999 looks like"));
 }
