@@ -54,14 +54,20 @@ void drop_solids(Term& term) {
   term.aliases["no_slip_velocity"] = "velocity";
 }
 
-/// Unlike the field that scenes ask for, this gradient sees the shear against no-slip walls.
-Term gradient_for(const Context& context, const Term& viscosity) {
-  Term term = context.read_term(embedded::flow_gradient_yaml);
+/// A term that serves `viscosity`, with its groups and neighbours.
+Term companion_of(const Context& context, const Term& viscosity, Source file) {
+  Term term = context.read_term(file);
   term.stage = viscosity.stage;
   term.where = viscosity.where;
   term.groups = viscosity.groups;
   term.from = viscosity.from;
   term.radius = viscosity.radius;
+  return term;
+}
+
+/// Unlike the field that scenes ask for, this gradient sees the shear against no-slip walls.
+Term gradient_for(const Context& context, const Term& viscosity) {
+  Term term = companion_of(context, viscosity, embedded::flow_gradient_yaml);
   term.aliases = viscosity.aliases;
   term.rename_field("flow_gradient", {"viscous_gradient"});
   term.rename_field("flow_moments", {"viscous_moments"});
@@ -83,18 +89,11 @@ void add_wall_law(Context& context, const Options& options, const Term& viscosit
   if (std::ranges::none_of(viscosity.from, is_solid))
     refuse("there is no wall or body here to be rough; name one under 'from'");
   if (!context.definitions.contains("sound_speed")) refuse("a wall law needs the scheme flow or wcsph");
-  const auto term_of = [&](Source file, bool is_from_solids) {
-    Term term = context.read_term(file);
-    term.stage = viscosity.stage;
-    term.where = viscosity.where;
-    term.groups = viscosity.groups;
-    term.radius = viscosity.radius;
-    term.parameters = viscosity.parameters;
-    term.from = viscosity.groups;
-    if (is_from_solids) std::erase_if(term.from = viscosity.from, std::not_fn(is_solid));
-    return term;
-  };
-  Term law = term_of(embedded::wall_law_yaml, true);
+  Term law = companion_of(context, viscosity, embedded::wall_law_yaml);
+  Term eddies = companion_of(context, viscosity, embedded::eddies_yaml);
+  law.parameters = eddies.parameters = viscosity.parameters;
+  std::erase_if(law.from, std::not_fn(is_solid));
+  eddies.from = viscosity.groups;
   const std::vector<double>& roughness = options.numbers("roughness");
   // The law's profile is zero at a thirtieth of it, which must lie below the first particles.
   if (const double spacing = *context.world.spacing; !roughness.empty() && roughness[0] > 15 * spacing) {
@@ -107,7 +106,7 @@ void add_wall_law(Context& context, const Options& options, const Term& viscosit
                                  roughness.empty() ? options.names("roughness") : std::vector<Text>{}};
   if (!fills_true_shapes(context)) law.functions[0].formula.value = "distance - spacing / 2";
   context.add_term(std::move(law));
-  context.add_term(term_of(embedded::eddies_yaml, false));
+  context.add_term(std::move(eddies));
 }
 
 /// A wide kernel would spread a wall's friction over more than a boundary layer. The scheme

@@ -96,7 +96,7 @@ class Case:
     scene: str
     # From coarse to fine.
     spacings: Sequence[float]
-    # It reads only tables, and needs only the standard library.
+    # It reads only tables. It imports SciPy when it is called, since --run-only needs none.
     compare: Callable[[Run], Sequence[Figure | Panel]]
     parameters: Mapping[str, float] = field(default_factory=dict)
     # The files of measured data that it needs.

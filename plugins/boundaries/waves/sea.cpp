@@ -39,7 +39,7 @@ std::vector<double> draws_for(const Context& context, const Options& options, st
 }
 
 void steady(const Context& context, const Options& options, Sea& sea) {
-  // The first two sets have drawn the frequencies.
+  // The first two sets are the sea's own draws, which gave its frequencies.
   const std::vector<double> draws = draws_for(context, options, 2 + 128);
   choose_steady_phases(sea.harmonics, sea.peak_frequency, std::span(draws).last(128 * sea.harmonics.size()));
 }

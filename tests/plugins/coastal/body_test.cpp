@@ -1,27 +1,5 @@
 // Bodies in waves: the short versions of the validation's cases.
-#include <fmt/format.h>
-
-#include "plugins/solids/written_run.hpp"
-
-namespace {
-
-/// The tables of a scene of the project, with other parameters.
-struct CommandRun {
-  CommandRun(const std::string& scene, const std::string& options) {
-    const Outcome outcome =
-        shell(folder.path(), fmt::format(R"(sphagnum run '{}' --device "$SPHAGNUM_TEST_DEVICE" --out . {})",
-                                         project_file("scenes/" + scene).string(), options));
-    INFO(outcome.output);
-    REQUIRE(outcome.status == 0);
-  }
-  Numbers column(const std::string& table, const std::string& name) const {
-    return read_table(folder / (table + ".csv")).at(name);
-  }
-
-  TemporaryFolder folder;
-};
-
-}  // namespace
+#include "support/command_run.hpp"
 
 TEST_CASE("the work of waves on a flap is what its damper takes and it stores") {
   const CommandRun run("wave_energy_flap.yaml", "--set dp=0.04 --set duration=6 --set rows=0.002");

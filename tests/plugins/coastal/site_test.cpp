@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "plugins/solids/written_run.hpp"
+#include "support/command_run.hpp"
 #include "support/logged_scene.hpp"
 #include "support/refusals.hpp"
 
@@ -88,14 +89,11 @@ TEST_CASE("a flood that nothing holds says so") {
 }
 
 TEST_CASE("a river on a rough slope carries what the logarithmic law gives") {
-  const TemporaryFolder folder;
-  REQUIRE(shell(folder.path(), fmt::format("sphagnum run '{}' --set dp=0.03 --set slope=0.02 --set "
-                                           "roughness=0.03 --set duration=30 --out .",
-                                           project_file("scenes/validation/rough_slope.yaml").string()))
-              .status == 0);
+  const CommandRun run("validation/rough_slope.yaml",
+                       "--set dp=0.03 --set slope=0.02 --set roughness=0.03 --set duration=30");
   // The discharge goes with the depth to the power of 1.7, so this holds the depth to 10 %.
   const double speed = std::sqrt(gravity * 0.02 * 0.3) / 0.41 * (std::log(30 * 0.3 / 0.03) - 1);
-  CHECK(read_table(folder / "section.csv").at("discharge").back() == Approx(0.3 * speed).epsilon(0.15));
+  CHECK(run.column("section", "discharge").back() == Approx(0.3 * speed).epsilon(0.15));
 }
 
 TEST_CASE("a depth for a level, a roughness in the wrong unit and a log at the outlet are warned of") {

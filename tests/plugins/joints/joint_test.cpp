@@ -1,5 +1,6 @@
 // Hinges, sliders and springs against mechanics.
 #include "dry_scene.hpp"
+#include "support/command_run.hpp"
 
 using namespace sphagnum;
 
@@ -125,14 +126,10 @@ TEST_CASE("a hinge on a moving wall carries its body along") {
 }
 
 TEST_CASE("a torque holds a buoyant flap at the angle of statics") {
-  const TemporaryFolder folder;
-  const Outcome outcome =
-      shell(folder.path(), fmt::format("sphagnum run '{}' --set dp=0.02 --set duration=9 --out .",
-                                       project_file("scenes/validation/hinged_flap.yaml").string()));
-  REQUIRE(outcome.status == 0);
-  const auto table = read_table(folder / "hinge.csv");
+  const CommandRun run("validation/hinged_flap.yaml", "--set dp=0.02 --set duration=9");
   const auto late_mean = [&](const char* name) {
-    return std::accumulate(table.at(name).end() - 75, table.at(name).end(), 0.0) / 75;
+    const Numbers values = run.column("hinge", name);
+    return std::accumulate(values.end() - 75, values.end(), 0.0) / 75;
   };
   CHECK(late_mean("angle") * 180 / std::numbers::pi == Approx(30).margin(1));
   CHECK(late_mean("force_y") == Approx(-500 * gravity * 0.4 * 0.04).epsilon(0.01));

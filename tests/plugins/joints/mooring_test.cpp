@@ -1,7 +1,4 @@
 // Lines against the catenary, against MoorDyn's record, and the reading of its files.
-#include <fstream>
-#include <sstream>
-
 #include "dry_scene.hpp"
 
 using namespace sphagnum;
@@ -10,15 +7,9 @@ namespace {
 
 constexpr const char* frame = "frame: {kind: wall, fill: [box: {min: [0, 1], max: [0.1, 1.1]}]}";
 
-std::string text_of(const std::filesystem::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
-
 /// The file of the validation, with one text replaced.
 std::string moordyn_file(const std::string& old_text = "", const std::string& new_text = "") {
-  std::string text = text_of(project_file("scenes/validation/driven_line.txt"));
+  std::string text = read_file(project_file("scenes/validation/driven_line.txt"));
   REQUIRE(text.find(old_text) != std::string::npos);
   return text.replace(text.find(old_text), old_text.size(), new_text);
 }
@@ -26,7 +17,7 @@ std::string moordyn_file(const std::string& old_text = "", const std::string& ne
 Simulation load_driven(LoggedScene& scene, const std::string& file) {
   scene.folder.write("driven_line.txt", file);
   return scene.load_file(
-      scene.folder.write("scene.yaml", text_of(project_file("scenes/validation/driven_line.yaml"))));
+      scene.folder.write("scene.yaml", read_file(project_file("scenes/validation/driven_line.yaml"))));
 }
 
 }  // namespace
