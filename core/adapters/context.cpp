@@ -105,6 +105,13 @@ bool is_in_solid(const Context& context, const Vector& point) {
 
 std::vector<Drawing>& drawings_of(const Context& context) { return context.internals().drawings; }
 
+void Solids::attach(Group& solid, const std::string& name, Attachment& /*attachment*/) {
+  throw InputError(solid.where,
+                   fmt::format("a plugin moves '{}', and cannot attach '{}' to it; leave out the "
+                               "one or the other",
+                               solid.name(), name));
+}
+
 void Solids::refuse_many(const Group& group, const Location& where) const {
   if (!holds_many(group)) return;
   throw InputError(where,

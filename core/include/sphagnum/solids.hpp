@@ -79,17 +79,17 @@ class Solids {
 
   /// Whether a group of the kind `body` holds many bodies. Its `pose` is then that of its shapes at rest, and
   /// its `inertia` has only their total mass.
-  virtual bool holds_many(const Group& group) const = 0;
+  virtual bool holds_many(const Group& /*group*/) const { return false; }
   /// Throws if it does, for what needs a single wall or body.
   void refuse_many(const Group& group, const Location& where) const;
   /// Of each body in a group. A pose moves the group's shapes, and its pivot is that body's centre of mass.
   /// The inertia is along the axes of the group's shapes.
-  virtual std::vector<Pose> poses(const Group& bodies) const = 0;
-  virtual std::vector<Inertia> inertias(const Group& bodies) const = 0;
+  virtual std::vector<Pose> poses(const Group& bodies) const { return {pose(bodies)}; }
+  virtual std::vector<Inertia> inertias(const Group& bodies) const { return {inertia(bodies)}; }
 
   /// Has `attachment` follow a wall or a single body in each step. It must come from a stage's constructor.
-  /// `name` is the attachment's in snapshots.
-  virtual void attach(Group& solid, const std::string& name, Attachment& attachment) = 0;
+  /// `name` is the attachment's in snapshots. Unless overridden, it throws.
+  virtual void attach(Group& solid, const std::string& name, Attachment& attachment);
 
   /// Makes `load` known for a wall or body. It must come from a stage's constructor.
   virtual void watch_load(Group& solid) = 0;

@@ -111,11 +111,11 @@ class Mover : public SolidMover {
   }
 
   std::vector<Pose> poses(const Group& group) const override {
-    return holds_many(group) && bodies_ ? bodies_->poses(solids_[index_of(group)]) : std::vector{pose(group)};
+    return holds_many(group) && bodies_ ? bodies_->poses(solids_[index_of(group)]) : Solids::poses(group);
   }
 
   std::vector<Inertia> inertias(const Group& group) const override {
-    return holds_many(group) ? solids_[index_of(group)].many->inertias() : std::vector{inertia(group)};
+    return holds_many(group) ? solids_[index_of(group)].many->inertias() : Solids::inertias(group);
   }
 
   void attach(Group& solid, const std::string& name, Attachment& attachment) override {

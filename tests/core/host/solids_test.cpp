@@ -83,3 +83,19 @@ TEST_CASE("Snapshots hold what a host has done, and looking changes no bit") {
   tank.advance_to(0.03);
   CHECK(water_of(tank) == left_alone);
 }
+
+TEST_CASE("A class with only the functions that Solids had in release 0.1 holds single bodies") {
+  struct Released : Solids {
+    void set_motion(Group& /*group*/, Motion /*motion*/, const Location& /*where*/) override {}
+    bool moves(const Group& /*group*/) const override { return true; }
+    Pose pose(const Group& /*group*/) const override { return tilt; }
+    Inertia inertia(const Group& /*body*/) const override { return {.mass = 7}; }
+    void watch_load(Group& /*solid*/) override {}
+    Load load(const Group& /*solid*/) const override { return {}; }
+  };
+  const Released solids;
+  const Group buoy(test_device(CodeForm::automatic), "buoy", GroupKind::body, 2, Scalar::float32);
+  CHECK_FALSE(solids.holds_many(buoy));
+  CHECK(solids.poses(buoy).at(0).center == tilt.center);
+  CHECK(solids.inertias(buoy).at(0).mass == 7);
+}
