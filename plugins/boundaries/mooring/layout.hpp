@@ -1,5 +1,6 @@
 #pragma once
 // A mooring as a scene or a file describes it. Units are SI, and places are in the scene's coordinates.
+#include <cmath>
 #include <sphagnum/context.hpp>
 
 namespace sphagnum::mooring {
@@ -17,6 +18,13 @@ struct LineType {
   double added_mass = 0;
   double axial_drag = 0;
   double axial_added_mass = 0;
+
+  /// Of a wave along the line, in N s/m.
+  double impedance() const { return std::sqrt(axial_stiffness * mass_per_length); }
+  /// Of a segment of that length, in N s/m.
+  double segment_damping(double length) const {
+    return damping >= 0 ? damping / length : -damping * impedance();
+  }
 };
 
 /// Where lines end.

@@ -103,13 +103,11 @@ class Mooring : public Stage {
     // Within a step, a line answers as a damper with its impedance, or as its last segment's own. Over longer
     // times, it is at most as stiff as the whole line.
     for (const auto& [type, ends, length, segments, where] : layout_.lines) {
-      const double impedance = std::sqrt(type.axial_stiffness * type.mass_per_length);
-      const double damping = type.damping < 0 ? -type.damping * impedance
-                                              : type.damping * static_cast<double>(segments) / length;
+      const double damping =
+          std::max(type.impedance(), type.segment_damping(length / static_cast<double>(segments)));
       for (const std::size_t end : ends) {
         if (layout_.points[end].kind == Point::Kind::fairlead)
-          springs_.push_back(
-              {layout_.points[end].position, type.axial_stiffness / length, std::max(impedance, damping)});
+          springs_.push_back({layout_.points[end].position, type.axial_stiffness / length, damping});
       }
     }
   }

@@ -56,9 +56,7 @@ Network::Network(const World& world, const Layout& layout)
   }
   for (const auto& [type, ends, length, count, where] : layout.lines) {
     const double piece = length / static_cast<double>(count);
-    const double damping = type.damping >= 0
-                               ? type.damping / piece
-                               : -type.damping * std::sqrt(type.axial_stiffness * type.mass_per_length);
+    const double damping = type.segment_damping(piece);
     for (std::size_t k = 1, last = ends[0]; k <= count; ++k) {
       const std::size_t next = k == count ? ends[1] : nodes.size();
       const double share = static_cast<double>(k) / static_cast<double>(count);
