@@ -105,6 +105,10 @@ bool is_in_solid(const Context& context, const Vector& point) {
 
 std::vector<Drawing>& drawings_of(const Context& context) { return context.internals().drawings; }
 
+GroupNotes& notes_on(const Context& context, const Group& group) {
+  return context.internals().group_notes[&group];
+}
+
 void Solids::attach(Group& solid, const std::string& name, Attachment& /*attachment*/) {
   throw InputError(solid.where,
                    fmt::format("a plugin moves '{}', and cannot attach '{}' to it; leave out the "

@@ -2,6 +2,7 @@
 #include <deque>
 #include <sphagnum/diagnosis.hpp>
 #include <sphagnum/internal/drawing.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
@@ -35,6 +36,7 @@ struct Context::Internals {
   std::map<std::string, OpenBoundary*> open_boundaries;
   BufferStates buffers;
   std::vector<Drawing> drawings;
+  std::map<const Group*, GroupNotes> group_notes;
 
   Stretches stretches;
   /// They fill the scheme's stretches, once all fields and terms are known.

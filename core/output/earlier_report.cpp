@@ -7,7 +7,7 @@ namespace sphagnum {
 
 EarlierReport read_report(const std::filesystem::path& folder) try {
   const nlohmann::json report = nlohmann::json::parse(std::ifstream(folder / report_name));
-  return {report.at("status"), report.at("steps")};
+  return {report.at("status"), report.at("steps"), report.value("warnings", std::vector<std::string>{})};
 } catch (const nlohmann::json::exception&) {
   return {};
 }

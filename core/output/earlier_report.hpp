@@ -1,6 +1,8 @@
 #pragma once
 #include <cstdint>
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace sphagnum {
 
@@ -11,6 +13,7 @@ struct EarlierReport {
   /// Empty if there is no report.
   std::string status;
   std::int64_t steps = 0;
+  std::vector<std::string> warnings;
 };
 
 EarlierReport read_report(const std::filesystem::path& folder);

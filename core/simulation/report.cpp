@@ -6,15 +6,39 @@
 #include "output/output_handle.hpp"
 
 namespace sphagnum {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json group_entry(const Context& context, const Group& group) {
+  Json entry{{"kind", name_of(group.kind())}, {"count", group.total()}, {"lost", group.lost}};
+  if (group.rest_density) entry["rest_density"] = *group.rest_density;
+  const GroupNotes& notes = notes_on(context, group);
+  if (notes.density_error > 0) entry["density_error"] = notes.density_error;
+  if (!notes.totals.empty()) entry["totals"] = notes.totals;
+  return entry;
+}
+
+Json scene_entry(const World& world, const RunDescription& description) {
+  Json entry{{"file", description.scene_file},
+             {"dimensions", world.dimensions},
+             {"gravity", world.gravity},
+             {"start_time", world.start_time},
+             {"end_time", world.end_time}};
+  if (world.spacing) entry["spacing"] = *world.spacing;
+  entry["text"] = description.scene_text;
+  return entry;
+}
+
+}  // namespace
 
 std::string_view version() { return SPHAGNUM_VERSION; }
 
-void write_report(const std::filesystem::path& path, const Context& context, const Statistics& statistics,
-                  const std::string& status, const std::string& error) {
-  using Json = nlohmann::ordered_json;
+void write_report(const std::filesystem::path& path, const Context& context,
+                  const RunDescription& description, const Statistics& statistics, const std::string& status,
+                  const std::string& error) {
   Json groups = Json::object();
-  for (const Group* group : context.groups)
-    groups[group->name()] = {{"count", group->total()}, {"lost", group->lost}};
+  for (const Group* group : context.groups) groups[group->name()] = group_entry(context, *group);
   Json report{{"status", status},
               {"version", version()},
               {"device", context.device.info().name},
@@ -40,6 +64,8 @@ void write_report(const std::filesystem::path& path, const Context& context, con
   }
   if (context.ranks.index() > 0) return;
   if (!error.empty()) report["error"] = error;
+  report["warnings"] = description.warnings.texts();
+  report["scene"] = scene_entry(context.world, description);
   replace_file(path, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

@@ -61,11 +61,12 @@ void Simulation::Run::guard(const Work& work, std::optional<std::int64_t> step) 
 
 Simulation::Run::Run(const Registry& registry, Source file, const SimulationOptions& options)
     : options_(with_absolute_paths(options)),
-      scene_(registry, file, options.parameters, log_of(options)),
+      description_{std::string(file.name), std::string(file.text)},
+      scene_(registry, file, options.parameters, description_.warnings.noting(log_of(options))),
       context(options.device ? *options.device : options.ranks.device(), scene_.world, scene_.registry,
-              log_of(options), options.ranks),
+              description_.warnings.noting(log_of(options)), options.ranks),
       earlier_timings_(context.device.timings()),
-      output_(context, options_, scene_.name, [this] { return statistics(); }) {
+      output_(context, options_, description_, [this] { return statistics(); }) {
   if (context.world.real == Scalar::float64 && !context.device.info().has_double) {
     throw InputError({scene_.name},
                      fmt::format("{} has no double precision; choose another device, or 'precision: single'",
@@ -161,14 +162,14 @@ void Simulation::Run::finish(const std::string& status) {
     end_output();
     pipeline_->finish();
     escapes_.count(context);
+    for (const Group* group : context.groups) {
+      if (group->lost > 0)
+        context.log(LogLevel::warning,
+                    fmt::format("{} particles of '{}' left the domain", group->lost, group->name()));
+    }
     output_.close(status, is_at_end());
   });
   progress_ = Progress::finished;
-  for (const Group* group : context.groups) {
-    if (group->lost > 0)
-      context.log(LogLevel::warning,
-                  fmt::format("{} particles of '{}' left the domain", group->lost, group->name()));
-  }
 }
 
 Snapshot Simulation::Run::snapshot() {

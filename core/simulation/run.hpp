@@ -59,6 +59,7 @@ class Simulation::Run : public LiveRun {
   void guard(const Work& work, std::optional<std::int64_t> step = {});
 
   SimulationOptions options_;
+  RunDescription description_;
   Scene scene_;
 
  public:

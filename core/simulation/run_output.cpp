@@ -1,28 +1,31 @@
 #include "run_output.hpp"
 
 #include "adapters/internals.hpp"
-#include "report.hpp"
 
 namespace sphagnum {
 
-RunOutput::RunOutput(Context& context, const SimulationOptions& options, const std::string& scene,
+RunOutput::RunOutput(Context& context, const SimulationOptions& options, RunDescription& description,
                      std::function<Statistics()> statistics)
     : checkpoints(model_of(context), context.output,
                   {context.internals().registry.write_snapshot, context.internals().registry.read_snapshot},
-                  options.output_folder, {scene}),
-      folder(context, checkpoints, options, scene),
+                  options.output_folder, {description.scene_file}),
+      folder(context, checkpoints, options, description.scene_file),
       context_(context),
+      description_(description),
+      path_(options.output_folder),
       statistics_(std::move(statistics)) {}
 
 void RunOutput::take_folder() {
   context_.ranks.together([&] { folder.take(); });
   context_.ranks.together([&] { folder.refuse_unshared(); });
+  // A report that is still there is that of the run which goes on.
+  description_.warnings.follow(read_report(path_).warnings);
   has_folder_ = true;
 }
 
 void RunOutput::report(const std::string& status, const std::string& error) {
   if (!has_folder_) return;
-  write_report(context_.output.add(report_name), context_, statistics_(), status, error);
+  write_report(context_.output.add(report_name), context_, description_, statistics_(), status, error);
   next_report_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
 }
 

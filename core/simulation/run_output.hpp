@@ -2,6 +2,7 @@
 #include <chrono>
 
 #include "output/checkpoints.hpp"
+#include "report.hpp"
 #include "run_folder.hpp"
 
 namespace sphagnum {
@@ -10,7 +11,7 @@ namespace sphagnum {
 class RunOutput {
  public:
   /// The options' paths are absolute. `statistics` is asked for each report.
-  RunOutput(Context& context, const SimulationOptions& options, const std::string& scene,
+  RunOutput(Context& context, const SimulationOptions& options, RunDescription& description,
             std::function<Statistics()> statistics);
 
   bool has_folder() const { return has_folder_; }
@@ -37,6 +38,8 @@ class RunOutput {
 
  private:
   Context& context_;
+  RunDescription& description_;
+  std::filesystem::path path_;
   std::function<Statistics()> statistics_;
   bool has_folder_ = false;
   bool is_resumed_ = false;

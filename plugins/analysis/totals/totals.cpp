@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/field_choice.hpp>
 #include <sphagnum/support/vectors.hpp>
@@ -30,7 +31,10 @@ class Totals : public Stage {
     context.output.claim(file_, options.where("name"));
     if (options.has("fields")) names_ = options.names("fields");
     for (const Text& name : names_) context.requested_fields.insert(name.value);
-    if (!options.has("within")) return;
+    if (!options.has("within")) {
+      notes_on(context, group_).totals = file_;
+      return;
+    }
     if (group_.kind() == GroupKind::body)
       throw InputError(
           options.where("within"),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 #include <utility>
 
 namespace sphagnum {
@@ -14,6 +15,11 @@ namespace {
 constexpr double tolerated_error = 0.05;
 /// Counting waits for the device, so it is not done in each step while there are strays.
 constexpr std::int64_t steps_between_counts = 16;
+
+void keep_unless_zero(const State& state, const std::string& name, double& error) {
+  if (state.is_restoring()) error = 0;
+  if (state.is_restoring() ? state.has(name) : error > 0) state.keep(name, error);
+}
 
 }  // namespace
 
@@ -41,7 +47,10 @@ bool DensityWatch::is_widespread(Watched& watched) const {
 void DensityWatch::look() {
   for (Watched& watched : watched_) {
     const double excess = *watched.excess;
-    if (excess <= 0 || (!watched.has_warned && !is_widespread(watched))) continue;
+    if (excess <= 0) continue;
+    double& noted = notes_on(context_, *watched.fluid).density_error;
+    noted = std::max(noted, tolerated_error + excess);
+    if (!watched.has_warned && !is_widespread(watched)) continue;
     watched.greatest_error = std::max(watched.greatest_error, tolerated_error + excess);
     if (std::exchange(watched.has_warned, true)) continue;
     context_.log(
@@ -64,10 +73,10 @@ void DensityWatch::report_greatest() const {
 
 void DensityWatch::keep(const State& state) {
   for (Watched& watched : watched_) {
-    // It is saved only if there was an error.
-    if (state.is_restoring()) watched.greatest_error = 0;
-    if (state.is_restoring() ? state.has(watched.fluid->name()) : watched.greatest_error > 0)
-      state.keep(watched.fluid->name(), watched.greatest_error);
+    const std::string& name = watched.fluid->name();
+    keep_unless_zero(state, name, watched.greatest_error);
+    // No group's name starts with a dot.
+    keep_unless_zero(state, ".strays_" + name, notes_on(context_, *watched.fluid).density_error);
   }
 }
 

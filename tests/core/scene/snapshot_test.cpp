@@ -100,7 +100,8 @@ TEST_CASE("A non-finite value is traced to the term that first made it, and the 
              says("step 5, t = 0.625 s") && says(cause) && says("of step 4 at t = 0.5 s"));
   CHECK(by_id(simulation.group("row"), "position")[2 * 17UL] == Approx(2.25));
   CHECK(std::filesystem::file_size(folder / "last_good/row.vtp") > 1000);
-  CHECK_THAT(sphagnum::read_file(folder / "run.json"), says("culprit"));
+  const std::string report = sphagnum::read_file(folder / "run.json");
+  CHECK_THAT(report.substr(0, report.find("\"scene\"")), says("culprit"));
 }
 
 TEST_CASE("A value that is spoilt at the start, or by a C++ stage, is traced too") {
