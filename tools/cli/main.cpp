@@ -2,6 +2,7 @@
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <utility>
@@ -11,6 +12,13 @@
 
 namespace sphagnum::cli {
 namespace {
+
+/// The Python package reads their options.
+constexpr std::array<std::pair<const char*, const char*>, 4> python_commands{
+    {{"view", "Show a run, finished or not, or a scene, in the browser"},
+     {"study", "Run a scene with several values of its parameters, and compare"},
+     {"report", "Write a run or a study as one HTML file"},
+     {"movie", "Write a run as an MP4 or a GIF"}}};
 
 void add_settings(CLI::App& command, Request& request) {
   command.add_option("--set", request.settings, "Replace one of the scene's parameters")
@@ -164,6 +172,13 @@ int dispatch(int count, char** arguments, std::optional<Launcher>& launcher) {
   const CLI::App& examples_command =
       *app.add_subcommand("examples", "Print the folder of the example scenes");
   app.add_subcommand("devices", "List the OpenCL devices");
+
+  for (const auto& [name, description] : python_commands) {
+    app.add_subcommand(name, description);
+    if (count < 2 || std::string_view(arguments[1]) != name) continue;
+    if (!is_first_rank()) return 0;
+    hand_to_python({arguments + 1, arguments + count});
+  }
 
   try {
     app.parse(count, arguments);

@@ -1,5 +1,6 @@
 #pragma once
 // The subcommands. Each returns the exit status, or throws.
+#include <span>
 #include <sphagnum/simulation.hpp>
 
 namespace sphagnum::cli {
@@ -40,6 +41,8 @@ int schema(const Request& request);
 int devices();
 int examples();
 int bench(const Request& request);
+/// Replaces this process by the Python package's command. `words` start with its name, such as "view".
+[[noreturn]] void hand_to_python(std::span<char*> words);
 
 /// The installed tree or build folder that holds this command, or nothing where the system does not tell.
 std::filesystem::path own_prefix();

@@ -17,6 +17,7 @@ from ._results import Frame, Series, read_frame, read_series, read_table
 from ._searches import KDTree, NeighborLists, nearest, neighbor_lists
 from ._simulation import Simulation
 from ._solids import Load, Pose
+from ._study import Convergence, Study, StudyRun, study
 
 if TYPE_CHECKING:
     from . import waves
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __version__: str = _native.version
 
 __all__ = [
+    "Convergence",
     "DeviceInfo",
     "Error",
     "Frame",
@@ -37,6 +39,8 @@ __all__ = [
     "Series",
     "Simulation",
     "Snapshot",
+    "Study",
+    "StudyRun",
     "cloud_gradient",
     "devices",
     "estimate_scene",
@@ -51,6 +55,7 @@ __all__ = [
     "run_regression_test",
     "scene_reference",
     "scene_schema",
+    "study",
     "volume_gradient",
     "waves",
 ]

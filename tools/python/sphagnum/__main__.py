@@ -13,6 +13,8 @@ def main() -> None:
     command = str(PREFIX / "bin/sphagnum")
     # The command prints its own name in what to type next.
     is_on_path = os.path.basename(sys.argv[0]) == "sphagnum"
+    # The command comes back to Python for view, study, report and movie.
+    os.environ["SPHAGNUM_PYTHON"] = sys.executable
     os.execv(command, [sys.argv[0] if is_on_path else command, *sys.argv[1:]])
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import overload
@@ -53,7 +53,7 @@ class Series(Sequence[Frame]):
 
 
 @contextmanager
-def _reading(path: Path, what: str) -> Iterator[None]:
+def reading(path: Path, what: str) -> Iterator[None]:
     try:
         yield
     except InputError:
@@ -66,7 +66,7 @@ def _reading(path: Path, what: str) -> Iterator[None]:
 def read_series(path: PathLike) -> Series:
     """Opens a .pvd file, such as out/dam_break_2d/water.pvd."""
     path = Path(path)
-    with _reading(path, "series"):
+    with reading(path, "series"):
         file = VtkFile(path)
         if file.kind != "Collection":
             raise ValueError("it is one frame, which read_frame() takes")
@@ -78,27 +78,39 @@ def read_series(path: PathLike) -> Series:
 def read_frame(path: PathLike) -> Frame:
     """Reads a .vtp, .pvtp or .vti file."""
     path = Path(path)
-    with _reading(path, "frame"):
+    with reading(path, "frame"):
+        frame = joined([read_piece(piece) for piece in pieces_of(path)])
+    if "id" not in frame or "cells" in frame or frame["position"].ndim > 2:
+        return frame
+    order = np.argsort(frame["id"], kind="stable")
+    return Frame({name: values[order] for name, values in frame.items()})
+
+
+def pieces_of(path: Path) -> list[Path]:
+    """The files that hold a frame: one for each rank, or else the frame's own."""
+    file = VtkFile(path)
+    if file.kind != "PPolyData":
+        return [path]
+    return [
+        path.parent / piece.attrib["Source"] for piece in file.data.iterfind("Piece")
+    ]
+
+
+def read_piece(path: Path, fields: Container[str] | None = None) -> Frame:
+    """The positions, the cells, and these fields or all, in the file's order."""
+    with reading(path, "frame"):
         file = VtkFile(path)
         if file.kind == "ImageData":
-            return _grid(file)
+            return _grid(file, fields)
         if file.kind == "PolyData":
-            frame = _points(file)
-        elif file.kind == "PPolyData":
-            names = [piece.attrib["Source"] for piece in file.data.iterfind("Piece")]
-            frame = _joined([read_frame(path.parent / name) for name in names])
-        else:
-            raise ValueError(f"it is a {file.kind}; read_series() takes .pvd files")
-        if "id" not in frame or "cells" in frame:
-            return frame
-        order = np.argsort(frame["id"], kind="stable")
-        return Frame({name: values[order] for name, values in frame.items()})
+            return _points(file, fields)
+        raise ValueError(f"it is a {file.kind}; read_series() takes .pvd files")
 
 
-def _points(file: VtkFile) -> Frame:
+def _points(file: VtkFile, fields: Container[str] | None) -> Frame:
     (piece,) = file.data.iterfind("Piece")
     frame = Frame(position=file.array(child(piece, "Points/DataArray")))
-    frame.update(file.arrays(piece, "PointData"))
+    frame.update(file.arrays(piece, "PointData", fields))
     for name, values in frame.items():
         if len(values) != int(piece.attrib["NumberOfPoints"]):
             raise ValueError(f"its '{name}' does not have a row for each point")
@@ -110,7 +122,9 @@ def _points(file: VtkFile) -> Frame:
     return frame
 
 
-def _joined(pieces: list[Frame]) -> Frame:
+def joined(pieces: list[Frame]) -> Frame:
+    if len(pieces) == 1:
+        return pieces[0]
     pieces = [piece for piece in pieces if len(piece["position"])] or [pieces[0]]
     earlier = 0
     for piece in pieces:
@@ -122,7 +136,7 @@ def _joined(pieces: list[Frame]) -> Frame:
     )
 
 
-def _grid(file: VtkFile) -> Frame:
+def _grid(file: VtkFile, fields: Container[str] | None) -> Frame:
     extent, origin, spacing = (
         np.array(file.data.attrib[key].split(), float)
         for key in ("WholeExtent", "Origin", "Spacing")
@@ -133,7 +147,9 @@ def _grid(file: VtkFile) -> Frame:
     ]
     frame = Frame(position=np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1))
     stored = [len(axis) for axis in reversed(axes)]
-    for name, values in file.arrays(child(file.data, "Piece"), "PointData").items():
+    for name, values in file.arrays(
+        child(file.data, "Piece"), "PointData", fields
+    ).items():
         frame[name] = values.reshape(*stored, *values.shape[1:]).swapaxes(0, 2)
     return frame
 
@@ -141,8 +157,14 @@ def _grid(file: VtkFile) -> Frame:
 def read_table(path: PathLike) -> dict[str, Array]:
     """Reads the columns of a .csv file, such as out/dam_break_2d/totals.csv."""
     path = Path(path)
-    with _reading(path, "table"), path.open(newline="", encoding="utf-8") as file:
-        lines = csv.reader(file)
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return parse_table(file, path)
+
+
+def parse_table(text: Iterable[str], path: Path) -> dict[str, Array]:
+    """`text` gives the lines of that file."""
+    with reading(path, "table"):
+        lines = csv.reader(text)
         names = next(lines, [])
         if names[:1] != ["time"]:
             raise ValueError("its first column is not 'time'")

@@ -1,0 +1,30 @@
+"""The commands that the `sphagnum` program hands to Python."""
+
+import logging
+import signal
+import sys
+
+from .._native import Error, InputError
+from .options import make_parser
+
+
+def main(words: list[str]) -> int:
+    """Returns the exit status, as the program's other commands do."""
+    options = make_parser().parse_args(words)
+    logging.basicConfig(format="warning: %(message)s")
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        return int(options.act(options))
+    except ModuleNotFoundError as error:
+        print(
+            f"'{words[0]}' needs the extra 'view' of the Python package, and {error.name} is missing. "
+            f"Install it with:\n  {sys.executable} -m pip install 'sphagnum[view]'\n"
+            "In a checkout, tools/view does that.",
+            file=sys.stderr,
+        )
+        return 1
+    except (InputError, Error, OSError) as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT

@@ -1,0 +1,1 @@
+"""A run's folder as `view`, `study`, `report` and `movie` read it."""

@@ -1,0 +1,87 @@
+"""Where the page's run comes from: a folder, or a scene that has not run."""
+
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+from .._installed import PREFIX
+from .._native import InputError
+from .._runs.folder import RunFolder
+
+
+class Source(Protocol):
+    def read(self) -> RunFolder:
+        """As it is now. Raises an InputError if there is nothing to show."""
+
+
+class FolderSource:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def read(self) -> RunFolder:
+        run = RunFolder(self._folder)
+        run.refuse_if_unreadable()
+        return run
+
+
+class SceneSource:
+    """Writes the first frame with `check`, and again whenever the scene is saved."""
+
+    def __init__(self, scene: Path, options: list[str], folder: Path) -> None:
+        self._scene, self._folder = scene, folder
+        self._line = [
+            str(PREFIX / "bin/sphagnum"),
+            "check",
+            str(scene),
+            "--overwrite",
+            f"--out={folder}",
+            *options,
+        ]
+        self._lock = threading.Lock()
+        self._saved_at: int | None = None
+        self._summary = self._refusal = ""
+
+    def read(self) -> RunFolder:
+        with self._lock:
+            if not self._scene.is_file():
+                raise InputError(f"{self._scene}: there is no such file")
+            if self._saved_at != (saved_at := self._scene.stat().st_mtime_ns):
+                done = subprocess.run(
+                    self._line, capture_output=True, text=True, errors="replace"
+                )
+                self._saved_at, self._summary = saved_at, done.stdout
+                self._refusal = (
+                    (done.stderr.strip() or "'check' failed") if done.returncode else ""
+                )
+            if self._refusal:
+                raise InputError(self._refusal)
+            run = RunFolder(self._folder)
+            run.name, run.summary = self._scene.name, self._summary
+            return run
+
+
+@contextmanager
+def source_for(
+    place: Path, settings: list[str], device: str | None
+) -> Iterator[Source]:
+    """Raises at once if there is nothing to show."""
+    options = [f"--set={setting}" for setting in settings] + [
+        f"--device={device}"
+    ] * bool(device)
+    is_scene = place.suffix.lower() in (".yaml", ".yml") and not place.is_dir()
+    if options and not is_scene:
+        raise InputError(
+            f"{place}: --set and --device are for a scene, and this is not one"
+        )
+    with tempfile.TemporaryDirectory(prefix="sphagnum-view-") as scratch:
+        source = (
+            SceneSource(place, options, Path(scratch))
+            if is_scene
+            else FolderSource(place)
+        )
+        source.read()
+        yield source
