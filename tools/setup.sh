@@ -9,9 +9,12 @@ command_packages=(
   libcli11-dev libeigen3-dev libfmt-dev libgdal-dev libhdf5-dev libspdlog-dev libtinyobjloader-dev libvtk9-dev
   libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
 )
+# Mesa's OpenGL draws with no display or GPU.
+view_packages=(libegl1 libgl1-mesa-dri pybind11-dev python3-dev python3-venv)
 test_packages=(
-  catch2 gdal-bin libbenchmark-dev libnanoflann-dev libopenmpi-dev libtrilinos-zoltan-dev locales make oclgrind openmpi-bin
-  pybind11-dev python3-dev python3-matplotlib python3-numpy python3-pytest python3-scipy
+  "${view_packages[@]}"
+  catch2 chromium chromium-driver gdal-bin libbenchmark-dev libnanoflann-dev libopenmpi-dev libtrilinos-zoltan-dev locales
+  make oclgrind openmpi-bin python3-matplotlib python3-numpy python3-pytest python3-scipy python3-selenium python3-tqdm
 )
 # Before version 22, clang-tidy spends most of its time in the standard headers. Ubuntu 24.04 needs LLVM's own packages.
 lint_packages=(clang-format-22 clang-tidy-22 git python3-venv)
@@ -72,4 +75,10 @@ build() {
 build_with_tests() {
   install_missing "${command_packages[@]}" "${test_packages[@]}" "$@"
   build all -DSPHAGNUM_PYTHON=ON -DSPHAGNUM_TESTS=ON -DSPHAGNUM_WARNINGS_AS_ERRORS=ON
+  build sphagnum_environment
+}
+
+build_with_view() {
+  install_missing "${command_packages[@]}" "${view_packages[@]}"
+  build sphagnum_environment -DSPHAGNUM_PYTHON=ON
 }

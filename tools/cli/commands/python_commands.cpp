@@ -28,11 +28,12 @@ sys.exit(main(words))
 
 void hand_to_python(std::span<char*> words) {
   const std::filesystem::path prefix = own_prefix();
-  const std::filesystem::path own_python = prefix / "environment/bin/python";
   const bool is_checkout = std::filesystem::exists(prefix / "CMakeCache.txt");
-  const bool has_environment = is_checkout && std::filesystem::exists(own_python);
+  const bool has_environment = is_checkout && std::filesystem::exists(prefix / "environment/installed");
   const char* chosen = std::getenv("SPHAGNUM_PYTHON");
-  std::string python = has_environment ? own_python.string() : chosen != nullptr ? chosen : "python3";
+  std::string python = has_environment     ? (prefix / "environment/bin/python").string()
+                       : chosen != nullptr ? chosen
+                                           : "python3";
   std::string folder = has_environment ? (prefix / "python").string() : "";
   std::string remedy = fmt::format(
       "'{}' needs Sphagnum's Python package with its extra 'view'. {}", words[0],

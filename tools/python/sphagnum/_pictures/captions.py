@@ -62,6 +62,7 @@ def captioned(
             figure.colorbar(
                 colors, cax=bar, label=scale, extend="both"
             ).outline.set_visible(False)
+            bar.ticklabel_format(axis="y", scilimits=(-3, 5))
         elif scale:
             swatches = [Patch(color=color) for color in scale.values()]
             figure.legend(swatches, list(scale), loc="center right")
@@ -77,7 +78,8 @@ def captioned(
 
 def _add_coordinates(ax: Axes, outline: Outline, camera: Camera) -> None:
     middle = (outline.center + camera.focus)[:2]
-    low, high = middle - camera.half_extent, middle + camera.half_extent
+    low: Array = middle - camera.half_extent
+    high: Array = middle + camera.half_extent
     ax.set(
         xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="x (m)", ylabel="y (m)"
     )
@@ -95,6 +97,6 @@ def _add_compass_and_ruler(ax: Axes, camera: Camera) -> None:
         ax.text(*(hub + 35 * direction), name, ha="center", va="center", color=_INK)
     round_numbers = MaxNLocator(8, steps=[1, 2, 5, 10])
     length = round_numbers.tick_values(0, width / camera.pixels_per_metre)[1]
-    ends = width - 20 - np.array([0, length * camera.pixels_per_metre])
+    ends = 100 + np.array([0, length * camera.pixels_per_metre])
     ax.plot(ends, [12, 12], color=_INK, marker="|")
     ax.text(ends.mean(), 18, f"{length:g} m", ha="center", color=_INK)

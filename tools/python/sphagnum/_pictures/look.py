@@ -6,7 +6,7 @@ from .._native import InputError
 from .._runs.folder import Layer, RunFolder
 
 #: In pixels, around the area that shows the frame: left, top, right, bottom.
-MARGINS = {2: (72, 38, 104, 50), 3: (10, 38, 104, 10)}
+MARGINS = {2: (72, 38, 124, 50), 3: (10, 38, 124, 10)}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
+import numpy as np
 from PIL import Image
 from tqdm import tqdm
 
@@ -96,7 +97,8 @@ def _write_mp4(
         stream.width, stream.height = size
         stream.pix_fmt = "yuv420p"
         for picture in pictures:
-            movie.mux(stream.encode(av.VideoFrame.from_image(picture)))
+            frame = av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")
+            movie.mux(stream.encode(frame))
         movie.mux(stream.encode())
 
 
@@ -104,12 +106,22 @@ def _write_gif(
     path: Path, pictures: Iterable[Image.Image], size: tuple[int, int], rate: float
 ) -> None:
     remaining = iter(pictures)
+    opening = next(remaining)
     # The first has the whole colour bar, so its palette serves all, and no colour flickers.
-    first = next(remaining).quantize(method=Image.Quantize.MAXCOVERAGE)
-    others = (
-        picture.quantize(palette=first, dither=Image.Dither.NONE)
-        for picture in remaining
-    )
-    first.save(
-        path, "GIF", save_all=True, append_images=others, duration=1000 / rate, loop=0
+    palette = opening.quantize(method=Image.Quantize.MAXCOVERAGE)
+    # Pillow matches colours by six bits, and would take a near white for the background.
+    colors = np.reshape(palette.getpalette() or [], (-1, 3))
+    colors[colors.min(axis=1) >= 247] = 255
+    palette.putpalette(colors.ravel().tolist())
+
+    def reduced(picture: Image.Image) -> Image.Image:
+        return picture.quantize(palette=palette, dither=Image.Dither.NONE)
+
+    reduced(opening).save(
+        path,
+        "GIF",
+        save_all=True,
+        append_images=map(reduced, remaining),
+        duration=1000 / rate,
+        loop=0,
     )

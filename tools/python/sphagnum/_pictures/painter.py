@@ -14,16 +14,22 @@ from .camera import camera_for
 from .canvas import Canvas, Shape
 from .captions import captioned
 from .look import Look
-from .shapes import Coloring, WallShapes, clip_plane, mesh_shape, particle_shape
+from .shapes import (
+    WALL_COLOR,
+    Coloring,
+    WallShapes,
+    clip_plane,
+    mesh_shape,
+    particle_shape,
+)
 from .survey import Outline
 
 # Of one layer. Without a GPU, these take about half and a twentieth of a second.
 _MOST_PARTICLES = 300_000
 _MOST_IN_DRAFT = 30_000
 
-_WALL = "#b8bec6"
 _COLORS_OF_KINDS = {
-    "wall": _WALL,
+    "wall": WALL_COLOR,
     "body": "#d98032",
     "mesh": "#d98032",
     "lines": "#323f4b",
@@ -85,11 +91,10 @@ class Painter:
                 )
                 shapes[layer.name] = shape
                 drawn, present = drawn + shape.mesh.n_points, present + count
-        if walls:
-            shapes.update(enumerate(self._walls.of(walls, outline, _WALL)))
+        shapes.update(self._walls.of(walls, outline))
 
         pixels = self._canvas.draw(
-            {key: shape for key, shape in shapes.items() if shape.mesh.n_cells},
+            shapes,
             camera,
             reach=2
             * float(np.linalg.norm(outline.extent) + np.linalg.norm(camera.focus)),

@@ -1,20 +1,33 @@
 """Turns frames into the shapes that a canvas draws. Positions count from `outline.center`."""
 
 import functools
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import matplotlib
 import numpy as np
 import pyvista
-from matplotlib.colors import Colormap, Normalize
+from matplotlib.colors import (
+    Colormap,
+    LinearSegmentedColormap,
+    Normalize,
+    to_rgba,
+)
 
 from .._arrays import Array
-from .._runs.frames import Quantity, RunFile, read_fields
+from .._runs.frames import Quantity, RunFile, fingerprint_of, read_fields
 from .canvas import Shape
 from .look import Clip
 from .survey import Outline
 from .thinning import thin
-from .walls import wall_surfaces
+from .walls import wall_surface
+
+WALL_COLOR = "#c3c9d1"
+_OBSTACLE_COLOR = "#b9a58a"
+# It grows lighter throughout, as viridis does, but water at rest is blue.
+_RISING = LinearSegmentedColormap.from_list(
+    "rising", ["#1c3f94", "#1f72b8", "#22a3b3", "#5fc88c", "#c2e05c", "#ffec5c"]
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +39,8 @@ class Coloring:
 
 
 def colormap_for(limits: tuple[float, float]) -> Colormap:
-    name = "coolwarm" if limits[0] == -limits[1] else "viridis"
-    return matplotlib.colormaps[name].with_extremes(bad="magenta")
+    colors = matplotlib.colormaps["coolwarm"] if limits[0] == -limits[1] else _RISING
+    return colors.with_extremes(bad="magenta")
 
 
 def clip_plane(outline: Outline, clip: Clip) -> tuple[Array, Array]:
@@ -88,10 +101,8 @@ def particle_shape(
     if not is_kept.all():
         points, values = points[is_kept], None if values is None else values[is_kept]
     rows, distance = thin(points, low, high, spacing, most)
-    # Those that are kept lie anywhere in their cells, so they must be wider to close the gaps.
-    diameter = distance * (
-        1.9 if len(rows) < len(points) else 1.45 if axes == 3 else 1.25
-    )
+    # Discs of 1.42 spacings close a square lattice. Thinned ones lie anywhere in their cells.
+    diameter = distance * (1.9 if len(rows) < len(points) else 1.45)
     colors = _colors(None if values is None else values[rows], coloring)
     return Shape(pyvista.PolyData(points[rows]), colors, diameter), len(points)
 
@@ -112,26 +123,38 @@ def mesh_shape(frame: RunFile, coloring: Coloring, outline: Outline) -> Shape:
 
 
 class WallShapes:
-    """Keeps their surface for as long as the walls stay in place."""
+    """Keeps the surfaces of 3-D walls for as long as they stay in place."""
 
     def __init__(self) -> None:
-        self._key: object = None
-        self._shapes: list[Shape] = []
+        self._shapes: dict[Hashable, Shape] = {}
 
-    def of(self, frames: list[RunFile], outline: Outline, color: str) -> list[Shape]:
-        parts = [_points_and_values(frame, None, outline)[0] for frame in frames]
-        points = np.concatenate(parts)
-        # A sum of integers, since the order of particles changes from frame to frame.
-        key = (
-            outline,
-            len(points),
-            *points.view(np.uint32).sum(axis=0, dtype=np.uint64),
-        )
-        if key != self._key and len(points):
-            solid, glass = wall_surfaces(points, outline.spacing, outline.up)
-            self._shapes = [
-                Shape(solid, color, is_one_sided=True),
-                Shape(glass, color, opacity=0.14, is_one_sided=True),
-            ]
-            self._key = key
-        return self._shapes if len(points) else []
+    def of(self, frames: list[RunFile], outline: Outline) -> dict[Hashable, Shape]:
+        """One for each wall that is small in the scene, as a pier is, and one for the rest."""
+        small: list[Array] = []
+        large: list[Array] = []
+        for frame in frames:
+            points = _points_and_values(frame, None, outline)[0]
+            if len(points):
+                is_small = np.median(np.ptp(points, axis=0) / outline.extent) < 0.5
+                (small if is_small else large).append(points)
+        parts = [(points, True) for points in small]
+        parts += [(np.concatenate(large), False)] if large else []
+        shapes = {}
+        for points, is_small in parts:
+            key: Hashable = (outline, fingerprint_of(points))
+            shapes[key] = self._shapes.get(key) or _wall_shape(
+                points, outline, is_small
+            )
+        self._shapes = shapes
+        return shapes
+
+
+def _wall_shape(points: Array, outline: Outline, is_small: bool) -> Shape:
+    mesh, solidity = wall_surface(points, outline.spacing, outline.up, is_small)
+    colors = np.tile(
+        to_rgba(_OBSTACLE_COLOR if is_small else WALL_COLOR), (len(solidity), 1)
+    )
+    colors[:, 3] = np.interp(solidity, [0, 1], [0.16, 1 if is_small else 0.85])
+    return Shape(
+        mesh, (255 * colors).astype(np.uint8), is_one_sided=not (solidity == 1).all()
+    )

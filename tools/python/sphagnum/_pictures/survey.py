@@ -39,7 +39,7 @@ def outline_of(run: RunFolder) -> Outline:
             with run.noting_problems():
                 is_whole = index == 0 or layer.kind not in ("fluid", "surface")
                 boxes += _box_of(layer.frame(index), 0 if is_whole else 0.5)
-    corners = np.array(boxes or [[0, 0, 0]], float)
+    corners: Array = np.array(boxes or [np.zeros(3)], np.float64)
     spacing = run.record.spacing or _measured_spacing(run)
     pad = spacing / 2 * (np.arange(3) < run.dimensions)
     gravity = np.array(run.record.gravity or (0, 0, 0))
@@ -83,7 +83,8 @@ def _sample(rows: Array) -> Array:
     if len(rows) <= _SAMPLED_PARTICLES:
         return rows
     # Not a stride, which could fall into step with the lattice.
-    return rows[np.random.default_rng(0).integers(len(rows), size=_SAMPLED_PARTICLES)]
+    chosen = np.random.default_rng(0).integers(len(rows), size=_SAMPLED_PARTICLES)
+    return np.asarray(rows[chosen])
 
 
 @functools.lru_cache(maxsize=4096)
@@ -96,8 +97,10 @@ def _box_of(frame: RunFile, outer_percent: float) -> list[Array]:
 
 @functools.lru_cache(maxsize=4096)
 def _ends_of(frame: RunFile, quantity: Quantity) -> list[float]:
-    values = quantity.of(read_fields(frame, quantity.field))
-    values = np.empty(0) if values is None else _sample(values)
+    found = quantity.of(read_fields(frame, quantity.field))
+    if found is None:
+        return []
+    values = _sample(found)
     values = values[np.isfinite(values)]
     if not len(values):
         return []

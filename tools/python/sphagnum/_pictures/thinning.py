@@ -48,3 +48,20 @@ def _is_covered(is_filled: Array) -> Array:
         padded = np.pad(covered.swapaxes(0, axis), [(1, 1), (0, 0), (0, 0)])
         covered = (padded[:-2] & padded[1:-1] & padded[2:]).swapaxes(0, axis)
     return covered
+
+
+def foremost(places: Array, half_extent: Array, diameter: float) -> Array:
+    """Whether each sphere is in the picture, and near enough the front to show.
+
+    `places` are right, up and towards the viewer, from the picture's middle.
+    """
+    is_inside = (abs(places[:, :2]) < half_extent + diameter).all(axis=1)
+    inside = places[is_inside]
+    # The nearest sphere in such a cell hides most of it.
+    column, row = (
+        ((inside[:, :2] + half_extent + diameter) / (diameter / 2)).astype(int).T
+    )
+    fronts = np.full((column.max(initial=0) + 1, row.max(initial=0) + 1), -np.inf)
+    np.maximum.at(fronts, (column, row), inside[:, 2])
+    is_inside[is_inside] = inside[:, 2] > fronts[column, row] - diameter
+    return np.asarray(is_inside)

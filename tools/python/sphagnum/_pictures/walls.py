@@ -1,29 +1,30 @@
-"""The surface of 3-D walls, cut open so that one can look into a tank or a pipe."""
+"""The surface of 3-D walls, made clear where it would hide the flow."""
 
 import numpy as np
 import pyvista
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, map_coordinates
 
 from .._arrays import Array
 
-_MOST_CELLS = 3_000_000
+_MOST_CELLS = 2_000_000
 
 
-def wall_surfaces(
-    points: Array, spacing: float, up: tuple[int, int]
-) -> tuple[pyvista.PolyData, pyvista.PolyData]:
-    """The faces to draw solid, and those to draw as glass.
+def wall_surface(
+    points: Array, spacing: float, up: tuple[int, int], is_small: bool
+) -> tuple[pyvista.PolyData, Array]:
+    """The mesh, and how solid each of its points is to look, from 0 to 1.
 
     A face is solid if it looks at another wall, as the inside of a tank and the sides of
-    a pier do, or if it is the lowest floor. Solid faces are drawn from their front alone,
-    so a tank's near wall hides nothing.
+    a pier do, or if it is the lowest floor. The rest is glass. Faces are to be drawn from
+    their front alone, so that a tank's near wall hides nothing. A wall that is small
+    in the scene is solid all over, unless it is hollow.
     """
     extent = np.ptp(points, axis=0) + 6 * spacing
     width = max(spacing, (np.prod(extent) / _MOST_CELLS) ** (1 / 3))
     origin = points.min(axis=0) - 3 * width
     filling = _filling(points, origin, width) * (spacing / width) ** 3
     # Wide cells smear a thin wall, which then nowhere reaches a half.
-    level = min(0.5, 0.6 * spacing / width)
+    level = 0.45 * spacing / width
     grid = pyvista.ImageData(
         dimensions=filling.shape, spacing=[width] * 3, origin=origin
     )
@@ -31,53 +32,70 @@ def wall_surfaces(
         [level], filling.ravel("F"), method="flying_edges", compute_normals=True
     )
     if surface.n_cells == 0:
-        return surface, surface
-    faces = surface.regular_faces
-    normals = surface.point_data["Normals"][faces].sum(axis=1)
-    places = (surface.points[faces].mean(axis=1) - origin) / width
-    is_solid = _is_solid(filling > level, places, normals, up)
-
-    def part(chosen: Array) -> pyvista.PolyData:
-        mesh = pyvista.PolyData.from_regular_faces(surface.points, faces[chosen])
-        mesh.point_data.active_normals = surface.point_data["Normals"]
-        return mesh
-
-    return part(is_solid), part(~is_solid)
+        return surface, np.empty(0)
+    places = (surface.points - origin) / width
+    facing, floor = _outlooks(
+        filling > level, places, surface.point_data["Normals"], up
+    )
+    is_obstacle = is_small and facing.mean() < 0.1
+    return surface, np.ones_like(floor) if is_obstacle else np.maximum(facing, floor)
 
 
 def _filling(points: Array, origin: Array, width: float) -> Array:
     """Particles for each node, shared among a cell's corners so that no lattice shows."""
     places = (points - origin) / width
     corners = places.astype(int)
-    shares = places - corners
+    shares = np.array([1 - (places - corners).T, (places - corners).T], np.float32)
     shape = corners.max(axis=0) + 5
+    first = np.ravel_multi_index(tuple(corners.T), shape)
     counts = np.zeros(np.prod(shape))
-    for step in np.ndindex(2, 2, 2):
-        weights = np.where(step, shares, 1 - shares).prod(axis=1)
-        nodes = np.ravel_multi_index(tuple((corners + step).T), shape)
-        counts += np.bincount(nodes, weights, len(counts))
+    for x, y, z in np.ndindex(2, 2, 2):
+        nodes = first + np.ravel_multi_index((x, y, z), shape)
+        counts += np.bincount(
+            nodes, shares[x, 0] * shares[y, 1] * shares[z, 2], len(counts)
+        )
     return np.asarray(
-        gaussian_filter(counts.reshape(shape).astype(np.float32), 0.7, truncate=3)
+        gaussian_filter(counts.reshape(shape).astype(np.float32), 0.6, truncate=3)
     )
 
 
-def _is_solid(
+def _outlooks(
     is_wall: Array, places: Array, normals: Array, up: tuple[int, int]
-) -> Array:
-    """Looks from each face along the axis that is nearest to its normal."""
-    is_solid = np.zeros(len(places), bool)
-    main_axis = abs(normals).argmax(axis=1)
-    for axis in range(3):
-        for sign in (1, -1):
-            ahead = np.flip(is_wall, axis) if sign < 0 else is_wall
-            entries = np.diff(ahead, axis=axis, prepend=False) & ahead
-            passed = np.cumsum(entries, axis=axis, dtype=np.int16)
-            passed = np.flip(passed, axis) if sign < 0 else passed
-            chosen = (main_axis == axis) & (sign * normals[:, axis] > 0)
-            nodes = np.rint(places[chosen] + 0.5 * sign * np.eye(3)[axis]).astype(int)
-            behind = passed[tuple(nodes.T)]
-            nodes[:, axis] = -1 if sign > 0 else 0
-            is_solid[chosen] = passed[tuple(nodes.T)] > behind
-            if (axis, sign) == up:
-                is_solid[chosen] |= behind <= 1
-    return is_solid
+) -> tuple[Array, Array]:
+    """How far each point faces another wall, and how far it is the lowest floor.
+
+    It looks from just off the point along the axes, weighted by the parts of its normal.
+    """
+
+    def just_outside(nodes: Array) -> Array:
+        return np.asarray(
+            map_coordinates(
+                nodes.astype(np.float32),
+                (places + 1.5 * normals).T,
+                order=1,
+                mode="nearest",
+            )
+        )
+
+    def walls_ahead(axis: int, sign: int) -> Array:
+        """For each node, how many walls lie from there on in that direction."""
+        backwards = np.flip(is_wall, axis) if sign > 0 else is_wall
+        entries = np.diff(backwards, axis=axis, prepend=False) & backwards
+        counts = np.cumsum(entries, axis=axis, dtype=np.int16)
+        return np.flip(counts, axis) if sign > 0 else counts
+
+    facing = sum(
+        np.maximum(sign * normals[:, axis], 0) ** 2
+        * just_outside(walls_ahead(axis, sign) > 0)
+        for axis in range(3)
+        for sign in (1, -1)
+    )
+    axis, sign = up
+    heights = sign * places[:, axis]
+    floor = np.clip(3 * sign * normals[:, axis] - 0.3, 0, 1) * just_outside(
+        walls_ahead(axis, -sign) <= 1
+    )
+    if np.ptp(heights) > 8:
+        # The rim of a tank is no floor, and would lie across the picture.
+        floor *= np.clip(heights.max() - heights - 1.5, 0, 1)
+    return np.asarray(facing), floor

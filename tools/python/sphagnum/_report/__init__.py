@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -38,9 +37,7 @@ def write_report(folder: Path, path: Path, color: str | None) -> list[str]:
         lstrip_blocks=True,
     )
     templates.filters.update(number=value_text, values=values_text)
-    with chart_style(), warnings.catch_warnings():
-        # The browser draws the plots' text, with fonts of its own.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with chart_style():
         if is_study(folder):
             name, facts = "study.html", _study_facts(folder, color)
         else:

@@ -1,7 +1,8 @@
 """The look of the plots in reports and studies."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
@@ -22,6 +23,7 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.formatter.limits": (-4, 7),
     "axes.formatter.useoffset": False,
+    "axes.labelcolor": "#52606d",
     "axes.xmargin": 0.02,
     "grid.color": "#e4e7eb",
     "legend.fontsize": 8,
@@ -34,9 +36,22 @@ _STYLE: Any = {
 _MOST_LEGEND_ENTRIES = 12
 
 
-def chart_style() -> AbstractContextManager[None]:
+@contextmanager
+def chart_style() -> Iterator[None]:
     """Figures are made and saved within it."""
-    return matplotlib.rc_context(_STYLE)
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        # Such a letter shows as a box in a PNG. In an SVG, the browser draws it.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def label_axes(ax: Axes, title: str, across: str = "time (s)") -> None:
+    """Call it after drawing: it also keeps mere rounding from filling the plot."""
+    ax.set(title=title, xlabel=across)
+    ax.locator_params("x", nbins=7)
+    low, high = ax.get_ylim()
+    if high - low < 1e-6 * abs(high):
+        ax.set_ylim(low - abs(low) / 100, high + abs(high) / 100)
 
 
 def grid_of_axes(count: int) -> tuple[Figure, list[Axes]]:
@@ -64,5 +79,5 @@ def chart_of(panels: Sequence[Panel]) -> Figure:
             title += f": {names[0]} to {names[-1]}"
         elif len(names) > 1 or not title.startswith(tuple(names)):
             ax.legend(lines, names, ncols=1 + len(names) // 5)
-        ax.set(title=title, xlabel="time (s)")
+        label_axes(ax, title)
     return figure

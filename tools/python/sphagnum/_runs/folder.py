@@ -4,8 +4,8 @@ import fcntl
 import functools
 import io
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,15 @@ import numpy as np
 from .._arrays import Array
 from .._native import InputError
 from .._results import parse_table, read_series, reading
-from .frames import Contents, Quantity, RunFile, contents_of, quantities_of, read_fields
+from .frames import (
+    Contents,
+    Quantity,
+    RunFile,
+    contents_of,
+    fingerprint_of,
+    quantities_of,
+    read_fields,
+)
 from .record import Record, read_record
 
 RECORD_NAME = "run.json"
@@ -92,7 +100,7 @@ class RunFolder:
         for file in series.files:
             with self.noting_problems():
                 contents = contents_of(RunFile.at(self.path, file))
-                kind = self._kind_of(path.stem, contents)
+                kind = self._kind_of(path.stem, contents, series.files)
                 self.layers.append(
                     Layer(
                         path.stem,
@@ -105,22 +113,21 @@ class RunFolder:
                 )
                 return
 
-    def _kind_of(self, name: str, contents: Contents) -> str:
+    def _kind_of(self, name: str, contents: Contents, files: Sequence[Path]) -> str:
         group = self.record.groups.get(name)
         if group and group.kind:
             return group.kind
         if contents.form == "grid":
             return "grid"
         if contents.form == "particles":
-            # Release 0.1 did not note the kind, but only its solids have this field.
-            is_solid = "rest_density" in contents.fields
-            return (
-                "wall"
-                if is_solid
-                else "fluid"
-                if "density" in contents.fields
-                else "points"
-            )
+            if "density" not in contents.fields:
+                return "points"
+            # Release 0.1 did not note the kind. What has not moved is taken for a wall.
+            with suppress(InputError):
+                first, last = (RunFile.at(self.path, files[k]) for k in (0, -1))
+                if len(files) > 1 and _fingerprint(first) == _fingerprint(last):
+                    return "wall"
+            return "fluid"
         if name.endswith("_surface") and name[: -len("_surface")] in self.record.groups:
             return "mesh"
         return "lines" if "tension" in contents.fields else "surface"
@@ -128,7 +135,7 @@ class RunFolder:
     @functools.cached_property
     def times(self) -> Array:
         """Those of the frames of any layer."""
-        return np.unique(np.concatenate([[], *(layer.times for layer in self.layers)]))
+        return np.array(sorted({time for layer in self.layers for time in layer.times}))
 
     @functools.cached_property
     def dimensions(self) -> int:
@@ -136,7 +143,7 @@ class RunFolder:
             return self.record.dimensions
         for layer in self.layers:
             with self.noting_problems():
-                if not _is_flat(layer.frame(0)):
+                if _fingerprint(layer.frame(0))[2]:
                     return 3
         return 2
 
@@ -205,8 +212,8 @@ def _is_abandoned(record: RunFile) -> bool:
 
 
 @functools.lru_cache(maxsize=256)
-def _is_flat(frame: RunFile) -> bool:
-    return not read_fields(frame)["position"][:, 2].any()
+def _fingerprint(frame: RunFile) -> tuple[int, ...]:
+    return fingerprint_of(read_fields(frame)["position"])
 
 
 @functools.lru_cache(maxsize=64)

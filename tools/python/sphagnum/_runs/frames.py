@@ -91,6 +91,12 @@ def read_fields(frame: RunFile, *names: str) -> Frame:
     )
 
 
+def fingerprint_of(points: Array) -> tuple[int, ...]:
+    """For each axis a sum of bits: the same in any order of the points, and 0 if all are at 0."""
+    bits = (points + 0).view(f"u{points.itemsize}")
+    return tuple(bits.sum(axis=0, dtype=np.uint64).tolist())
+
+
 @dataclass(frozen=True)
 class Quantity:
     """One number of each particle: a field, its length, or one of its components."""

@@ -94,7 +94,11 @@ def panels_of(run: RunFolder, table: Table) -> list[Panel]:
             curve(column + ending, table["time"][chosen], table[column][chosen])
             for ending, chosen in rows.items()
         ]
-    return list(panels.values())
+    # These seldom change.
+    return [
+        panels[name]
+        for name in sorted(panels, key=lambda name: name in ("count", "mass", "wet"))
+    ]
 
 
 def curve(name: str, time: Array, values: Array) -> Curve:

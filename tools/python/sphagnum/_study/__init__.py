@@ -70,7 +70,7 @@ def study(
 
     check_tables = functools.partial(check_measures, measures)
     with (
-        claiming_folder(folder) as lock,
+        claiming_folder(folder, scene, overwrite) as lock,
         closing(runner.run(lock, progress, check_tables)) as endings,
     ):
         if not is_study(folder):

@@ -23,7 +23,7 @@ _ANALYSIS = ("verdict", "order", "extrapolated", "gci", "error_band")
 
 
 @contextmanager
-def claiming_folder(folder: Path) -> Iterator[int]:
+def claiming_folder(folder: Path, scene: Path, overwrite: bool) -> Iterator[int]:
     """Gives a locked descriptor. Runs inherit it, so the lock outlasts a killed study."""
     if folder.exists() and not folder.is_dir():
         raise InputError(
@@ -34,6 +34,8 @@ def claiming_folder(folder: Path) -> Iterator[int]:
             raise InputError(
                 f"{folder}: this holds a {name} that no study made; choose another folder"
             )
+    if not overwrite:
+        _refuse_other_scene(folder, scene)
     folder.mkdir(parents=True, exist_ok=True)
     lock = os.open(folder / ".sphagnum-study", os.O_CREAT | os.O_RDWR, 0o666)
     try:
@@ -52,15 +54,26 @@ def claiming_folder(folder: Path) -> Iterator[int]:
         os.close(lock)
 
 
+def _refuse_other_scene(folder: Path, scene: Path) -> None:
+    try:
+        earlier = read_study(folder).scene
+    except InputError:
+        return
+    if earlier.resolve() != scene.resolve():
+        raise InputError(
+            f"{folder}: this holds a study of another scene ({earlier}); choose another "
+            "folder with --out, or replace it with --overwrite"
+        )
+
+
 def write_study(study: Study) -> None:
     record = dataclasses.asdict(study)
     del record["folder"]
+    record["scene"] = os.path.relpath(study.scene.resolve(), study.folder.resolve())
     for run in record["runs"]:
         run["folder"] = run["folder"].name
     with replacing(study.folder / STUDY_NAME) as path:
-        path.write_text(
-            json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8"
-        )
+        path.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
     varied = list(study.runs[0].values)
     _write_csv(
@@ -101,7 +114,7 @@ def read_study(folder: Path) -> Study:
     try:
         record = json.loads(path.read_bytes())
         return Study(
-            Path(record["scene"]),
+            (folder / record["scene"]).resolve(),
             folder,
             record["formulas"],
             record["from_time"],

@@ -1,6 +1,5 @@
 """A study's figures: each measure against what varies, and the runs' tables overlaid."""
 
-import warnings
 from collections.abc import Iterator
 from urllib.parse import quote
 
@@ -10,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._native import InputError
-from .._runs.charts import chart_style, grid_of_axes
+from .._runs.charts import chart_style, grid_of_axes, label_axes
 from .._runs.folder import RunFolder, Table
 from .._runs.panels import curve, quantity_of, with_unit
 from .convergence import Convergence
@@ -22,8 +21,7 @@ _MOST_COLUMNS = 24
 def write_plots(study: Study) -> None:
     folder = study.folder / "plots"
     folder.mkdir(exist_ok=True)
-    with chart_style(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with chart_style():
         figures = {
             f"table_{quote(name, '')}": figure for name, figure in overlays(study)
         }
@@ -53,7 +51,7 @@ def measures_figure(study: Study) -> Figure | None:
                 if label in run.measures
             )
             ax.plot(*np.reshape(points, (-1, 2)).T, "o-", label=values_text(others))
-        ax.set(title=label, xlabel="spacing (m)" if refined else name)
+        label_axes(ax, label, "spacing (m)" if refined else name)
         if 0 < len(ax.get_legend_handles_labels()[0]) <= 12:
             ax.legend()
     return figure
@@ -120,7 +118,7 @@ def _overlay(versions: dict[str, Table], example: RunFolder) -> Figure | None:
         title = with_unit(
             column, quantity_of(column, example.fields), example.dimensions
         )
-        ax.set(title=title, xlabel="time (s)")
+        label_axes(ax, title)
     axes[0].legend(list(lines.values()), list(lines), ncols=1 + len(lines) // 8)
     if len(shown) < len(columns):
         figure.suptitle(f"{len(shown)} of the table's {len(columns)} columns")

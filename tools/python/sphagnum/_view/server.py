@@ -3,6 +3,7 @@
 import errno
 import json
 import logging
+import os
 import socket
 import threading
 import webbrowser
@@ -30,13 +31,16 @@ def serve(source: Source, port: int | None, opens_browser: bool) -> None:
     # OpenGL belongs to one thread, while requests come on many.
     with _listening(port) as listener, ThreadPoolExecutor(1) as drawing:
         app = _make_app(source, drawing, drawing.submit(Painter).result())
-        port = listener.getsockname()[1]
-        server = make_server(_LOOPBACK, port, app, threaded=True, fd=listener.fileno())
+        bound: int = listener.getsockname()[1]
+        server = make_server(_LOOPBACK, bound, app, threaded=True, fd=listener.fileno())
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
-        address = f"http://{_LOOPBACK}:{port}/"
+        address = f"http://{_LOOPBACK}:{bound}/"
         print(f"the view is at {address} until Ctrl-C", flush=True)
-        if opens_browser:
-            # A browser in the terminal would hold the thread, and the page would never come.
+        # With no desktop, the choice would fall on a browser for terminals.
+        if opens_browser and {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(
+            os.environ
+        ):
+            # Some browsers' commands return only when their window closes.
             threading.Thread(
                 target=webbrowser.open, args=[address], daemon=True
             ).start()
