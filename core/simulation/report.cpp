@@ -10,22 +10,21 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json group_entry(const Context& context, const Group& group) {
-  Json entry{{"kind", name_of(group.kind())}, {"count", group.total()}, {"lost", group.lost}};
-  if (group.rest_density) entry["rest_density"] = *group.rest_density;
-  const GroupNotes& notes = notes_on(context, group);
-  if (notes.density_error > 0) entry["density_error"] = notes.density_error;
-  if (!notes.totals.empty()) entry["totals"] = notes.totals;
-  return entry;
-}
-
-Json scene_entry(const World& world, const RunDescription& description) {
+Json scene_entry(const Context& context, const RunDescription& description) {
+  const World& world = context.world;
   Json entry{{"file", description.scene_file},
              {"dimensions", world.dimensions},
              {"gravity", world.gravity},
              {"start_time", world.start_time},
              {"end_time", world.end_time}};
   if (world.spacing) entry["spacing"] = *world.spacing;
+  for (const Group* group : context.groups) {
+    Json& facts = entry["groups"][group->name()];
+    facts["kind"] = name_of(group->kind());
+    if (group->rest_density) facts["rest_density"] = *group->rest_density;
+    if (const std::string& totals = notes_on(context, *group).totals; !totals.empty())
+      facts["totals"] = totals;
+  }
   entry["text"] = description.scene_text;
   return entry;
 }
@@ -38,7 +37,8 @@ void write_report(const std::filesystem::path& path, const Context& context,
                   const RunDescription& description, const Statistics& statistics, const std::string& status,
                   const std::string& error) {
   Json groups = Json::object();
-  for (const Group* group : context.groups) groups[group->name()] = group_entry(context, *group);
+  for (const Group* group : context.groups)
+    groups[group->name()] = {{"count", group->total()}, {"lost", group->lost}};
   Json report{{"status", status},
               {"version", version()},
               {"device", context.device.info().name},
@@ -64,8 +64,12 @@ void write_report(const std::filesystem::path& path, const Context& context,
   }
   if (context.ranks.index() > 0) return;
   if (!error.empty()) report["error"] = error;
+  for (const Group* group : context.groups) {
+    if (const double greatest = notes_on(context, *group).density_error; greatest > 0)
+      report["density_errors"][group->name()] = greatest;
+  }
   report["warnings"] = description.warnings.texts();
-  report["scene"] = scene_entry(context.world, description);
+  report["scene"] = scene_entry(context, description);
   replace_file(path, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

@@ -62,6 +62,25 @@ assert sphagnum.estimate_scene(sphagnum.examples() / 'dam_break_2d.yaml', trial=
 assert all((importlib.resources.files(sphagnum) / name).is_file() for name in ('py.typed', '_native.pyi'))"
 }
 
+no_view() {
+  sphagnum run "$(sphagnum examples)/dam_break_2d.yaml" --set across=5
+  sphagnum report out/dam_break_2d 2>error && exit 1
+  grep -F '[view]' error
+}
+
+study_and_report() {
+  sphagnum study "$(sphagnum examples)/dam_break_2d.yaml" --vary across=5,10,20 --measure 'front=last(totals.max_x)'
+  sphagnum report out/dam_break_2d_study
+  grep 'converges with order' out/dam_break_2d_study/report.html >/dev/null
+  sphagnum movie out/dam_break_2d_study/across=20
+  timeout 60 sphagnum view out/dam_break_2d_study/across=20 --port 0 >address &
+  until grep http address || ! kill -0 $!; do sleep 1; done
+  for part in '' static/view.js plotly.js picture; do
+    python3 -c "import sys, urllib.request; urllib.request.urlopen(sys.argv[1])" "$(grep -o 'http[^ ]*' address)$part"
+  done
+  kill $!
+}
+
 hosts() {
   local scene
   scene=$(sphagnum examples)/dam_break_2d.yaml
@@ -99,6 +118,12 @@ new_system() {
     try $trial /opt/wheel
   done
   try in_python /opt/wheel
+  for tree in /opt/archive /opt/wheel; do try no_view $tree; done
+
+  install libegl1 libgl1-mesa-dri
+  /opt/wheel/bin/pip install --quiet --no-index --find-links "$here/wheels" 'sphagnum[view]'
+  try study_and_report /opt/wheel
+  SPHAGNUM_PYTHON=/opt/wheel/bin/python try study_and_report /opt/archive
 
   install cmake g++ make pkgconf
   try new_cpp /opt/wheel

@@ -1,4 +1,4 @@
-"""Follows the manual's first two lessons, and checks the figures that they promise."""
+"""Follows the manual's lessons, and checks the figures that they promise."""
 
 import logging
 import re
@@ -71,3 +71,32 @@ def test_the_first_scene_agrees_with_hydrostatics(tmp_path, command):
         assert found[column][-1] == pytest.approx(value, rel=2e-3)
     corner_load = number(re.search(r"`force_y` is (\S+) N/m", page)[1])
     assert found["force_y"][-1] == pytest.approx(corner_load, abs=1)
+
+
+def test_the_dike_of_lesson_3_loads_with_no_warning_at_each_spacing(
+    tmp_path, device, caplog
+):
+    page = (DOCS / "dike_lesson.md").read_text(encoding="utf-8")
+    (tmp_path / "dike.yaml").write_text(listings(page)[0])
+    for spacing in re.search(r"--vary dp=(\S+)", page)[1].split(","):
+        with sphagnum.Simulation(
+            tmp_path / "dike.yaml", parameters={"dp": spacing}, device=device
+        ) as simulation:
+            # 3 m of level bed, and a slope of 1:2, under 0.4 m of water.
+            mass = simulation.read("water", "mass").sum()
+            assert mass == pytest.approx(1000 * (3 * 0.4 + 0.4**2), rel=0.01)
+    assert not [
+        record for record in caplog.records if record.levelno >= logging.WARNING
+    ]
+
+
+def test_the_gallery_has_each_example_that_writes_frames():
+    page = (DOCS / "gallery.md").read_text(encoding="utf-8")
+    scenes = [
+        path
+        for path in sphagnum.examples().glob("*.yaml")
+        if "- vtk" in path.read_text()
+    ]
+    assert sorted(re.findall(r"sphagnum run scenes/(\S+)", page)) == sorted(
+        path.name for path in scenes
+    )

@@ -89,10 +89,6 @@ def test_a_folder_of_release_0_1_opens(with_runs, view):
     file = with_runs / "out/tank/run.json"
     record = json.loads(file.read_text())
     del record["scene"], record["warnings"]
-    record["groups"] = {
-        name: {"count": group["count"], "lost": 0}
-        for name, group in record["groups"].items()
-    }
     file.write_text(json.dumps(record))
     address = view("out/tank")
     state = json.loads(get(address, "/state")[1])

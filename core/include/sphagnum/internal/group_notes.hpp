@@ -1,5 +1,5 @@
 #pragma once
-// What stages add to a group's entry in `run.json`. Internal to the library.
+// What stages tell `run.json` about a group. Internal to the library.
 #include <sphagnum/context.hpp>
 
 namespace sphagnum {

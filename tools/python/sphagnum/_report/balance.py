@@ -35,6 +35,7 @@ class Account:
 class MassBalance:
     """Of all fluids together, since an opening counts them so."""
 
+    groups: list[str]
     start: float
     came_in: float
     went_out: float
@@ -106,6 +107,7 @@ def mass_balance(run: RunFolder, accounts: list[Account]) -> MassBalance | None:
     sums = list(known.values())
     start = max(table["time"][0] for table in sums)
     return MassBalance(
+        list(known),
         total(sums, "mass", start),
         total(openings, "mass_in", end) - total(openings, "mass_in", start),
         total(openings, "mass_out", end) - total(openings, "mass_out", start),

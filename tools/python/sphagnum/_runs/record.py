@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from .._native import InputError
 
@@ -13,10 +14,10 @@ class GroupRecord:
     lost: int
     kind: str | None
     rest_density: float | None
-    #: The greatest in any step, if it passed 5 %.
-    density_error: float | None
     #: The table that sums the whole group.
     totals: str | None
+    #: The greatest in any step, if it passed 5 %.
+    density_error: float | None
 
 
 @dataclass(frozen=True)
@@ -64,16 +65,7 @@ def read_record(path: Path) -> Record:
             step_seconds=float(report["step_seconds"]),
             peak_device_bytes=int(report["peak_device_bytes"]),
             parameters=dict(report["parameters"]),
-            groups={
-                name: GroupRecord(
-                    int(group["count"]),
-                    int(group["lost"]),
-                    *map(
-                        group.get, ("kind", "rest_density", "density_error", "totals")
-                    ),
-                )
-                for name, group in report["groups"].items()
-            },
+            groups={name: _group_in(report, name) for name in report["groups"]},
             warnings=report.get("warnings"),
             scene_file=scene.get("file", ""),
             scene_text=scene.get("text", ""),
@@ -86,3 +78,15 @@ def read_record(path: Path) -> Record:
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path}: this is no whole report of a run: {cause}") from None
+
+
+def _group_in(report: dict[str, Any], name: str) -> GroupRecord:
+    facts = report.get("scene", {}).get("groups", {}).get(name, {})
+    return GroupRecord(
+        count=int(report["groups"][name]["count"]),
+        lost=int(report["groups"][name]["lost"]),
+        kind=facts.get("kind"),
+        rest_density=facts.get("rest_density"),
+        totals=facts.get("totals"),
+        density_error=report.get("density_errors", {}).get(name),
+    )

@@ -62,8 +62,8 @@ def analysed(series: Convergence) -> Convergence:
         sentences = [
             f"It does not converge: from coarse to fine it {how} ({listed}), so it has "
             "no order and no error band.",
-            f"It is uncertain by at least their spread of {spread:.2g}{_share(spread, fine)}. "
-            "If that is too much, add a finer spacing, or measure a mean and not a peak.",
+            f"It is uncertain by at least their spread of {_rough(spread)}{_share(spread, fine)}. "
+            "If that is too much, add a finer spacing.",
         ]
         return replace(
             series,
@@ -106,7 +106,7 @@ def analysed(series: Convergence) -> Convergence:
     gci = index / abs(fine) if fine else None
     text = (
         f"It converges with order {order:.2f} towards {fine + error:.6g}. The finest run gives "
-        f"{fine:.6g} ± {band:.2g}"
+        f"{fine:.6g} ± {_rough(band)}"
         + ("." if gci is None else f" (GCI {100 * gci:.3g} %).")
     )
     return replace(
@@ -147,5 +147,10 @@ def _change_ratio(spacings: Sequence[float], order: float) -> float:
     return (coarse - middle) / (middle - fine)
 
 
+def _rough(value: float) -> str:
+    """Two digits, as in 330 and not 3.3e+02."""
+    return f"{float(f'{value:.2g}'):g}"
+
+
 def _share(part: float, whole: float) -> str:
-    return f" ({100 * part / abs(whole):.2g} %)" if whole else ""
+    return f" ({_rough(100 * part / abs(whole))} %)" if whole else ""

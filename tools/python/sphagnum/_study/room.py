@@ -18,7 +18,7 @@ class Room:
         if self._jobs:
             return 1 / self._jobs
         device = self._device
-        # A GPU serves its processes in turn, so runs gain nothing by sharing one.
+        # A GPU serves its processes in turn, so runs that share one are slower in all.
         if device is None or not device.is_cpu:
             return 1
         cores = max(particles / _PARTICLES_THAT_FILL_A_CORE, 1)

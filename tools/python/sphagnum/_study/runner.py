@@ -168,9 +168,10 @@ class Runner:
         )
         messages = tempfile.TemporaryFile()
         # In a session of its own, a run gets Ctrl-C only through the study: a second signal
-        # would cost its checkpoint. And it is told to stop if the study is killed.
+        # would cost its checkpoint. If the study is killed, Linux signals the run once for each
+        # of the study's threads; SIGUSR1 bears that, and is not ignored under nohup.
         stop_with_parent = functools.partial(
-            ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGTERM
+            ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGUSR1
         )
         began = time.time()
         process = subprocess.Popen(
