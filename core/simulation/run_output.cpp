@@ -16,7 +16,10 @@ RunOutput::RunOutput(Context& context, const SimulationOptions& options, RunDesc
       statistics_(std::move(statistics)) {}
 
 void RunOutput::take_folder() {
+  // What becomes of an earlier run's files says nothing of this run's results.
+  Warnings of_run = description_.warnings;
   context_.ranks.together([&] { folder.take(); });
+  description_.warnings = std::move(of_run);
   context_.ranks.together([&] { folder.refuse_unshared(); });
   // A report that is still there is that of the run which goes on.
   description_.warnings.follow(read_report(path_).warnings);

@@ -61,8 +61,9 @@ class Runup : public Stage {
     // A film is thinner than its particles, so it ends at their centres.
     for (std::size_t k = 0; k < wetted.size(); ++k) {
       const double center = dot(wetted[k] + world.origin, world.up());
-      if (center + *world.spacing / 2 > highest)
-        highest = std::max(highest, center + (k < of_main_body ? wetted_above(wetted[k]) : 0));
+      if (center + *world.spacing / 2 <= highest) continue;
+      const double above = wetted_above(wetted[k]);
+      highest = std::max(highest, center + (k < of_main_body ? above : std::min(above, 0.0)));
     }
     table_->add_row(context_.time, std::array{std::isfinite(highest) ? highest : std::nan("")});
   }

@@ -78,6 +78,40 @@ def test_a_3d_movie_takes_its_options(with_runs):
     assert bottom > top + 80
 
 
+def test_a_clip_takes_half_and_a_field_that_nothing_has_gets_no_scale(with_runs):
+    widths = []
+    for options in ([], ["--clip", "y"]):
+        with_runs.expect(
+            0,
+            "movie",
+            "out/tank",
+            "--out",
+            "top.gif",
+            "--show",
+            "water",
+            "--camera",
+            "0",
+            "90",
+            *options,
+        )
+        widths.append(
+            np.ptp(np.nonzero(colored(frames_of(with_runs / "top.gif")[0]))[0])
+        )
+    assert widths[1] / widths[0] == pytest.approx(0.5, abs=0.05)
+    with_runs.expect(
+        0,
+        "movie",
+        "out/sliding",
+        "--out",
+        "floor.gif",
+        "--show",
+        "floor",
+        "--color",
+        "heat",
+    )
+    assert np.ptp(frames_of(with_runs / "floor.gif"), axis=3).max() < 70
+
+
 def test_a_frame_that_is_cut_short_is_named_and_left_out(with_runs):
     os.truncate(with_runs / "out/sliding/block/block_000002.vtp", 2000)
     output = with_runs.expect(0, "movie", "out/sliding", "--out", "cut.gif")

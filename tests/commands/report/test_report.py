@@ -107,6 +107,27 @@ def test_losses_and_energies_and_the_warnings_from_before_a_resume(browser, proj
     )
 
 
+def test_a_body_has_its_own_mass_and_a_second_run_no_warning_about_the_first(
+    browser, project
+):
+    groups = "".join(
+        f"  {name}: {{kind: body, density: 300, fill: [box: {{min: [{x}, 1], max: [{x + 0.2}, 1.2]}}]}}\n"
+        for name, x in (("raft", -0.9), ("float", -0.5))
+    )
+    scene = FALLING.replace(
+        "stages: [", groups + "stages: [totals: {of: raft}, "
+    ).replace("[5, 0]", "[0, 0]")
+    (project / "bodies.yaml").write_text(scene)
+    project.expect(0, "run", "bodies.yaml")
+    assert "previous" in project.expect(0, "run", "bodies.yaml")
+    assert "previous" not in opened(browser, project, "out/bodies")
+    name, start, *_ = cells(browser, "Balance of energy", -1)
+    assert (name, float(start)) == (
+        "raft",
+        pytest.approx(300 * 0.04 * 10 * 1.1, rel=1e-3),
+    )
+
+
 def test_what_an_inlet_brings_is_in_the_balance(browser, project):
     (project / "channel.yaml").write_text(CHANNEL)
     project.expect(0, "run", "channel.yaml")
@@ -189,7 +210,7 @@ def test_a_study_has_its_results_verdicts_and_failures(browser, project):
         "The run with dp = 0.025",
     ):
         assert part in text
-    assert captions(browser)[:2] == [
+    assert [captions(browser)[k] for k in (0, -1)] == [
         "Each measure against what varies",
         "The columns of totals.csv in each run",
     ]

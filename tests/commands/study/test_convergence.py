@@ -62,3 +62,10 @@ def test_two_runs_that_agree_by_chance_give_no_narrow_band(finest):
 def test_close_spacings_and_an_unsettled_order_are_doubted():
     assert "only 1.1" in analysis([1, 1.1, 1.21], [1, 1.1, 1.21]).sentences[1]
     assert "not settled" in analysis([1, 2, 4, 8], [1, 4, 16, 40]).sentences[1]
+
+
+def test_a_result_at_map_coordinates_keeps_the_digits_that_differ():
+    found = analysis([1, 2, 4], [5200100.25, 5200101, 5200104])
+    assert (
+        "towards 5200100. The finest run gives 5200100.25 ± 0.31" in found.sentences[0]
+    )

@@ -105,6 +105,29 @@ def test_python_runs_each_combination_and_its_formulas_mean_what_they_say(projec
     assert len(found.convergence) == 2 * 5
 
 
+def test_a_mean_weighs_rows_by_their_times_and_passes_over_gaps(project):
+    options = {"output_folder": project / "study", "progress": False}
+    (run,) = sphagnum.study(project / "sliding.yaml", {"dp": [0.1]}, **options).runs
+    (run.folder / "uneven.csv").write_text("time,y\n0,0\n1,2\n4,2\n5,nan\n")
+    (run.folder / "poses.csv").write_text(
+        "time,body,y\n0,0,1\n0,1,9\n0,2,2\n1,0,1\n1,1,9\n1,2,2\n"
+    )
+    # Each discharge is the mean since the row before, as a `section` writes it.
+    (run.folder / "section.csv").write_text(
+        "time,discharge,volume\n0,0,0\n1,5,5\n4,1,8\n"
+    )
+    measures = {name: f"mean({name}.y)" for name in ("uneven", "poses")}
+    measures |= {"bodies": "last(poses.y)", "flow": "mean(2 * section.discharge)"}
+    (run,) = sphagnum.study(
+        project / "sliding.yaml", {"dp": [0.1]}, measures, **options
+    ).runs
+    assert run.measures == pytest.approx(
+        {"uneven": (1 + 6) / 4, "poses": 4, "bodies": 4, "flow": 2 * 8 / 4}
+    )
+    assert "over all bodies" in run.cause
+    assert "1 of 4 rows of 'uneven' have no number" in run.cause
+
+
 def test_a_failed_run_is_a_row_with_its_cause_and_names_stay_text(project):
     scene = project / "sliding.yaml"
     text = (
@@ -217,11 +240,20 @@ def test_runs_go_side_by_side_and_ctrl_c_keeps_their_checkpoints(project):
             wait_until(
                 lambda: [status_of(folder) for folder in folders] == ["running"] * 2
             )
+            wait_until(
+                lambda: all(
+                    json.loads((folder / "run.json").read_text())["steps"]
+                    for folder in folders
+                )
+            )
         finally:
             study.send_signal(signal.SIGINT)
         assert "Traceback" not in study.communicate()[0]
     assert study.returncode == 130
     assert [status_of(folder) for folder in folders] == ["interrupted"] * 2
+    # With another step the checkpoints are of no use, but they are kept.
+    project.expect(0, "study", "sliding.yaml", "--vary=dp=0.1,0.05")
+    assert status_of(project / "out/sliding_study/previous/dp=0.1") == "interrupted"
 
 
 def test_a_wrong_measure_stops_a_long_study_early(project):
@@ -234,6 +266,10 @@ def test_a_wrong_measure_stops_a_long_study_early(project):
         "--measure=x=max(totals.max_q)",
     )
     assert "'totals' has no column 'max_q'; choose from: time, count" in output
+    late = ("--measure=x=max(totals.max_x)", "--from-time=5")
+    assert "ends at 4 s" in project.expect(
+        2, "study", "sliding.yaml", "--vary=dp=0.1", *late
+    )
 
 
 @pytest.mark.parametrize(
@@ -265,6 +301,7 @@ def test_a_wrong_formula_is_named(finished, formula, words):
 def test_wrong_options_are_refused_before_anything_is_written(project):
     for options, words in {
         "--vary 0.1,0.2": "with a name in front",
+        "--vary dp=0.1 0.2": "by commas",
         "--vary dp=0,1,0,05": "decimal point",
         "--vary dp=0.1,,0.2": "is empty",
         "--vary pd=0.1,0.2": "'pd'",

@@ -160,6 +160,18 @@ def test_a_scene_shows_before_it_runs_with_its_warnings_and_follows_edits(
     assert not (project / "out").exists()
 
 
+def test_another_run_into_the_folder_takes_the_place_of_the_first(
+    browser, with_runs, view
+):
+    page = Page(browser, view("out/sliding"))
+    with_runs.expect(0, "run", "sliding.yaml", "--set=duration=12", "--set=step=1e-4")
+    page.wait(
+        lambda: page["clock"].text.endswith("of 13") and page["status"].text == "done"
+    )
+    script = "return document.querySelector('.plot')?.layout?.xaxis.range"
+    page.wait(lambda: browser.execute_script(script) == pytest.approx([0, 12], abs=0.1))
+
+
 def test_names_stay_text(browser, project, view):
     name = project.run_with_odd_names()
     page = Page(browser, view(name))

@@ -10,7 +10,13 @@ from .options import make_parser
 
 def main(words: list[str]) -> int:
     """Returns the exit status, as the program's other commands do."""
-    options = make_parser().parse_args(words)
+    parser = make_parser()
+    options, unknown = parser.parse_known_args(words)
+    if unknown:
+        hint = "; part values by commas alone, and put a formula in quotes" * (
+            words[0] == "study"
+        )
+        parser.error(f"'{words[0]}' does not take: {' '.join(unknown)}{hint}")
     logging.basicConfig(format="warning: %(message)s")
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:

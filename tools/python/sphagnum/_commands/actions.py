@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from .. import _study
 from .._native import InputError
 from .._runs.folder import RunFolder
-from .._study.results import Study, value_text, values_text
+from .._study.results import Study, row_texts, values_text
 
 
 def view(options: Namespace) -> int:
@@ -49,7 +49,7 @@ def report(options: Namespace) -> int:
     path = options.out or options.folder / "report.html"
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: a report's name must end in .html")
-    _warn_of(write_report(options.folder, path, options.color))
+    _warn_of(write_report(options.folder, path, options.color, options.clip))
     print(f"the report is {path}")
     return 0
 
@@ -67,6 +67,7 @@ def movie(options: Namespace) -> int:
         run,
         path,
         color=options.color,
+        clip=options.clip,
         limits=options.range and tuple(options.range),
         layers=options.show,
         direction=options.camera or (Look.azimuth, Look.elevation),
@@ -117,16 +118,8 @@ def _warn_of(problems: Iterable[str]) -> None:
 
 
 def _print_study(found: Study) -> None:
-    rows = [[*found.runs[0].values, *found.formulas, "status"]] + [
-        [
-            *map(
-                value_text,
-                [*run.values.values(), *map(run.measures.get, found.formulas)],
-            ),
-            run.status,
-        ]
-        for run in found.runs
-    ]
+    rows = [[*found.runs[0].values, *found.formulas, "status"]]
+    rows += [[*row_texts(found, run), run.status] for run in found.runs]
     widths = [max(map(len, column)) for column in zip(*rows)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -113,6 +113,12 @@ def _add_picture_options(command: ArgumentParser, what: str, file: str) -> None:
         help="such as pressure or velocity_x, or '' for a colour for each group; default: velocity",
     )
 
+    add(
+        "--clip",
+        choices=["x", "y", "z"],
+        help="cut the scene open at its middle, across this axis",
+    )
+
 
 def _add_report_options(command: ArgumentParser) -> None:
     _add_picture_options(command, "a run or a study", "report.html")

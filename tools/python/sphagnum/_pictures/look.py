@@ -6,7 +6,7 @@ from .._native import InputError
 from .._runs.folder import Layer, RunFolder
 
 #: In pixels, around the area that shows the frame: left, top, right, bottom.
-MARGINS = {2: (72, 38, 124, 50), 3: (10, 38, 124, 10)}
+MARGINS = {2: (84, 38, 124, 50), 3: (10, 38, 124, 10)}
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,11 @@ class Clip:
     #: From 0 to 1, across the scene.
     place: float
     keeps_above: bool
+
+
+def clip_at_middle(axis: str | None) -> Clip | None:
+    """It keeps the half whose cut faces the usual camera."""
+    return Clip("xyz".index(axis), 0.5, axis == "y") if axis else None
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from .._native import InputError
 from .._runs.folder import RunFolder
 from .._runs.saving import replacing
 from .camera import fitting_size
-from .look import Look, checked_color, default_layers, is_colored
+from .look import Look, checked_color, clip_at_middle, default_layers, is_colored
 from .painter import Painter
 from .survey import limits_of, outline_of
 
@@ -24,6 +24,7 @@ def write_movie(
     path: Path,
     *,
     color: str | None,
+    clip: str | None,
     limits: tuple[float, float] | None,
     layers: Sequence[str],
     direction: tuple[float, float],
@@ -52,6 +53,7 @@ def write_movie(
         size=fitting_size(outline, width),
         azimuth=direction[0],
         elevation=direction[1],
+        clip=clip_at_middle(clip),
         sharpness=2,
     )
     times = sorted(

@@ -29,11 +29,11 @@ _MOST_PARTICLES = 300_000
 _MOST_IN_DRAFT = 30_000
 
 _COLORS_OF_KINDS = {
-    "wall": WALL_COLOR,
     "body": "#d98032",
     "mesh": "#d98032",
     "lines": "#323f4b",
 }
+_WALL_COLORS = (WALL_COLOR, "#b9a58a", "#7b8794", "#8a6f52", "#9db4a5")
 _OTHER_COLORS = ("#2b7bba", "#e0a82e", "#3f9c6b", "#b5508f", "#5bc0d0", "#c4482f")
 
 
@@ -65,17 +65,22 @@ class Painter:
         shapes: dict[Hashable, Shape] = {}
         legend, walls = {}, []
         drawn = present = 0
-        other_colors = itertools.cycle(_OTHER_COLORS)
+        plain_colors = _plain_colors(run)
+        uses_scale = False
         # In 2-D, what comes later lies on top.
         for layer in sorted(
             run.layers, key=lambda layer: layer.contents.form != "particles"
         ):
-            plain = _COLORS_OF_KINDS.get(layer.kind) or next(other_colors)
+            plain = plain_colors[layer.name]
             frame = layer.frame_at(look.time) if layer.name in look.shown else None
             if frame is None:
                 continue
             legend[layer.name] = plain
-            is_colored = look.shown[layer.name] and quantity is not None
+            fields = ("position", *layer.contents.fields)
+            is_colored = bool(
+                look.shown[layer.name] and quantity and quantity.field in fields
+            )
+            uses_scale |= is_colored
             coloring = Coloring(
                 plain, *((quantity, look.limits) if is_colored else (None, (0, 1)))
             )
@@ -106,8 +111,22 @@ class Painter:
             f"thinned to {drawn:,} of {present:,} particles" if drawn < present else ""
         )
         scale: str | dict[str, str] = legend
-        if quantity:
+        if quantity and uses_scale:
             is_length = quantity.component is None and run.fields[quantity.field] > 1
             name = f"|{look.color}|" if is_length else look.color
             scale = with_unit(name, quantity.field, outline.dimensions)
         return Picture(captioned(pixels, outline, camera, look, scale, remark), remark)
+
+
+def _plain_colors(run: RunFolder) -> dict[str, str]:
+    """By layer. The wall with the most particles is the palest."""
+    walls, others = itertools.cycle(_WALL_COLORS), itertools.cycle(_OTHER_COLORS)
+    layers = sorted(
+        run.layers,
+        key=lambda layer: (layer.contents.form != "particles", -layer.contents.count),
+    )
+    return {
+        layer.name: _COLORS_OF_KINDS.get(layer.kind)
+        or next(walls if layer.kind == "wall" else others)
+        for layer in layers
+    }

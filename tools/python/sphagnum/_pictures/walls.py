@@ -1,5 +1,7 @@
 """The surface of 3-D walls, made clear where it would hide the flow."""
 
+import itertools
+
 import numpy as np
 import pyvista
 from scipy.ndimage import gaussian_filter, map_coordinates
@@ -84,18 +86,33 @@ def _outlooks(
         counts = np.cumsum(entries, axis=axis, dtype=np.int16)
         return np.flip(counts, axis) if sign > 0 else counts
 
-    facing = sum(
-        np.maximum(sign * normals[:, axis], 0) ** 2
-        * just_outside(walls_ahead(axis, sign) > 0)
-        for axis in range(3)
-        for sign in (1, -1)
-    )
+    facing = np.zeros(len(places))
+    for axis, sign in itertools.product(range(3), (1, -1)):
+        sees_wall = just_outside(walls_ahead(axis, sign) > 0)
+        facing += np.maximum(sign * normals[:, axis], 0) ** 2 * sees_wall
     axis, sign = up
     heights = sign * places[:, axis]
     floor = np.clip(3 * sign * normals[:, axis] - 0.3, 0, 1) * just_outside(
         walls_ahead(axis, -sign) <= 1
     )
+    # The shoulder of a pipe is no floor: it has a hollow behind it.
+    floor[floor > 0] *= ~_has_hollow_behind(
+        is_wall, places[floor > 0], normals[floor > 0]
+    )
     if np.ptp(heights) > 8:
-        # The rim of a tank is no floor, and would lie across the picture.
+        # Nor is the rim of a tank, which would lie across the picture.
         floor *= np.clip(heights.max() - heights - 1.5, 0, 1)
-    return np.asarray(facing), floor
+    return facing, floor
+
+
+def _has_hollow_behind(is_wall: Array, places: Array, normals: Array) -> Array:
+    """Whether a ray into the wall comes out of it, and meets a wall again within 60 cells."""
+    has_left, has_met = np.zeros((2, len(places)), bool)
+    for depth in np.arange(1.5, 60, 1.5):
+        nodes = np.rint(places - depth * normals).astype(int).T
+        is_inside = is_wall.ravel()[
+            np.ravel_multi_index(tuple(nodes), is_wall.shape, "clip")
+        ]
+        has_met |= has_left & is_inside
+        has_left |= ~is_inside
+    return np.asarray(has_met)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from .._native import InputError
 from .._pictures.camera import fitting_size
-from .._pictures.look import Look, checked_color, default_layers
+from .._pictures.look import Look, checked_color, clip_at_middle, default_layers
 from .._pictures.painter import Painter
 from .._pictures.survey import limits_of, outline_of
 from .._runs.charts import chart_of, chart_style
@@ -21,13 +21,15 @@ from .._runs.panels import panels_of
 from .._runs.saving import replacing
 from .._study.files import read_study
 from .._study.plots import measures_figure, overlays
-from .._study.results import value_text, values_text
+from .._study.results import row_texts, value_text, values_text
 from .balance import accounts_of, balance_panels, density_errors, mass_balance
 
 _PICTURES = 6
 
 
-def write_report(folder: Path, path: Path, color: str | None) -> list[str]:
+def write_report(
+    folder: Path, path: Path, color: str | None, clip: str | None
+) -> list[str]:
     """Returns what could not be read, which the report names too."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -36,16 +38,16 @@ def write_report(folder: Path, path: Path, color: str | None) -> list[str]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(number=value_text, values=values_text)
+    templates.filters.update(number=value_text, values=values_text, row_texts=row_texts)
     with chart_style():
         if is_study(folder):
-            name, facts = "study.html", _study_facts(folder, color)
+            name, facts = "study.html", _study_facts(folder, color, clip)
         else:
             run = RunFolder(folder)
             run.refuse_if_unreadable()
             name, facts = (
                 "run.html",
-                {"shown": _run_facts(run, color), "problems": run.problems},
+                {"shown": _run_facts(run, color, clip), "problems": run.problems},
             )
     with replacing(path) as unfinished:
         unfinished.write_text(
@@ -54,13 +56,14 @@ def write_report(folder: Path, path: Path, color: str | None) -> list[str]:
     return list(facts["problems"])
 
 
-def _run_facts(run: RunFolder, color: str | None) -> dict[str, Any]:
+def _run_facts(run: RunFolder, color: str | None, clip: str | None) -> dict[str, Any]:
     accounts, errors = accounts_of(run), density_errors(run)
     balance = balance_panels(run, accounts, errors)
     panels = {name: panels_of(run, table) for name, table in run.tables().items()}
     return {
         "run": run,
-        "pictures": _pictures_of(run, checked_color(run, color)),
+        "scene_name": Path(run.record.scene_file).stem,
+        "pictures": _pictures_of(run, checked_color(run, color), clip),
         "charts": {
             name: _inline(chart_of(each)) for name, each in panels.items() if each
         },
@@ -71,7 +74,7 @@ def _run_facts(run: RunFolder, color: str | None) -> dict[str, Any]:
     }
 
 
-def _study_facts(folder: Path, color: str | None) -> dict[str, Any]:
+def _study_facts(folder: Path, color: str | None, clip: str | None) -> dict[str, Any]:
     study = read_study(folder)
     runs, problems = {}, []
     for row in study.runs:
@@ -89,20 +92,28 @@ def _study_facts(folder: Path, color: str | None) -> dict[str, Any]:
         "measures_chart": _inline(figure) if figure else None,
         "overlays": {name: _inline(figure) for name, figure in overlays(study)},
         "finest": finest,
-        "shown": _run_facts(runs[finest.folder], color) if finest else None,
+        "shown": _run_facts(runs[finest.folder], color, clip) if finest else None,
         "problems": problems
         + [problem for run in runs.values() for problem in run.problems],
     }
 
 
-def _pictures_of(run: RunFolder, color: str) -> list[dict[str, Any]]:
+def _pictures_of(run: RunFolder, color: str, clip: str | None) -> list[dict[str, Any]]:
     if not run.layers:
         return []
     outline, shown = outline_of(run), default_layers(run)
     # A flume takes the page's whole width, and other scenes go two abreast.
     is_wide = run.dimensions == 2 and outline.extent[0] > 2.5 * outline.extent[1]
     size = fitting_size(outline, 1100 if is_wide else 680)
-    look = Look(0, color, limits_of(run, color, shown), shown, size, sharpness=2)
+    look = Look(
+        0,
+        color,
+        limits_of(run, color, shown),
+        shown,
+        size,
+        clip=clip_at_middle(clip),
+        sharpness=2,
+    )
     painter = Painter()
     pictures = []
     for index in np.unique(

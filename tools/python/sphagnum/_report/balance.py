@@ -69,13 +69,10 @@ def accounts_of(run: RunFolder) -> list[Account]:
         kind = (group and group.kind) or (layer and layer.kind) or ""
         file = (group and group.totals) or ""
         sums = tables.get(file.removesuffix(".csv"), {})
-        if kind == "wall":
+        # In frames, a solid's particles have the mass of the fluid that they displace.
+        if kind == "wall" or (kind == "body" and not sums):
             continue
-        if (
-            not {"mass", "kinetic_energy"} <= set(sums)
-            and layer
-            and "mass" in layer.contents.fields
-        ):
+        if not sums and layer and "mass" in layer.contents.fields:
             file, sums = "frames", _over_frames(run, layer)
         if "kinetic_energy" in sums and sums["mass"].any():
             accounts.append(Account(name, kind, file, sums))

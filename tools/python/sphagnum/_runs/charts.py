@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .panels import Panel
+from .panels import MOST_LEGEND_ENTRIES, Panel
 
 _STYLE: Any = {
     # Names are the user's own, and a dollar sign in one starts no formula.
@@ -33,7 +33,6 @@ _STYLE: Any = {
     "xtick.color": "#52606d",
     "ytick.color": "#52606d",
 }
-_MOST_LEGEND_ENTRIES = 12
 
 
 @contextmanager
@@ -46,11 +45,11 @@ def chart_style() -> Iterator[None]:
 
 
 def label_axes(ax: Axes, title: str, across: str = "time (s)") -> None:
-    """Call it after drawing: it also keeps mere rounding from filling the plot."""
+    """Call it after drawing: it also keeps the rounding of a constant mass from filling the plot."""
     ax.set(title=title, xlabel=across)
     ax.locator_params("x", nbins=7)
     low, high = ax.get_ylim()
-    if high - low < 1e-6 * abs(high):
+    if title.startswith("mass") and high - low < 1e-6 * abs(high):
         ax.set_ylim(low - abs(low) / 100, high + abs(high) / 100)
 
 
@@ -75,8 +74,10 @@ def chart_of(panels: Sequence[Panel]) -> Figure:
         ]
         names = [curve.name for curve in panel.curves]
         title = panel.title
-        if len(names) > _MOST_LEGEND_ENTRIES:
-            title += f": {names[0]} to {names[-1]}"
+        if len(names) > MOST_LEGEND_ENTRIES:
+            title += f"\n{names[0]} in purple to {names[-1]} in yellow"
+            for k, line in enumerate(lines):
+                line.set_color(matplotlib.colormaps["viridis"](k / (len(lines) - 1)))
         elif len(names) > 1 or not title.startswith(tuple(names)):
             ax.legend(lines, names, ncols=1 + len(names) // 5)
         label_axes(ax, title)

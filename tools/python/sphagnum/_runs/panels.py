@@ -13,7 +13,7 @@ from .folder import RunFolder, Table
 _UNITS = {
     name: units
     for names, units in {
-        "position center bounds height travel length": ("m", "m"),
+        "position center bounds height travel length displacement": ("m", "m"),
         "velocity no_slip_velocity": ("m/s", "m/s"),
         "acceleration": ("m/s²", "m/s²"),
         "pressure": ("Pa", "Pa"),
@@ -40,6 +40,7 @@ _FAMILIES = {
     "angle": re.compile(r"roll|pitch|yaw"),
     "tension": re.compile(r"anchor_tension"),
 }
+MOST_LEGEND_ENTRIES = 12
 _MOST_BODIES = 10
 _MOST_POINTS = 4000
 
@@ -94,11 +95,29 @@ def panels_of(run: RunFolder, table: Table) -> list[Panel]:
             curve(column + ending, table["time"][chosen], table[column][chosen])
             for ending, chosen in rows.items()
         ]
-    # These seldom change.
-    return [
-        panels[name]
-        for name in sorted(panels, key=lambda name: name in ("count", "mass", "wet"))
-    ]
+    names = sorted(panels, key=is_seldom_changed)
+    return [part for name in names for part in _by_component(panels[name])]
+
+
+def is_seldom_changed(name: str) -> bool:
+    return name in ("count", "mass", "wet")
+
+
+def _by_component(panel: Panel) -> list[Panel]:
+    """Parts the components of a line of probes, and map coordinates, whose motion would not show."""
+    numbers = [each.values[np.isfinite(each.values)] for each in panel.curves]
+    ends = np.reshape(
+        [(rows.min(), rows.max()) for rows in numbers if len(rows)], (-1, 2)
+    )
+    is_far = len(ends) > 1 and np.ptp(ends) > 100 * np.ptp(ends, axis=1).max() > 0
+    if len(panel.curves) <= MOST_LEGEND_ENTRIES and not is_far:
+        return [panel]
+    parts: dict[str, Panel] = {}
+    for each in panel.curves:
+        found = re.search(r"_([xyz]{1,2})(_|$)", each.name)
+        title = f"{panel.title}, {found[1]}" if found else panel.title
+        parts.setdefault(title, Panel(title)).curves.append(each)
+    return list(parts.values())
 
 
 def curve(name: str, time: Array, values: Array) -> Curve:

@@ -45,20 +45,25 @@ def analysed(series: Convergence) -> Convergence:
     """Fills in the verdict, and what follows from it."""
     spacings, values = series.spacings, series.values
     if len(values) < 3:
-        text = f"An order needs three finished spacings, and there are {len(values)}."
+        text = f"An order needs this measure at three spacings, and has it at {len(values)}."
         return replace(series, sentences=[text])
     fine = values[0]
     change, earlier_change = values[0] - values[1], values[1] - values[2]
-    listed = ", ".join(f"{value:.6g}" for value in values[2::-1])
+    digits = digits_for(values[:3])
+    spread = max(values[:3]) - min(values[:3])
+    listed = ", ".join(f"{value:.{digits}g}" for value in values[2::-1])
     order = observed_order(spacings[:3], values[:3])
     noise = _ROUNDING * max(map(abs, values[:3]))
     if order is None and max(abs(change), abs(earlier_change)) <= noise:
-        text = f"It is {fine:.6g} at the three finest spacings, to within rounding."
+        text = f"The three finest spacings agree to six digits: {fine:.6g}, with a spread of {_rough(spread)}."
         return replace(series, verdict="unchanged", sentences=[text])
     if order is None:
         oscillates = change * earlier_change < 0
-        spread = max(values[:3]) - min(values[:3])
-        how = "goes up and down" if oscillates else "changes no less at each refinement"
+        how = (
+            "goes up and down"
+            if oscillates
+            else "changes too steadily to approach a limit"
+        )
         sentences = [
             f"It does not converge: from coarse to fine it {how} ({listed}), so it has "
             "no order and no error band.",
@@ -105,8 +110,8 @@ def analysed(series: Convergence) -> Convergence:
             )
     gci = index / abs(fine) if fine else None
     text = (
-        f"It converges with order {order:.2f} towards {fine + error:.6g}. The finest run gives "
-        f"{fine:.6g} ± {_rough(band)}"
+        f"It converges with order {order:.2f} towards {fine + error:.{digits}g}. The finest run gives "
+        f"{fine:.{digits}g} ± {_rough(band)}"
         + ("." if gci is None else f" (GCI {100 * gci:.3g} %).")
     )
     return replace(
@@ -145,6 +150,14 @@ def _change_ratio(spacings: Sequence[float], order: float) -> float:
         math.pow(spacing / spacings[1], order) for spacing in spacings
     )
     return (coarse - middle) / (middle - fine)
+
+
+def digits_for(values: Sequence[float]) -> int:
+    """Six, or as many as tell these apart, as at map coordinates."""
+    spread = max(values, default=0) - min(values, default=0)
+    if spread == 0:
+        return 6
+    return min(max(6, 3 + math.ceil(math.log10(max(map(abs, values)) / spread))), 12)
 
 
 def _rough(value: float) -> str:

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from .._native import InputError
-from .._runs.folder import RunFolder
+from .._runs.folder import RECORD_NAME, RunFolder
+from .._runs.record import read_record
 from .convergence import Convergence, analysed
 from .measures import Measure
 from .plan import Case
@@ -25,6 +27,12 @@ def measured(case: Case, cause: str | None, measures: Sequence[Measure]) -> Stud
     values = {name: _number_or_text(text) for name, text in case.values.items()}
     status = "unfinished" if cause is None else "failed" if cause else "done"
     row = StudyRun(case.folder, values, status, cause or "", {}, None, None, [])
+    if status == "failed":
+        # One that was refused has no record, or only that of an earlier run.
+        with suppress(InputError, OSError):
+            record = read_record(case.folder / RECORD_NAME)
+            if record.error and record.error.splitlines()[0] in row.cause:
+                return replace(row, warnings=record.warnings or [])
     if status != "done":
         return row
     run = RunFolder(case.folder)

@@ -13,22 +13,33 @@ from .._native import InputError
 from .._runs.folder import RunFolder
 
 
-def _mean(time: Array, values: Array) -> Any:
-    """By the trapezoid rule, since rows need not be evenly spaced. Gaps do not count."""
-    middles, spans = (values[1:] + values[:-1]) / 2, np.diff(time)
-    spans = np.where(np.isnan(middles), 0, spans)
+def _mean(time: Array, values: Array, holds_means: bool) -> Any:
+    """Over time, since rows need not be evenly spaced. Gaps do not count.
+
+    A row that `holds_means` stands for the time since the last. Others take the trapezoid rule.
+    """
+    middles = values[1:] if holds_means else (values[1:] + values[:-1]) / 2
+    spans = np.where(np.isnan(middles), 0, np.diff(time))
     return (
         np.nansum(middles * spans) / spans.sum() if spans.any() else np.nanmean(values)
     )
 
 
-_REDUCTIONS: dict[str, Callable[[Array, Array], Any]] = {
-    "mean": _mean,
-    "min": lambda time, values: np.nanmin(values),
-    "max": lambda time, values: np.nanmax(values),
-    "last": lambda time, values: values[-1],
-    "rms": lambda time, values: np.sqrt(_mean(time, values**2)),
-}
+def _reduce(name: str, time: Array, values: Array, holds_means: bool) -> Any:
+    if name in ("min", "max"):
+        return np.nanmin(values) if name == "min" else np.nanmax(values)
+    # The table of `poses` has a row for each body at each time.
+    time, moments = np.unique(time, return_inverse=True)
+    values = np.bincount(moments, values**2 if name == "rms" else values) / np.bincount(
+        moments
+    )
+    if name == "last":
+        return values[-1]
+    mean = _mean(time, values, holds_means)
+    return np.sqrt(mean) if name == "rms" else mean
+
+
+_REDUCTIONS = ("mean", "min", "max", "last", "rms")
 _FUNCTIONS: dict[str, np.ufunc] = {
     "min": np.minimum,
     "max": np.maximum,
@@ -64,6 +75,11 @@ class Measure:
 
     def of(self, run: RunFolder) -> tuple[float, list[str]]:
         """The value, which may be NaN, and remarks on rows that did not count."""
+        start, end = self.from_time, run.record.end_time
+        if start is not None and end is not None and start > end:
+            self.refuse(
+                f"it counts from t = {start:g} s, but the scene ends at {end:g} s"
+            )
         evaluation = _Evaluation(self, run)
         with np.errstate(all="ignore"):
             return evaluation.number(), evaluation.remarks
@@ -78,8 +94,8 @@ class _Evaluation:
         self._tables = run.tables()
         self._constants = {"pi": np.pi, **run.record.parameters}
         self._names: list[str] = []
-        #: Those whose columns the present reduction reads; None outside one.
-        self._tables_in_use: set[str] | None = None
+        #: The tables and columns that the present reduction reads; None outside one.
+        self._in_use: set[tuple[str, str]] | None = None
         self._columns = {
             f"{table}.{column}": (table, column)
             for table, columns in self._tables.items()
@@ -135,13 +151,13 @@ class _Evaluation:
         if name in self._constants:
             return np.float64(self._constants[name])
         table, column = self._columns[name]
-        if self._tables_in_use is None:
+        if self._in_use is None:
             self._refuse(
                 f"'{name}' is a whole column; take its {', '.join(_REDUCTIONS)}, as in max({name})"
             )
-        self._tables_in_use.add(table)
-        if len(self._tables_in_use) > 1:
-            both = " and ".join(sorted(self._tables_in_use))
+        self._in_use.add((table, column))
+        if len(tables := {used for used, _ in self._in_use}) > 1:
+            both = " and ".join(sorted(tables))
             self._refuse(
                 f"{both} have rows of their own; reduce each by itself, and combine the numbers"
             )
@@ -151,7 +167,7 @@ class _Evaluation:
         if name in _REDUCTIONS and len(arguments) == 1:
             return self._reduced(name, arguments[0])
         if name not in _FUNCTIONS and name not in _REDUCTIONS:
-            choices = ", ".join({**_REDUCTIONS, **_FUNCTIONS})
+            choices = ", ".join(dict.fromkeys([*_REDUCTIONS, *_FUNCTIONS]))
             self._refuse(f"there is no function '{name}'; choose from: {choices}")
         needed = _FUNCTIONS[name].nin if name in _FUNCTIONS else 1
         if len(arguments) != needed:
@@ -159,13 +175,13 @@ class _Evaluation:
         return _FUNCTIONS[name](*map(self._value, arguments))
 
     def _reduced(self, name: str, argument: ast.expr) -> Any:
-        used: set[str] = set()
-        outer, self._tables_in_use = self._tables_in_use, used
+        used: set[tuple[str, str]] = set()
+        outer, self._in_use = self._in_use, used
         values = self._value(argument)
-        self._tables_in_use = outer
+        self._in_use = outer
         if not used:
             self._refuse(f"'{name}' needs a column, written as TABLE.COLUMN")
-        (table,) = used
+        table = next(iter(used))[0]
         time = self._tables[table]["time"]
         start = self._measure.from_time
         if start is not None:
@@ -179,4 +195,7 @@ class _Evaluation:
             self.remarks.append(
                 f"{gaps} of {len(values)} rows of '{table}' have no number, and do not count"
             )
-        return _REDUCTIONS[name](time, values)
+        if len(np.unique(self._tables[table].get("body", []))) > 1:
+            self.remarks.append(f"the {name} is over all bodies of '{table}'")
+        holds_means = (table, "discharge") in used and "volume" in self._tables[table]
+        return _reduce(name, time, values, holds_means)

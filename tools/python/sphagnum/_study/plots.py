@@ -11,7 +11,13 @@ from matplotlib.figure import Figure
 from .._native import InputError
 from .._runs.charts import chart_style, grid_of_axes, label_axes
 from .._runs.folder import RunFolder, Table
-from .._runs.panels import curve, quantity_of, with_unit
+from .._runs.panels import (
+    MOST_LEGEND_ENTRIES,
+    curve,
+    is_seldom_changed,
+    quantity_of,
+    with_unit,
+)
 from .convergence import Convergence
 from .results import Study, values_text
 
@@ -51,9 +57,11 @@ def measures_figure(study: Study) -> Figure | None:
                 if label in run.measures
             )
             ax.plot(*np.reshape(points, (-1, 2)).T, "o-", label=values_text(others))
-        label_axes(ax, label, "spacing (m)" if refined else name)
-        if 0 < len(ax.get_legend_handles_labels()[0]) <= 12:
-            ax.legend()
+        names = ax.get_legend_handles_labels()[1]
+        title = f"{label}: {names[0]}" if len(names) == 1 else label
+        label_axes(ax, title, "spacing (m)" if refined else name)
+        if 1 < len(names) <= MOST_LEGEND_ENTRIES:
+            ax.legend(edgecolor="#9aa5b1")
     return figure
 
 
@@ -90,33 +98,48 @@ def overlays(study: Study) -> Iterator[tuple[str, Figure]]:
             # Its folder was deleted since; the report names it.
             continue
     tables = {name: run.tables() for name, run in runs.items()}
-    for table in dict.fromkeys(name for each in tables.values() for name in each):
+    names = dict.fromkeys(name for each in tables.values() for name in each)
+    # What the user has set up to be measured comes first.
+    for table in sorted(names, key=lambda name: name == "totals"):
         versions = {name: each[table] for name, each in tables.items() if table in each}
         if figure := _overlay(versions, next(iter(runs.values()))):
             yield table, figure
 
 
+def _of_first_body(table: Table) -> Table:
+    chosen = table["body"] == table["body"][:1]
+    return {
+        name if name == "time" else f"{name}, first body": rows[chosen]
+        for name, rows in table.items()
+        if name != "body"
+    }
+
+
 def _overlay(versions: dict[str, Table], example: RunFolder) -> Figure | None:
+    versions = {
+        name: _of_first_body(table) if "body" in table else table
+        for name, table in versions.items()
+    }
     columns = list(
         dict.fromkeys(name for table in versions.values() for name in table)
     )[1:]
+    columns.sort(key=is_seldom_changed)
     if not columns:
         return None
     # Of many columns, such as those of a line of probes, an even choice.
     shown = columns[:: -(-len(columns) // _MOST_COLUMNS)]
     colors = matplotlib.colormaps["viridis"](np.linspace(0.85, 0, len(versions)))
-    style = "." if columns[0] == "body" else "-"
     figure, axes = grid_of_axes(len(shown))
     lines = {}
     for ax, column in zip(axes, shown):
         for (name, table), color in zip(versions.items(), colors):
             if column in table:
                 drawn = curve(name, table["time"], table[column])
-                (lines[name],) = ax.plot(
-                    drawn.time, drawn.values, style, color=color, markersize=2
-                )
+                (lines[name],) = ax.plot(drawn.time, drawn.values, color=color)
         title = with_unit(
-            column, quantity_of(column, example.fields), example.dimensions
+            column,
+            quantity_of(column.split(",")[0], example.fields),
+            example.dimensions,
         )
         label_axes(ax, title)
     axes[0].legend(list(lines.values()), list(lines), ncols=1 + len(lines) // 8)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .convergence import Convergence
+from .convergence import Convergence, digits_for
 
 
 @dataclass(frozen=True)
@@ -54,5 +54,16 @@ def value_text(value: float | str | None, digits: int = 6) -> str:
     )
 
 
+def row_texts(study: Study, run: StudyRun) -> list[str]:
+    """Its varied values and its measures, for a table that people read."""
+    texts = [value_text(value, 10) for value in run.values.values()]
+    for label in study.formulas:
+        column = [each.measures[label] for each in study.runs if label in each.measures]
+        texts.append(value_text(run.measures.get(label), digits_for(column)))
+    return texts
+
+
 def values_text(values: dict[str, float | str]) -> str:
-    return ", ".join(f"{name} = {value_text(value)}" for name, value in values.items())
+    return ", ".join(
+        f"{name} = {value_text(value, 10)}" for name, value in values.items()
+    )

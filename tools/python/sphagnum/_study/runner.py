@@ -4,13 +4,14 @@ import ctypes
 import functools
 import logging
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -21,7 +22,7 @@ from .._devices import DeviceChoice, choice_text
 from .._estimates import estimate_scene
 from .._installed import PREFIX
 from .._native import Error, InputError
-from .._runs.folder import RECORD_NAME
+from .._runs.folder import RECORD_NAME, RunFolder
 from .._runs.record import Record, read_record
 from .plan import Case
 from .room import Room
@@ -117,8 +118,9 @@ class Runner:
                 for job in [job for job in jobs if job.process.poll() is not None]:
                     jobs.remove(job)
                     cause = _cause_of(job)
-                    # The checkpoint is of other physics. A plain run keeps it in previous/.
+                    # The checkpoint is of other physics, so the run starts anew.
                     if job.is_resuming and job.process.returncode == _BAD_INPUT:
+                        _set_aside_if_unfinished(job.case.folder)
                         jobs.append(self._start(job.case, lock, False))
                     else:
                         endings.append((job.case, cause))
@@ -195,6 +197,16 @@ def _cause_of(job: _Job) -> str:
         number = -status if status < 0 else status - 128
         return f"the run was ended by signal {number} ({signal.strsignal(number)})"
     return "" if status == 0 else text or f"the run ended with status {status}"
+
+
+def _set_aside_if_unfinished(folder: Path) -> None:
+    """A new run keeps a finished one in its own previous/, but refuses an unfinished one."""
+    with suppress(InputError):
+        if RunFolder(folder).record.status in ("interrupted", "failed", "killed"):
+            aside = folder.parent / "previous" / folder.name
+            shutil.rmtree(aside, ignore_errors=True)
+            aside.parent.mkdir(exist_ok=True)
+            folder.rename(aside)
 
 
 def _fresh_record(job: _Job) -> Record:

@@ -1,5 +1,6 @@
 """Where the page's run comes from: a folder, or a scene that has not run."""
 
+import re
 import subprocess
 import tempfile
 import threading
@@ -53,7 +54,7 @@ class SceneSource:
                 done = subprocess.run(
                     self._line, capture_output=True, text=True, errors="replace"
                 )
-                self._saved_at, self._summary = saved_at, done.stdout
+                self._saved_at, self._summary = saved_at, _summary_of(done)
                 self._refusal = (
                     (done.stderr.strip() or "'check' failed") if done.returncode else ""
                 )
@@ -62,6 +63,21 @@ class SceneSource:
             run = RunFolder(self._folder)
             run.name, run.summary = self._scene.name, self._summary
             return run
+
+
+def _summary_of(check: subprocess.CompletedProcess[str]) -> str:
+    """What it has printed, with the costs and the notices in front of the long pipeline."""
+    lines = check.stdout.splitlines()
+    costs = [
+        line
+        for line in lines
+        if line.startswith(("Run time", "Memory", "Disk", "Time step"))
+    ]
+    notices = re.findall(
+        r"^[\d:]+ info (?!the first frame)(.*)", check.stderr, re.MULTILINE
+    )
+    parts = costs, notices, [line for line in lines if line not in costs]
+    return "\n\n".join("\n".join(part) for part in parts if part)
 
 
 @contextmanager

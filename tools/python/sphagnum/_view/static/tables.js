@@ -28,14 +28,14 @@ function draw(plot) {
   const layout = {
     margin: {l: 56, r: 14, t: 6, b: 24},
     font: {family: 'system-ui, sans-serif', size: 11, color: '#52606d'},
-    xaxis: {...axis(), ticksuffix: ' s', range: span && [...span]},
+    xaxis: {...axis(), ticksuffix: ' s', ...(span ? {range: [...span]} : {autorange: true})},
     yaxis: axis(),
     showlegend: curves.length <= 12 && (curves.length > 1 || !plot.panel.title.startsWith(curves[0].name)),
     legend: {orientation: 'h', x: 0, y: 1, yanchor: 'bottom', font: {size: 10}},
     hovermode: 'closest',
     shapes: cursorShapes(),
     // What the user has zoomed to or hidden stays as rows arrive.
-    uirevision: true,
+    uirevision: String(span),
   };
   const isNew = !plot.data;
   Plotly.react(plot, traces, layout, {displayModeBar: false, responsive: true, showTips: false});
