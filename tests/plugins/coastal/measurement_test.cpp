@@ -75,6 +75,20 @@ TEST_CASE("the run-up on a drowned dike is its crest") {
   CHECK(load_scene(scene).latest_row("runup").at(1).second == Approx(0.15).margin(0.01));
 }
 
+TEST_CASE("a drop that flies just over the crest does not raise the run-up above it") {
+  Simulation simulation = load_scene(R"(
+dimensions: 2
+spacing: 0.01
+gravity: [0, -9.81]
+end_time: 1
+groups:
+  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.1, 0.1]}, box: {min: [0.12, 0.106], max: [0.13, 0.116]}]}
+  tank: {kind: wall, fill: [tank: {min: [0, 0], max: [0.2, 0.2]}]}
+  dike: {kind: wall, fill: [box: {min: [0.1, 0], max: [0.2, 0.1]}]}
+stages: [runup: {on: dike}])");
+  CHECK(simulation.latest_row("runup").at(1).second == Approx(0.1).margin(0.005));
+}
+
 TEST_CASE("totals give a field's statistics in a region, and a host reads them with no folder") {
   Simulation simulation = load_scene(
       stream("  - totals: {within: [box: {min: [0.5, 0], max: [1, 0.5]}], fields: [dye, velocity]}\n"));
