@@ -160,6 +160,14 @@ def test_a_scene_shows_before_it_runs_with_its_warnings_and_follows_edits(
     assert not (project / "out").exists()
 
 
+def test_a_scene_that_writes_no_frames_shows_too(browser, project, view):
+    scene = project / "sliding.yaml"
+    scene.write_text(scene.read_text().replace("  - vtk: {every: interval}\n", ""))
+    page = Page(browser, view("sliding.yaml"))
+    assert page.block_on_floor() == pytest.approx(0.5, abs=0.05)
+    assert "add the stage 'vtk'" in page["summary"].text
+
+
 def test_another_run_into_the_folder_takes_the_place_of_the_first(
     browser, with_runs, view
 ):

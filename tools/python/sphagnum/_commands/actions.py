@@ -16,7 +16,8 @@ def view(options: Namespace) -> int:
     """Shows a run, finished or not, or a scene before it runs, in the browser."""
     from .._view.sources import source_for
 
-    with source_for(options.place, options.set, options.device) as source:
+    parameters = _pairs("--set", options.set, "dp=0.01")
+    with source_for(options.place, parameters, options.device) as source:
         from .._view.server import serve
 
         serve(source, options.port, not options.no_browser)

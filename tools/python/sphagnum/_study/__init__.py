@@ -73,7 +73,7 @@ def study(
         claiming_folder(folder, scene, overwrite) as lock,
         closing(runner.run(lock, progress, check_tables)) as endings,
     ):
-        if not is_study(folder):
+        if overwrite or not is_study(folder):
             save()
         for case, cause in endings:
             rows[case] = measured(case, cause, measures)

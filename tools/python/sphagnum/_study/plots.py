@@ -27,6 +27,8 @@ _MOST_COLUMNS = 24
 def write_plots(study: Study) -> None:
     folder = study.folder / "plots"
     folder.mkdir(exist_ok=True)
+    for outdated in (*folder.glob("measures.png"), *folder.glob("table_*.png")):
+        outdated.unlink()
     with chart_style():
         figures = {
             f"table_{quote(name, '')}": figure for name, figure in overlays(study)
