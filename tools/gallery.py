@@ -4,12 +4,11 @@ import re
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from sphagnum._pictures.camera import fitting_size
-from sphagnum._pictures.look import Look, default_layers
-from sphagnum._pictures.painter import Painter
-from sphagnum._pictures.survey import limits_of, outline_of
+from sphagnum._pictures.painter import Painter, look_for_file
+from sphagnum._pictures.survey import outline_of
 from sphagnum._runs.folder import RunFolder
 
 PAGE = Path("docs/gallery.md")
@@ -38,9 +37,9 @@ def renewed(name: str, color: str, moment: float, painter: Painter) -> str:
     scene, folder = f"scenes/{name}.yaml", Path("out/gallery") / name
     seconds = timed_run(scene, folder)
     run = RunFolder(folder)
-    outline, shown = outline_of(run), default_layers(run)
-    size = fitting_size(outline, 900 if run.dimensions == 2 else 720)
-    look = Look(moment, color, limits_of(run, color, shown), shown, size, sharpness=2)
+    outline = outline_of(run)
+    width = 900 if run.dimensions == 2 else 720
+    look = replace(look_for_file(run, outline, width, color), time=moment)
     picture = f"gallery/{name}.jpg"
     painter.paint(run, outline, look).image.reduce(2).save(
         PAGE.parent / picture, quality=88, subsampling=0

@@ -5,6 +5,7 @@ from pathlib import Path
 from . import _native
 
 PREFIX = Path(_native.__file__).parent
+COMMAND = str(PREFIX / "bin/sphagnum")
 
 
 def examples() -> Path:

@@ -13,10 +13,9 @@ from tqdm import tqdm
 from .._native import InputError
 from .._runs.folder import RunFolder
 from .._runs.saving import replacing
-from .camera import fitting_size
-from .look import Look, checked_color, clip_at_middle, default_layers, is_colored
-from .painter import Painter
-from .survey import limits_of, outline_of
+from .look import is_colored
+from .painter import Painter, look_for_file
+from .survey import outline_of
 
 
 def write_movie(
@@ -35,30 +34,19 @@ def write_movie(
     writers = {".mp4": _write_mp4, ".gif": _write_gif}
     if path.suffix.lower() not in writers:
         raise InputError(f"{path}: a movie's name must end in .mp4 or .gif")
-    refuse_without_frames(run)
+    _refuse_without_frames(run)
     known = {layer.name: is_colored(layer) for layer in run.layers}
     for name in layers:
         if name not in known:
             raise InputError(
                 f"{run.path}: it has no '{name}'; choose from: {', '.join(known)}"
             )
-    shown = {name: known[name] for name in layers} or default_layers(run)
-    color = checked_color(run, color)
+    shown = {name: known[name] for name in layers}
     outline = outline_of(run)
-    look = Look(
-        time=0,
-        color=color,
-        limits=limits or limits_of(run, color, shown),
-        shown=shown,
-        size=fitting_size(outline, width),
-        azimuth=direction[0],
-        elevation=direction[1],
-        clip=clip_at_middle(clip),
-        sharpness=2,
-    )
-    times = sorted(
-        {time for layer in run.layers if layer.name in shown for time in layer.times}
-    )
+    look = look_for_file(run, outline, width, color, clip, shown, limits)
+    look = replace(look, azimuth=direction[0], elevation=direction[1])
+    drawn = (layer for layer in run.layers if layer.name in look.shown)
+    times = sorted({time for layer in drawn for time in layer.times})
     painter = Painter()
     count = 0
 
@@ -79,7 +67,7 @@ def write_movie(
     return count
 
 
-def refuse_without_frames(run: RunFolder) -> None:
+def _refuse_without_frames(run: RunFolder) -> None:
     if not run.layers:
         causes = "".join(f"\n  {problem}" for problem in run.problems)
         remedy = f":{causes}" if causes else "; add the stage 'vtk' to the scene"

@@ -10,10 +10,10 @@ from PIL import Image
 from .._runs.folder import RunFolder
 from .._runs.frames import contents_of
 from .._runs.panels import with_unit
-from .camera import camera_for
+from .camera import camera_for, fitting_size
 from .canvas import Canvas, Shape
 from .captions import captioned
-from .look import Look
+from .look import Look, checked_color, clip_at_middle, default_layers
 from .shapes import (
     WALL_COLOR,
     Coloring,
@@ -22,9 +22,9 @@ from .shapes import (
     mesh_shape,
     particle_shape,
 )
-from .survey import Outline
+from .survey import Outline, limits_of
 
-# Of one layer. Without a GPU, these take about half and a twentieth of a second.
+# Of one layer, so that drawing stays quick without a GPU.
 _MOST_PARTICLES = 300_000
 _MOST_IN_DRAFT = 30_000
 
@@ -42,6 +42,28 @@ class Picture:
     image: Image.Image
     #: Says that the frame was thinned, or is empty.
     remark: str
+
+
+def look_for_file(
+    run: RunFolder,
+    outline: Outline,
+    width: int,
+    color: str | None,
+    clip: str | None = None,
+    shown: dict[str, bool] | None = None,
+    limits: tuple[float, float] | None = None,
+) -> Look:
+    """For pictures that are saved, of which only the time differs. None takes the default."""
+    color, shown = checked_color(run, color), shown or default_layers(run)
+    return Look(
+        time=0,
+        color=color,
+        limits=limits or limits_of(run, color, shown),
+        shown=shown,
+        size=fitting_size(outline, width),
+        clip=clip_at_middle(clip),
+        sharpness=2,
+    )
 
 
 class Painter:

@@ -10,16 +10,14 @@ import jinja2
 import numpy as np
 from matplotlib.figure import Figure
 
-from .._native import InputError
-from .._pictures.camera import fitting_size
-from .._pictures.look import Look, checked_color, clip_at_middle, default_layers
-from .._pictures.painter import Painter
-from .._pictures.survey import limits_of, outline_of
+from .._pictures.look import checked_color
+from .._pictures.painter import Painter, look_for_file
+from .._pictures.survey import outline_of
 from .._runs.charts import chart_of, chart_style
 from .._runs.folder import RunFolder, is_study
 from .._runs.panels import panels_of
 from .._runs.saving import replacing
-from .._study.files import read_study
+from .._study.files import open_finished_runs, read_study
 from .._study.plots import measures_figure, overlays
 from .._study.results import row_texts, value_text, values_text
 from .balance import accounts_of, balance_panels, density_errors, mass_balance
@@ -43,12 +41,7 @@ def write_report(
         if is_study(folder):
             name, facts = "study.html", _study_facts(folder, color, clip)
         else:
-            run = RunFolder(folder)
-            run.refuse_if_unreadable()
-            name, facts = (
-                "run.html",
-                {"shown": _run_facts(run, color, clip), "problems": run.problems},
-            )
+            name, facts = "run.html", _single_run_facts(folder, color, clip)
     with replacing(path) as unfinished:
         unfinished.write_text(
             templates.get_template(name).render(facts), encoding="utf-8"
@@ -59,14 +52,10 @@ def write_report(
 def _run_facts(run: RunFolder, color: str | None, clip: str | None) -> dict[str, Any]:
     accounts, errors = accounts_of(run), density_errors(run)
     balance = balance_panels(run, accounts, errors)
-    panels = {name: panels_of(run, table) for name, table in run.tables().items()}
     return {
         "run": run,
         "scene_name": Path(run.record.scene_file).stem,
         "pictures": _pictures_of(run, checked_color(run, color), clip),
-        "charts": {
-            name: _inline(chart_of(each)) for name, each in panels.items() if each
-        },
         "accounts": accounts,
         "mass": mass_balance(run, accounts),
         "density_errors": errors,
@@ -74,15 +63,20 @@ def _run_facts(run: RunFolder, color: str | None, clip: str | None) -> dict[str,
     }
 
 
+def _single_run_facts(
+    folder: Path, color: str | None, clip: str | None
+) -> dict[str, Any]:
+    run = RunFolder(folder)
+    run.refuse_if_unreadable()
+    shown = _run_facts(run, color, clip)
+    panels = {name: panels_of(run, table) for name, table in run.tables().items()}
+    charts = {name: _inline(chart_of(each)) for name, each in panels.items() if each}
+    return {"shown": shown, "charts": charts, "problems": run.problems}
+
+
 def _study_facts(folder: Path, color: str | None, clip: str | None) -> dict[str, Any]:
     study = read_study(folder)
-    runs, problems = {}, []
-    for row in study.runs:
-        try:
-            if row.status == "done":
-                runs[row.folder] = RunFolder(row.folder)
-        except InputError as error:
-            problems.append(str(error))
+    runs, problems = open_finished_runs(study)
     done = [row for row in study.runs if row.folder in runs]
     finest = min(done, key=lambda row: row.spacing or 0, default=None)
     figure = measures_figure(study)
@@ -90,7 +84,7 @@ def _study_facts(folder: Path, color: str | None, clip: str | None) -> dict[str,
         "study": study,
         "runs": runs,
         "measures_chart": _inline(figure) if figure else None,
-        "overlays": {name: _inline(figure) for name, figure in overlays(study)},
+        "overlays": {name: _inline(figure) for name, figure in overlays(study, runs)},
         "finest": finest,
         "shown": _run_facts(runs[finest.folder], color, clip) if finest else None,
         "problems": problems
@@ -101,19 +95,10 @@ def _study_facts(folder: Path, color: str | None, clip: str | None) -> dict[str,
 def _pictures_of(run: RunFolder, color: str, clip: str | None) -> list[dict[str, Any]]:
     if not run.layers:
         return []
-    outline, shown = outline_of(run), default_layers(run)
+    outline = outline_of(run)
     # A flume takes the page's whole width, and other scenes go two abreast.
     is_wide = run.dimensions == 2 and outline.extent[0] > 2.5 * outline.extent[1]
-    size = fitting_size(outline, 1100 if is_wide else 680)
-    look = Look(
-        0,
-        color,
-        limits_of(run, color, shown),
-        shown,
-        size,
-        clip=clip_at_middle(clip),
-        sharpness=2,
-    )
+    look = look_for_file(run, outline, 1100 if is_wide else 680, color, clip)
     painter = Painter()
     pictures = []
     for index in np.unique(

@@ -1,4 +1,4 @@
-"""Reads single fields of frames, and keeps the last few."""
+"""Reads a frame's header, or single fields of it."""
 
 import functools
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .._native import InputError
-from .._runs.folder import RECORD_NAME, STUDY_NAME, is_study
+from .._runs.folder import RECORD_NAME, STUDY_NAME, RunFolder, is_study
 from .._runs.frames import RunFile
 from .._runs.saving import replacing
 from .convergence import Convergence
@@ -129,6 +129,18 @@ def read_study(folder: Path) -> Study:
             f"{path}: this is no whole record of a study ({error}); run the study again, "
             "which repeats no finished run"
         ) from None
+
+
+def open_finished_runs(study: Study) -> tuple[dict[Path, RunFolder], list[str]]:
+    """By their folders; and what is wrong with any that has been deleted or emptied since."""
+    runs, problems = {}, []
+    for run in study.runs:
+        try:
+            if run.status == "done":
+                runs[run.folder] = RunFolder(run.folder)
+        except InputError as error:
+            problems.append(str(error))
+    return runs, problems
 
 
 def _write_csv(

@@ -1,6 +1,7 @@
 """A study's figures: each measure against what varies, and the runs' tables overlaid."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import quote
 
 import matplotlib
@@ -8,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._native import InputError
 from .._runs.charts import chart_style, grid_of_axes, label_axes
 from .._runs.folder import RunFolder, Table
 from .._runs.panels import (
@@ -19,6 +19,7 @@ from .._runs.panels import (
     with_unit,
 )
 from .convergence import Convergence
+from .files import open_finished_runs
 from .results import Study, values_text
 
 _MOST_COLUMNS = 24
@@ -29,9 +30,10 @@ def write_plots(study: Study) -> None:
     folder.mkdir(exist_ok=True)
     for outdated in (*folder.glob("measures.png"), *folder.glob("table_*.png")):
         outdated.unlink()
+    runs, _ = open_finished_runs(study)
     with chart_style():
         figures = {
-            f"table_{quote(name, '')}": figure for name, figure in overlays(study)
+            f"table_{quote(name, '')}": figure for name, figure in overlays(study, runs)
         }
         if figure := measures_figure(study):
             figures["measures"] = figure
@@ -89,17 +91,13 @@ def _draw_convergence(ax: Axes, series: Convergence) -> None:
     ax.errorbar(finest, value, series.error_band, color=color, capsize=4)
 
 
-def overlays(study: Study) -> Iterator[tuple[str, Figure]]:
+def overlays(study: Study, runs: dict[Path, RunFolder]) -> Iterator[tuple[str, Figure]]:
     """For each table a figure, with a panel for each column and a curve for each run."""
-    runs = {}
-    for run in study.runs:
-        try:
-            if run.status == "done":
-                runs[values_text(run.values)] = RunFolder(run.folder)
-        except InputError:
-            # Its folder was deleted since; the report names it.
-            continue
-    tables = {name: run.tables() for name, run in runs.items()}
+    tables = {
+        values_text(row.values): runs[row.folder].tables()
+        for row in study.runs
+        if row.folder in runs
+    }
     names = dict.fromkeys(name for each in tables.values() for name in each)
     # What the user has set up to be measured comes first.
     for table in sorted(names, key=lambda name: name == "totals"):

@@ -20,7 +20,7 @@ from tqdm import tqdm
 
 from .._devices import DeviceChoice, choice_text
 from .._estimates import estimate_scene
-from .._installed import PREFIX
+from .._installed import COMMAND
 from .._native import Error, InputError
 from .._runs.folder import RECORD_NAME, RunFolder
 from .._runs.record import Record, read_record
@@ -157,7 +157,7 @@ class Runner:
         return not jobs or taken + self._costs[case].share <= 1 + 1e-9
 
     def _start(self, case: Case, lock: int, is_resuming: bool) -> _Job:
-        line = [str(PREFIX / "bin/sphagnum"), "run", "--quiet", f"--out={case.folder}"]
+        line = [COMMAND, "run", "--quiet", f"--out={case.folder}"]
         line += [
             f"--set={name}={value}"
             for name, value in (self._fixed | case.values).items()

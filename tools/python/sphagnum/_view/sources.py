@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from .._installed import PREFIX
+from .._installed import COMMAND
 from .._native import InputError
 from .._runs.folder import RunFolder
 
@@ -60,7 +60,7 @@ class SceneSource:
     def _check(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
         line = [
-            str(PREFIX / "bin/sphagnum"),
+            COMMAND,
             "check",
             str(self._scene),
             f"--out={self._folder}",
