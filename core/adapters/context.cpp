@@ -117,6 +117,15 @@ GroupNotes& notes_on(const Context& context, const Group& group) {
   return context.internals().group_notes[&group];
 }
 
+Groups without_gases(const Context& context, Groups groups) {
+  std::erase_if(groups, [&](const Group* group) { return notes_on(context, *group).is_gas; });
+  return groups;
+}
+
+Groups select_liquids(const Context& context, const Options& options) {
+  return options.has("groups") ? context.select(options) : without_gases(context, context.select(options));
+}
+
 void Solids::attach(Group& solid, const std::string& name, Attachment& /*attachment*/) {
   throw InputError(solid.where,
                    fmt::format("a plugin moves '{}', and cannot attach '{}' to it; leave out the "

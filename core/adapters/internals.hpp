@@ -4,6 +4,7 @@
 #include <sphagnum/internal/drawing.hpp>
 #include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/true_shape.hpp>
+#include <sphagnum/program_scheme.hpp>
 #include <sphagnum/solid_mover.hpp>
 #include <sphagnum/stage.hpp>
 
@@ -50,6 +51,10 @@ struct Context::Internals {
   const Program* program = nullptr;
   std::vector<std::string> scheme_variables;
   const Executor* executor = nullptr;
+
+  std::set<std::string> listed_stages;
+  /// The scheme's second form, if the scene needs it.
+  std::shared_ptr<const SchemeRecipe> scheme_variant;
 
   /// Of the stage that is being made or prepared, for the terms that it adds.
   std::string stage_key;

@@ -1,10 +1,23 @@
 #include <fmt/format.h>
 
+#include <sphagnum/internal/scheme_variant.hpp>
 #include <sphagnum/registry.hpp>
 
 #include "internals.hpp"
+#include "program/term_file.hpp"
 
 namespace sphagnum {
+
+void give_functions(const Context& context, const Group& group, Source file) {
+  const auto giver = std::make_shared<const Term>(TermFile(file).term);
+  for (const Term::Function& function : giver->functions)
+    model_of(context).functions[&group][function.name.value] = giver;
+}
+
+std::string giver_of_function(const Context& context, const Group& group, const std::string& function) {
+  const Term* giver = model_of(context).giver_of_function(group, function);
+  return giver != nullptr ? giver->name : "";
+}
 
 std::vector<double> apply_material_function(const Context& context, Group& group, const std::string& name,
                                             std::span<const double> arguments) {

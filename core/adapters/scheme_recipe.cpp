@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <sphagnum/internal/limits.hpp>
+#include <sphagnum/internal/scheme_variant.hpp>
+
+#include "internals.hpp"
 
 namespace sphagnum {
 namespace {
@@ -32,10 +35,8 @@ const SchemeRecipe& base_named(const Text& name, const Registry& known) {
           name.value, suggestion(name.value, names)));
 }
 
-}  // namespace
-
-StageType scheme_stage(Source file, const std::vector<Source>& others, SchemeFactory make) {
-  const auto read = [&](const Text& name) {
+SchemeFile::Reader reader_among(std::vector<Source> files) {
+  return [others = std::move(files)](const Text& name) {
     const auto has_name = [&](Source other) {
       return std::filesystem::path(other.name).filename() == std::filesystem::path(name.value).filename();
     };
@@ -44,7 +45,37 @@ StageType scheme_stage(Source file, const std::vector<Source>& others, SchemeFac
       throw InputError(name.where, fmt::format("'{}' was not given to scheme_stage", name.value));
     return read_yaml(*found);
   };
-  return stage_of_recipe({SchemeFile(read_yaml(file), nullptr, read), std::move(make)});
+}
+
+/// A part that happens to be named as a built-in stage must not be replaced by that.
+SchemeFile with_own_parts(SchemeFile file, const std::set<std::string>& built_in_stages) {
+  for (SchemeFile::Part& part : file.parts) {
+    if (built_in_stages.contains(part.file.term.name)) part.file.term.role.is_replaced_by_name = false;
+  }
+  return file;
+}
+
+}  // namespace
+
+StageType scheme_stage(Source file, const std::vector<Source>& others, SchemeFactory make) {
+  return stage_of_recipe({SchemeFile(read_yaml(file), nullptr, reader_among(others)), std::move(make)});
+}
+
+void add_variant(StageType& scheme, Source file, std::vector<Source> others) {
+  SchemeRecipe recipe = *scheme.recipe;
+  recipe.read_variant = [file, base = scheme.recipe, read = reader_among(std::move(others))] {
+    return SchemeFile(read_yaml(file), &base->file, read);
+  };
+  scheme = stage_of_recipe(std::move(recipe));
+}
+
+const SchemeRecipe& variant_of(const Context& context, const SchemeRecipe& recipe) {
+  return *(context.internals().scheme_variant =
+               std::make_shared<const SchemeRecipe>(recipe.read_variant(), recipe.make));
+}
+
+bool lists_stage(const Context& context, const std::string& name) {
+  return context.internals().listed_stages.contains(name);
 }
 
 StageType load_scheme(const Setting& root, const Registry& known) {
@@ -55,16 +86,20 @@ StageType load_scheme(const Setting& root, const Registry& known) {
   const Setting* extends = root.find("extends");
   const SchemeRecipe* base =
       extends != nullptr ? &base_named(extends->expect(Setting::Form::text, "extends").text, known) : nullptr;
-  SchemeRecipe recipe{SchemeFile(root, base != nullptr ? &base->file : nullptr, read),
+  std::set<std::string> built_in;
+  for (const auto& [name, type] : known.stages) {
+    if (type.where.file.empty()) built_in.insert(name);
+  }
+  SchemeRecipe recipe{with_own_parts(SchemeFile(root, base != nullptr ? &base->file : nullptr, read), built_in),
                       [](Context& context, const Options& options, const SchemeRecipe& own) {
                         return std::make_unique<ProgramScheme>(context, options, own);
                       }};
   if (base != nullptr) recipe.make = base->make;
-  // A part that happens to be named as a built-in stage must not be replaced by that.
-  for (SchemeFile::Part& part : recipe.file.parts) {
-    const auto stage = known.stages.find(part.file.term.name);
-    if (stage != known.stages.end() && stage->second.where.file.empty())
-      part.file.term.role.is_replaced_by_name = false;
+  if (base != nullptr && base->read_variant) {
+    recipe.read_variant = [root, read, built_in, read_base = base->read_variant] {
+      const SchemeFile variant = read_base();
+      return with_own_parts(SchemeFile(root, &variant, read), built_in);
+    };
   }
   return stage_of_recipe(std::move(recipe));
 }

@@ -9,6 +9,8 @@ namespace sphagnum {
 struct SchemeRecipe {
   SchemeFile file;
   SchemeFactory make;
+  /// Reads its second form, if it has one.
+  std::function<SchemeFile()> read_variant = {};
 };
 
 /// The stage that a scheme file on disk describes. It may extend one of `known`.

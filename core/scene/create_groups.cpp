@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
+#include <sphagnum/internal/scheme_variant.hpp>
+
 #include "adapters/internals.hpp"
 #include "population.hpp"
 #include "program/declarations.hpp"
-#include "program/term_file.hpp"
 
 namespace sphagnum {
 namespace {
@@ -44,10 +45,7 @@ void create_groups(Context& context, const Scene& scene) {
       if (material.declare) material.declare(context, *model.groups[k], scene.groups[k].keys);
       if (const Options& keys = scene.groups[k].keys; keys.has("properties"))
         give_properties(model, keys.setting("properties"), *model.groups[k]);
-      if (!material.functions) continue;
-      const auto giver = std::make_shared<const Term>(TermFile(*material.functions).term);
-      for (const Term::Function& function : giver->functions)
-        model.functions[model.groups[k]][function.name.value] = giver;
+      if (material.functions) give_functions(context, *model.groups[k], *material.functions);
     }
   }
   for (std::size_t k = 0; k < scene.groups.size(); ++k)

@@ -190,9 +190,20 @@ bool needs_fitting(const Context& context, const GroupDescription& group) {
   return is_solid(group) && !context.of_kind(GroupKind::body).empty();
 }
 
+/// Where the fluids that keep their places are, if true shapes overlap.
+struct EarlierFluids {
+  bool contains(const Vector& point) const {
+    return std::ranges::any_of(trees, [&](const RegionTree* tree) { return tree->contains(point); });
+  }
+  bool allows_threads() const { return std::ranges::all_of(trees, &RegionTree::allows_threads); }
+
+  std::vector<const RegionTree*> trees;
+};
+
 /// There are no `seams` for one body of many, which is filled apart from its place.
 Shape::Particles fill_group(const Context& context, const GroupDescription& group, const Region& region,
-                            const RegionTree& tree, const SolidRegions& solids, Seams* seams) {
+                            const RegionTree& tree, const SolidRegions& solids, Seams* seams,
+                            const EarlierFluids& fluids = {}) {
   std::optional<Fitting> fitting;
   if (needs_fitting(context, group)) fitting.emplace(context, context.group(group.name), solids);
   const bool is_fitted = fitting && fitting->moves_particles();
@@ -202,6 +213,7 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   Shape::Particles all;
   PointGrid earlier = grid_for_gap(context.world, gap);
   std::vector<PointRun> runs;
+  std::size_t covered = 0;
   for (std::size_t k = 0; k < region.fill.size(); ++k) {
     const Shape& shape = *region.fill[k];
     const Location& where = place_of_shape(group, k);
@@ -220,15 +232,19 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     if (fitting) {
       const Inside inside = [&](const Vector& point) {
         return shape.contains(point) && !tree.cut.contains(point) &&
-               !tree.fill.any_of_first_contains(k, point) && !(gives_way && solids.contains(point));
+               !tree.fill.any_of_first_contains(k, point) && !(gives_way && solids.contains(point)) && !fluids.contains(point);
       };
-      const bool allows_threads = tree.allows_threads() && solids.allows_threads();
+      const bool allows_threads = tree.allows_threads() && solids.allows_threads() && fluids.allows_threads();
       Shape::Particles traced = is_fitted ? Shape::Particles{} : particles;
       Shape::Particles& own = is_fitted ? particles : traced;
       remove_particles(own, allows_threads, [&](const Vector& point) {
         return (gives_way && solids.contains(point)) ||
                (!shape.is_given() && tree.fill.any_of_first_contains(k, point));
       });
+      if (!fluids.trees.empty()) {
+        covered += ranks.sum(
+            remove_particles(own, allows_threads, [&](const Vector& point) { return fluids.contains(point); }));
+      }
       fitting->add(own, inside, shape.is_given(), allows_threads);
     }
     if (seams != nullptr) wrap_into_periods(context.world, particles.positions);
@@ -253,6 +269,12 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     append_particles(all, std::move(particles), where);
   }
   if (fitting) fitting->finish(all);
+  if (covered == 0) return all;
+  const bool is_left = ranks.any(!all.positions.empty());
+  context.log(is_left ? LogLevel::info : LogLevel::warning,
+              fmt::format("{}: {} particles of '{}' lie in a fluid that is listed earlier, and are left out{}",
+                          group.name.where.text(), covered, group.name.value,
+                          is_left ? "" : ". None is left; list a bubble or a drop before the fluid around it"));
   return all;
 }
 
@@ -325,6 +347,7 @@ void warn_of_overlaps(const Context& context, const Scene& scene, const std::vec
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       const GroupDescription& group = scene.groups[later];
       if (group.kind == GroupKind::points || group.kind != scene.groups[earlier].kind) continue;
+      if (group.kind == GroupKind::fluid && fills_true_shapes(context)) continue;
       const std::size_t count = context.groups[later]->ranks.sum(static_cast<std::size_t>(
           std::ranges::count_if(population[later].positions,
                                 [&](const Vector& point) { return regions[earlier].contains(point); })));
@@ -351,13 +374,17 @@ Population fill_shapes(Context& context, const Scene& scene) {
   Population population;
   Seams seams(context, scene);
   const SolidRegions solids(context, trees);
+  EarlierFluids fluids;
   context.internals().is_in_solid = [&](const Vector& point) { return solids.contains(point); };
   for (std::size_t k = 0; k < regions.size(); ++k) {
     Group& group = *context.groups[k];
     if (context.solids().holds_many(group)) {
       population.push_back({fill_many_bodies(context, scene.groups[k])});
     } else {
-      population.push_back({fill_group(context, scene.groups[k], regions[k], trees[k], solids, &seams)});
+      const bool shares_space = group.kind() == GroupKind::fluid && fills_true_shapes(context);
+      population.push_back({fill_group(context, scene.groups[k], regions[k], trees[k], solids, &seams,
+                                       shares_space ? fluids : EarlierFluids{})});
+      if (shares_space) fluids.trees.push_back(&trees[k]);
       context.internals().solids->adopt(group, population[k].positions);
     }
     if (context.solids().moves(group)) wrap_into_periods(context.world, population[k].positions);

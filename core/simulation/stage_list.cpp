@@ -9,12 +9,27 @@
 #include "scene/scene_record.hpp"
 
 namespace sphagnum {
+namespace {
+
+void refuse_unused_states(const Context& context) {
+  for (const Group* group : context.groups) {
+    const std::optional<GroupNotes::OwnState>& state = notes_on(context, *group).own_state;
+    if (!state || state->is_taken) continue;
+    throw InputError(state->where,
+                     fmt::format("only the scheme flow gives a fluid that it moves an equation of state of its "
+                                 "own; choose flow, or take 'sound_speed' and 'exponent' out of '{}'",
+                                 group->name()));
+  }
+}
+
+}  // namespace
 
 StageList::StageList(Context& context, const Scene& scene) : context_(context), parts_(context, scene) {
   std::vector<const Entry<StageType>*> entries;
   entries.reserve(scene.stages.size());
   for (const auto& entry : scene.stages) {
     entries.push_back(&entry);
+    context.internals().listed_stages.insert(entry.type->name);
     refuse_unless_split(context, *entry.type, entry.options.where());
     if (entry.type->definitions.empty()) continue;
     if (!std::exchange(model_of(context).chosen_kernel, entry.type->definitions).empty())
@@ -47,6 +62,7 @@ StageList::StageList(Context& context, const Scene& scene) : context_(context), 
     add_slot(std::move(slot));
     adopt(std::move(replacements));
   }
+  refuse_unused_states(context);
   scheme_ = dynamic_cast<Scheme*>(slots[0].stage.get());
   if (scheme_ == nullptr)
     throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots[0].name));

@@ -66,6 +66,7 @@ Registry built_in_plugins() {
   add_series(registry);
   add_shapes(registry);
   add_solids(registry);
+  add_surface_tension(registry);
   add_terms(registry);
 #ifdef SPHAGNUM_GDAL_LIBRARY
   add_terrain(registry);

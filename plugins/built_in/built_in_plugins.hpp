@@ -28,6 +28,7 @@ void add_section(Registry& registry);
 void add_series(Registry& registry);
 void add_shapes(Registry& registry);
 void add_solids(Registry& registry);
+void add_surface_tension(Registry& registry);
 void add_terms(Registry& registry);
 void add_terrain(Registry& registry);
 void add_totals(Registry& registry);

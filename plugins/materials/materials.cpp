@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/scene_format.hpp>
 
 #include "built_in_plugins.hpp"
@@ -11,6 +12,13 @@ namespace sphagnum {
 namespace {
 
 void declare_points(Context& /*context*/, Group& group, const Options& keys) {
+  for (const char* key : {"sound_speed", "exponent"}) {
+    if (!keys.has(key)) continue;
+    throw InputError(keys.where(key),
+                     fmt::format("'{}' is only for a group of the kind 'fluid'; leave it out, or change the "
+                                 "kind of '{}'",
+                                 key, group.name()));
+  }
   if (keys.has("density")) group.rest_density = keys.real("density");
 }
 
@@ -48,6 +56,10 @@ void declare_fluid(Context& context, Group& group, const Options& keys) {
         fmt::format("the fluid '{}' needs the key 'density', such as 1000 for water", group.name()));
   group.rest_density = keys.real("density");
   declare_matter(context.world, group);
+  if (!keys.has("sound_speed") && !keys.has("exponent")) return;
+  const auto given = [&](const char* key) { return keys.has(key) ? std::optional(keys.real(key)) : std::nullopt; };
+  notes_on(context, group).own_state = {given("sound_speed"), given("exponent"),
+                                        keys.where(keys.has("sound_speed") ? "sound_speed" : "exponent")};
 }
 
 void declare_solid(Context& context, Group& group, const Options& keys) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sphagnum/internal/scheme_variant.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/review.hpp>
 
@@ -157,8 +158,10 @@ std::unique_ptr<Stage> make_viscosity(Context& context, const Options& options) 
   const bool is_spun = fills_true_shapes(context) && std::ranges::any_of(term.from, [&](const Group* group) {
                          return turns(context, *group);
                        });
-  const bool is_full =
-      options.has("stress") ? options.text("stress").value == "full" : !is_newtonian || is_spun;
+  const bool has_interface = fills_true_shapes(context) && (context.of_kind(GroupKind::fluid).size() > 1 ||
+                                                            lists_stage(context, "surface_tension"));
+  const bool is_full = options.has("stress") ? options.text("stress").value == "full"
+                                             : !is_newtonian || is_spun || has_interface;
   const bool is_rough = options.has("roughness");
   if (is_rough) add_wall_law(context, options, term);
   if (is_rough || options.text("walls").value == "free_slip" || std::ranges::none_of(term.from, is_solid))
@@ -197,8 +200,8 @@ void add_viscosity(Registry& registry) {
                                  "rotation at a free surface or "
                                  "on a spinning solid. `full` does not, and takes a second pass. Default: "
                                  "`full` if the fluid has a "
-                                 "`flow_index` or a `yield_stress`, or if under `flow` a solid can turn, and "
-                                 "otherwise `laplacian`.",
+                                 "`flow_index` or a `yield_stress`, or if under `flow` a solid can turn, or "
+                                 "there are several fluids or a surface tension, and otherwise `laplacian`.",
                           .optional = true,
                           .choices = {"laplacian", "full"}});
   type.parameters.insert(

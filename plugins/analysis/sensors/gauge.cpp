@@ -76,7 +76,7 @@ double wetted_intervals(std::span<const Shares> nodes, std::span<const double> w
 
 class Gauge : public Sensor {
  public:
-  Gauge(Context& context, const Options& options) : Sensor(context, options) {
+  Gauge(Context& context, const Options& options) : Sensor(context, options, false) {
     const World& world = context.world;
     if (!world.spacing)
       throw InputError(options.where(),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/launching.hpp>
 #include <sphagnum/support/plane_axes.hpp>
 #include <sphagnum/support/vectors.hpp>
@@ -20,7 +21,7 @@ class Section : public Stage {
   Section(Context& context, const Options& options)
       : context_(context),
         options_(options),
-        fluids_(context.select(options)),
+        fluids_(select_liquids(context, options)),
         file_(options.text("name").value + ".csv"),
         counts_(context.device, Scalar::uint32, 4) {
     if (fluids_.empty() || std::ranges::count(fluids_, GroupKind::fluid, &Group::kind) < std::ssize(fluids_))
@@ -198,7 +199,7 @@ void add_section(Registry& registry) {
             .type = vector,
             .doc = "At right angles to it. A flow this way counts as positive."},
            every_parameter(),
-           groups_parameter("the fluids")},
+           groups_parameter("the fluids, but for gases")},
       .make = construct<Section>,
       .phase = Phase::output,
       .runs_split = true});

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/kernel_profile.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 
@@ -68,9 +69,9 @@ double Shares::wet() const {
   return std::clamp((fluid / std::max(1 - solid, 1 - buried) - 0.2) / 0.6, 0.0, 1.0);
 }
 
-Sensor::Sensor(Context& context, const Options& options)
+Sensor::Sensor(Context& context, const Options& options, bool reads_gases)
     : context_(context),
-      groups_(context.select(options)),
+      groups_(reads_gases ? context.select(options) : select_liquids(context, options)),
       where_(options.where("at")),
       name_(options.text("name").value) {
   const World& world = context.world;

@@ -37,7 +37,8 @@ class Sensor : public Stage {
   std::vector<double> readings();
 
  protected:
-  Sensor(Context& context, const Options& options);
+  /// Gases count only if it `reads_gases`, or if the key `groups` names them.
+  Sensor(Context& context, const Options& options, bool reads_gases = true);
 
   /// Names what `measure` gives, and the fields that the particles must bring along.
   void prepare_readings(const std::vector<std::string>& columns, const std::vector<Text>& fields);

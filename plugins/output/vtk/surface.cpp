@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <sphagnum/internal/group_notes.hpp>
 
 #include "background_writer.hpp"
 #include "built_in_vtk_plugins.hpp"
@@ -45,7 +46,7 @@ class SurfaceStage : public Stage {
  public:
   SurfaceStage(Context& context, const Options& options)
       : context_(context),
-        groups_(context.select(options)),
+        groups_(select_liquids(context, options)),
         encoding_(encoding_of(options)),
         series_(context.output, options.text("name").value, "vtp", options.where("name")) {
     lands_on_time = true;

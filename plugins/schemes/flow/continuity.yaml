@@ -5,4 +5,4 @@ doc: >-
 pair: |
   # A wall that slides in place comes no nearer.
   let closing = dot(i.velocity - (j.is_fluid || j._moves) * j.velocity, grad_w)
-  i.density_rate += i.density^2 / i.rest_density * j.mass / j.rest_density * closing
+  i.density_rate += i.density^2 / i.rest_density * j.mass / j.rest_density * yielding() * closing

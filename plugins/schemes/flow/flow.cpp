@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/scheme_variant.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/liquid_scheme.hpp>
 #include <sphagnum/support/review.hpp>
@@ -30,6 +31,14 @@
 #include "embedded/plugins/schemes/flow/wall_release.yaml.hpp"
 #include "embedded/plugins/schemes/gravity.yaml.hpp"
 #include "embedded/plugins/support/smoothing_kernels/wendland.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/interface_place.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/local_sound.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/mirrored_continuity.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/mirrored_pressure_force.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/phases.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/pressure_on_walls.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/spreading_everywhere.yaml.hpp"
+#include "fluids.hpp"
 #include "speed_watch.hpp"
 
 namespace sphagnum {
@@ -37,8 +46,8 @@ namespace {
 
 /// At Mach 0.1, a blow on a wall compresses the fluid there by 10 % for a moment, as it should.
 constexpr std::size_t particles_for_each_stray = 10;
-/// At twice this, a light fluid at rest on a heavy one loses its volume.
-constexpr double greatest_density_ratio = 5;
+/// Mercury under air is within it.
+constexpr double greatest_density_ratio = 2e4;
 
 class Flow : public LiquidScheme {
  public:
@@ -50,6 +59,7 @@ class Flow : public LiquidScheme {
       throw InputError(options.where("sound_speed"),
                        "'sound_speed' stands in place of 'speed'; leave one out");
     fill_true_shapes(context);
+    limit_step_by_own_states(context, moved(), where_);
     // With no solid, the parts that name these fields are checked against the fluids.
     const Groups solids = context.select({{"wall"}, {"body"}});
     const FieldRole role = solids.empty() ? FieldRole::scratch : FieldRole::state;
@@ -69,6 +79,11 @@ class Flow : public LiquidScheme {
     // Other stages look at the sound speed before the groups are filled.
     if (is_estimated_) set_speed(1);
     std::erase(adjustable_parameters, "speed");
+  }
+
+  void prepare() override {
+    LiquidScheme::prepare();
+    respect_replaced_states(context_, moved());
   }
 
   void fit_to_scene() override {
@@ -171,7 +186,7 @@ std::unique_ptr<Scheme> make_without_fluid(Context& context, const Options& opti
 
 void add_flow(Registry& registry) {
   using namespace embedded;
-  registry.add(scheme_stage(
+  StageType type = scheme_stage(
       flow_yaml,
       {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
        pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, seepage_yaml, sound_damping_yaml,
@@ -179,8 +194,13 @@ void add_flow(Registry& registry) {
        wall_pressure_yaml, wall_release_yaml, gravity_yaml, wendland_yaml},
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
-        return std::make_unique<Flow>(context, options, recipe);
-      }));
+        const bool has_phases = describe_fluids(context, options);
+        return std::make_unique<Flow>(context, options, has_phases ? variant_of(context, recipe) : recipe);
+      });
+  add_variant(type, phases_yaml,
+              {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml, pressure_on_walls_yaml,
+               spreading_everywhere_yaml});
+  registry.add(std::move(type));
 }
 
 }  // namespace sphagnum

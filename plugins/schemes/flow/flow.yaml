@@ -41,6 +41,20 @@ functions:
   depth_share(cover): max(smoothstep(0.9, 0.98, cover), is_full)
   # The least pressure, from the atmosphere's, at which fluid stays on a wall. Air gets behind a film or a drop.
   parting_pressure(cover): "is_full > 0 ? -0.1 * i.rest_density * sound_speed^2 : -background_pressure * smoothstep(0.7, 0.85, cover)"
+  # The part of the pressure that must not push particles apart.
+  idle_pressure(gauge): "is_full > 0 ? gauge : depth_share(i.support_cover) * min(gauge, 0)"
+  # Of two fluids that meet, the lighter gives way (Rezavand et al. 2020). This is twice the share of their relative motion
+  # that the particle takes up, and twice the weight of the neighbour's velocity on the face between them.
+  yielding(): "same_group || !j.is_fluid ? 1 : 2 * j.rest_density / (i.rest_density + j.rest_density)"
+  # Twice the pressure on that face, where the lighter fluid's counts more.
+  face_pressures(own, other): yielding() * own + (2 - yielding()) * other
+  is_same_fluid(): same_group || j.rest_density == i.rest_density
+  # phases.yaml gives the rest other meanings.
+  neighbor_volume(): j.mass / j.rest_density
+  own_density(): i.rest_density
+  signal_speed(): sound_speed_at_rest()
+  mobility(): 1
+  compression_of_liquid(): i.density_rate / i.rest_density
 
 parts:
   - {file: continuity.yaml, also: motion, from: [moved, wall, body]}
@@ -66,9 +80,10 @@ parts:
 # Velocity Verlet, with the density's rate taken halfway along each move. Sound then neither grows nor limits the step
 # more than it must. A field is predicted in place, and its remainder holds the way back, which the next `+=` takes.
 step:
-  - each_field: &kick i.value += dt / 2 * i.rate
-    except: density
-    motion: false
+  - &kick
+    do:
+      - {each_field: i.value += dt / 2 * i.rate, except: [density, velocity], motion: false}
+      - {each_field: i.value += dt / 2 * mobility() * i.rate, only: velocity}
   - each: &drift i.position += dt / 2 * (i.velocity + i.spreading_velocity)
   - {rates: motion, at: 0.5}
   - set: {openness: "max(abs(i.is_buffer ? 0.5 : i.support_cover < 0.75))", is_full: openness < 1}
@@ -78,7 +93,7 @@ step:
       do:
         - set:
             mean_kernel_sum: mean(i.kernel_sum)
-            density_surplus: "last_mean_kernel_sum > 0 ? 0.98 * density_surplus + dt * mean(i.density_rate / i.rest_density) - (mean_kernel_sum - last_mean_kernel_sum) : 0"
+            density_surplus: "last_mean_kernel_sum > 0 ? 0.98 * density_surplus + dt * mean(compression_of_liquid()) - (mean_kernel_sum - last_mean_kernel_sum) : 0"
             last_mean_kernel_sum: mean_kernel_sum
   - each: *drift
   - each: i.density -= (openness == 0) * 0.02 * density_surplus * i.rest_density
@@ -97,10 +112,15 @@ step:
       let predicted = i.value + dt / 2 * i.rate
       i.remainder += i.value - predicted
       i.value = predicted
-    except: [density, position]
+    except: [density, position, velocity]
     motion: false
+  - each_field: |
+      let predicted = i.value + dt / 2 * mobility() * i.rate
+      i.remainder += i.value - predicted
+      i.value = predicted
+    only: velocity
   - rates
-  - {each_field: *kick, except: density, motion: false}
+  - *kick
   # What other terms add to the density's rate.
   - each: i.density += dt * (i.density_rate - i.compression_rate)
 

@@ -9,9 +9,9 @@ fields:
   bedding: {type: real, unit: 1/s2, scratch: true, doc: Gravity times the slope of the solids' kernel sum.}
   shallowness: {type: real, unit: 1, scratch: true, doc: '1 where fluid lies on a solid less than two particles deep.'}
 before: |
-  i.kernel_sum += i.mass / i.rest_density * kernel(0)
+  i.kernel_sum += i.mass / own_density() * kernel(0)
 pair: |
-  let volume = j.mass / j.rest_density
+  let volume = neighbor_volume()
   let slope = volume * kernel_slope(distance)
   i.kernel_sum += volume * w
   i.support_cover -= slope * r2 / dimensions

@@ -4,7 +4,7 @@ fields:
   shore_share: {type: real, unit: 1, scratch: true}
   slope_moments: {type: matrix, unit: 1, scratch: true}
 pair: |
-  let volume = j.mass / j.rest_density
+  let volume = is_same_fluid() * neighbor_volume()
   i.pressure_slope += volume * (j.pressure - i.pressure) * grad_w
   i.slope_moments -= volume * kernel_slope(distance) * outer(r, r)
 after: |
@@ -13,4 +13,4 @@ after: |
   # The symmetric force has a part that goes with the pressure itself and not with its slope. It would clump particles under
   # suction (Sun et al. 2018), and in a full vessel make the flow depend on an added pressure. There it is taken back.
   let gauge = i.pressure - background_pressure
-  i.acceleration += 2 * (is_full > 0 ? gauge : depth_share(i.support_cover) * min(gauge, 0)) * i.crowding / i.rest_density
+  i.acceleration += 2 * idle_pressure(gauge) * i.crowding / own_density()

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
@@ -14,6 +15,12 @@ constexpr double greatest_mach = 0.2;
 constexpr double spray_share = 0.02;
 /// Counting reads all velocities.
 constexpr std::int64_t steps_between_counts = 100;
+
+double limit_for(const GroupNotes& fluid, double sound_speed) {
+  if (fluid.own_state && fluid.own_state->sound_speed) return std::numeric_limits<double>::infinity();
+  // Air escapes from under a wave faster than the wave moves, and may be compressed.
+  return (fluid.is_gas ? 2 : 1) * greatest_mach * sound_speed;
+}
 
 }  // namespace
 
@@ -33,13 +40,13 @@ std::vector<Vector> SpeedWatch::frames() const {
 }
 
 void SpeedWatch::look(double greatest_speed, double sound_speed) {
-  const double limit = greatest_mach * sound_speed;
-  if (has_warned_ || !(greatest_speed > limit) ||
+  if (has_warned_ || !(greatest_speed > greatest_mach * sound_speed) ||
       (context_.steps < next_count_ && context_.time < context_.world.end_time))
     return;
   next_count_ = context_.steps + steps_between_counts;
   const std::vector<Vector> rests = frames();
   for (const Group* fluid : fluids_) {
+    const double limit = limit_for(notes_on(context_, *fluid), sound_speed);
     std::size_t fast = 0;
     double fastest = 0;
     for (const Vector& velocity : fluid->field("velocity").read_vectors()) {

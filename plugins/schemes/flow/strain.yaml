@@ -5,7 +5,8 @@ fields:
   fitted_strain_rate: {type: matrix, unit: 1/s, scratch: true}
   strain_moments: {type: matrix, unit: 1, scratch: true}
 pair: |
-  let volume = j.mass / j.rest_density
+  # A lighter fluid may slip past, and counts for less.
+  let volume = min(yielding(), 1) * neighbor_volume()
   i.velocity_slope -= volume * outer(i.velocity - j.velocity, grad_w)
   i.strain_moments -= volume * kernel_slope(distance) * outer(r, r)
 after: |

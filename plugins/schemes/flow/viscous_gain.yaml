@@ -5,6 +5,6 @@ fields:
   viscous_cover: {type: real, unit: 1, scratch: true}
 pair: |
   let slope = kernel_slope(min(distance / viscous_width, radius)) / viscous_width^(dimensions + 2)
-  i.viscous_cover -= j.mass / j.rest_density * slope * r2 / dimensions
+  i.viscous_cover -= neighbor_volume() * slope * r2 / dimensions
 after: |
   i.viscous_gain = 1 / clamp(i.viscous_cover, 0.97, 1.03)

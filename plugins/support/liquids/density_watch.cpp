@@ -29,7 +29,7 @@ DensityWatch::DensityWatch(const Context& context, ProgramScheme& scheme,
   // The excess is zero in a sound run, and a maximum of zero costs no atomic operation.
   const std::string excess =
       fmt::format("max(abs(i.density * (1 / i.rest_density) - 1) - {}, 0)", tolerated_error);
-  for (Group* fluid : scheme.moved()) watched_.push_back({fluid, &scheme.watch({fluid}, excess)});
+  for (Group* fluid : without_gases(context, scheme.moved())) watched_.push_back({fluid, &scheme.watch({fluid}, excess)});
 }
 
 bool DensityWatch::is_widespread(Watched& watched) const {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/host_vectors.hpp>
 #include <sphagnum/open_boundary.hpp>
 #include <sphagnum/registry.hpp>
@@ -34,14 +36,28 @@ std::pair<double, double> heights_of(const World& world, const Groups& groups) {
   return {low - *world.spacing / 2, high + *world.spacing / 2};
 }
 
-/// The greatest pressure over density that `initial` gives a fluid, above or below the background.
-double initial_head(const Context& context, Group& fluid, double background_pressure) {
+/// The greatest pressure that `initial` gives a fluid, above or below the background.
+double initial_pressure(const Context& context, Group& fluid, double background_pressure) {
   std::vector<double> pressures;
   if (context.is_initialised(fluid.field("pressure"))) pressures = fluid.field("pressure").read();
   double greatest = 0;
   for (const double pressure : pressures)
     greatest = std::max(greatest, std::abs(pressure - background_pressure));
-  return fluid.ranks.max(greatest) / *fluid.rest_density;
+  return fluid.ranks.max(greatest);
+}
+
+double displaced_mass(const Group& group) {
+  const std::vector<double> masses = group.field("mass").read();
+  return group.ranks.sum(std::vector{std::accumulate(masses.begin(), masses.end(), 0.0)})[0];
+}
+
+/// What Laplace's pressure could drive, if the lesser of two fluids were one drop. `other` may be null.
+double capillary_speed(const World& world, const Group& fluid, const Group* other, double tension) {
+  const auto volume_of = [](const Group& group) { return displaced_mass(group) / *group.rest_density; };
+  const Group& second = other != nullptr ? *other : fluid;
+  const double volume = std::min(volume_of(fluid), volume_of(second)) / std::numbers::pi;
+  const double radius = std::max(world.dimensions == 2 ? std::sqrt(volume) : std::cbrt(0.75 * volume), 4 * *world.spacing);
+  return std::sqrt(2 * (world.dimensions - 1) * tension / radius / std::max(*fluid.rest_density, *second.rest_density));
 }
 
 /// Of a wall's centre. A sudden start is a speed, and is counted as one.
@@ -54,8 +70,7 @@ double greatest_acceleration(Context& context, const Group& wall) {
 
 /// The height of fluid that weighs as much as a body does. A piston puts that head on the fluid below it.
 double head_of_body(const Context& context, Group& body) {
-  const std::vector<double> masses = body.field("mass").read();
-  const double displaced = body.ranks.sum(std::vector{std::accumulate(masses.begin(), masses.end(), 0.0)})[0];
+  const double displaced = displaced_mass(body);
   const auto [bottom, top] = heights_of(context.world, {&body});
   // One of many is taken to be a cube.
   const double volume =
@@ -94,8 +109,9 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
 
   // Bernoulli's equation, for the fastest thing and the longest fall together.
   const double gravity = length(world.gravity);
-  double height = gravity > 0 ? survey_basins(context, fluids, solids).height : 0;
-  const auto [bottom, level] = heights_of(world, fluids);
+  const Groups liquids = without_gases(context, fluids);
+  double height = gravity > 0 ? survey_basins(context, liquids, solids).height : 0;
+  const auto [bottom, level] = heights_of(world, liquids);
   for (Group* body : context.of_kind(GroupKind::body)) {
     if (gravity > 0 && level > bottom) height = std::max(height, heights_of(world, {body}).first - bottom);
   }
@@ -109,8 +125,12 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
     if (speed > greatest.value) greatest = {speed, std::move(cause)};
   };
   for (Group* fluid : fluids) {
-    note(std::sqrt(2 * initial_head(context, *fluid, background_pressure)),
+    // The pressure of a gas is taken to be held by a liquid.
+    const double density = *(notes_on(context, *fluid).is_gas ? liquids[0] : fluid)->rest_density;
+    note(std::sqrt(2 * initial_pressure(context, *fluid, background_pressure) / density),
          fmt::format("the initial pressure of '{}'", fluid->name()));
+    for (const auto& [other, tension] : notes_on(context, *fluid).surface_tensions)
+      note(capillary_speed(world, *fluid, other, tension), fmt::format("the surface tension of '{}'", fluid->name()));
   }
   for (Group* body : context.of_kind(GroupKind::body))
     note(std::sqrt(2 * gravity * head_of_body(context, *body)),

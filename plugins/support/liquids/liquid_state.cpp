@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/registry.hpp>
 #include <sphagnum/support/hydrostatic.hpp>
@@ -44,14 +46,34 @@ void start_state(const Context& context, Group& group, std::vector<double> press
   pressure.write(pressures);
 }
 
+/// The liquids, and then the gases of each density, from the greatest down.
+std::vector<Groups> phases_of(const Context& context, const Groups& fluids) {
+  std::map<double, Groups, std::greater<>> gases;
+  for (Group* fluid : fluids) {
+    if (notes_on(context, *fluid).is_gas) gases[*fluid->rest_density].push_back(fluid);
+  }
+  std::vector<Groups> phases{without_gases(context, fluids)};
+  std::ranges::copy(gases | std::views::values, std::back_inserter(phases));
+  return phases;
+}
+
+/// A gas that starts compressed needs more mass to fill its shapes.
+void fill_cells(Group& gas) {
+  std::vector<double> masses = gas.field("mass").read();
+  const std::vector<double> densities = gas.field("density").read();
+  for (std::size_t k = 0; k < masses.size(); ++k) masses[k] *= densities[k] / *gas.rest_density;
+  gas.field("mass").write(masses);
+}
+
 }  // namespace
 
 void start_liquids(const Context& context, const Groups& fluids, double background_pressure,
                    const Location& where) {
-  std::vector<std::vector<double>> pressures = hydrostatic_pressures(context.world, fluids);
-  for (std::size_t k = 0; k < fluids.size(); ++k) {
-    for (double& pressure : pressures[k]) pressure += background_pressure;
-    start_state(context, *fluids[k], std::move(pressures[k]), background_pressure, where);
+  auto pressures = hydrostatic_pressures(context.world, phases_of(context, fluids));
+  for (Group* fluid : fluids) {
+    for (double& pressure : pressures.at(fluid)) pressure += background_pressure;
+    start_state(context, *fluid, std::move(pressures.at(fluid)), background_pressure, where);
+    if (notes_on(context, *fluid).is_gas && !context.is_initialised(fluid->field("mass"))) fill_cells(*fluid);
   }
   for (Group* solid : context.select({{"wall"}, {"body"}})) {
     const Field* density = solid->find("density");

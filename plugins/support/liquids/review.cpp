@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/basins.hpp>
 #include <sphagnum/support/vectors.hpp>
 #include "relative_speed.hpp"
@@ -92,7 +93,9 @@ bool review_liquid(Context& context, const Groups& fluids, double sound_speed, d
   }
 
   const Speed fastest = greatest_relative_speed(context, fluids, groups, solids);
-  review_sound_speed(context, fastest, survey.height, sound_speed, where);
+  const Groups liquids = without_gases(context, fluids);
+  const double height = liquids == fluids ? survey.height : survey_basins(context, liquids, solids).height;
+  review_sound_speed(context, fastest, height, sound_speed, where);
   if (const std::optional<std::string> contrast = density_contrast(fluids, greatest_density_ratio))
     context.log(LogLevel::warning,
                 fmt::format("{}: the fluids will part, or blow up. {}", where.text(), *contrast));

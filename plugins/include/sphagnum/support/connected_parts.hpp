@@ -20,6 +20,12 @@ class ConnectedParts {
     if (cell < runs_[run].first || cell > runs_[run].last) run = run_from(cell);
     return runs_[run].parent;
   }
+  /// The part that has a particle in the cell of any point, if one has.
+  std::optional<std::size_t> part_at(const Vector& point) const {
+    const std::uint64_t cell = cell_of(point);
+    const std::size_t run = run_from(cell);
+    return run < runs_.size() && runs_[run].first <= cell ? std::optional(runs_[run].parent) : std::nullopt;
+  }
 
  private:
   struct Run {

@@ -9,4 +9,10 @@ namespace sphagnum {
 /// nothing.
 std::vector<std::vector<double>> hydrostatic_pressures(const World& world, const Groups& fluids);
 
+/// The same for fluids that are too unlike to share a layer, such as water and air. `phases` go from the
+/// densest to the lightest. A bubble has the pressure of the liquid around it, and a liquid that of the gas
+/// above it.
+std::map<const Group*, std::vector<double>> hydrostatic_pressures(const World& world,
+                                                                  std::span<const Groups> phases);
+
 }  // namespace sphagnum

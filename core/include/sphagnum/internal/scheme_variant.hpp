@@ -1,0 +1,21 @@
+#pragma once
+// What a scheme's C++ needs to fit its files to a scene. Internal to the library.
+#include <sphagnum/program_scheme.hpp>
+
+namespace sphagnum {
+
+/// Gives a scheme a second form, for the scenes that need it: a file that extends it. A user's file that
+/// extends the scheme gets a second form too. `others` are the files that it names.
+void add_variant(StageType& scheme, Source file, std::vector<Source> others);
+/// It lasts as long as the context.
+const SchemeRecipe& variant_of(const Context& context, const SchemeRecipe& recipe);
+
+/// It is known before any stage is made.
+bool lists_stage(const Context& context, const std::string& name);
+
+/// Gives a group the functions of a term file, in place of its material's of those names.
+void give_functions(const Context& context, const Group& group, Source file);
+/// The name of the file from which a group has a function.
+std::string giver_of_function(const Context& context, const Group& group, const std::string& function);
+
+}  // namespace sphagnum

@@ -1,0 +1,96 @@
+// Tells surface_tension.yaml which fluids it stands between.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+#include <sphagnum/internal/group_notes.hpp>
+
+#include "built_in_plugins.hpp"
+#include "embedded/plugins/physics/surface_tension/surface_tension.yaml.hpp"
+
+namespace sphagnum {
+namespace {
+
+Groups fluids_between(const Context& context, const Options& options) {
+  const std::vector<Text>& names = options.names("between");
+  if (names.empty() || names.size() > 2 || (names.size() == 2 && names[0].value == names[1].value))
+    throw InputError(options.where("between"),
+                     "'between' takes two different fluids, or one for its free surface, as in [water, air]");
+  Groups fluids;
+  for (const Text& name : names) {
+    const Group* fluid = fluids.emplace_back(&context.group(name));
+    if (fluid->kind() != GroupKind::fluid) {
+      throw InputError(name.where, fmt::format("'{}' is no fluid; walls and bodies take part by themselves, "
+                                               "through 'contact_angle'",
+                                               name.value));
+    }
+    if (!fluid->properties.contains("fluid_number"))
+      throw InputError(options.where(), "surface_tension needs the scheme flow");
+  }
+  return fluids;
+}
+
+void note_tension(const Context& context, const Options& options, const Groups& fluids) {
+  const Group* other = fluids.size() == 2 ? fluids[1] : nullptr;
+  const auto is_given = [&](const Group* fluid, const Group* partner) {
+    return fluid != nullptr && notes_on(context, *fluid).surface_tensions.contains(partner);
+  };
+  if (is_given(fluids[0], other) || is_given(other, fluids[0]))
+    throw InputError(options.where(), "this surface has a tension already; leave one of the two stages out");
+  notes_on(context, *fluids[0]).surface_tensions[other] = options.real("coefficient");
+}
+
+void check_contact_angle(const Options& options) {
+  const std::vector<double>& angle = options.numbers("contact_angle");
+  if (angle.empty() || (angle[0] >= 0 && angle[0] <= std::numbers::pi * (1 + 1e-4))) return;
+  throw InputError(options.where("contact_angle"),
+                   fmt::format("'contact_angle' is in radians, from 0 to pi; for {0:g} degrees write 'radians({0:g})'",
+                               std::abs(angle[0])));
+}
+
+std::unique_ptr<Stage> make_surface_tension(Context& context, const Options& options) {
+  const Groups fluids = fluids_between(context, options);
+  check_contact_angle(options);
+  note_tension(context, options, fluids);
+  Term term = context.read_term(embedded::surface_tension_yaml);
+  term.where = options.where();
+  term.groups = fluids;
+  for (Pass& pass : std::span(term.passes).subspan(1)) pass.from = fluids;
+  const auto give = [&](const char* name, double value) { term.parameters[name] = {.numbers = {value}}; };
+  const bool is_free = fluids.size() == 1;
+  give("coefficient", options.real("coefficient"));
+  give("first", fluids[0]->properties.at("fluid_number"));
+  give("second", is_free ? -1 : fluids[1]->properties.at("fluid_number"));
+  give("densities", *fluids[0]->rest_density + (is_free ? 0 : *fluids[1]->rest_density));
+  Term::Value& angle = term.parameters["contact_angle"] = {.numbers = options.numbers("contact_angle")};
+  if (angle.numbers.empty()) angle.formulas = options.names("contact_angle");
+  // Each stage has fields of its own, beside those that it shares with the scheme.
+  const std::string prefix = fluids[0]->name() + "_" + (is_free ? "surface" : fluids[1]->name()) + "_";
+  for (const FieldDeclaration& field : std::vector(term.fields)) {
+    if (field.name != "capillary_suction" && field.name != "support_cover")
+      term.rename_field(field.name, {prefix + field.name, options.where()});
+  }
+  context.add_term(std::move(term));
+  auto stage = std::make_unique<Stage>();
+  stage->adjustable_parameters = {"coefficient", "contact_angle"};
+  return stage;
+}
+
+}  // namespace
+
+void add_surface_tension(Registry& registry) {
+  StageType type = term_stage(embedded::surface_tension_yaml);
+  std::erase_if(type.parameters,
+                [](const Parameter& key) { return key.name != "coefficient" && key.name != "contact_angle"; });
+  for (Parameter& key : type.parameters) {
+    if (key.name == "coefficient") key.default_value.reset();
+  }
+  type.parameters.insert(type.parameters.begin(),
+                         {.name = "between",
+                          .type = ParameterType::names,
+                          .doc = "Two fluids; or one, for its free surface."});
+  type.make = make_surface_tension;
+  registry.add(std::move(type));
+}
+
+}  // namespace sphagnum

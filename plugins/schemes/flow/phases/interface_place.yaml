@@ -1,0 +1,34 @@
+name: interface_place
+doc: >-
+  The way from a particle to the nearest face of another fluid. Each step makes a rough estimate, and smooths the last one
+  along the face, so that all layers of particles agree on where it is.
+fields:
+  to_interface: {type: vector, unit: m, scratch: true}
+  to_interface_weight: {type: real, unit: 1, scratch: true}
+  rough_to_interface: {type: vector, unit: m}
+  foreign_share: {type: real, unit: 1, doc: Of the kernel's open space.}
+  foreign_sum: {type: real, unit: 1, scratch: true}
+  foreign_slope: {type: vector, unit: 1/m, scratch: true}
+  solid_kernel_sum: {type: real, unit: 1, scratch: true}
+  solid_kernel_slope: {type: vector, unit: 1/m, scratch: true}
+pair: |
+  let foreign = (j.is_fluid && !is_same_fluid()) * neighbor_volume()
+  let solid = !j.is_fluid * neighbor_volume()
+  i.foreign_sum += foreign * w
+  i.foreign_slope += foreign * grad_w
+  i.solid_kernel_sum += solid * w
+  i.solid_kernel_slope += solid * grad_w
+  let way = j.rough_to_interface - r
+  let aside = way - i.rough_to_interface
+  let weight = foreign * kernel(0) * j.foreign_share^2 * max(1 - dot(aside, aside) / (0.65 * radius)^2, 0)^2
+  i.to_interface += weight * way
+  i.to_interface_weight += weight
+after: |
+  i.to_interface = (i.to_interface + 1e-5 * i.rough_to_interface) / (i.to_interface_weight + 1e-5)
+step: |
+  let open = max(1 - i.solid_kernel_sum, 0.05)
+  i.foreign_share = i.foreign_sum / open
+  let share = clamp(i.foreign_share, 1e-4, 0.5)
+  let slope = (i.foreign_slope + i.foreign_share * i.solid_kernel_slope) / open
+  # Across a face the share is nearly a normal distribution, whose inverse is Tocher's logarithm.
+  i.rough_to_interface = 0.34 * h * log((1 - share) / share) / (1 + 0.07 * log((1 - share) / share)) * normalize(slope) - 0.28 * h^2 * i.solid_kernel_slope / open

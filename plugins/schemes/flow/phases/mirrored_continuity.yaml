@@ -1,0 +1,6 @@
+name: continuity
+doc: The change of density that stores the work of the pressure force. A gas has its present volume, and a liquid that at rest.
+pair: |
+  # A wall that slides in place comes no nearer.
+  let closing = dot(i.velocity - (j.is_fluid || j._moves) * j.velocity, grad_w)
+  i.density_rate += i.density^2 / own_density() * neighbor_volume() * yielding() * closing

@@ -1,0 +1,32 @@
+scheme: flow
+doc: >-
+  What flow.yaml becomes in a scene with a gas or a surface tension. A bubble or a drop has a pressure of its own, so only
+  differences of pressure may move particles, and spreading keeps them even. fluids.cpp gives the groups their properties.
+without: [continuity, pressure_force, spreading, wall_pressure, wall_release]
+
+functions:
+  neighbor_volume(): "j.mass / (j.is_gas ? j.density : j.rest_density)"
+  own_density(): "i.is_gas ? i.density : i.rest_density"
+  compression_of_liquid(): "i.is_gas ? 0 : i.density_rate / i.rest_density"
+  is_same_fluid(): same_group || j.fluid_number == i.fluid_number
+  # A solid is met as a fluid that is infinitely dense.
+  yielding(): "same_group ? 1 : !j.is_fluid ? 2 : 2 * j.rest_density / (i.rest_density + j.rest_density)"
+  face_pressures(own, other): "j.is_fluid ? yielding() * own + (2 - yielding()) * other : 2 * own"
+  idle_pressure(gauge): depth_share(i.support_cover) * gauge
+  signal_speed(): i.signal_speed
+  mobility(): i.mobility
+  parting_pressure(cover): "-i.capillary_suction - max(0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover), background_pressure * smoothstep(0.7, 0.85, cover))"
+
+fields:
+  capillary_suction: {type: real, unit: Pa, scratch: true, doc: What a surface that curves as tightly as the particles can follow holds.}
+
+parts:
+  - {file: mirrored_continuity.yaml, also: motion, from: [moved, wall, body]}
+  - {file: interface_place.yaml, also: motion, from: [moved, wall, body]}
+  - {file: local_sound.yaml}
+  - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
+  - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
+  - {file: spreading_everywhere.yaml}
+
+time_step: >-
+  min(h / (max(abs(i.signal_speed)) + max(length(i.velocity))), 0.25 * sqrt(h / max(length(i.mobility * i.acceleration))))
