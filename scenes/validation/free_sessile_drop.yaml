@@ -1,6 +1,6 @@
 # sessile_drop.yaml with nothing around the drop.
 version: 1
-parameters: {dp: 0.04, angle: 45, slant: 0, duration: 10, c: cos(radians(slant)), s: sin(radians(slant))}
+parameters: {dp: 0.04, angle: 45, slant: 0, kinematic: 0.1, duration: 10, c: cos(radians(slant)), s: sin(radians(slant))}
 dimensions: 2
 spacing: dp
 end_time: duration
@@ -15,7 +15,7 @@ groups:
 
 stages:
   - flow
-  - viscosity: {kinematic: 0.1}
+  - viscosity: {kinematic: kinematic}
   - surface_tension: {between: drop, coefficient: 1, contact_angle: radians(angle)}
   - totals: {name: drop, of: drop, every: 0.1}
   - fastest: {every: 0.1}

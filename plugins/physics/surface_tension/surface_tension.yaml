@@ -33,6 +33,9 @@ fields:
   rough_curvature: {type: real, unit: 1/m, scratch: true}
   curvature: {type: real, unit: 1/m, scratch: true}
   curvature_slope: {type: vector, unit: 1/m2, scratch: true}
+  exposed: {type: real, unit: 1, scratch: true}
+  at_line: {type: real, unit: 1, scratch: true}
+  tension: {type: real, unit: Pa, scratch: true}
   curvature_weight: {type: real, unit: 1, scratch: true}
   capillary_suction: {type: real, unit: Pa, scratch: true}
   support_cover: {type: real, unit: 1, scratch: true}
@@ -78,6 +81,10 @@ passes:
       let bounded = clamp(share, 0.02, 0.98)
       i.depth = side() * clamp(log(bounded / (1 - bounded)) * bounded * (1 - bounded) / max(length(slope), 0.02 / h), -h, 1.5 * h)
       i.nearness = exposure() * (h * length(slope))^2
+      i.exposed = max(smoothstep(0, 0.1, i.nearness), share < 0.5)
+      i.at_line = i.exposed * smoothstep(0, 0.1, i.solid_sum)
+      let least = 0.6 - 1.0 * i.solid_sum * max(side() * cos(contact_angle), 0)
+      i.tension = 6 * coefficient / spacing * max(least - share, 0)
   # The curvature: how fast the normal turns between the points of the surface that the particles stand for.
   - from: [fluid]
     pair: |
@@ -92,7 +99,9 @@ passes:
       let cosine = clamp(dot(i.normal, outward), -1, 1)
       let sine = max(sqrt(1 - cosine^2), 0.3)
       let way = clamp((i.solid_gap / max(i.solid_sum, 1e-9) + i.depth * cosine) / sine, 0, radius)
-      let kink = acos(cosine) + bend * way - contact_angle
+      # A lone particle has no surface.
+      let company = smoothstep(0.05, 0.15, i.own_sum - i.mass / own_density() * kernel(0))
+      let kink = company * (acos(cosine) + bend * way - contact_angle)
       i.rough_curvature = (dimensions - 1) * bend - 2 * length(i.solid_slope) * max(sine, sin(contact_angle)) * kink
   - from: [fluid]
     before: |
@@ -104,6 +113,11 @@ passes:
       let apart = r + i.depth * i.normal - j.depth * j.normal
       let weight = -volume() * kernel_slope(distance) * j.nearness * max(dot(i.normal, j.normal) + 0.2, 0)
       i.curvature_slope += weight * (i.rough_curvature - j.rough_curvature) * apart
+      let line = max(i.at_line, j.at_line)
+      let left = dot(i.velocity - j.velocity, r) - (1 - line) * dot(r, (i.fitted_strain_rate + j.fitted_strain_rate) * r) / 2
+      let viscosity = 0.25 * max(i.exposed, j.exposed) * sqrt(coefficient * spacing / densities)
+      i.acceleration += 2 * (dimensions + 2) * viscosity * volume() * 2 * j.rest_density / (i.rest_density + j.rest_density) * left / (r2 + 0.01 * h^2) * grad_w
+      i.acceleration += (j.fluid_number == i.fluid_number) * (i.tension + j.tension) * volume() * grad_w / densities
     after: |
       i.curvature = i.curvature / (i.curvature_weight + 1e-6)
       let along = (dimensions - 1) * i.curvature_slope / (i.extent + 1e-4)
