@@ -54,7 +54,9 @@ functions:
   own_density(): i.rest_density
   signal_speed(): sound_speed_at_rest()
   mobility(): 1
-  compression_of_liquid(): i.density_rate / i.rest_density
+  confinement(): is_full
+  conductance(): 1 / sound_speed_at_rest()
+  holds_mean_density(): openness == 0
 
 parts:
   - {file: continuity.yaml, also: motion, from: [moved, wall, body]}
@@ -89,14 +91,14 @@ step:
   - set: {openness: "max(abs(i.is_buffer ? 0.5 : i.support_cover < 0.75))", is_full: openness < 1}
   # Spreading and diffusion let the mean density drift. With no surface or opening, the pressure would drift with it.
   - repeat:
-      at_most: openness == 0
+      at_most: holds_mean_density()
       do:
         - set:
             mean_kernel_sum: mean(i.kernel_sum)
-            density_surplus: "last_mean_kernel_sum > 0 ? 0.98 * density_surplus + dt * mean(compression_of_liquid()) - (mean_kernel_sum - last_mean_kernel_sum) : 0"
+            density_surplus: "last_mean_kernel_sum > 0 ? 0.98 * density_surplus + dt * mean(i.density_rate / i.rest_density) - (mean_kernel_sum - last_mean_kernel_sum) : 0"
             last_mean_kernel_sum: mean_kernel_sum
   - each: *drift
-  - each: i.density -= (openness == 0) * 0.02 * density_surplus * i.rest_density
+  - each: i.density -= holds_mean_density() * 0.02 * density_surplus * i.rest_density
   - each: |
       i.compression_rate = i.density_rate
       let density = i.density + dt * i.density_rate

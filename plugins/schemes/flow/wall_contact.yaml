@@ -33,6 +33,6 @@ after: |
   # One that is buried a spacing deep is pushed out hard.
   let allowed = ((room > 0 ? room : 0.1 * room) + 0.4 * min(room + 1.3 * spacing, 0)) / response
   let excess = -dot(i.wall_contact_velocity, normal) / max(i.wall_contact_weight, 1e-12) - allowed
-  i.acceleration += (1 - is_full) * max(excess, 0) * 1.5 / response * normal
+  i.acceleration += (1 - confinement()) * max(excess, 0) * 1.5 / response * normal
   # In a full vessel the pressure turns the flow, and a particle that cuts a corner is only moved aside.
-  i.spreading_velocity += is_full * max(excess, 0) * normal
+  i.spreading_velocity += confinement() * max(excess, 0) * normal

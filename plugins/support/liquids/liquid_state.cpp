@@ -57,7 +57,7 @@ std::vector<Groups> phases_of(const Context& context, const Groups& fluids) {
   return phases;
 }
 
-/// A gas that starts compressed needs more mass to fill its shapes.
+/// A gas that starts compressed needs more mass to fill its shapes. A file of points brings its own.
 void fill_cells(Group& gas) {
   std::vector<double> masses = gas.field("mass").read();
   const std::vector<double> densities = gas.field("density").read();
@@ -73,7 +73,7 @@ void start_liquids(const Context& context, const Groups& fluids, double backgrou
   for (Group* fluid : fluids) {
     for (double& pressure : pressures.at(fluid)) pressure += background_pressure;
     start_state(context, *fluid, std::move(pressures.at(fluid)), background_pressure, where);
-    if (notes_on(context, *fluid).is_gas && !context.is_initialised(fluid->field("mass"))) fill_cells(*fluid);
+    if (notes_on(context, *fluid).is_gas && std::ranges::none_of(context.region(*fluid).fill, &Shape::is_given)) fill_cells(*fluid);
   }
   for (Group* solid : context.select({{"wall"}, {"body"}})) {
     const Field* density = solid->find("density");

@@ -7,6 +7,8 @@ fields:
   to_interface_weight: {type: real, unit: 1, scratch: true}
   rough_to_interface: {type: vector, unit: m}
   foreign_share: {type: real, unit: 1, doc: Of the kernel's open space.}
+  gas_share: {type: real, unit: 1, scratch: true}
+  gas_pressure: {type: real, unit: Pa, scratch: true}
   foreign_sum: {type: real, unit: 1, scratch: true}
   foreign_slope: {type: vector, unit: 1/m, scratch: true}
   solid_kernel_sum: {type: real, unit: 1, scratch: true}
@@ -15,6 +17,8 @@ pair: |
   let foreign = (j.is_fluid && !is_same_fluid()) * neighbor_volume()
   let solid = !j.is_fluid * neighbor_volume()
   i.foreign_sum += foreign * w
+  i.gas_share += (j.is_gas && !i.is_gas) * foreign * w
+  i.gas_pressure += (j.is_gas && !i.is_gas) * foreign * w * j.pressure
   i.foreign_slope += foreign * grad_w
   i.solid_kernel_sum += solid * w
   i.solid_kernel_slope += solid * grad_w
@@ -24,6 +28,8 @@ pair: |
   i.to_interface += weight * way
   i.to_interface_weight += weight
 after: |
+  i.gas_pressure = i.gas_pressure / max(i.gas_share, 1e-6)
+  i.gas_share = i.gas_share / max(1 - i.solid_kernel_sum, 0.05)
   i.to_interface = (i.to_interface + 1e-5 * i.rough_to_interface) / (i.to_interface_weight + 1e-5)
 step: |
   let open = max(1 - i.solid_kernel_sum, 0.05)

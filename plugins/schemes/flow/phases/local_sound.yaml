@@ -5,8 +5,9 @@ doc: >-
 fields:
   signal_speed: {type: real, unit: m/s, scratch: true}
   mobility: {type: real, unit: 1, scratch: true, doc: The particle's mass over its inertia.}
+  stiffness: {type: real, unit: m2/s2, scratch: true, doc: The slope of the pressure over the density.}
 before: |
-  let squared = (pressure_of(1.001 * i.density) - pressure_of(0.999 * i.density)) / (0.002 * i.density)
-  let bounded = i.gains_inertia ? min(squared, (2 * sound_speed)^2) : squared
-  i.signal_speed = sqrt(max(bounded, sound_speed_at_rest()^2))
-  i.mobility = i.gains_inertia ? bounded / squared : 1
+  i.stiffness = max((pressure_of(1.001 * i.density) - pressure_of(0.999 * i.density)) / (0.002 * i.density), sound_speed_at_rest()^2)
+  let stiffest = i.gains_inertia ? max(i.stiffness, i.stiffest_nearby) : i.stiffness
+  i.signal_speed = i.gains_inertia ? min(sqrt(stiffest), 2 * sound_speed) : sqrt(stiffest)
+  i.mobility = i.gains_inertia ? i.signal_speed^2 / stiffest : 1

@@ -7,7 +7,11 @@ without: [continuity, pressure_force, spreading, wall_pressure, wall_release]
 functions:
   neighbor_volume(): "j.mass / (j.is_gas ? j.density : j.rest_density)"
   own_density(): "i.is_gas ? i.density : i.rest_density"
-  compression_of_liquid(): "i.is_gas ? 0 : i.density_rate / i.rest_density"
+  # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
+  thinness(): "!i.is_gas * smoothstep(0.45, 0.6, i.gas_share)"
+  confinement(): is_full * (1 - thinness())
+  conductance(): "i.gains_inertia && j.gains_inertia ? min(i.mobility / i.signal_speed, j.mobility / j.signal_speed) : 1 / i.signal_speed"
+  holds_mean_density(): 0
   is_same_fluid(): same_group || j.fluid_number == i.fluid_number
   # A solid is met as a fluid that is infinitely dense.
   yielding(): "same_group ? 1 : !j.is_fluid ? 2 : 2 * j.rest_density / (i.rest_density + j.rest_density)"
@@ -23,10 +27,13 @@ fields:
 parts:
   - {file: mirrored_continuity.yaml, also: motion, from: [moved, wall, body]}
   - {file: interface_place.yaml, also: motion, from: [moved, wall, body]}
+  - {file: stiffest_nearby.yaml, also: motion}
   - {file: local_sound.yaml}
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
   - {file: spreading_everywhere.yaml}
 
+# Sound and viscosity share one margin of stability.
 time_step: >-
-  min(h / (max(abs(i.signal_speed)) + max(length(i.velocity))), 0.25 * sqrt(h / max(length(i.mobility * i.acceleration))))
+  min(h / (max(abs(i.signal_speed + 14 * i.apparent_viscosity / h)) + max(length(i.velocity))),
+  0.25 * sqrt(h / max(length(i.mobility * i.acceleration))))

@@ -4,6 +4,9 @@ doc: >-
   opens between two fluids. Still or uniformly moving fluid is left alone.
 fields:
   spreading_velocity: {type: vector, unit: m/s, scratch: true}
+  first_density: {type: real, unit: kg/m3}
+step: |
+  i.first_density = i.first_density > 0 ? i.first_density : i.density
 before: |
   let stirring = h * sqrt(trace(i.fitted_strain_rate * i.fitted_strain_rate))
   # One part keeps close neighbours apart, and the other fills wide gaps. The bounds keep an explicit step stable.
@@ -11,10 +14,12 @@ before: |
   let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
   # On a free surface, particles spread only along it.
   let normal = normalize(i.crowding)
-  let shift = apart + level - (1 - depth_share(i.support_cover)) * dot(apart + level, normal) * normal
+  let shift = (1 - thinness()) * (apart + level - (1 - depth_share(i.support_cover)) * dot(apart + level, normal) * normal)
   i.spreading_velocity += shift
   # A particle takes the velocity of the place to which it shifts, and a free surface keeps its volume.
   i.acceleration += i.velocity_slope * shift / i.mobility
   i.density_rate += 2 * (1 - is_full) * !i.is_gas * i.density * dot(shift, i.crowding)
-  let lag = (i.kernel_sum - 1) - !i.is_gas * (i.density / i.rest_density - 1)
-  i.density_rate += (1 - is_full) * depth_share(i.support_cover) * min(stirring, 0.01 * sound_speed) / h * i.rest_density * lag
+  let lag = (i.kernel_sum - 1.001) - !i.is_gas * (i.density - i.first_density) / i.rest_density
+  let surplus = i.pressure - i.gas_pressure
+  i.density_rate -= thinness() * 0.3 / (h * i.signal_speed) * (surplus - clamp(surplus, -i.capillary_suction, i.capillary_suction))
+  i.density_rate += (i.first_density > 0) * (1 - thinness()) * depth_share(i.support_cover) * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
