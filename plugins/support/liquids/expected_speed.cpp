@@ -129,6 +129,11 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
     const double density = *(notes_on(context, *fluid).is_gas ? liquids[0] : fluid)->rest_density;
     note(std::sqrt(2 * initial_pressure(context, *fluid, background_pressure) / density),
          fmt::format("the initial pressure of '{}'", fluid->name()));
+    // A liquid must be far stiffer than the gas that it traps.
+    if (const GroupNotes& notes = notes_on(context, *fluid); notes.is_gas && notes.own_state) {
+      note(notes.own_state->sound_speed.value_or(0) / 10 * std::sqrt(std::min(50 * *fluid->rest_density / density, 1.0)),
+           fmt::format("the stiffness of '{}'", fluid->name()));
+    }
     for (const auto& [other, tension] : notes_on(context, *fluid).surface_tensions)
       note(capillary_speed(world, *fluid, other, tension), fmt::format("the surface tension of '{}'", fluid->name()));
   }

@@ -9,6 +9,8 @@ fields:
   foreign_share: {type: real, unit: 1, doc: Of the kernel's open space.}
   gas_share: {type: real, unit: 1, scratch: true}
   gas_pressure: {type: real, unit: Pa, scratch: true}
+  body_acceleration: {type: vector, unit: m/s2, scratch: true}
+  foreign_pull: {type: vector, unit: m/s2, scratch: true}
   foreign_sum: {type: real, unit: 1, scratch: true}
   foreign_slope: {type: vector, unit: 1/m, scratch: true}
   solid_kernel_sum: {type: real, unit: 1, scratch: true}
@@ -22,6 +24,7 @@ pair: |
   i.foreign_slope += foreign * grad_w
   i.solid_kernel_sum += solid * w
   i.solid_kernel_slope += solid * grad_w
+  i.foreign_pull -= (foreign + solid) * dot(gravity + i.body_acceleration, r) * grad_w
   let way = j.rough_to_interface - r
   let aside = way - i.rough_to_interface
   let weight = foreign * kernel(0) * j.foreign_share^2 * max(1 - dot(aside, aside) / (0.65 * radius)^2, 0)^2

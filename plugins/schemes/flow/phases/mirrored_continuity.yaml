@@ -4,3 +4,7 @@ pair: |
   # A wall that slides in place comes no nearer.
   let closing = dot(i.velocity - (j.is_fluid || j._moves) * j.velocity, grad_w)
   i.density_rate += i.density^2 / own_density() * neighbor_volume() * yielding() * closing
+after: |
+  # Along a wall, the flow spreads as it does in the fluid.
+  let normal = normalize(i.solid_kernel_slope)
+  i.density_rate -= i.density * i.solid_kernel_sum * (trace(i.velocity_slope) - dot(normal, i.velocity_slope * normal))

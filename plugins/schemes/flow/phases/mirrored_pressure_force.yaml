@@ -5,25 +5,28 @@ doc: >-
 fields:
   body_acceleration: {type: vector, unit: m/s2, scratch: true}
   solid_acceleration: {type: vector, unit: m/s2, scratch: true}
-  foreign_pull: {type: vector, unit: m/s2, scratch: true}
+  wall_share: {type: real, unit: 1, scratch: true}
   wall_pull: {type: vector, unit: m/s2, scratch: true}
 conserves: [momentum, angular_momentum]
 pair: |
   let own = i.pressure - background_pressure
   let pull = gravity + i.body_acceleration - j.solid_acceleration
   let rise = own_density() * dot(pull, r)
-  let at_solid = max(2 * own - rise, 2 * parting_pressure(i.support_cover))
+  # Above a free surface, a wall pushes no more than the void beside it does.
+  let spacings_above = (i.surface_pressure - own + rise) / max(own_density() * length(pull) * spacing, 1e-9)
+  let dryness = (1 - enclosure()) * smoothstep(0, 0.1, length(pull) * own_density() * spacing / (i.capillary_suction + 1e-9)) * clamp(0.5 + spacings_above, 0, 1)
+  let at_solid = mix(2 * own - rise, 2 * i.surface_pressure, dryness)
   # The slope jumps where two fluids meet, which is not halfway between the particles.
   let kink = !is_same_fluid() * (own_density() - j.mass / neighbor_volume()) * dot(pull, i.to_interface + j.to_interface) / 2
   let pressures = j.is_fluid ? face_pressures(own, j.pressure - background_pressure - kink) : at_solid
   i.acceleration -= neighbor_volume() / own_density() * pressures * grad_w
-  i.wall_pull += !j.is_fluid * neighbor_volume() * w * pull
-  i.foreign_pull -= !is_same_fluid() * neighbor_volume() * dot(gravity + i.body_acceleration, r) * grad_w
+  i.wall_pull += !j.is_fluid * (1 - dryness) * neighbor_volume() * w * pull
+  i.wall_share += !j.is_fluid * (1 - dryness) * neighbor_volume() * w
 after: |
   # Gravity gets the error that the sum for the pressure's slope has, so that still fluid is in balance however it lies.
   let pull = gravity + i.body_acceleration
-  i.acceleration += depth_share(i.support_cover) * (i.slope_moments * pull + i.foreign_pull - pull)
+  i.acceleration += enclosure() * (i.slope_moments * pull + i.foreign_pull - pull)
   # Along a wall, the pressure has the fluid's own slope, and not the hydrostatic one.
-  let missed = i.solid_kernel_sum * i.pressure_slope / own_density() - i.wall_pull
+  let missed = i.wall_share * i.pressure_slope / own_density() - i.wall_pull
   let normal = normalize(i.solid_kernel_slope)
   i.acceleration -= missed - dot(missed, normal) * normal

@@ -16,13 +16,15 @@ functions:
   # A solid is met as a fluid that is infinitely dense.
   yielding(): "same_group ? 1 : !j.is_fluid ? 2 : 2 * j.rest_density / (i.rest_density + j.rest_density)"
   face_pressures(own, other): "j.is_fluid ? yielding() * own + (2 - yielding()) * other : 2 * own"
-  idle_pressure(gauge): depth_share(i.support_cover) * gauge
+  enclosure(): max(smoothstep(0.75, 0.85, min(i.least_cover, i.support_cover)), is_full)
+  idle_pressure(gauge): "depth_share(i.support_cover) * (i.capillary_suction > 0 || gauge < 0 ? 1 : enclosure()) * gauge"
   signal_speed(): i.signal_speed
   mobility(): i.mobility
   parting_pressure(cover): "-i.capillary_suction - max(0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover), background_pressure * smoothstep(0.7, 0.85, cover))"
 
 fields:
   capillary_suction: {type: real, unit: Pa, scratch: true, doc: What a surface that curves as tightly as the particles can follow holds.}
+  surface_pressure: {type: real, unit: Pa, doc: Just inside a free surface that has a tension.}
 
 parts:
   - {file: mirrored_continuity.yaml, also: motion, from: [moved, wall, body]}

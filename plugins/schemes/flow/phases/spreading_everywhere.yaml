@@ -14,7 +14,7 @@ before: |
   let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
   # On a free surface, particles spread only along it.
   let normal = normalize(i.crowding)
-  let shift = (1 - thinness()) * (apart + level - (1 - depth_share(i.support_cover)) * dot(apart + level, normal) * normal)
+  let shift = (1 - thinness()) * mix((i.capillary_suction > 0) * (apart + level - dot(apart + level, normal) * normal), apart + level, max(enclosure(), (i.capillary_suction > 0) * smoothstep(0.97, 0.995, i.support_cover)))
   i.spreading_velocity += shift
   # A particle takes the velocity of the place to which it shifts, and a free surface keeps its volume.
   i.acceleration += i.velocity_slope * shift / i.mobility
@@ -22,4 +22,4 @@ before: |
   let lag = (i.kernel_sum - 1.001) - !i.is_gas * (i.density - i.first_density) / i.rest_density
   let surplus = i.pressure - i.gas_pressure
   i.density_rate -= thinness() * 0.3 / (h * i.signal_speed) * (surplus - clamp(surplus, -i.capillary_suction, i.capillary_suction))
-  i.density_rate += (i.first_density > 0) * (1 - thinness()) * depth_share(i.support_cover) * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
+  i.density_rate += (i.first_density > 0) * (1 - thinness()) * max(enclosure(), (i.capillary_suction > 0) * smoothstep(0.97, 0.995, i.support_cover)) * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
