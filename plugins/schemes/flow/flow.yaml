@@ -54,6 +54,7 @@ functions:
   own_density(): i.rest_density
   signal_speed(): sound_speed_at_rest()
   mobility(): 1
+  is_company(): j.is_fluid
   confinement(): is_full
   conductance(): 1 / sound_speed_at_rest()
   holds_mean_density(): openness == 0

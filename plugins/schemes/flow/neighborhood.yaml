@@ -15,7 +15,7 @@ pair: |
   let slope = volume * kernel_slope(distance)
   i.kernel_sum += volume * w
   i.support_cover -= slope * r2 / dimensions
-  i.fluid_cover -= j.is_fluid * slope * r2 / dimensions
+  i.fluid_cover -= is_company() * slope * r2 / dimensions
   i.crowding += slope * r
   i.bedding += !j.is_fluid * slope * dot(r, gravity)
   i.close_repulsion += volume / spacing^dimensions * max(1 - distance / (2.5 * spacing), 0)^3 * r / max(distance, 1e-3 * spacing)
