@@ -4,22 +4,27 @@ doc: >-
   opens between two fluids. Still or uniformly moving fluid is left alone.
 fields:
   spreading_velocity: {type: vector, unit: m/s, scratch: true}
-  first_density: {type: real, unit: kg/m3}
-step: |
-  i.first_density = i.first_density > 0 ? i.first_density : i.density
+  first_density: {type: real, unit: kg/m3, doc: At which the particle filled its volume at rest.}
+functions:
+  across(way, normal): dot(way, normal) * normal
 before: |
   let stirring = h * sqrt(trace(i.fitted_strain_rate * i.fitted_strain_rate))
   # One part keeps close neighbours apart, and the other fills wide gaps. The bounds keep an explicit step stable.
   let apart = min(30 * stirring, 0.06 * sound_speed) * i.close_repulsion
   let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
-  # On a free surface, particles spread only along it.
-  let normal = normalize(i.crowding)
-  let shift = (1 - thinness()) * mix((i.capillary_suction > 0) * (apart + level - dot(apart + level, normal) * normal), apart + level, max(enclosure(), (i.capillary_suction > 0) * smoothstep(0.97, 0.995, i.support_cover)))
+  # A liquid spreads only along its face to a gas, which gives way. So it does along a free surface that has a tension.
+  let is_taut = i.capillary_suction > 0
+  let inside = max(enclosure(), is_taut * smoothstep(0.97, 0.995, i.support_cover))
+  let wish = mix(is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, inside)
+  let shift = (1 - thinness()) * (wish - smoothstep(0, 0.05, i.gas_share) * across(wish, normalize(i.foreign_slope)))
   i.spreading_velocity += shift
   # A particle takes the velocity of the place to which it shifts, and a free surface keeps its volume.
   i.acceleration += i.velocity_slope * shift / i.mobility
   i.density_rate += 2 * (1 - is_full) * !i.is_gas * i.density * dot(shift, i.crowding)
+  # Spreading lets the density drift from the room that the particles have, so it is drawn back.
   let lag = (i.kernel_sum - 1.001) - !i.is_gas * (i.density - i.first_density) / i.rest_density
+  i.density_rate += (i.first_density > 0) * (1 - thinness()) * inside * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
   let surplus = i.pressure - i.gas_pressure
   i.density_rate -= thinness() * 0.3 / (h * i.signal_speed) * (surplus - clamp(surplus, -i.capillary_suction, i.capillary_suction))
-  i.density_rate += (i.first_density > 0) * (1 - thinness()) * max(enclosure(), (i.capillary_suction > 0) * smoothstep(0.97, 0.995, i.support_cover)) * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
+step: |
+  i.first_density = i.first_density > 0 ? i.first_density : i.density
