@@ -10,7 +10,7 @@ functions:
   # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
   thinness(): "!i.is_gas * smoothstep(0.45, 0.6, i.gas_share)"
   is_company(): j.is_fluid && (i.is_gas || !j.is_gas)
-  confinement(): is_full * (1 - thinness())
+  confinement(): enclosure() * (1 - thinness())
   conductance(): "i.gains_inertia && j.gains_inertia ? min(i.mobility / i.signal_speed, j.mobility / j.signal_speed) : 1 / i.signal_speed"
   holds_mean_density(): 0
   is_same_fluid(): same_group || j.fluid_number == i.fluid_number

@@ -20,7 +20,7 @@ before: |
   i.spreading_velocity += shift
   # A particle takes the velocity of the place to which it shifts, and a free surface keeps its volume.
   i.acceleration += i.velocity_slope * shift / i.mobility
-  i.density_rate += 2 * (1 - is_full) * !i.is_gas * i.density * dot(shift, i.crowding)
+  i.density_rate += 2 * (1 - enclosure()) * !i.is_gas * i.density * dot(shift, i.crowding)
   # Spreading lets the density drift from the room that the particles have, so it is drawn back.
   let lag = (i.kernel_sum - 1.001) - !i.is_gas * (i.density - i.first_density) / i.rest_density
   i.density_rate += (i.first_density > 0) * (1 - thinness()) * inside * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
