@@ -12,15 +12,17 @@ before: |
   # One part keeps close neighbours apart, and the other fills wide gaps. The bounds keep an explicit step stable.
   let apart = min(30 * stirring, 0.06 * sound_speed) * i.close_repulsion
   let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
-  # A liquid spreads only along its face to a gas, which gives way. So it does along a free surface that has a tension.
+  # A free surface spreads only along itself, and only if it has a tension.
   let is_taut = i.capillary_suction > 0
   let inside = max(enclosure(), is_taut * smoothstep(0.97, 0.995, i.support_cover))
   let wish = mix(is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, inside)
-  let shift = (1 - thinness()) * (wish - smoothstep(0, 0.05, i.gas_share) * across(wish, normalize(i.foreign_slope)))
+  # Under a gas, a shift across the face would damp gentle waves.
+  let is_wave = smoothstep(0, 0.05, i.gas_share) * (1 - smoothstep(0, 0.1, i.solid_kernel_sum)) * (1 - smoothstep(0.002, 0.008, stirring / sound_speed))
+  let shift = (1 - thinness()) * (wish - is_wave * across(wish, normalize(i.foreign_slope)))
   i.spreading_velocity += shift
   # A particle takes the velocity of the place to which it shifts, and a free surface keeps its volume.
   i.acceleration += i.velocity_slope * shift / i.mobility
-  i.density_rate += 2 * (1 - enclosure()) * !i.is_gas * i.density * dot(shift, i.crowding)
+  i.density_rate += 2 * (1 - inside) * !i.is_gas * i.density * dot(shift, i.crowding)
   # Spreading lets the density drift from the room that the particles have, so it is drawn back.
   let lag = (i.kernel_sum - 1.001) - !i.is_gas * (i.density - i.first_density) / i.rest_density
   i.density_rate += (i.first_density > 0) * (1 - thinness()) * inside * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
