@@ -55,7 +55,7 @@ std::unique_ptr<Stage> make_surface_tension(Context& context, const Options& opt
   Term term = context.read_term(embedded::surface_tension_yaml);
   term.where = options.where();
   term.groups = fluids;
-  for (Pass& pass : std::span(term.passes).subspan(1)) pass.from = fluids;
+  for (Pass& pass : std::span(term.passes).subspan(1, 2)) pass.from = fluids;
   const auto give = [&](const char* name, double value) { term.parameters[name] = {.numbers = {value}}; };
   const bool is_free = fluids.size() == 1;
   give("coefficient", options.real("coefficient"));

@@ -123,6 +123,10 @@ passes:
       let along = (dimensions - 1) * i.curvature_slope / (i.extent + 1e-4)
       let push = 2 * i.curvature * i.other_slope + i.other_sum * (along - dot(along, i.normal) * i.normal)
       i.acceleration -= side() * coefficient * exposure() * push * i.rest_density / (own_density() * densities)
+  - from: [wall, body]
+    pair: |
+      let viscosity = 0.25 * i.at_line * sqrt(coefficient * spacing / densities)
+      i.acceleration += 2 * viscosity * volume() * kernel_slope(distance) * (i.velocity - j.velocity)
 step: |
   i.surface_pressure = is_free() ? coefficient * i.curvature : i.surface_pressure
 time_step: sqrt(densities * h^3 / (4 * pi * coefficient))

@@ -7,4 +7,4 @@ pair: |
 after: |
   # Along a wall, the flow spreads as it does in the fluid.
   let normal = normalize(i.solid_kernel_slope)
-  i.density_rate -= i.density * i.solid_kernel_sum * (trace(i.velocity_slope) - dot(normal, i.velocity_slope * normal))
+  i.density_rate -= trust() * i.density * i.solid_kernel_sum * (trace(i.velocity_slope) - dot(normal, i.velocity_slope * normal))

@@ -27,6 +27,6 @@ after: |
   let pull = gravity + i.body_acceleration
   i.acceleration += enclosure() * (i.slope_moments * pull + i.foreign_pull - pull)
   # Along a wall, the pressure has the fluid's own slope, and not the hydrostatic one.
-  let missed = i.wall_share * i.pressure_slope / own_density() - i.wall_pull
+  let missed = trust() * (i.wall_share * i.pressure_slope / own_density() - i.wall_pull)
   let normal = normalize(i.solid_kernel_slope)
   i.acceleration -= missed - dot(missed, normal) * normal

@@ -10,6 +10,8 @@ functions:
   # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
   thinness(): "!i.is_gas * smoothstep(0.45, 0.6, i.gas_share)"
   is_company(): j.is_fluid && (i.is_gas || !j.is_gas)
+  # 0 in a wedge of liquid that a tension draws along a wall, where no slope can be trusted.
+  trust(): "i.capillary_suction > 0 ? smoothstep(0.35, 0.6, i.fluid_cover) : 1"
   confinement(): enclosure() * (1 - thinness())
   conductance(): "i.gains_inertia && j.gains_inertia ? min(i.mobility / i.signal_speed, j.mobility / j.signal_speed) : 1 / i.signal_speed"
   holds_mean_density(): 0

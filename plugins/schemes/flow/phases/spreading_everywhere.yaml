@@ -14,7 +14,7 @@ before: |
   let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
   # A free surface spreads only along itself, and only if it has a tension.
   let is_taut = i.capillary_suction > 0
-  let inside = max(enclosure(), is_taut * smoothstep(0.97, 0.995, i.support_cover))
+  let inside = max(enclosure(), is_taut * depth_share(i.support_cover))
   let wish = mix(is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, inside)
   # Under a gas, a shift across the face would damp gentle waves.
   let is_wave = smoothstep(0, 0.05, i.gas_share) * (1 - smoothstep(0, 0.1, i.solid_kernel_sum)) * (1 - smoothstep(0.002, 0.008, stirring / sound_speed))
