@@ -83,8 +83,8 @@ passes:
       i.nearness = exposure() * (h * length(slope))^2
       i.exposed = max(smoothstep(0, 0.1, i.nearness), share < 0.5)
       i.at_line = i.exposed * smoothstep(0, 0.1, i.solid_sum)
-      let least = 0.6 - 1.0 * i.solid_sum * max(side() * cos(contact_angle), 0)
-      i.tension = 6 * coefficient / spacing * max(least - share, 0)
+      let least = 0.6 - 0.7 * i.solid_sum * max(side() * cos(contact_angle), 0)
+      i.tension = 10 * coefficient / spacing * max(least - share, 0)
   # The curvature: how fast the normal turns between the points of the surface that the particles stand for.
   - from: [fluid]
     pair: |
