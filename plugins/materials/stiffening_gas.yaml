@@ -5,7 +5,6 @@ doc: >-
 properties:
   greatest_density: {unit: kg/m3}
 functions:
-  sound_speed_at_rest(): sound_speed
   pressure_unit(): i.rest_density * sound_speed^2 / 30
   # The strain at which the modulus stops growing.
   bounded(strain): clamp(strain, -acosh(i.greatest_density / i.rest_density / 4), acosh(i.greatest_density / i.rest_density / 4))

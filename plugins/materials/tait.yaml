@@ -1,7 +1,6 @@
 name: tait
 doc: Tait's equation of state with the exponent 7 (Monaghan 1994). Pressures count from the background pressure.
 functions:
-  sound_speed_at_rest(): sound_speed
   pressure_of(density): i.rest_density * sound_speed^2 / 7 * ((density / i.rest_density)^7 - 1)
   # Its inverse. The floor keeps a density for suctions that no density could give.
   density_of(pressure): i.rest_density * max(1 + 7 * pressure / (i.rest_density * sound_speed^2), 0.01)^(1 / 7)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/connected_parts.hpp>
 #include <sphagnum/support/point_grid.hpp>
 #include <utility>
@@ -21,7 +22,7 @@ class Runup : public Stage {
  public:
   Runup(Context& context, const Options& options)
       : context_(context),
-        fluids_(context.select(options)),
+        fluids_(select_liquids(context, options)),
         solid_(context.group(options.text("on"))),
         file_(options.text("name").value + ".csv") {
     if (solid_.kind() != GroupKind::wall && solid_.kind() != GroupKind::body) {

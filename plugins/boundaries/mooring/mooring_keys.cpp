@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/host_vectors.hpp>
 #include <sphagnum/support/fittings.hpp>
 #include <sphagnum/support/vectors.hpp>
@@ -50,11 +51,11 @@ Options water_keys(const Context& context, const Options& options) {
           "'water'"};
 }
 
-/// The top of the fluids, if there is any.
+/// The top of the liquids, if there is any.
 std::optional<double> level_of_fluids(const Context& context) {
   const World& world = context.world;
   double top = -std::numeric_limits<double>::infinity();
-  for (const Group* fluid : context.of_kind(GroupKind::fluid)) {
+  for (const Group* fluid : without_gases(context, context.of_kind(GroupKind::fluid))) {
     const HostVectors positions(fluid->position());
     for (std::size_t k = 0; k < positions.size(); ++k)
       top = std::max(top, dot(positions[k] + world.origin, world.up()));
@@ -74,7 +75,7 @@ void find_water(const Context& context, const Options& options, Layout& layout) 
                                                options.where("file").text(), *layout.water_level, *level));
   }
   if (level) layout.water_level = level;
-  if (level) layout.water_density = context.of_kind(GroupKind::fluid)[0]->rest_density;
+  if (level) layout.water_density = without_gases(context, context.of_kind(GroupKind::fluid))[0]->rest_density;
   if (water.has("level")) layout.water_level = water.real("level");
   if (water.has("density")) layout.water_density = water.real("density");
   if (layout.water_level.has_value() != layout.water_density.has_value())

@@ -3,13 +3,12 @@ doc: The velocity beyond the opening is the fluid's, and what flows in does so a
 parameters:
   inward: {type: vector, unit: 1, default: 0}
   pressure: {unit: Pa, default: 0, varies: true}
-  depth: {unit: m, default: 0, varies: true, doc: Below the level.}
   has_level: {type: boolean, default: false}
   reservoir: {type: boolean, default: false}
   is_mirrored: {type: boolean, default: false, doc: The given pressure then holds in the opening itself.}
   is_jet: {type: boolean, default: false, doc: What leaves then turns the pressure before the opening into speed.}
 step: |
-  let still = pressure + i.rest_density * length(gravity) * max(depth, 0)
+  let still = pressure + i.opening_load
   # Onto a dry bed it gushes at Torricelli's speed.
   let gush = sqrt(2 * max(still - background_pressure, 0) / i.rest_density)
   let alone = gush > 0 ? gush * inward : i.velocity

@@ -5,11 +5,11 @@ doc: |
 parameters:
   inward: {type: vector, unit: 1, default: 0}
   velocity: {type: vector, unit: m/s, default: 0, varies: true}
-  depth: {unit: m, default: 0, varies: true, doc: Below the level.}
+  own_sound_speed: {unit: m/s, default: 0, doc: 'The fluid''s, if it is not the scheme''s.'}
 fields:
   opening_memory: {unit: s, doc: The time over which the mean is taken.}
 step: |
-  let still = background_pressure + i.rest_density * length(gravity) * max(depth, 0)
+  let still = background_pressure + i.opening_load
   let least = 1e-9 * kernel(0)
   i.pressure = i.opening_is_sampled ? (i.opening_pressure + least * still) / (i.opening_weight + least) : i.pressure
   let piezometric = i.pressure - i.rest_density * dot(gravity, i.position)
@@ -18,4 +18,4 @@ step: |
   i.opening_mean = mean + (piezometric - mean) * dt / i.opening_memory
   i.opening_is_settled = i.opening_weight > 0
   let swing = i.opening_is_settled * (piezometric - i.opening_mean)
-  i.velocity = velocity - swing / (i.rest_density * sound_speed) * inward
+  i.velocity = velocity - swing / (i.rest_density * (own_sound_speed > 0 ? own_sound_speed : sound_speed)) * inward

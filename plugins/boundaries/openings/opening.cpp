@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <sphagnum/algorithm.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/host_vectors.hpp>
 #include <utility>
 
@@ -21,24 +22,6 @@ constexpr double exchange_travel = 0.85;
 /// Where nothing moves, a level may still rise.
 constexpr std::int64_t exchange_steps = 100;
 
-/// All fluids, with the one that comes in first.
-Groups fluids_for(const Context& context, const Options& options, const std::string& stage) {
-  if (!context.support || !context.definitions.contains("sound_speed"))
-    throw InputError(options.where(),
-                     fmt::format("an {} needs a scheme for fluids; add the stage flow or wcsph", stage));
-  Groups fluids = context.of_kind(GroupKind::fluid);
-  if (options.has("group")) {
-    const auto chosen = std::ranges::find(fluids, &context.group(options.text("group")));
-    if (chosen == fluids.end())
-      throw InputError(options.where("group"), "only a fluid can flow in; name a group of the kind 'fluid'");
-    std::rotate(fluids.begin(), chosen, chosen + 1);
-  } else if (stage == "inlet" && fluids.size() > 1) {
-    throw InputError(options.where(),
-                     "the scene has several fluids; name the one that flows in with the key 'group'");
-  }
-  return fluids;
-}
-
 }  // namespace
 
 Opening::Opening(Context& context, const Options& options, const std::string& stage)
@@ -46,14 +29,15 @@ Opening::Opening(Context& context, const Options& options, const std::string& st
       context_(context),
       options_(options),
       file_(options.text("name").value + ".csv"),
+      layers_(context, options, stage),
       buffers_([&] {
         context.output.claim(file_, options.where("name"));
         std::vector<Buffer*> buffers;
-        for (Group* fluid : fluids_for(context, options, stage)) buffers.push_back(&add_buffer(*fluid));
+        for (Group* fluid : layers_.fluids()) buffers.push_back(&add_buffer(*fluid));
         return buffers;
       }()),
       face_(context, options, stage == "inlet" ? 1 : -1),
-      condition_(context, options, stage, face_.inward()) {
+      condition_(context, options, stage, layers_, face_.inward()) {
   condition_.impose(buffers_);
 }
 
@@ -106,6 +90,7 @@ void Opening::place() {
     points.insert(points.end(), {mouths_.back(), face_.point(column, -face_.depth())});
   }
   condition_.review(points);
+  find_atmosphere();
   if (options_.has("velocity"))
     review_flow(context_, options_, face_, columns_, condition_, buffers_[0]->fluid);
   for (Buffer* buffer : buffers_) {
@@ -117,6 +102,23 @@ void Opening::place() {
                  fmt::format("{}: {} particles of '{}' lie beyond this opening, and are left out",
                              options_.where().text(), beyond, buffer->fluid.name()));
     buffer->fluid.select(kept);
+  }
+}
+
+void Opening::find_atmosphere() {
+  const World& world = context_.world;
+  for (const Buffer* buffer : buffers_) {
+    const Group& gas = buffer->fluid;
+    if (!notes_on(context_, gas).is_gas) continue;
+    bool is_here = false;
+    double top = -std::numeric_limits<double>::infinity();
+    for (const Vector& position : gas.position().read_vectors()) {
+      const Vector local = face_.local(position);
+      is_here = is_here || (std::abs(local[0]) < 2 && face_.column_of(local));
+      top = std::max(top, dot(position + world.origin, world.up()));
+    }
+    if (context_.ranks.any(is_here))
+      return condition_.set_atmosphere(buffers_, gas, context_.ranks.max(top) + *world.spacing / 2);
   }
 }
 
@@ -235,13 +237,17 @@ std::vector<Opening::Hindmost> Opening::of_all_ranks(std::vector<Hindmost> hindm
 void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
   using enum Condition::Supply;
   const std::vector<Condition::Supply> supplies = condition_.supply(mouths_);
+  const std::vector<const Group*> fluids = condition_.fluids_beyond(mouths_);
   for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
     std::vector<Vector> positions;
     std::vector<Vector> velocities;
     for (std::size_t k = 0; k < columns_.size(); ++k) {
       const Hindmost& last = hindmost[columns_[k]];
       const bool flows_in = supplies[k] != none && dot(last.velocity, face_.inward()) > 0;
-      if (last.buffer != buffer || !(last.ahead ? flows_in || !last_step_ : supplies[k] == always)) continue;
+      // At the start, an outlet continues whatever fluid is before it.
+      const bool goes_on = last.ahead && (last_step_ ? !layers_.is_decided() && !condition_.has_atmosphere() : !layers_.is_decided() || !condition_.is_inlet());
+      const Group* fluid = goes_on || fluids[k] == nullptr ? &buffers_[last.buffer]->fluid : fluids[k];
+      if (fluid != &buffers_[buffer]->fluid || !(last.ahead ? flows_in || !last_step_ : supplies[k] == always)) continue;
       for (int layer = 1; last.ahead.value_or(0.5) - layer > -face_.depth(); ++layer) {
         positions.push_back(face_.point(columns_[k], last.ahead.value_or(0.5) - layer));
         velocities.push_back(last.velocity);

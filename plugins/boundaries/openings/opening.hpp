@@ -36,6 +36,8 @@ class Opening : public OpenBoundary {
   };
 
   void refuse_tight_domain() const;
+  /// A gas that touches the opening at the start lies beyond it too, above any level.
+  void find_atmosphere();
   /// The particles a second that the given `velocity` brings in, or takes out if negative.
   double inflow(double time) const;
   bool is_due() const;
@@ -52,6 +54,7 @@ class Opening : public OpenBoundary {
   Context& context_;
   const Options& options_;
   std::string file_;
+  Layers layers_;
   /// That of the fluid which it supplies comes first.
   std::vector<Buffer*> buffers_;
   Face face_;

@@ -49,6 +49,11 @@ StageType opening_type(const std::string& stage, const std::string& doc, const c
             .unit = "m",
             .optional = true,
             .varies = true},
+           {.name = "layers",
+            .type = map,
+            .doc = "In place of `group` and `level`, under `flow`: several fluids, each with the height of its top, "
+                   "such as `{water: 0.2, oil: 0.3}`.",
+            .optional = true},
            {.name = "reservoir",
             .type = boolean,
             .doc = "Whether the fluid beyond is at rest, so that its pressure drops as it flows in. Default: "
@@ -77,11 +82,11 @@ StageType opening_type(const std::string& stage, const std::string& doc, const c
 void add_openings(Registry& registry) {
   registry.add(opening_type("inlet",
                             "An opening that supplies fluid, at a given `velocity`, `pressure` or `level`.",
-                            "into", "the only one."));
+                            "into", "the only liquid."));
   registry.add(opening_type(
       "outlet",
       "An opening that takes fluid away, at a given `velocity`, `pressure` or `level`, or else freely.",
-      "out of", "the first."));
+      "out of", "the first liquid."));
 }
 
 }  // namespace sphagnum

@@ -1,5 +1,6 @@
 #include "face_gauge.hpp"
 
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
 #include <sphagnum/support/vectors.hpp>
@@ -57,7 +58,7 @@ double FaceGauge::volume(double travel) const {
       "mass / density * (abs(dot(x - middle, left)) <= half_width) * max(1 - ((dot(x - middle, ahead) - "
       "travel * max(1 + lean * dot(x - middle, up), 0) - distance) / half_length)^2, 0)^3";
   double sum = 0;
-  for (const Group* fluid : context_.of_kind(GroupKind::fluid)) {
+  for (const Group* fluid : without_gases(context_, context_.of_kind(GroupKind::fluid))) {
     if (fluid->size() == 0) continue;
     const Array volumes = elementwise(formula, {{"x", fluid->position().values()},
                                                 {"mass", fluid->field("mass").values()},

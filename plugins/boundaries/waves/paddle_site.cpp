@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
@@ -11,7 +12,7 @@ PaddleSite::PaddleSite(const Context& context, const Group& paddle, const Vector
   const double spacing = *world_.spacing;
   bounds = bounds_of(measures_of(paddle), paddle.ranks);
   std::vector<Vector> before;
-  for (const Group* group : context.groups) {
+  for (const Group* group : without_gases(context, context.groups)) {
     const bool is_wall = group->kind() == GroupKind::wall && group != &paddle;
     if (!is_wall && group->kind() != GroupKind::fluid) continue;
     for (const Vector& place : measures_of(*group)) {

@@ -1,4 +1,4 @@
-// Tells surface_tension.yaml which fluids it stands between.
+// Tells the files beside this one which fluids it stands between.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,6 +6,10 @@
 #include <sphagnum/internal/group_notes.hpp>
 
 #include "built_in_plugins.hpp"
+#include "embedded/plugins/physics/surface_tension/contact_line.yaml.hpp"
+#include "embedded/plugins/physics/surface_tension/surface_calming.yaml.hpp"
+#include "embedded/plugins/physics/surface_tension/surface_curvature.yaml.hpp"
+#include "embedded/plugins/physics/surface_tension/surface_normal.yaml.hpp"
 #include "embedded/plugins/physics/surface_tension/surface_tension.yaml.hpp"
 
 namespace sphagnum {
@@ -48,14 +52,8 @@ void check_contact_angle(const Options& options) {
                                std::abs(angle[0])));
 }
 
-std::unique_ptr<Stage> make_surface_tension(Context& context, const Options& options) {
-  const Groups fluids = fluids_between(context, options);
-  check_contact_angle(options);
-  note_tension(context, options, fluids);
+Term force_between(const Context& context, const Options& options, const Groups& fluids) {
   Term term = context.read_term(embedded::surface_tension_yaml);
-  term.where = options.where();
-  term.groups = fluids;
-  for (Pass& pass : std::span(term.passes).subspan(1, 2)) pass.from = fluids;
   const auto give = [&](const char* name, double value) { term.parameters[name] = {.numbers = {value}}; };
   const bool is_free = fluids.size() == 1;
   give("coefficient", options.real("coefficient"));
@@ -64,13 +62,44 @@ std::unique_ptr<Stage> make_surface_tension(Context& context, const Options& opt
   give("densities", *fluids[0]->rest_density + (is_free ? 0 : *fluids[1]->rest_density));
   Term::Value& angle = term.parameters["contact_angle"] = {.numbers = options.numbers("contact_angle")};
   if (angle.numbers.empty()) angle.formulas = options.names("contact_angle");
-  // Each stage has fields of its own, beside those that it shares with the scheme.
-  const std::string prefix = fluids[0]->name() + "_" + (is_free ? "surface" : fluids[1]->name()) + "_";
-  for (const FieldDeclaration& field : std::vector(term.fields)) {
-    if (field.name != "capillary_suction" && field.name != "support_cover")
-      term.rename_field(field.name, {prefix + field.name, options.where()});
+  return term;
+}
+
+/// The force, after the terms that serve it.
+std::vector<Term> terms_between(const Context& context, const Options& options, const Groups& fluids) {
+  const Term force = force_between(context, options, fluids);
+  std::vector<Term> terms;
+  for (const Source file : {embedded::surface_normal_yaml, embedded::surface_curvature_yaml,
+                            embedded::surface_calming_yaml, embedded::contact_line_yaml}) {
+    Term& term = terms.emplace_back(context.read_term(file));
+    term.parameters = force.parameters;
+    term.functions = force.functions;
+    term.units.insert(force.units.begin(), force.units.end());
   }
-  context.add_term(std::move(term));
+  if (terms.back().from.empty()) terms.pop_back();
+  terms.push_back(force);
+  for (Term& term : terms) {
+    term.stage = force.name;
+    term.where = options.where();
+    term.groups = fluids;
+    if (term.name != "surface_normal" && term.name != "contact_line") term.passes[0].from = term.from = fluids;
+  }
+  return terms;
+}
+
+std::unique_ptr<Stage> make_surface_tension(Context& context, const Options& options) {
+  const Groups fluids = fluids_between(context, options);
+  check_contact_angle(options);
+  note_tension(context, options, fluids);
+  std::vector<Term> terms = terms_between(context, options, fluids);
+  // A fluid may have several surfaces, and each needs fields of its own.
+  const std::string prefix = fluids[0]->name() + "_" + (fluids.size() == 1 ? "surface" : fluids[1]->name()) + "_";
+  std::vector<std::string> names;
+  for (const Term& term : terms) std::ranges::transform(term.fields, std::back_inserter(names), &FieldDeclaration::name);
+  for (Term& term : terms) {
+    for (const std::string& name : names) term.rename_field(name, {prefix + name, options.where()});
+    context.add_term(std::move(term));
+  }
   auto stage = std::make_unique<Stage>();
   stage->adjustable_parameters = {"coefficient", "contact_angle"};
   return stage;

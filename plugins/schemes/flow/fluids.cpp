@@ -7,6 +7,7 @@
 
 #include "embedded/plugins/materials/own_state.yaml.hpp"
 #include "embedded/plugins/materials/stiffening_gas.yaml.hpp"
+#include "embedded/plugins/schemes/flow/shared_sound.yaml.hpp"
 
 namespace sphagnum {
 namespace {
@@ -49,6 +50,7 @@ bool describe_fluids(Context& context, const Options& options) {
     GroupNotes& notes = notes_on(context, *fluid);
     notes.is_gas = greatest_density > least_gas_ratio * density_of(fluid);
     has_gas = has_gas || notes.is_gas;
+    give_functions(context, *fluid, embedded::shared_sound_yaml);
     if (notes.own_state) take_own_state(context, *fluid);
     if (notes.is_gas && !notes.own_state) give_functions(context, *fluid, embedded::stiffening_gas_yaml);
   }

@@ -12,10 +12,10 @@ before: |
   # One part keeps close neighbours apart, and the other fills wide gaps. The bounds keep an explicit step stable.
   let apart = min(30 * stirring, 0.06 * sound_speed) * i.close_repulsion
   let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
-  # A free surface spreads only along itself, and only if it has a tension.
+  # A free surface spreads only along itself, and only if it has a tension. More would stir a contact line.
   let is_taut = i.capillary_suction > 0
   let inside = max(enclosure(), is_taut * depth_share(i.support_cover))
-  let wish = mix(is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, inside)
+  let wish = mix(0.2 * is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, inside)
   # Under a gas, a shift across the face would damp gentle waves.
   let is_wave = smoothstep(0, 0.05, i.gas_share) * (1 - smoothstep(0, 0.1, i.solid_kernel_sum)) * (1 - smoothstep(0.002, 0.008, stirring / sound_speed))
   let shift = (1 - thinness()) * (wish - is_wave * across(wish, normalize(i.foreign_slope)))
