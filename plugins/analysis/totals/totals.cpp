@@ -16,7 +16,7 @@ namespace sphagnum {
 namespace {
 
 Group& only_group(const Context& context, const Options& options) {
-  const Groups groups = options.has("of") ? context.select(options.names("of")) : context.select(options);
+  const Groups groups = options.has("of") ? context.select(options.names("of")) : select_liquids(context, options);
   if (groups.size() == 1) return *groups[0];
   throw InputError(
       options.where("of"),
@@ -193,7 +193,7 @@ void add_totals(Registry& registry) {
                                 .default_value = yaml("totals")},
                                {.name = "of",
                                 .type = ParameterType::text,
-                                .doc = "The group. Default: the only fluid, or else the only group.",
+                                .doc = "The group. Default: the only liquid, or else the only group.",
                                 .optional = true},
                                groups_parameter("see `of`, for which it may stand"),
                                {.name = "within",

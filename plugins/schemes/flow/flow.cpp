@@ -38,7 +38,8 @@
 #include "embedded/plugins/schemes/flow/phases/phases.yaml.hpp"
 #include "embedded/plugins/schemes/flow/phases/pressure_on_walls.yaml.hpp"
 #include "embedded/plugins/schemes/flow/phases/spreading_everywhere.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/stiffest_nearby.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/worst_nearby.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/density_anchor.yaml.hpp"
 #include "fluids.hpp"
 #include "speed_watch.hpp"
 
@@ -200,7 +201,7 @@ void add_flow(Registry& registry) {
       });
   add_variant(type, phases_yaml,
               {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml, pressure_on_walls_yaml,
-               spreading_everywhere_yaml, stiffest_nearby_yaml});
+               spreading_everywhere_yaml, worst_nearby_yaml, density_anchor_yaml});
   registry.add(std::move(type));
 }
 

@@ -8,6 +8,7 @@
 #include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/basins.hpp>
 #include <sphagnum/support/vectors.hpp>
+#include <sphagnum/surroundings.hpp>
 #include "relative_speed.hpp"
 #include "thin_walls.hpp"
 
@@ -38,6 +39,16 @@ void review_sound_speed(const Context& context, const Speed& fastest, double hei
                   "about {:.3g} %; raise 'sound_speed' to {:.3g} or more",
                   where.text(), sound_speed, cause, 100 * std::min(1.0, std::pow(speed / sound_speed, 2)),
                   10 * speed));
+}
+
+/// Whether a fluid's free surface holds it together against its weight, as a drop's does.
+bool is_drop(const Context& context, const Group& fluid) {
+  const std::map<const Group*, double>& tensions = notes_on(context, fluid).surface_tensions;
+  if (!tensions.contains(nullptr)) return false;
+  const Box box = box_around(fluid.position().values()).merged(fluid.ranks);
+  const double height = std::abs(dot(box.max - box.min, context.world.up()));
+  // Three capillary lengths.
+  return *fluid.rest_density * length(context.world.gravity) * height * height < 9 * tensions.at(nullptr);
 }
 
 /// `solids` holds the positions of each of the `groups`.
@@ -84,7 +95,7 @@ bool review_liquid(Context& context, const Groups& fluids, double sound_speed, d
   warn_of_thin_walls(context, groups, solids, least_thickness);
 
   const Survey survey = survey_basins(context, fluids, solids);
-  if (const std::optional<Leak>& leak = survey.leak) {
+  if (const std::optional<Leak>& leak = survey.leak; leak && !is_drop(context, *leak->fluid)) {
     context.log(
         LogLevel::warning,
         fmt::format("{}: '{}' can leave through a gap in the walls near {}; close it with a wall, or put "

@@ -1,30 +1,31 @@
 name: interface_place
 doc: >-
-  The way from a particle to the nearest face of another fluid. Each step makes a rough estimate, and smooths the last one
-  along the face, so that all layers of particles agree on where it is.
+  What a particle sees of other fluids, and the way to the nearest face of one. Each step makes a rough estimate of that way, and
+  smooths the last one along the face, so that all layers of particles agree on where it is.
 fields:
-  to_interface: {type: vector, unit: m, scratch: true}
-  to_interface_weight: {type: real, unit: 1, scratch: true}
-  rough_to_interface: {type: vector, unit: m}
-  foreign_share: {type: real, unit: 1, doc: Of the kernel's open space.}
-  gas_share: {type: real, unit: 1, scratch: true}
-  gas_pressure: {type: real, unit: Pa, scratch: true}
   body_acceleration: {type: vector, unit: m/s2, scratch: true}
-  foreign_pull: {type: vector, unit: m/s2, scratch: true}
-  foreign_sum: {type: real, unit: 1, scratch: true}
-  foreign_slope: {type: vector, unit: 1/m, scratch: true}
   solid_kernel_sum: {type: real, unit: 1, scratch: true}
   solid_kernel_slope: {type: vector, unit: 1/m, scratch: true}
+  foreign_sum: {type: real, unit: 1, scratch: true}
+  foreign_slope: {type: vector, unit: 1/m, scratch: true}
+  foreign_pull: {type: vector, unit: m/s2, scratch: true, doc: Gravity times the kernel's moments over solids and other fluids.}
+  foreign_share: {type: real, unit: 1, doc: Of the kernel's open space.}
+  gas_share: {type: real, unit: 1, scratch: true, doc: 'The same of gases, around a liquid.'}
+  gas_pressure: {type: real, unit: Pa, scratch: true}
+  rough_to_interface: {type: vector, unit: m}
+  to_interface: {type: vector, unit: m, scratch: true}
+  to_interface_weight: {type: real, unit: 1, scratch: true}
 pair: |
-  let foreign = (j.is_fluid && !is_same_fluid()) * neighbor_volume()
   let solid = !j.is_fluid * neighbor_volume()
-  i.foreign_sum += foreign * w
-  i.gas_share += (j.is_gas && !i.is_gas) * foreign * w
-  i.gas_pressure += (j.is_gas && !i.is_gas) * foreign * w * j.pressure
-  i.foreign_slope += foreign * grad_w
+  let foreign = (j.is_fluid && !is_same_fluid()) * neighbor_volume()
   i.solid_kernel_sum += solid * w
   i.solid_kernel_slope += solid * grad_w
+  i.foreign_sum += foreign * w
+  i.foreign_slope += foreign * grad_w
   i.foreign_pull -= (foreign + solid) * dot(gravity + i.body_acceleration, r) * grad_w
+  i.gas_share += (j.is_gas && !i.is_gas) * foreign * w
+  i.gas_pressure += (j.is_gas && !i.is_gas) * foreign * w * j.pressure
+  # The other fluid's outer layer counts most, since all layers of this one see it.
   let way = j.rough_to_interface - r
   let aside = way - i.rough_to_interface
   let weight = foreign * kernel(0) * j.foreign_share^2 * max(1 - dot(aside, aside) / (0.65 * radius)^2, 0)^2
@@ -38,6 +39,9 @@ step: |
   let open = max(1 - i.solid_kernel_sum, 0.05)
   i.foreign_share = i.foreign_sum / open
   let share = clamp(i.foreign_share, 1e-4, 0.5)
-  let slope = (i.foreign_slope + i.foreign_share * i.solid_kernel_slope) / open
-  # Across a face the share is nearly a normal distribution, whose inverse is Tocher's logarithm.
-  i.rough_to_interface = 0.34 * h * log((1 - share) / share) / (1 + 0.07 * log((1 - share) / share)) * normalize(slope) - 0.28 * h^2 * i.solid_kernel_slope / open
+  let odds = log((1 - share) / share)
+  # A fit to the depth below a plane at which Wendland's kernel has that share.
+  let depth = 0.34 * h * odds / (1 + 0.07 * odds)
+  # Beside a wall, the share is that at the centre of the open space. The kernel's variance is 0.28 h^2.
+  let centre = -0.28 * h^2 * i.solid_kernel_slope / open
+  i.rough_to_interface = centre + depth * normalize(i.foreign_slope + i.foreign_share * i.solid_kernel_slope)

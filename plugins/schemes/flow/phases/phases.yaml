@@ -4,39 +4,44 @@ doc: >-
   differences of pressure may move particles, and spreading keeps them even. fluids.cpp gives the groups their properties.
 without: [continuity, pressure_force, spreading, wall_pressure, wall_release]
 
+fields:
+  capillary_suction: {type: real, unit: Pa, scratch: true, doc: What a surface holds that curves as tightly as the particles can follow.}
+  surface_pressure: {type: real, unit: Pa, doc: Just inside a free surface that has a tension.}
+
 functions:
   neighbor_volume(): "j.mass / (j.is_gas ? j.density : j.rest_density)"
   own_density(): "i.is_gas ? i.density : i.rest_density"
-  # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
-  thinness(): "!i.is_gas * smoothstep(0.45, 0.6, i.gas_share)"
-  is_company(): j.is_fluid && (i.is_gas || !j.is_gas)
-  # 0 in a wedge of liquid that a tension draws along a wall, where no slope can be trusted.
-  trust(): "i.capillary_suction > 0 ? smoothstep(0.35, 0.6, i.fluid_cover) : 1"
-  confinement(): enclosure() * (1 - thinness())
-  conductance(): "i.gains_inertia && j.gains_inertia ? min(i.mobility / i.signal_speed, j.mobility / j.signal_speed) : 1 / i.signal_speed"
-  holds_mean_density(): 0
   is_same_fluid(): same_group || j.fluid_number == i.fluid_number
-  # A solid is met as a fluid that is infinitely dense.
+  is_company(): j.is_fluid && (i.is_gas || !j.is_gas)
+  # A solid is met as a fluid that is infinitely dense, and that has the particle's own pressure.
   yielding(): "same_group ? 1 : !j.is_fluid ? 2 : 2 * j.rest_density / (i.rest_density + j.rest_density)"
   face_pressures(own, other): "j.is_fluid ? yielding() * own + (2 - yielding()) * other : 2 * own"
-  enclosure(): max(smoothstep(0.75, 0.85, min(i.least_cover, i.support_cover)), is_full)
-  idle_pressure(gauge): "depth_share(i.support_cover) * (i.capillary_suction > 0 || gauge < 0 ? 1 : enclosure()) * gauge"
   signal_speed(): i.signal_speed
   mobility(): i.mobility
-  parting_pressure(cover): "-i.capillary_suction - max(0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover), background_pressure * smoothstep(0.7, 0.85, cover))"
-
-fields:
-  capillary_suction: {type: real, unit: Pa, scratch: true, doc: What a surface that curves as tightly as the particles can follow holds.}
-  surface_pressure: {type: real, unit: Pa, doc: Just inside a free surface that has a tension.}
+  conductance(): "i.gains_inertia && j.gains_inertia ? min(i.conductance, j.conductance) : i.conductance"
+  # 0 within the kernel's reach of a free surface, where the fluid moves as under flow.yaml.
+  enclosure(): max(smoothstep(0.75, 0.85, min(i.least_cover, i.support_cover)), is_full)
+  # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
+  thinness(): "!i.is_gas * smoothstep(0.45, 0.6, i.gas_share)"
+  # 0 in a wedge of liquid that a tension draws along a wall, where no fitted slope can be trusted.
+  trust(): "i.capillary_suction > 0 ? smoothstep(0.35, 0.6, i.fluid_cover) : 1"
+  confinement(): enclosure() * (1 - thinness())
+  idle_pressure(gauge): "depth_share(i.support_cover) * (i.capillary_suction > 0 || gauge < 0 ? 1 : enclosure()) * gauge"
+  parting_pressure(cover): >-
+    -i.capillary_suction - max(0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover),
+    background_pressure * smoothstep(0.7, 0.85, cover))
+  # density_anchor.yaml does that work.
+  holds_mean_density(): 0
 
 parts:
   - {file: mirrored_continuity.yaml, also: motion, from: [moved, wall, body]}
   - {file: interface_place.yaml, also: motion, from: [moved, wall, body]}
-  - {file: stiffest_nearby.yaml, also: motion}
+  - {file: worst_nearby.yaml, also: motion}
   - {file: local_sound.yaml}
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
   - {file: spreading_everywhere.yaml}
+  - {file: density_anchor.yaml}
 
 # Sound and viscosity share one margin of stability.
 time_step: >-

@@ -4,29 +4,23 @@ doc: >-
   opens between two fluids. Still or uniformly moving fluid is left alone.
 fields:
   spreading_velocity: {type: vector, unit: m/s, scratch: true}
-  first_density: {type: real, unit: kg/m3, doc: At which the particle filled its volume at rest.}
+  stirring: {type: real, unit: m/s, scratch: true, doc: The rate of strain times h.}
+  freedom: {type: real, unit: 1, scratch: true, doc: 1 where a particle may spread in all directions.}
 functions:
   across(way, normal): dot(way, normal) * normal
 before: |
-  let stirring = h * sqrt(trace(i.fitted_strain_rate * i.fitted_strain_rate))
+  i.stirring = h * sqrt(trace(i.fitted_strain_rate * i.fitted_strain_rate))
   # One part keeps close neighbours apart, and the other fills wide gaps. The bounds keep an explicit step stable.
-  let apart = min(30 * stirring, 0.06 * sound_speed) * i.close_repulsion
-  let level = -min(30 * stirring, 0.5 * sound_speed) * h * i.crowding
+  let apart = min(30 * i.stirring, 0.06 * sound_speed) * i.close_repulsion
+  let level = -min(30 * i.stirring, 0.5 * sound_speed) * h * i.crowding
   # A free surface spreads only along itself, and only if it has a tension. More would stir a contact line.
   let is_taut = i.capillary_suction > 0
-  let inside = max(enclosure(), is_taut * depth_share(i.support_cover))
-  let wish = mix(0.2 * is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, inside)
+  i.freedom = max(enclosure(), is_taut * depth_share(i.support_cover))
+  let wish = mix(0.2 * is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, i.freedom)
   # Under a gas, a shift across the face would damp gentle waves.
-  let is_wave = smoothstep(0, 0.05, i.gas_share) * (1 - smoothstep(0, 0.1, i.solid_kernel_sum)) * (1 - smoothstep(0.002, 0.008, stirring / sound_speed))
-  let shift = (1 - thinness()) * (wish - is_wave * across(wish, normalize(i.foreign_slope)))
+  let is_gentle = (1 - smoothstep(0, 0.1, i.solid_kernel_sum)) * (1 - smoothstep(0.002, 0.008, i.stirring / sound_speed))
+  let shift = (1 - thinness()) * (wish - is_gentle * smoothstep(0, 0.05, i.gas_share) * across(wish, normalize(i.foreign_slope)))
   i.spreading_velocity += shift
   # A particle takes the velocity of the place to which it shifts, and a free surface keeps its volume.
   i.acceleration += i.velocity_slope * shift / i.mobility
-  i.density_rate += 2 * (1 - inside) * !i.is_gas * i.density * dot(shift, i.crowding)
-  # Spreading lets the density drift from the room that the particles have, so it is drawn back.
-  let lag = (i.kernel_sum - 1.001) - !i.is_gas * (i.density - i.first_density) / i.rest_density
-  i.density_rate += (i.first_density > 0) * (1 - thinness()) * inside * min(3 * stirring, 0.03 * sound_speed) / h * i.rest_density * lag
-  let surplus = i.pressure - i.gas_pressure
-  i.density_rate -= thinness() * 0.3 / (h * i.signal_speed) * (surplus - clamp(surplus, -i.capillary_suction, i.capillary_suction))
-step: |
-  i.first_density = i.first_density > 0 ? i.first_density : i.density
+  i.density_rate += 2 * (1 - i.freedom) * !i.is_gas * i.density * dot(shift, i.crowding)
