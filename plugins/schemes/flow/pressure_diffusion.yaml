@@ -9,6 +9,6 @@ pair: |
   # At a shore, particles rest only with a slightly uneven pressure. Evening it out would stir them.
   let spared = 0.4 * max(i.shore_share, j.shore_share) * i.rest_density * length(gravity) * h
   let excess = bend - clamp(bend, -spared, spared)
-  let rate = -2 * 0.15 * h * conductance() * excess * kernel_slope(distance) * neighbor_volume()
+  let rate = -2 * 0.15 * h * conductance() * excess * kernel_slope(distance) * j.mass / j.rest_density
   # The slope jumps between two fluids.
   i.density_rate += is_same_fluid() ? rate : 0

@@ -153,8 +153,8 @@ FLOATING = "validation/between_layers.yaml"
 CASES = [
     Case("air_over_water", STILL, (0.025, 0.0125), compare_still),
     Case("air_over_beach", STILL, (0.025, 0.0125), compare_still, {"rise": 0.7}),
-    bubble_case(1, (0.025, 0.0125)),
-    bubble_case(2, (0.025, 0.0125), gas_density=1, gas_viscosity=0.1, tension=1.96),
+    bubble_case(1, (0.0125, 0.00625)),
+    bubble_case(2, (0.0125, 0.00625), gas_density=1, gas_viscosity=0.1, tension=1.96),
     Case("layered_channel_10", CHANNEL, (0.05, 0.025), compare_channel),
     Case(
         "layered_channel_100", CHANNEL, (0.05, 0.025), compare_channel, {"ratio": 100}

@@ -1,7 +1,7 @@
 name: interface_place
 doc: >-
-  What a particle sees of other fluids, and the way to the nearest face of one. Each step makes a rough estimate of that way, and
-  smooths the last one along the face, so that all layers of particles agree on where it is.
+  What a particle sees of other fluids, and the way to the nearest face of one. It smooths the estimates of
+  rough_interface.yaml along the face, so that all layers of particles agree on where it is.
 fields:
   body_acceleration: {type: vector, unit: m/s2, scratch: true}
   solid_kernel_sum: {type: real, unit: 1, scratch: true}
@@ -9,10 +9,10 @@ fields:
   foreign_sum: {type: real, unit: 1, scratch: true}
   foreign_slope: {type: vector, unit: 1/m, scratch: true}
   foreign_pull: {type: vector, unit: m/s2, scratch: true, doc: Gravity times the kernel's moments over solids and other fluids.}
-  foreign_share: {type: real, unit: 1, doc: Of the kernel's open space.}
+  foreign_share: {type: real, unit: 1, scratch: true, doc: Of the kernel's open space.}
   gas_share: {type: real, unit: 1, scratch: true, doc: 'The same of gases, around a liquid.'}
   gas_pressure: {type: real, unit: Pa, scratch: true}
-  rough_to_interface: {type: vector, unit: m}
+  rough_to_interface: {type: vector, unit: m, scratch: true}
   to_interface: {type: vector, unit: m, scratch: true}
   to_interface_weight: {type: real, unit: 1, scratch: true}
 pair: |
@@ -35,13 +35,3 @@ after: |
   i.gas_pressure = i.gas_pressure / max(i.gas_share, 1e-6)
   i.gas_share = i.gas_share / max(1 - i.solid_kernel_sum, 0.05)
   i.to_interface = (i.to_interface + 1e-5 * i.rough_to_interface) / (i.to_interface_weight + 1e-5)
-step: |
-  let open = max(1 - i.solid_kernel_sum, 0.05)
-  i.foreign_share = i.foreign_sum / open
-  let share = clamp(i.foreign_share, 1e-4, 0.5)
-  let odds = log((1 - share) / share)
-  # A fit to the depth below a plane at which Wendland's kernel has that share.
-  let depth = 0.34 * h * odds / (1 + 0.07 * odds)
-  # Beside a wall, the share is that at the centre of the open space. The kernel's variance is 0.28 h^2.
-  let centre = -0.28 * h^2 * i.solid_kernel_slope / open
-  i.rough_to_interface = centre + depth * normalize(i.foreign_slope + i.foreign_share * i.solid_kernel_slope)

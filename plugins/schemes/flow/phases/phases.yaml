@@ -18,7 +18,7 @@ functions:
   face_pressures(own, other): "j.is_fluid ? yielding() * own + (2 - yielding()) * other : 2 * own"
   signal_speed(): i.signal_speed
   mobility(): i.mobility
-  conductance(): "i.gains_inertia && j.gains_inertia ? min(i.conductance, j.conductance) : i.conductance"
+  conductance(): "i.is_gas && j.is_gas ? min(i.conductance, j.conductance) : 1 / sound_speed_at_rest()"
   # 0 within the kernel's reach of a free surface, where the fluid moves as under flow.yaml.
   enclosure(): max(smoothstep(0.75, 0.85, min(i.least_cover, i.support_cover)), is_full)
   # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
@@ -37,6 +37,7 @@ parts:
   - {file: mirrored_continuity.yaml, also: motion, from: [moved, wall, body]}
   - {file: interface_place.yaml, also: motion, from: [moved, wall, body]}
   - {file: worst_nearby.yaml, also: motion}
+  - {file: rough_interface.yaml}
   - {file: local_sound.yaml}
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
