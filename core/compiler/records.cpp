@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "fusion.hpp"
 
@@ -24,6 +25,20 @@ std::vector<formula::NodeId> needs_of(const formula::Graph& graph, const FusedLo
   return needs;
 }
 
+std::size_t arrays_for(const std::vector<formula::NodeId>& record) {
+  return (record.size() + record_width - 1) / record_width;
+}
+
+/// A group's loop over itself is its longest. It must not load an array for one value among those of others.
+void put_own_values_first(std::vector<formula::NodeId>& record, const std::vector<formula::NodeId>& own) {
+  const auto is_own = [&](formula::NodeId id) { return std::ranges::count(own, id) > 0; };
+  std::set<std::size_t> arrays;
+  for (std::size_t k = 0; k < record.size(); ++k) {
+    if (is_own(record[k])) arrays.insert(k / record_width);
+  }
+  if (arrays.size() > arrays_for(own)) std::ranges::stable_partition(record, is_own);
+}
+
 /// Values that more loops need come first, so that the other loops load fewer arrays.
 std::vector<formula::NodeId> record_for(const formula::Graph& graph, const std::vector<FusedLoop*>& loops,
                                         bool is_hoisted) {
@@ -34,11 +49,10 @@ std::vector<formula::NodeId> record_for(const formula::Graph& graph, const std::
   std::vector<formula::NodeId> record;
   std::ranges::transform(users, std::back_inserter(record), [](const auto& entry) { return entry.first; });
   std::ranges::stable_sort(record, std::greater(), [&](formula::NodeId id) { return users[id]; });
+  for (const FusedLoop* loop : loops) {
+    if (loop->pairs.target == loop->pairs.source) put_own_values_first(record, needs_of(graph, *loop, is_hoisted));
+  }
   return record;
-}
-
-std::size_t arrays_for(const std::vector<formula::NodeId>& record) {
-  return (record.size() + record_width - 1) / record_width;
 }
 
 }  // namespace

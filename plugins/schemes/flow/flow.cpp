@@ -40,7 +40,6 @@
 #include "embedded/plugins/schemes/flow/phases/spreading_everywhere.yaml.hpp"
 #include "embedded/plugins/schemes/flow/phases/worst_nearby.yaml.hpp"
 #include "embedded/plugins/schemes/flow/phases/density_anchor.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/rough_interface.yaml.hpp"
 #include "fluids.hpp"
 #include "speed_watch.hpp"
 
@@ -202,7 +201,7 @@ void add_flow(Registry& registry) {
       });
   add_variant(type, phases_yaml,
               {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml, pressure_on_walls_yaml,
-               spreading_everywhere_yaml, worst_nearby_yaml, rough_interface_yaml, density_anchor_yaml});
+               spreading_everywhere_yaml, worst_nearby_yaml, density_anchor_yaml});
   registry.add(std::move(type));
 }
 

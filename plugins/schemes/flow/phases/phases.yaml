@@ -37,7 +37,7 @@ parts:
   - {file: mirrored_continuity.yaml, also: motion, from: [moved, wall, body]}
   - {file: interface_place.yaml, also: motion, from: [moved, wall, body]}
   - {file: worst_nearby.yaml, also: motion}
-  - {file: rough_interface.yaml}
+  - {name: last_cover, before: 'i.last_cover = i.is_buffer ? 1 : i.support_cover'}
   - {file: local_sound.yaml}
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
