@@ -10,7 +10,8 @@ fields:
 pair: |
   let own = i.pressure - background_pressure
   let pull = gravity + i.body_acceleration - j.solid_acceleration
-  let rise = own_density() * dot(pull, r)
+  # A drop has no hydrostatic slope, and would be braked by one.
+  let rise = max(smoothstep(0.1, 0.35, i.fluid_cover), enclosure()) * own_density() * dot(pull, r)
   # Above a free surface, a wall pushes no more than the void beside it does. That is unless a tension holds the fluid up.
   let weight_of_layer = max(own_density() * length(pull) * spacing, 1e-9)
   let is_heavy = smoothstep(0, 0.1, weight_of_layer / (i.capillary_suction + 1e-9))

@@ -23,10 +23,12 @@ functions:
   enclosure(): max(smoothstep(0.75, 0.85, min(i.least_cover, i.support_cover)), is_full)
   # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
   thinness(): "!i.is_gas * smoothstep(0.45, 0.6, i.gas_share)"
-  # 0 in a wedge of liquid that a tension draws along a wall, where no fitted slope can be trusted.
-  trust(): "i.capillary_suction > 0 ? smoothstep(0.35, 0.6, i.fluid_cover) : 1"
+  # 1 where a surface tension counts beside the other forces.
+  tautness(): smoothstep(1e-3, 1e-2, i.capillary_suction / (i.rest_density * sound_speed^2))
+  # 0 in spray, and in a wedge of liquid that a tension draws along a wall. No fitted slope can be trusted there.
+  trust(): max(smoothstep(0.35, 0.6, i.fluid_cover), (1 - tautness()) * enclosure())
   confinement(): enclosure() * (1 - thinness())
-  idle_pressure(gauge): "depth_share(i.support_cover) * (i.capillary_suction > 0 || gauge < 0 ? 1 : enclosure()) * gauge"
+  idle_pressure(gauge): "depth_share(i.support_cover) * (gauge < 0 ? 1 : max(tautness(), enclosure())) * gauge"
   parting_pressure(cover): >-
     -i.capillary_suction - max(0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover),
     background_pressure * smoothstep(0.7, 0.85, cover))

@@ -14,9 +14,8 @@ before: |
   let apart = min(30 * i.stirring, 0.06 * sound_speed) * i.close_repulsion
   let level = -min(30 * i.stirring, 0.5 * sound_speed) * h * i.crowding
   # A free surface spreads only along itself, and only if it has a tension. More would stir a contact line.
-  let is_taut = i.capillary_suction > 0
-  i.freedom = max(enclosure(), is_taut * depth_share(i.support_cover))
-  let wish = mix(0.2 * is_taut * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, i.freedom)
+  i.freedom = max(enclosure(), tautness() * depth_share(i.support_cover))
+  let wish = mix(0.2 * tautness() * (apart + level - across(apart + level, normalize(i.crowding))), apart + level, i.freedom)
   # Under a gas, a shift across the face would damp gentle waves.
   let is_gentle = (1 - smoothstep(0, 0.1, i.solid_kernel_sum)) * (1 - smoothstep(0.002, 0.008, i.stirring / sound_speed))
   let shift = (1 - thinness()) * (wish - is_gentle * smoothstep(0, 0.05, i.gas_share) * across(wish, normalize(i.foreign_slope)))
