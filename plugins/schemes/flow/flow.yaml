@@ -41,6 +41,8 @@ functions:
   depth_share(cover): max(smoothstep(0.9, 0.98, cover), is_full)
   # The least pressure, from the atmosphere's, at which fluid stays on a wall. Air gets behind a film or a drop.
   parting_pressure(cover): "is_full > 0 ? -0.1 * i.rest_density * sound_speed^2 : -background_pressure * smoothstep(0.7, 0.85, cover)"
+  # Above this, fluid that has parted takes up its slack.
+  joining_pressure(cover): parting_pressure(cover)
   # The part of the pressure that must not push particles apart.
   idle_pressure(gauge): "is_full > 0 ? gauge : depth_share(i.support_cover) * min(gauge, 0)"
   # Of two fluids that meet, the lighter gives way (Rezavand et al. 2020). This is twice the share of their relative motion
@@ -108,7 +110,7 @@ step:
       let tension = 0.02 * i.rest_density * sound_speed^2 * depth_share(i.fluid_cover)
       # Fluid that is pulled further parts, and the density that it lacks goes into its slack.
       let lack = density_of(parting - tension) - density
-      let relief = max(lack, -clamp(density - density_of(parting), 0, i.slack))
+      let relief = max(lack, -clamp(density - density_of(joining_pressure(i.support_cover)), 0, i.slack))
       i.slack += relief
       i.density += dt * i.density_rate + relief
   - each_field: |

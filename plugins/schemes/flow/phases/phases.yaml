@@ -29,9 +29,9 @@ functions:
   trust(): max(smoothstep(0.35, 0.6, i.fluid_cover), (1 - tautness()) * enclosure())
   confinement(): enclosure() * (1 - thinness())
   idle_pressure(gauge): "depth_share(i.support_cover) * (gauge < 0 ? 1 : max(tautness(), enclosure())) * gauge"
-  parting_pressure(cover): >-
-    -i.capillary_suction - max(0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover),
-    background_pressure * smoothstep(0.7, 0.85, cover))
+  joining_pressure(cover): -i.capillary_suction - background_pressure * smoothstep(0.7, 0.85, cover)
+  # Enclosed fluid bears suction, since a pocket of gas may be below the atmosphere's pressure.
+  parting_pressure(cover): min(joining_pressure(cover), -0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover))
   # density_anchor.yaml does that work.
   holds_mean_density(): 0
 
