@@ -7,14 +7,14 @@ without: [continuity, pressure_force, spreading, wall_pressure, wall_release]
 fields:
   capillary_suction: {type: real, unit: Pa, scratch: true, doc: What a surface holds that curves as tightly as the particles can follow.}
   surface_pressure: {type: real, unit: Pa, doc: Just inside a free surface that has a tension.}
+  wall_answer: {type: real, unit: 1, scratch: true, doc: 1 where a wall mirrors the fluid's approach.}
 
 functions:
   neighbor_volume(): "j.mass / (j.is_gas ? j.density : j.rest_density)"
   own_density(): "i.is_gas ? i.density : i.rest_density"
   is_same_fluid(): same_group || j.fluid_number == i.fluid_number
   is_company(): j.is_fluid && (i.is_gas || !j.is_gas)
-  # A solid is met as a fluid that is infinitely dense, and that has the particle's own pressure.
-  yielding(): "same_group ? 1 : !j.is_fluid ? 2 : 2 * j.rest_density / (i.rest_density + j.rest_density)"
+  # A solid has the particle's own pressure.
   face_pressures(own, other): "j.is_fluid ? yielding() * own + (2 - yielding()) * other : 2 * own"
   signal_speed(): i.signal_speed
   mobility(): i.mobility
@@ -39,7 +39,10 @@ parts:
   - {file: mirrored_continuity.yaml, also: motion, from: [moved, wall, body]}
   - {file: interface_place.yaml, also: motion, from: [moved, wall, body]}
   - {file: worst_nearby.yaml, also: motion}
-  - {name: last_cover, before: 'i.last_cover = i.is_buffer ? 1 : i.support_cover'}
+  - name: last_cover
+    before: |
+      i.last_cover = i.is_buffer ? 1 : i.support_cover
+      i.wall_answer = max(enclosure(), tautness())
   - {file: local_sound.yaml}
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
