@@ -1,6 +1,7 @@
 # A slug of water swings on a closed pocket of air, in an upright pipe that is open at the top.
+# Water on air is unstable, and after two periods it begins to run down the wall.
 version: 1
-parameters: {dp: 0.02, pocket: 0.4, slug: 0.4, duration: 0.6}
+parameters: {dp: 0.02, pocket: 0.4, slug: 0.4, duration: 0.45}
 dimensions: 2
 spacing: dp
 gravity: [0, -9.81]

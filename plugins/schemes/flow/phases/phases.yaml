@@ -42,7 +42,7 @@ parts:
   - name: last_cover
     before: |
       i.last_cover = i.is_buffer ? 1 : i.support_cover
-      i.wall_answer = max(enclosure(), tautness())
+      i.wall_answer = max(max(enclosure(), tautness()), i.is_gas * smoothstep(0.3, 0.45, i.fluid_cover))
   - {file: local_sound.yaml}
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
