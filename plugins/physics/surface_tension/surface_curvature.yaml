@@ -17,4 +17,6 @@ after: |
   let company = smoothstep(0.05, 0.15, i.own_sum - own_volume() * kernel(0))
   let kink = company * (acos(cosine) + bend * way - contact_angle)
   # From the face outwards, the solid's slope adds up to 1/2. So it spreads the whole kink over the kernel.
-  i.rough_curvature = (dimensions - 1) * bend - 2 * length(i.solid_slope) * max(sine, sin(contact_angle)) * kink
+  # A second fluid as dense as the first would hold a sharp wedge back by some degrees, and there the kink counts by half more.
+  let likeness = 4 * i.rest_density * (densities - i.rest_density) / densities^2
+  i.rough_curvature = (dimensions - 1) * bend - (2 + likeness) * length(i.solid_slope) * max(sine, sin(contact_angle)) * kink
