@@ -49,8 +49,13 @@ std::vector<formula::NodeId> record_for(const formula::Graph& graph, const std::
   std::vector<formula::NodeId> record;
   std::ranges::transform(users, std::back_inserter(record), [](const auto& entry) { return entry.first; });
   std::ranges::stable_sort(record, std::greater(), [&](formula::NodeId id) { return users[id]; });
+  // With one fluid, the loops of the walls would lose more than its own gains.
+  const bool has_other_fluid = std::ranges::any_of(loops, [](const FusedLoop* loop) {
+    return loop->pairs.target->kind() == GroupKind::fluid &&
+           loop->pairs.target->rest_density != loop->pairs.source->rest_density;
+  });
   for (const FusedLoop* loop : loops) {
-    if (loop->pairs.target == loop->pairs.source) put_own_values_first(record, needs_of(graph, *loop, is_hoisted));
+    if (has_other_fluid && loop->pairs.target == loop->pairs.source) put_own_values_first(record, needs_of(graph, *loop, is_hoisted));
   }
   return record;
 }

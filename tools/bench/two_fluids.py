@@ -1,6 +1,6 @@
 """two_fluids.py COMMAND DP STEPS [ROUNDS]: what a particle costs in a scene with air.
 
-A block collapses in a 3-D tank. It is water alone, or water under as much air.
+Fluid sloshes in a 3-D tank. It is all water, or its upper half is air.
 """
 
 import statistics
@@ -15,18 +15,26 @@ spacing: dp
 gravity: [0, 0, -9.81]
 end_time: 1
 groups:
-  water: {{kind: fluid, density: 1000, fill: [box: {{min: [0, 0, 0], max: [0.8, 0.6, {depth}]}}]}}
+  water:
+    kind: fluid
+    density: 1000
+    fill: [box: {{min: [0, 0, 0], max: [1.2, 0.6, {depth}]}}]
+    initial: &swing {{velocity: [0.5 * sin(pi * x / 1.2), 0, -0.5 * pi / 1.2 * z * cos(pi * x / 1.2)]}}
   {air}
-  tank: {{kind: wall, fill: [tank: {{min: [0, 0, 0], max: [1.2, 0.6, 0.8]}}]}}
+  tank: {{kind: wall, fill: [tank: {{min: [0, 0, 0], max: [1.2, 0.6, 0.72]}}]}}
 stages: [flow: {{speed: 3}}]
 """
-AIR = "air: {kind: fluid, density: 1.2, fill: [box: {min: [0, 0, 0], max: [1.2, 0.6, 0.4]}]}"
+AIR = """air:
+    kind: fluid
+    density: 1.2
+    fill: [box: {min: [0, 0, 0.24], max: [1.2, 0.6, 0.48]}]
+    initial: *swing"""
 
 
 def main(program: str, spacing: str, steps: str, rounds: str = "3") -> None:
     command = [program, "run", "--quiet", f"--set=dp={spacing}", f"--steps={steps}"]
     # Both have the same number of particles.
-    alone, with_air = SCENE.format(depth=0.6, air=""), SCENE.format(depth=0.3, air=AIR)
+    alone, with_air = SCENE.format(depth=0.48, air=""), SCENE.format(depth=0.24, air=AIR)
     pairs = [
         (step_seconds(command, alone), step_seconds(command, with_air))
         for _ in range(int(rounds))

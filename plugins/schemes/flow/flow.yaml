@@ -59,6 +59,7 @@ functions:
   is_company(): j.is_fluid
   confinement(): is_full
   conductance(): 1 / sound_speed_at_rest()
+  shore(): max(i.shore_share, j.shore_share)
   holds_mean_density(): openness == 0
 
 parts:

@@ -7,7 +7,7 @@ conserves: [density]
 pair: |
   let bend = j.pressure - i.pressure + dot(i.pressure_slope + j.pressure_slope, r) / 2
   # At a shore, particles rest only with a slightly uneven pressure. Evening it out would stir them.
-  let spared = 0.4 * max(i.shore_share, j.shore_share) * i.rest_density * length(gravity) * h
+  let spared = 0.4 * shore() * i.rest_density * length(gravity) * h
   let excess = bend - clamp(bend, -spared, spared)
   let rate = -2 * 0.15 * h * conductance() * excess * kernel_slope(distance) * j.mass / j.rest_density
   # The slope jumps between two fluids.

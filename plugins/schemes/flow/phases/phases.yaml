@@ -18,7 +18,13 @@ functions:
   face_pressures(own, other): "j.is_fluid ? yielding() * own + (2 - yielding()) * other : 2 * own"
   signal_speed(): i.signal_speed
   mobility(): i.mobility
-  conductance(): "i.is_gas && j.is_gas ? min(i.conductance, j.conductance) : 1 / sound_speed_at_rest()"
+  # The slope of the pressure over the density, by stiffening_gas.yaml.
+  stiffness_at(pressure): min(sqrt(sound_speed^4 + (30 * pressure / i.rest_density)^2), sound_speed^2 * i.greatest_density / i.rest_density / 4)
+  conductance_at(stiffness): min(sqrt(stiffness), 2 * sound_speed) / stiffness
+  conductance(): >-
+    i.gains_inertia ? conductance_at(stiffness_at(max(abs(i.pressure - background_pressure), abs(j.pressure - background_pressure)))) :
+    1 / sound_speed_at_rest()
+  shore(): "i.is_gas ? 0 : max(i.shore_share, j.shore_share)"
   # 0 within the kernel's reach of a free surface, where the fluid moves as under flow.yaml.
   enclosure(): max(smoothstep(0.75, 0.85, min(i.least_cover, i.support_cover)), is_full)
   # 1 for a particle of liquid that is alone in a gas, or in a film one particle thick.
