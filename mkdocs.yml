@@ -47,6 +47,7 @@ nav:
       - Inlets and outlets: openings.md
       - Waves: waves.md
       - Viscous flow: viscous.md
+      - Air, water and surface tension: fluids.md
       - Measurements: measurements.md
       - Views, movies and reports: view.md
       - Studies: studies.md

@@ -32,7 +32,7 @@ functions:
   # 1 where a surface tension counts beside the other forces.
   tautness(): smoothstep(1e-3, 1e-2, i.capillary_suction / (i.rest_density * sound_speed^2))
   # 0 in spray, and in a wedge of liquid that a tension draws along a wall. No fitted slope can be trusted there.
-  trust(): max(smoothstep(0.35, 0.6, i.fluid_cover), (1 - tautness()) * enclosure())
+  trust(): max(smoothstep(0.35, 0.6, i.fluid_cover), (1 - tautness()) * confinement())
   confinement(): enclosure() * (1 - thinness())
   idle_pressure(gauge): "depth_share(i.support_cover) * (gauge < 0 ? 1 : max(tautness(), enclosure())) * gauge"
   joining_pressure(cover): -i.capillary_suction - background_pressure * smoothstep(0.7, 0.85, cover)
@@ -48,7 +48,7 @@ parts:
   - name: last_cover
     before: |
       i.last_cover = i.is_buffer ? 1 : i.support_cover
-      i.wall_answer = max(max(enclosure(), tautness()), i.is_gas * smoothstep(0.3, 0.45, i.fluid_cover))
+      i.wall_answer = max(max(confinement(), tautness()), i.is_gas * smoothstep(0.3, 0.45, i.fluid_cover))
   - {file: local_sound.yaml}
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
