@@ -22,6 +22,13 @@ constexpr double exchange_travel = 0.85;
 /// Where nothing moves, a level may still rise.
 constexpr std::int64_t exchange_steps = 100;
 
+/// From the origin. Collective.
+double top_of(const World& world, const Group& fluid) {
+  double top = -std::numeric_limits<double>::infinity();
+  for (const Vector& position : fluid.position().read_vectors()) top = std::max(top, dot(position, world.up()));
+  return fluid.ranks.max(top) + *world.spacing / 2;
+}
+
 }  // namespace
 
 Opening::Opening(Context& context, const Options& options, const std::string& stage)
@@ -105,20 +112,20 @@ void Opening::place() {
   }
 }
 
+bool Opening::is_touched_by(const Group& group) const {
+  return context_.ranks.any(std::ranges::any_of(group.position().read_vectors(), [&](const Vector& position) {
+    const Vector local = face_.local(position);
+    return std::abs(local[0]) < 2 && face_.column_of(local);
+  }));
+}
+
 void Opening::find_atmosphere() {
   const World& world = context_.world;
   for (const Buffer* buffer : buffers_) {
     const Group& gas = buffer->fluid;
     if (!notes_on(context_, gas).is_gas) continue;
-    bool is_here = false;
-    double top = -std::numeric_limits<double>::infinity();
-    for (const Vector& position : gas.position().read_vectors()) {
-      const Vector local = face_.local(position);
-      is_here = is_here || (std::abs(local[0]) < 2 && face_.column_of(local));
-      top = std::max(top, dot(position + world.origin, world.up()));
-    }
-    if (context_.ranks.any(is_here))
-      return condition_.set_atmosphere(buffers_, gas, context_.ranks.max(top) + *world.spacing / 2);
+    if (is_touched_by(gas))
+      return condition_.set_atmosphere(buffers_, gas, top_of(world, gas) + dot(world.origin, world.up()));
   }
 }
 
@@ -150,11 +157,7 @@ void Opening::warn_of_bodies() {
   if (has_met_body_ || context_.steps / (4 * exchange_steps) == last_step_.value_or(0) / (4 * exchange_steps))
     return;
   for (const Group* body : context_.of_kind(GroupKind::body)) {
-    const auto is_at_face = [&](const Vector& position) {
-      const Vector local = face_.local(position);
-      return std::abs(local[0]) < 2 && face_.column_of(local);
-    };
-    has_met_body_ = context_.ranks.any(std::ranges::any_of(body->position().read_vectors(), is_at_face));
+    has_met_body_ = is_touched_by(*body);
     if (!has_met_body_) continue;
     context_.log(LogLevel::warning,
                  fmt::format("{}: by t = {:.4g} s '{}' has reached this opening. No body can pass it, so it "
@@ -279,7 +282,16 @@ double Opening::expected_speed() const {
     for (const Vector& position : wall->position().read_vectors())
       floor = std::min(floor, dot(position, up) + *context_.support);
   }
-  return condition_.expected_speed(points, floor, *buffers_[0]->fluid.rest_density);
+  const Group& supplied = buffers_[0]->fluid;
+  double speed = condition_.expected_speed(points, floor, *supplied.rest_density);
+  if (!condition_.is_inlet() || !layers_.stack().empty() || notes_on(context_, supplied).is_gas) return speed;
+  // The liquid may rise to where a gas is now.
+  for (const Buffer* buffer : buffers_) {
+    if (!notes_on(context_, buffer->fluid).is_gas) continue;
+    const double depth = top_of(world, buffer->fluid) - floor;
+    if (depth > 0) speed = std::max(speed, std::sqrt(2 * length(world.gravity) * depth));
+  }
+  return speed;
 }
 
 void Opening::exchange() {

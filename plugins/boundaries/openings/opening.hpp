@@ -36,6 +36,8 @@ class Opening : public OpenBoundary {
   };
 
   void refuse_tight_domain() const;
+  /// Collective.
+  bool is_touched_by(const Group& group) const;
   /// A gas that touches the opening at the start lies beyond it too, above any level.
   void find_atmosphere();
   /// The particles a second that the given `velocity` brings in, or takes out if negative.

@@ -54,6 +54,12 @@ bool describe_fluids(Context& context, const Options& options) {
     if (notes.own_state) take_own_state(context, *fluid);
     if (notes.is_gas && !notes.own_state) give_functions(context, *fluid, embedded::stiffening_gas_yaml);
   }
+  // Solids have the functions of the first fluid.
+  for (Group* solid : context.select({{"wall"}, {"body"}})) {
+    for (const char* name : {"own_sound_speed", "own_exponent"}) {
+      if (fluids[0]->properties.contains(name)) solid->properties[name] = fluids[0]->properties.at(name);
+    }
+  }
   if (!has_gas && !has_tension) return false;
 
   for (Group* group : context.select({{"fluid"}, {"wall"}, {"body"}})) {

@@ -49,6 +49,22 @@ struct FlowRun {
   sphagnum::Simulation simulation;
 };
 
+/// One of scenes/validation.
+inline FlowRun validation_run(const std::string& name, const Parameters& parameters) {
+  return FlowRun("../../../../scenes/validation/" + name, parameters);
+}
+
+/// The mean time between a series' falls through zero.
+inline double period_of(const Numbers& times, const Numbers& values) {
+  Numbers falls;
+  for (std::size_t k = 1; k < values.size(); ++k) {
+    if (values[k - 1] > 0 && values[k] <= 0)
+      falls.push_back(std::lerp(times[k - 1], times[k], values[k - 1] / (values[k - 1] - values[k])));
+  }
+  REQUIRE(falls.size() >= 2);
+  return (falls.back() - falls.front()) / static_cast<double>(falls.size() - 1);
+}
+
 /// The most by which a series ever exceeds an earlier value, as a share of its first.
 inline double greatest_rise(const Numbers& values) {
   double least = values.front();
