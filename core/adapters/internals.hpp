@@ -53,6 +53,7 @@ struct Context::Internals {
   const Executor* executor = nullptr;
 
   std::set<std::string> listed_stages;
+  std::map<std::string, std::vector<const Options*>> listed_shapes;
   /// The scheme's second form, if the scene needs it.
   std::shared_ptr<const SchemeRecipe> scheme_variant;
 

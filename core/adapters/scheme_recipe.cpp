@@ -74,6 +74,10 @@ const SchemeRecipe& variant_of(const Context& context, const SchemeRecipe& recip
                std::make_shared<const SchemeRecipe>(recipe.read_variant(), recipe.make));
 }
 
+std::vector<const Options*> shapes_listed(const Context& context, const std::string& name) {
+  return context.internals().listed_shapes[name];
+}
+
 bool lists_stage(const Context& context, const std::string& name) {
   return context.internals().listed_stages.contains(name);
 }

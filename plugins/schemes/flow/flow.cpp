@@ -24,6 +24,7 @@
 #include "embedded/plugins/schemes/flow/sound_damping.yaml.hpp"
 #include "embedded/plugins/schemes/flow/spreading.yaml.hpp"
 #include "embedded/plugins/schemes/flow/strain.yaml.hpp"
+#include "embedded/plugins/schemes/flow/summed_gravity.yaml.hpp"
 #include "embedded/plugins/schemes/flow/viscous_gain.yaml.hpp"
 #include "embedded/plugins/schemes/flow/wall_contact.yaml.hpp"
 #include "embedded/plugins/schemes/flow/wall_distance.yaml.hpp"
@@ -192,7 +193,7 @@ void add_flow(Registry& registry) {
       flow_yaml,
       {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
        pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, seepage_yaml, sound_damping_yaml,
-       spreading_yaml, strain_yaml, viscous_gain_yaml, wall_contact_yaml, wall_distance_yaml,
+       spreading_yaml, strain_yaml, summed_gravity_yaml, viscous_gain_yaml, wall_contact_yaml, wall_distance_yaml,
        wall_pressure_yaml, wall_release_yaml, gravity_yaml, wendland_yaml},
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);

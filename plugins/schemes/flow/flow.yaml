@@ -69,6 +69,9 @@ parts:
   - {file: strain.yaml, also: motion}
   - {file: wall_distance.yaml, also: motion, from: [wall, body], if_read: no_slip_velocity}
   - {file: viscous_gain.yaml, also: motion, from: [moved, wall, body], if_read: viscous_gain}
+  # fluids.cpp asks for this field.
+  - {file: summed_gravity.yaml, also: motion, from: [moved, wall, body], if_read: summed_gravity}
+  - {name: balance, before: i.acceleration += is_full * (i.summed_gravity - gravity), if_read: summed_gravity}
   - {file: equation_of_state.yaml}
   - {file: sound_damping.yaml, from: [moved, wall, body]}
   - {file: wall_pressure.yaml, also: walls, groups: [wall, body], from: moved}

@@ -34,6 +34,13 @@ void weigh_solids_as(const Context& context, double first_density, double densit
   }
 }
 
+/// The groups are not yet filled, so this is all that tells of a vessel with no free surface.
+bool has_closed_tank(const Context& context) {
+  return std::ranges::any_of(shapes_listed(context, "tank"), [](const Options* tank) {
+    return tank->has("open") && tank->names("open").empty();
+  });
+}
+
 }  // namespace
 
 bool describe_fluids(Context& context, const Options& options) {
@@ -60,7 +67,12 @@ bool describe_fluids(Context& context, const Options& options) {
       if (fluids[0]->properties.contains(name)) solid->properties[name] = fluids[0]->properties.at(name);
     }
   }
-  if (!has_gas && !has_tension) return false;
+  const bool has_layers = density_of(std::ranges::min(fluids, {}, density_of)) < greatest_density;
+  // Layers of liquids rest best under flow.yaml if they have a free surface, and otherwise under phases.yaml.
+  if (!has_gas && !has_tension && !(has_layers && has_closed_tank(context))) {
+    if (has_layers) context.requested_fields.insert("summed_gravity");
+    return false;
+  }
 
   for (Group* group : context.select({{"fluid"}, {"wall"}, {"body"}})) {
     const GroupNotes& notes = notes_on(context, *group);

@@ -10,8 +10,10 @@ void add_variant(StageType& scheme, Source file, std::vector<Source> others);
 /// It lasts as long as the context.
 const SchemeRecipe& variant_of(const Context& context, const SchemeRecipe& recipe);
 
-/// It is known before any stage is made.
+/// These are known before any stage is made: whether the scene lists a stage, and the keys of each shape of a
+/// name that fills a group.
 bool lists_stage(const Context& context, const std::string& name);
+std::vector<const Options*> shapes_listed(const Context& context, const std::string& name);
 
 /// Gives a group the functions of a term file, in place of its material's of those names.
 void give_functions(const Context& context, const Group& group, Source file);

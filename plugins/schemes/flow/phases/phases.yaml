@@ -1,7 +1,7 @@
 scheme: flow
 doc: >-
-  What flow.yaml becomes in a scene with a gas or a surface tension. A bubble or a drop has a pressure of its own, so only
-  differences of pressure may move particles, and spreading keeps them even. fluids.cpp gives the groups their properties.
+  What flow.yaml becomes in a scene with a gas, a surface tension, or unlike liquids in a closed tank. A bubble or a drop has a
+  pressure of its own, so only differences of pressure may move particles, and spreading keeps them even. fluids.cpp gives the groups their properties.
 without: [continuity, pressure_force, spreading, wall_pressure, wall_release]
 
 fields:
