@@ -94,10 +94,11 @@ StageType load_scheme(const Setting& root, const Registry& known) {
   for (const auto& [name, type] : known.stages) {
     if (type.where.file.empty()) built_in.insert(name);
   }
-  SchemeRecipe recipe{with_own_parts(SchemeFile(root, base != nullptr ? &base->file : nullptr, read), built_in),
-                      [](Context& context, const Options& options, const SchemeRecipe& own) {
-                        return std::make_unique<ProgramScheme>(context, options, own);
-                      }};
+  SchemeRecipe recipe{
+      with_own_parts(SchemeFile(root, base != nullptr ? &base->file : nullptr, read), built_in),
+      [](Context& context, const Options& options, const SchemeRecipe& own) {
+        return std::make_unique<ProgramScheme>(context, options, own);
+      }};
   if (base != nullptr) recipe.make = base->make;
   if (base != nullptr && base->read_variant) {
     recipe.read_variant = [root, read, built_in, read_base = base->read_variant] {

@@ -55,7 +55,8 @@ std::vector<formula::NodeId> record_for(const formula::Graph& graph, const std::
            loop->pairs.target->rest_density != loop->pairs.source->rest_density;
   });
   for (const FusedLoop* loop : loops) {
-    if (has_other_fluid && loop->pairs.target == loop->pairs.source) put_own_values_first(record, needs_of(graph, *loop, is_hoisted));
+    if (has_other_fluid && loop->pairs.target == loop->pairs.source)
+      put_own_values_first(record, needs_of(graph, *loop, is_hoisted));
   }
   return record;
 }

@@ -36,7 +36,8 @@ void create_groups(Context& context, const Scene& scene) {
     model.groups.push_back(&group);
     group.where = description.name.where;
     group.material = description.material->name;
-    for (const auto& shape : description.fill) internals.listed_shapes[shape.type->name].push_back(&shape.options);
+    for (const auto& shape : description.fill)
+      internals.listed_shapes[shape.type->name].push_back(&shape.options);
   }
   // A solid takes what it lacks from the fluids.
   for (const bool is_fluid : {true, false}) {

@@ -232,7 +232,8 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     if (fitting) {
       const Inside inside = [&](const Vector& point) {
         return shape.contains(point) && !tree.cut.contains(point) &&
-               !tree.fill.any_of_first_contains(k, point) && !(gives_way && solids.contains(point)) && !fluids.contains(point);
+               !tree.fill.any_of_first_contains(k, point) && !(gives_way && solids.contains(point)) &&
+               !fluids.contains(point);
       };
       const bool allows_threads = tree.allows_threads() && solids.allows_threads() && fluids.allows_threads();
       Shape::Particles traced = is_fitted ? Shape::Particles{} : particles;
@@ -242,8 +243,8 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
                (!shape.is_given() && tree.fill.any_of_first_contains(k, point));
       });
       if (!fluids.trees.empty()) {
-        covered += ranks.sum(
-            remove_particles(own, allows_threads, [&](const Vector& point) { return fluids.contains(point); }));
+        covered += ranks.sum(remove_particles(own, allows_threads,
+                                              [&](const Vector& point) { return fluids.contains(point); }));
       }
       fitting->add(own, inside, shape.is_given(), allows_threads);
     }
@@ -271,10 +272,11 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   if (fitting) fitting->finish(all);
   if (covered == 0) return all;
   const bool is_left = ranks.any(!all.positions.empty());
-  context.log(is_left ? LogLevel::info : LogLevel::warning,
-              fmt::format("{}: {} particles of '{}' lie in a fluid that is listed earlier, and are left out{}",
-                          group.name.where.text(), covered, group.name.value,
-                          is_left ? "" : ". None is left; list a bubble or a drop before the fluid around it"));
+  context.log(
+      is_left ? LogLevel::info : LogLevel::warning,
+      fmt::format("{}: {} particles of '{}' lie in a fluid that is listed earlier, and are left out{}",
+                  group.name.where.text(), covered, group.name.value,
+                  is_left ? "" : ". None is left; list a bubble or a drop before the fluid around it"));
   return all;
 }
 

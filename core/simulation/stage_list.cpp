@@ -15,10 +15,11 @@ void refuse_unused_states(const Context& context) {
   for (const Group* group : context.groups) {
     const std::optional<GroupNotes::OwnState>& state = notes_on(context, *group).own_state;
     if (!state || state->is_taken) continue;
-    throw InputError(state->where,
-                     fmt::format("only the scheme flow gives a fluid that it moves an equation of state of its "
-                                 "own; choose flow, or take 'sound_speed' and 'exponent' out of '{}'",
-                                 group->name()));
+    throw InputError(
+        state->where,
+        fmt::format("only the scheme flow gives a fluid that it moves an equation of state of its "
+                    "own; choose flow, or take 'sound_speed' and 'exponent' out of '{}'",
+                    group->name()));
   }
 }
 

@@ -57,7 +57,9 @@ void declare_fluid(Context& context, Group& group, const Options& keys) {
   group.rest_density = keys.real("density");
   declare_matter(context.world, group);
   if (!keys.has("sound_speed") && !keys.has("exponent")) return;
-  const auto given = [&](const char* key) { return keys.has(key) ? std::optional(keys.real(key)) : std::nullopt; };
+  const auto given = [&](const char* key) {
+    return keys.has(key) ? std::optional(keys.real(key)) : std::nullopt;
+  };
   notes_on(context, group).own_state = {given("sound_speed"), given("exponent"),
                                         keys.where(keys.has("sound_speed") ? "sound_speed" : "exponent")};
 }

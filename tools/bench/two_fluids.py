@@ -34,13 +34,18 @@ AIR = """air:
 def main(program: str, spacing: str, steps: str, rounds: str = "3") -> None:
     command = [program, "run", "--quiet", f"--set=dp={spacing}", f"--steps={steps}"]
     # Both have the same number of particles.
-    alone, with_air = SCENE.format(depth=0.48, air=""), SCENE.format(depth=0.24, air=AIR)
+    alone, with_air = (
+        SCENE.format(depth=0.48, air=""),
+        SCENE.format(depth=0.24, air=AIR),
+    )
     pairs = [
         (step_seconds(command, alone), step_seconds(command, with_air))
         for _ in range(int(rounds))
     ]
     ratio = statistics.median(second / first for first, second in pairs)
-    print(f"{pairs[-1][0]:.3g} s alone, {pairs[-1][1]:.3g} s with air: {ratio:.2f} times")
+    print(
+        f"{pairs[-1][0]:.3g} s alone, {pairs[-1][1]:.3g} s with air: {ratio:.2f} times"
+    )
 
 
 if __name__ == "__main__":

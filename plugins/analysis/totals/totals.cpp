@@ -16,7 +16,8 @@ namespace sphagnum {
 namespace {
 
 Group& only_group(const Context& context, const Options& options) {
-  const Groups groups = options.has("of") ? context.select(options.names("of")) : select_liquids(context, options);
+  const Groups groups =
+      options.has("of") ? context.select(options.names("of")) : select_liquids(context, options);
   if (groups.size() == 1) return *groups[0];
   throw InputError(
       options.where("of"),

@@ -75,7 +75,8 @@ void find_water(const Context& context, const Options& options, Layout& layout) 
                                                options.where("file").text(), *layout.water_level, *level));
   }
   if (level) layout.water_level = level;
-  if (level) layout.water_density = without_gases(context, context.of_kind(GroupKind::fluid))[0]->rest_density;
+  if (level)
+    layout.water_density = without_gases(context, context.of_kind(GroupKind::fluid))[0]->rest_density;
   if (water.has("level")) layout.water_level = water.real("level");
   if (water.has("density")) layout.water_density = water.real("density");
   if (layout.water_level.has_value() != layout.water_density.has_value())

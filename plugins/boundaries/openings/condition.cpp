@@ -42,7 +42,8 @@ void refuse_unless_carried(const Field& field, const Location& where) {
 
 }  // namespace
 
-Condition::Condition(Context& context, const Options& options, std::string stage, const Layers& layers, const Vector& inward)
+Condition::Condition(Context& context, const Options& options, std::string stage, const Layers& layers,
+                     const Vector& inward)
     : context_(context), options_(options), stage_(std::move(stage)), layers_(layers), inward_(inward) {
   const bool has_velocity = options.has("velocity");
   if (options.has("pressure") && (has_velocity || has_level())) {
@@ -112,8 +113,8 @@ void Condition::impose(std::span<Buffer* const> buffers) const {
       given.parameters["own_sound_speed"] = {.numbers = {*notes.own_state->sound_speed}};
     given.parameters["has_level"] = truth(has_level() && !notes.is_gas);
     given.parameters["is_mirrored"] = truth(options_.has("pressure") && fills_true_shapes(context_));
-    given.parameters["is_jet"] = truth(fills_true_shapes(context_) && length(context_.world.gravity) > 0 && !notes.is_gas &&
-                                       !options_.has("pressure") && !has_level());
+    given.parameters["is_jet"] = truth(fills_true_shapes(context_) && length(context_.world.gravity) > 0 &&
+                                       !notes.is_gas && !options_.has("pressure") && !has_level());
     given.parameters["reservoir"] =
         truth(options_.has("reservoir") ? options_.boolean("reservoir") : !options_.has("pressure"));
     // The particles keep to their columns, whatever velocity they show.
@@ -121,7 +122,8 @@ void Condition::impose(std::span<Buffer* const> buffers) const {
     move.name = stage_;
     move.step = {compensated_addition(buffer->particles, buffer->particles.position(),
                                       "dt * dot(i.velocity, inward) * inward")};
-    buffer->updates = {move, load_on(*buffer, buffers.size() > 1), given, term_for(embedded::opening_density_yaml, *buffer)};
+    buffer->updates = {move, load_on(*buffer, buffers.size() > 1), given,
+                       term_for(embedded::opening_density_yaml, *buffer)};
   }
 }
 
@@ -186,11 +188,13 @@ void Condition::review_order_of_layers(std::span<const Vector> points, double ti
   for (std::size_t k = 1; k < stack.size(); ++k) {
     const Text& level = stack[k].level;
     const Text thickness{fmt::format("({}) - ({})", level.value, stack[k - 1].level.value), level.where};
-    if (std::ranges::none_of(evaluate(thickness, points, time), [](double value) { return value < 0; })) continue;
-    throw InputError(level.where,
-                     fmt::format("at t = {:g} s the level of '{}' is below that of the denser '{}'; each is the "
-                                 "height of a top in the scene, and not a thickness",
-                                 time, stack[k].fluid->name(), stack[k - 1].fluid->name()));
+    if (std::ranges::none_of(evaluate(thickness, points, time), [](double value) { return value < 0; }))
+      continue;
+    throw InputError(
+        level.where,
+        fmt::format("at t = {:g} s the level of '{}' is below that of the denser '{}'; each is the "
+                    "height of a top in the scene, and not a thickness",
+                    time, stack[k].fluid->name(), stack[k - 1].fluid->name()));
   }
 }
 
@@ -274,8 +278,7 @@ std::vector<double> Condition::inflows(std::span<const Vector> points, double ti
   std::vector<double> speeds(points.size());
   if (points.empty()) return speeds;
   std::vector<double> depths(points.size(), 1);
-  if (has_level())
-    depths = evaluate(depth(), points, time);
+  if (has_level()) depths = evaluate(depth(), points, time);
   std::size_t axis = 0;
   // One formula for the vector, or one for each of its parts.
   for (const Text& formula : options_.names("velocity")) {
@@ -295,18 +298,22 @@ double Condition::inward_speeds(std::span<const Vector> points, double time) con
   return sum;
 }
 
-double Condition::summed_flow(std::span<const Vector> points, double time) const {
+double Condition::summed_flow(std::span<const Vector> points, double time, const Group& fluid) const {
+  const std::vector<double> speeds = inflows(points, time);
+  const bool has_layers = layers_.stack().size() > 1 && !points.empty();
+  const std::vector<const Group*> fluids =
+      has_layers ? fluids_beyond(points, time) : std::vector(points.size(), &fluid);
   double sum = 0;
-  for (const double speed : inflows(points, time)) sum += std::abs(speed);
+  for (std::size_t k = 0; k < points.size(); ++k) sum += fluids[k] == &fluid ? std::abs(speeds[k]) : 0;
   return sum;
 }
 
 std::vector<Condition::Supply> Condition::supply(std::span<const Vector> points) const {
   std::vector<Supply> supplies(points.size(), Supply::always);
   if (has_level()) {
-    std::ranges::transform(
-        evaluate(depth(), points, context_.time),
-        supplies.begin(), [&](double depth) { return depth > 0 || atmosphere_ != nullptr ? Supply::always : Supply::none; });
+    std::ranges::transform(evaluate(depth(), points, context_.time), supplies.begin(), [&](double depth) {
+      return depth > 0 || atmosphere_ != nullptr ? Supply::always : Supply::none;
+    });
   } else if (stage_ == "outlet" && atmosphere_ == nullptr) {
     // Under gravity, an outlet with no pressure behind it has air there.
     const bool is_outfall = !options_.has("velocity") && length(context_.world.gravity) > 0;
@@ -321,11 +328,11 @@ std::vector<Condition::Supply> Condition::supply(std::span<const Vector> points)
   return supplies;
 }
 
-std::vector<const Group*> Condition::fluids_beyond(std::span<const Vector> points) const {
+std::vector<const Group*> Condition::fluids_beyond(std::span<const Vector> points, double time) const {
   const bool is_one_fluid = layers_.is_decided() && !has_level();
   std::vector<const Group*> fluids(points.size(), is_one_fluid ? layers_.fluids()[0] : atmosphere_);
   for (const auto& [fluid, level] : layers_.stack() | std::views::reverse) {
-    const std::vector<double> depths = evaluate(depth_below(context_.world, level), points, context_.time);
+    const std::vector<double> depths = evaluate(depth_below(context_.world, level), points, time);
     for (std::size_t k = 0; k < points.size(); ++k) fluids[k] = depths[k] > 0 ? fluid : fluids[k];
   }
   return fluids;

@@ -9,7 +9,8 @@ namespace sphagnum {
 class Condition {
  public:
   /// `stage` is "inlet" or "outlet".
-  Condition(Context& context, const Options& options, std::string stage, const Layers& layers, const Vector& inward);
+  Condition(Context& context, const Options& options, std::string stage, const Layers& layers,
+            const Vector& inward);
 
   bool has_atmosphere() const { return atmosphere_ != nullptr; }
   bool is_inlet() const { return stage_ == "inlet"; }
@@ -27,9 +28,9 @@ class Condition {
   /// Puts a gas beyond the opening, whose weight counts from the height `top` down.
   void set_atmosphere(std::span<Buffer* const> buffers, const Group& gas, double top);
 
-  /// For a given `velocity`: the sum of the speeds through the face, in or out, at the points below the
-  /// level.
-  double summed_flow(std::span<const Vector> points, double time) const;
+  /// For a given `velocity`: the sum of the speeds through the face, in or out, at the points where a
+  /// fluid is supplied.
+  double summed_flow(std::span<const Vector> points, double time, const Group& fluid) const;
 
   enum class Supply {
     none,
@@ -40,8 +41,8 @@ class Condition {
   };
   /// Now, at points that count from the origin.
   std::vector<Supply> supply(std::span<const Vector> points) const;
-  /// The fluid that stands there now, or null where no key and no atmosphere tells.
-  std::vector<const Group*> fluids_beyond(std::span<const Vector> points) const;
+  /// The fluid that stands there, or null where no key and no atmosphere tells.
+  std::vector<const Group*> fluids_beyond(std::span<const Vector> points, double time) const;
 
  private:
   bool has_level() const { return !layers_.stack().empty(); }

@@ -32,17 +32,27 @@ Layers::Layers(const Context& context, const Options& options, const std::string
   const Groups liquids = without_gases(context, context.of_kind(GroupKind::fluid));
   if (options.has("layers")) {
     if (options.has("level") || options.has("group"))
-      throw InputError(options.where("layers"), "'layers' stands in place of 'group' and 'level'; leave those out");
-    if (!fills_true_shapes(context)) throw InputError(options.where("layers"), "'layers' needs the scheme flow");
+      throw InputError(options.where("layers"),
+                       "'layers' stands in place of 'group' and 'level'; leave those out");
+    if (!fills_true_shapes(context))
+      throw InputError(options.where("layers"), "'layers' needs the scheme flow");
     read_stack(options.setting("layers"));
     supplied_ = stack_[0].fluid;
   } else if (options.has("group")) {
     supplied_ = &fluid_named(context, options.text("group"));
   } else if (stage == "inlet" && liquids.size() > 1) {
-    throw InputError(options.where(),
-                     "the scene has several fluids; name the one that flows in with the key 'group'");
+    throw InputError(
+        options.where(),
+        "the scene has several fluids; name the one that flows in with the key 'group', or give 'layers'");
   } else if (!liquids.empty()) {
     supplied_ = liquids[0];
+    if (liquids.size() > 1 && options.has("level") && fills_true_shapes(context)) {
+      context.log(
+          LogLevel::warning,
+          fmt::format(
+              "{}: only '{}' stands beyond this outlet; name that fluid with 'group', or give 'layers'",
+              options.where("level").text(), supplied_->name()));
+    }
   }
   if (options.has("level")) stack_ = {{supplied_, options.text("level")}};
   is_decided_ = fills_true_shapes(context) && (stage == "inlet" || options.has("group") || !stack_.empty());
@@ -50,7 +60,8 @@ Layers::Layers(const Context& context, const Options& options, const std::string
 
 void Layers::read_stack(const Setting& layers) {
   if (layers.keys.empty())
-    throw InputError(layers.text.where, "'layers' is empty; give each fluid its level, as in {water: 0.2, oil: 0.3}");
+    throw InputError(layers.text.where,
+                     "'layers' is empty; give each fluid its level, as in {water: 0.2, oil: 0.3}");
   std::vector<std::string> unknowns = axis_names(context_.world.dimensions);
   unknowns.emplace_back("t");
   for (std::size_t k = 0; k < layers.keys.size(); ++k) {
@@ -61,7 +72,8 @@ void Layers::read_stack(const Setting& layers) {
     stack_.push_back({&fluid_named(context_, name), level});
   }
   // A map has no order, and the denser fluid lies below.
-  std::ranges::stable_sort(stack_, std::greater(), [](const Layer& layer) { return *layer.fluid->rest_density; });
+  std::ranges::stable_sort(stack_, std::greater(),
+                           [](const Layer& layer) { return *layer.fluid->rest_density; });
 }
 
 Groups Layers::fluids() const {

@@ -25,7 +25,8 @@ constexpr std::int64_t exchange_steps = 100;
 /// From the origin. Collective.
 double top_of(const World& world, const Group& fluid) {
   double top = -std::numeric_limits<double>::infinity();
-  for (const Vector& position : fluid.position().read_vectors()) top = std::max(top, dot(position, world.up()));
+  for (const Vector& position : fluid.position().read_vectors())
+    top = std::max(top, dot(position, world.up()));
   return fluid.ranks.max(top) + *world.spacing / 2;
 }
 
@@ -98,8 +99,10 @@ void Opening::place() {
   }
   condition_.review(points);
   find_atmosphere();
-  if (options_.has("velocity"))
-    review_flow(context_, options_, face_, columns_, condition_, buffers_[0]->fluid);
+  const std::span<const Layers::Layer> stack = layers_.stack();
+  for (std::size_t k = 0; options_.has("velocity") && k < std::max<std::size_t>(stack.size(), 1); ++k)
+    review_flow(context_, options_, face_, columns_, condition_,
+                k == 0 ? buffers_[0]->fluid : *stack[k].fluid);
   for (Buffer* buffer : buffers_) {
     condition_.set_length(*buffer, reach * *context_.world.spacing);
     const Array kept = compact(face_.sides_of(buffer->fluid).stays);
@@ -240,7 +243,7 @@ std::vector<Opening::Hindmost> Opening::of_all_ranks(std::vector<Hindmost> hindm
 void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
   using enum Condition::Supply;
   const std::vector<Condition::Supply> supplies = condition_.supply(mouths_);
-  const std::vector<const Group*> fluids = condition_.fluids_beyond(mouths_);
+  const std::vector<const Group*> fluids = condition_.fluids_beyond(mouths_, context_.time);
   for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
     std::vector<Vector> positions;
     std::vector<Vector> velocities;
@@ -248,9 +251,12 @@ void Opening::fill_up(const std::vector<Hindmost>& hindmost) {
       const Hindmost& last = hindmost[columns_[k]];
       const bool flows_in = supplies[k] != none && dot(last.velocity, face_.inward()) > 0;
       // At the start, an outlet continues whatever fluid is before it.
-      const bool goes_on = last.ahead && (last_step_ ? !layers_.is_decided() && !condition_.has_atmosphere() : !layers_.is_decided() || !condition_.is_inlet());
+      const bool goes_on = last.ahead && (last_step_ ? !layers_.is_decided() && !condition_.has_atmosphere()
+                                                     : !layers_.is_decided() || !condition_.is_inlet());
       const Group* fluid = goes_on || fluids[k] == nullptr ? &buffers_[last.buffer]->fluid : fluids[k];
-      if (fluid != &buffers_[buffer]->fluid || !(last.ahead ? flows_in || !last_step_ : supplies[k] == always)) continue;
+      if (fluid != &buffers_[buffer]->fluid ||
+          !(last.ahead ? flows_in || !last_step_ : supplies[k] == always))
+        continue;
       for (int layer = 1; last.ahead.value_or(0.5) - layer > -face_.depth(); ++layer) {
         positions.push_back(face_.point(columns_[k], last.ahead.value_or(0.5) - layer));
         velocities.push_back(last.velocity);

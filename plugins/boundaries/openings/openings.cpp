@@ -51,7 +51,8 @@ StageType opening_type(const std::string& stage, const std::string& doc, const c
             .varies = true},
            {.name = "layers",
             .type = map,
-            .doc = "In place of `group` and `level`, under `flow`: several fluids, each with the height of its top, "
+            .doc = "In place of `group` and `level`, under `flow`: several fluids, each with the height of "
+                   "its top, "
                    "such as `{water: 0.2, oil: 0.3}`.",
             .optional = true},
            {.name = "reservoir",

@@ -53,8 +53,8 @@ void review_flow(const Context& context, const Options& options, const Face& fac
                                             std::fmod(golden(sample) + moment * std::numbers::sqrt2, 1));
       if (!is_walled(context, face, columns, point)) points.push_back(point);
     }
-    ordered += condition.summed_flow(points, time) * face.given_area() / flow_samples;
-    passed += condition.summed_flow(mouths, time) * std::pow(*world.spacing, world.dimensions - 1);
+    ordered += condition.summed_flow(points, time, fluid) * face.given_area() / flow_samples;
+    passed += condition.summed_flow(mouths, time, fluid) * std::pow(*world.spacing, world.dimensions - 1);
   }
   // A velocity along a slanted face leaves only rounding.
   const bool has_flow = ordered > 1e-9 * face.given_area();
@@ -64,11 +64,15 @@ void review_flow(const Context& context, const Options& options, const Face& fac
               fmt::format("{}: this opening passes {:.4g} kg/s{} on average, where its size and 'velocity' "
                           "order {:.4g} ({:+.1f} %), since "
                           "it holds whole rows of particles; narrow the spacing, or {}{}",
-                          options.where().text(), scale * passed, world.dimensions == 2 ? " a metre" : "",
+                          options.where().text(), scale * passed,
+                          std::string(world.dimensions == 2 ? " a metre" : "") +
+                              (options.has("layers") ? " of '" + fluid.name() + "'" : ""),
                           scale * ordered, 100 * (passed / ordered - 1),
                           options.has("radius") ? "make up for that with its 'velocity'"
                                                 : "give it a 'from' and a 'to' that are whole spacings apart",
-                          options.has("level") ? ", and a 'level' between two rows" : ""));
+                          options.has("level")    ? ", and a 'level' between two rows"
+                          : options.has("layers") ? ", and levels between two rows"
+                                                  : ""));
 }
 
 }  // namespace sphagnum

@@ -1,8 +1,8 @@
 #include "face_gauge.hpp"
 
-#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {

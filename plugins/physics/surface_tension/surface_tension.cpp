@@ -44,13 +44,46 @@ void note_tension(const Context& context, const Options& options, const Groups& 
   notes_on(context, *fluids[0]).surface_tensions[other] = options.real("coefficient");
 }
 
-void check_contact_angle(const Options& options) {
-  const std::vector<double>& angle = options.numbers("contact_angle");
-  if (angle.empty() || (angle[0] >= 0 && angle[0] <= std::numbers::pi * (1 + 1e-4))) return;
-  throw InputError(options.where("contact_angle"),
-                   fmt::format("'contact_angle' is in radians, from 0 to pi; for {0:g} degrees write 'radians({0:g})'",
-                               std::abs(angle[0])));
+void check_contact_angle(const Options& options, double angle) {
+  if (angle >= 0 && angle <= std::numbers::pi * (1 + 1e-4)) return;
+  throw InputError(
+      options.where("contact_angle"),
+      fmt::format("'contact_angle' is in radians, from 0 to pi; for {0:g} degrees write 'radians({0:g})'",
+                  std::abs(angle)));
 }
+
+class SurfaceTension : public Stage {
+ public:
+  SurfaceTension(const Context& context, const Options& options) : context_(context), options_(options) {
+    adjustable_parameters = {"coefficient", "contact_angle"};
+    for (const double angle : options.numbers("contact_angle")) check_contact_angle(options, angle);
+  }
+
+  /// Tries a formula for the angle on the solids, at the start.
+  void review() override {
+    if (!options_.numbers("contact_angle").empty()) return;
+    const World& world = context_.world;
+    std::vector<std::string> names = axis_names(world.dimensions);
+    names.emplace_back("t");
+    std::vector<double> places;
+    for (const Group* solid : context_.select({{"wall"}, {"body"}})) {
+      for (const Vector& position : solid->position().read_vectors()) {
+        for (std::size_t axis = 0; axis < world.axes(); ++axis)
+          places.push_back(position[axis] + world.origin[axis]);
+        places.push_back(world.start_time);
+      }
+    }
+    double worst = 0;
+    if (!places.empty())
+      worst =
+          std::ranges::max(Formula(options_.text("contact_angle"), world.constants, names).evaluate(places));
+    check_contact_angle(options_, context_.ranks.max(worst));
+  }
+
+ private:
+  const Context& context_;
+  const Options& options_;
+};
 
 Term force_between(const Context& context, const Options& options, const Groups& fluids) {
   Term term = context.read_term(embedded::surface_tension_yaml);
@@ -82,26 +115,27 @@ std::vector<Term> terms_between(const Context& context, const Options& options, 
     term.stage = force.name;
     term.where = options.where();
     term.groups = fluids;
-    if (term.name != "surface_normal" && term.name != "contact_line") term.passes[0].from = term.from = fluids;
+    if (term.name != "surface_normal" && term.name != "contact_line")
+      term.passes[0].from = term.from = fluids;
   }
   return terms;
 }
 
 std::unique_ptr<Stage> make_surface_tension(Context& context, const Options& options) {
   const Groups fluids = fluids_between(context, options);
-  check_contact_angle(options);
+  auto stage = std::make_unique<SurfaceTension>(context, options);
   note_tension(context, options, fluids);
   std::vector<Term> terms = terms_between(context, options, fluids);
   // A fluid may have several surfaces, and each needs fields of its own.
-  const std::string prefix = fluids[0]->name() + "_" + (fluids.size() == 1 ? "surface" : fluids[1]->name()) + "_";
+  const std::string prefix =
+      fluids[0]->name() + "_" + (fluids.size() == 1 ? "surface" : fluids[1]->name()) + "_";
   std::vector<std::string> names;
-  for (const Term& term : terms) std::ranges::transform(term.fields, std::back_inserter(names), &FieldDeclaration::name);
+  for (const Term& term : terms)
+    std::ranges::transform(term.fields, std::back_inserter(names), &FieldDeclaration::name);
   for (Term& term : terms) {
     for (const std::string& name : names) term.rename_field(name, {prefix + name, options.where()});
     context.add_term(std::move(term));
   }
-  auto stage = std::make_unique<Stage>();
-  stage->adjustable_parameters = {"coefficient", "contact_angle"};
   return stage;
 }
 
@@ -109,15 +143,15 @@ std::unique_ptr<Stage> make_surface_tension(Context& context, const Options& opt
 
 void add_surface_tension(Registry& registry) {
   StageType type = term_stage(embedded::surface_tension_yaml);
-  std::erase_if(type.parameters,
-                [](const Parameter& key) { return key.name != "coefficient" && key.name != "contact_angle"; });
+  std::erase_if(type.parameters, [](const Parameter& key) {
+    return key.name != "coefficient" && key.name != "contact_angle";
+  });
   for (Parameter& key : type.parameters) {
     if (key.name == "coefficient") key.default_value.reset();
   }
-  type.parameters.insert(type.parameters.begin(),
-                         {.name = "between",
-                          .type = ParameterType::names,
-                          .doc = "Two fluids; or one, for its free surface."});
+  type.parameters.insert(
+      type.parameters.begin(),
+      {.name = "between", .type = ParameterType::names, .doc = "Two fluids; or one, for its free surface."});
   type.make = make_surface_tension;
   registry.add(std::move(type));
 }

@@ -17,6 +17,16 @@
 #include "embedded/plugins/schemes/flow/neighborhood.yaml.hpp"
 #include "embedded/plugins/schemes/flow/no_slip.yaml.hpp"
 #include "embedded/plugins/schemes/flow/noise_damping.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/bubble_drag.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/density_anchor.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/interface_place.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/local_sound.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/mirrored_continuity.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/mirrored_pressure_force.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/phases.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/pressure_on_walls.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/spreading_everywhere.yaml.hpp"
+#include "embedded/plugins/schemes/flow/phases/worst_nearby.yaml.hpp"
 #include "embedded/plugins/schemes/flow/pressure_diffusion.yaml.hpp"
 #include "embedded/plugins/schemes/flow/pressure_force.yaml.hpp"
 #include "embedded/plugins/schemes/flow/pressure_slope.yaml.hpp"
@@ -32,15 +42,6 @@
 #include "embedded/plugins/schemes/flow/wall_release.yaml.hpp"
 #include "embedded/plugins/schemes/gravity.yaml.hpp"
 #include "embedded/plugins/support/smoothing_kernels/wendland.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/interface_place.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/local_sound.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/mirrored_continuity.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/mirrored_pressure_force.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/phases.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/pressure_on_walls.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/spreading_everywhere.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/worst_nearby.yaml.hpp"
-#include "embedded/plugins/schemes/flow/phases/density_anchor.yaml.hpp"
 #include "fluids.hpp"
 #include "speed_watch.hpp"
 
@@ -190,19 +191,20 @@ std::unique_ptr<Scheme> make_without_fluid(Context& context, const Options& opti
 void add_flow(Registry& registry) {
   using namespace embedded;
   StageType type = scheme_stage(
-      flow_yaml,
-      {continuity_yaml, equation_of_state_yaml, neighborhood_yaml, no_slip_yaml, noise_damping_yaml,
-       pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml, seepage_yaml, sound_damping_yaml,
-       spreading_yaml, strain_yaml, summed_gravity_yaml, viscous_gain_yaml, wall_contact_yaml, wall_distance_yaml,
-       wall_pressure_yaml, wall_release_yaml, gravity_yaml, wendland_yaml},
+      flow_yaml, {continuity_yaml,     equation_of_state_yaml,  neighborhood_yaml,   no_slip_yaml,
+                  noise_damping_yaml,  pressure_diffusion_yaml, pressure_force_yaml, pressure_slope_yaml,
+                  seepage_yaml,        sound_damping_yaml,      spreading_yaml,      strain_yaml,
+                  summed_gravity_yaml, viscous_gain_yaml,       wall_contact_yaml,   wall_distance_yaml,
+                  wall_pressure_yaml,  wall_release_yaml,       gravity_yaml,        wendland_yaml},
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         const bool has_phases = describe_fluids(context, options);
         return std::make_unique<Flow>(context, options, has_phases ? variant_of(context, recipe) : recipe);
       });
   add_variant(type, phases_yaml,
-              {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml, pressure_on_walls_yaml,
-               spreading_everywhere_yaml, worst_nearby_yaml, density_anchor_yaml});
+              {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml,
+               pressure_on_walls_yaml, spreading_everywhere_yaml, worst_nearby_yaml, density_anchor_yaml,
+               bubble_drag_yaml});
   registry.add(std::move(type));
 }
 

@@ -102,7 +102,8 @@ void limit_step_by_own_states(Context& context, const Groups& fluids, const Loca
 
 void respect_replaced_states(const Context& context, const Groups& fluids) {
   for (Group* fluid : fluids) {
-    if (notes_on(context, *fluid).is_gas && giver_of_function(context, *fluid, "pressure_of") != "stiffening_gas")
+    if (notes_on(context, *fluid).is_gas &&
+        giver_of_function(context, *fluid, "pressure_of") != "stiffening_gas")
       fluid->properties["gains_inertia"] = 0;
   }
 }

@@ -4,8 +4,8 @@
 
 namespace sphagnum {
 
-/// Sorts the fluids into liquids and gases, and gives each its equation of state. It returns whether the scene
-/// needs phases.yaml, since it has a gas, a surface tension, or unlike liquids in a closed tank.
+/// Sorts the fluids into liquids and gases, and gives each its equation of state. It returns whether the
+/// scene needs phases.yaml, since it has a gas, a surface tension, or unlike liquids in a closed tank.
 bool describe_fluids(Context& context, const Options& options);
 
 /// Adds a limit on the step for each fluid that has an equation of state of its own.

@@ -13,6 +13,8 @@ namespace {
 
 /// Five times what a weakly compressible scheme aims at.
 constexpr double tolerated_error = 0.05;
+/// More than a blow at the expected speed does to a gas that stiffens.
+constexpr double tolerated_in_gas = 0.8;
 /// Counting waits for the device, so it is not done in each step while there are strays.
 constexpr std::int64_t steps_between_counts = 16;
 
@@ -27,9 +29,15 @@ DensityWatch::DensityWatch(const Context& context, ProgramScheme& scheme,
                            std::size_t particles_for_each_stray)
     : context_(context), particles_for_each_stray_(particles_for_each_stray) {
   // The excess is zero in a sound run, and a maximum of zero costs no atomic operation.
-  const std::string excess =
-      fmt::format("max(abs(i.density * (1 / i.rest_density) - 1) - {}, 0)", tolerated_error);
-  for (Group* fluid : without_gases(context, scheme.moved())) watched_.push_back({fluid, &scheme.watch({fluid}, excess)});
+  for (Group* fluid : scheme.moved()) {
+    const GroupNotes& notes = notes_on(context, *fluid);
+    // A gas with its true stiffness may have any density.
+    if (notes.is_gas && notes.own_state) continue;
+    const double tolerated = notes.is_gas ? tolerated_in_gas : tolerated_error;
+    const std::string excess =
+        fmt::format("max(abs(i.density * (1 / i.rest_density) - 1) - {}, 0)", tolerated);
+    watched_.push_back({fluid, &scheme.watch({fluid}, excess), tolerated});
+  }
 }
 
 bool DensityWatch::is_widespread(Watched& watched) const {
@@ -39,7 +47,7 @@ bool DensityWatch::is_widespread(Watched& watched) const {
   const std::size_t strays = fluid.total() / particles_for_each_stray_;
   if (strays == 0) return true;
   const std::string is_off =
-      fmt::format("abs(density * {} - 1) > {}", 1 / *fluid.rest_density, tolerated_error);
+      fmt::format("abs(density * {} - 1) > {}", 1 / *fluid.rest_density, watched.tolerated);
   return fluid.ranks.sum(
              compact(elementwise(is_off, {{"density", fluid.field("density").values()}})).size()) > strays;
 }
@@ -49,17 +57,17 @@ void DensityWatch::look() {
     const double excess = *watched.excess;
     if (excess <= 0) continue;
     double& noted = notes_on(context_, *watched.fluid).density_error;
-    noted = std::max(noted, tolerated_error + excess);
+    noted = std::max(noted, watched.tolerated + excess);
     if (!watched.has_warned && !is_widespread(watched)) continue;
-    watched.greatest_error = std::max(watched.greatest_error, tolerated_error + excess);
+    watched.greatest_error = std::max(watched.greatest_error, watched.tolerated + excess);
     if (std::exchange(watched.has_warned, true)) continue;
     context_.log(
         LogLevel::warning,
         fmt::format("step {}, t = {:.9g} s: the density error of '{}' is {:.3g} %, beyond the {:g} % of a "
                     "nearly incompressible flow. Raise 'sound_speed', or look for what squeezes or "
                     "shakes the fluid",
-                    context_.steps, context_.time, watched.fluid->name(), 100 * (tolerated_error + excess),
-                    100 * tolerated_error));
+                    context_.steps, context_.time, watched.fluid->name(), 100 * (watched.tolerated + excess),
+                    100 * watched.tolerated));
   }
 }
 

@@ -56,8 +56,10 @@ double capillary_speed(const World& world, const Group& fluid, const Group* othe
   const auto volume_of = [](const Group& group) { return displaced_mass(group) / *group.rest_density; };
   const Group& second = other != nullptr ? *other : fluid;
   const double volume = std::min(volume_of(fluid), volume_of(second)) / std::numbers::pi;
-  const double radius = std::max(world.dimensions == 2 ? std::sqrt(volume) : std::cbrt(0.75 * volume), 4 * *world.spacing);
-  return std::sqrt(2 * (world.dimensions - 1) * tension / radius / std::max(*fluid.rest_density, *second.rest_density));
+  const double radius =
+      std::max(world.dimensions == 2 ? std::sqrt(volume) : std::cbrt(0.75 * volume), 4 * *world.spacing);
+  return std::sqrt(2 * (world.dimensions - 1) * tension / radius /
+                   std::max(*fluid.rest_density, *second.rest_density));
 }
 
 /// Of a wall's centre. A sudden start is a speed, and is counted as one.
@@ -131,11 +133,13 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
          fmt::format("the initial pressure of '{}'", fluid->name()));
     // A liquid must be far stiffer than the gas that it traps.
     if (const GroupNotes& notes = notes_on(context, *fluid); notes.is_gas && notes.own_state) {
-      note(notes.own_state->sound_speed.value_or(0) / 10 * std::sqrt(std::min(50 * *fluid->rest_density / density, 1.0)),
+      note(notes.own_state->sound_speed.value_or(0) / 10 *
+               std::sqrt(std::min(50 * *fluid->rest_density / density, 1.0)),
            fmt::format("the stiffness of '{}'", fluid->name()));
     }
     for (const auto& [other, tension] : notes_on(context, *fluid).surface_tensions)
-      note(capillary_speed(world, *fluid, other, tension), fmt::format("the surface tension of '{}'", fluid->name()));
+      note(capillary_speed(world, *fluid, other, tension),
+           fmt::format("the surface tension of '{}'", fluid->name()));
   }
   for (Group* body : context.of_kind(GroupKind::body))
     note(std::sqrt(2 * gravity * head_of_body(context, *body)),

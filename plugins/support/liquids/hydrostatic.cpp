@@ -207,7 +207,8 @@ void lighten_layers(std::deque<Strata>& phases, const std::set<Touch>& touches) 
       if (around == surroundings.end()) return;
       Layers& dense = *around->second;
       const double height = phase.heights[group][k];
-      if (height < dense.top && height > dense.bottom) dense.add(dense.top - height, *phase.fluids[group]->rest_density);
+      if (height < dense.top && height > dense.bottom)
+        dense.add(dense.top - height, *phase.fluids[group]->rest_density);
     });
   }
 }
@@ -256,7 +257,8 @@ std::map<const Group*, std::vector<double>> hydrostatic_pressures(const World& w
     gravity.at(axis) = world.period(axis) > 0 ? 0 : gravity.at(axis);
   std::map<const Group*, std::vector<double>> pressures;
   if (length(gravity) == 0) {
-    for (const Group* fluid : phases | std::views::join) pressures[fluid] = large_vector<double>(fluid->size());
+    for (const Group* fluid : phases | std::views::join)
+      pressures[fluid] = large_vector<double>(fluid->size());
     return pressures;
   }
   const Vector up = -*world.spacing / length(gravity) * gravity;

@@ -73,7 +73,9 @@ void start_liquids(const Context& context, const Groups& fluids, double backgrou
   for (Group* fluid : fluids) {
     for (double& pressure : pressures.at(fluid)) pressure += background_pressure;
     start_state(context, *fluid, std::move(pressures.at(fluid)), background_pressure, where);
-    if (notes_on(context, *fluid).is_gas && std::ranges::none_of(context.region(*fluid).fill, &Shape::is_given)) fill_cells(*fluid);
+    if (notes_on(context, *fluid).is_gas &&
+        std::ranges::none_of(context.region(*fluid).fill, &Shape::is_given))
+      fill_cells(*fluid);
   }
   for (Group* solid : context.select({{"wall"}, {"body"}})) {
     const Field* density = solid->find("density");

@@ -59,7 +59,8 @@ TEST_CASE("Flow warns of damping that it does not need") {
 
 TEST_CASE("Flow warns of fluids that are too unlike") {
   CHECK(FlowRun("oil_on_water", {{"oil_density", "1"}}).warnings.empty());
-  CHECK_THAT(FlowRun("oil_on_water", {{"oil_density", "0.01"}}).warnings, says("holds only up to about 20000"));
+  CHECK_THAT(FlowRun("oil_on_water", {{"oil_density", "0.01"}}).warnings,
+             says("holds only up to about 20000"));
 }
 
 TEST_CASE("The internal energy is the work of compression, and only flow's totals have it") {

@@ -24,7 +24,8 @@ stages: [{}]
                      fluids, stages);
 }
 
-constexpr const char* all_water = "water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.4, 0.6]}]}";
+constexpr const char* all_water =
+    "water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [0.4, 0.6]}]}";
 constexpr const char* small_bubble =
     "air: {kind: fluid, density: 1.2, fill: [sphere: {center: [0.21, 0.2], radius: 0.1}]}";
 
@@ -44,7 +45,8 @@ TEST_CASE("Air rests on water over a beach, with no gap, and at nearly the water
 
 TEST_CASE("Hysing's bubbles reach their greatest speeds, and keep their volume") {
   const auto [density, viscosity, tension, speed] =
-      GENERATE(table<const char*, const char*, const char*, double>({{"100", "1", "24.5", 0.2417}, {"1", "0.1", "1.96", 0.2502}}));
+      GENERATE(table<const char*, const char*, const char*, double>(
+          {{"100", "1", "24.5", 0.2417}, {"1", "0.1", "1.96", 0.2502}}));
   FlowRun run = validation_run(
       "rising_bubble",
       {{"gas_density", density}, {"gas_viscosity", viscosity}, {"tension", tension}, {"duration", "1"}});
@@ -105,12 +107,14 @@ TEST_CASE("A fluid's own equation of state gives its density, and only flow take
       "water: {kind: fluid, density: 1000, sound_speed: §40, exponent: 1, initial: {pressure: 16000}, fill: "
       "[box: {min: [0, 0], max: [0.4, 0.6]}]}";
   check_refusal(tank_of(soft, "wcsph: {sound_speed: 40}"), {}, "only the scheme flow");
-  check_refusal(tank_of("post: {kind: wall, exponent: §2}", "flow"), {}, "only for a group of the kind 'fluid'");
+  check_refusal(tank_of("post: {kind: wall, exponent: §2}", "flow"), {},
+                "only for a group of the kind 'fluid'");
   std::string text = tank_of(soft, "flow, totals: {fields: density}");
   text.erase(text.find("§"), std::string("§").size());
   LoggedScene scene;
   scene.load(text).run();
-  CHECK(read_table(scene.folder / "out/totals.csv").at("density_mean")[0] == Approx(1000 + 16000.0 / (40 * 40)).epsilon(1e-5));
+  CHECK(read_table(scene.folder / "out/totals.csv").at("density_mean")[0] ==
+        Approx(1000 + 16000.0 / (40 * 40)).epsilon(1e-5));
 }
 
 TEST_CASE("Openings carry layers, and the air above them") {

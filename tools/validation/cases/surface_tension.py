@@ -76,7 +76,7 @@ def compare_wetting(run: Run) -> list[Figure | Panel]:
     angles = [angle_of_cap(cosine * y - sine * x, drop["mass"][0]) for x, y in centers]
     slide = cosine * centers[-1][0] + sine * centers[-1][1]
     return [
-        Figure("Angle", angles[-1] - given["angle"], "°", 5),
+        Figure(f"Angle, for {given['angle']:g}°", angles[-1] - given["angle"], "°", 5),
         Figure("Slide", slide / run.spacing, "spacings"),
         Figure("Stray speed", run.table("fastest")["speed"][-1], "m/s"),
     ]

@@ -58,7 +58,9 @@ def bubble_case(number: int, spacings: tuple[float, ...], **given: float) -> Cas
             "Least circularity", min(circularity.y), min(data["circularity"]), 2
         )
         return [
-            percent_error("Centre at 3 s", height.y[-1], data["centre_y_m"][-1], number),
+            percent_error(
+                "Centre at 3 s", height.y[-1], data["centre_y_m"][-1], number
+            ),
             percent_error(
                 "Greatest speed", max(speeds), max(data["rise_velocity_m_s"]), 3
             ),

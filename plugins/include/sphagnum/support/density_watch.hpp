@@ -22,6 +22,8 @@ class DensityWatch {
     const Group* fluid;
     /// How far the worst particle is beyond the limit.
     const double* excess;
+    /// That limit, as a fraction of the rest density.
+    double tolerated;
     /// As a fraction of the rest density; zero until it passes the limit.
     double greatest_error = 0;
     /// A replay does not warn again.

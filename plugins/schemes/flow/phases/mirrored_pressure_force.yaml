@@ -19,7 +19,10 @@ pair: |
   let at_solid = mix(2 * own - rise, 2 * i.surface_pressure, dryness)
   # The slope jumps where two fluids meet, which is not halfway between the particles.
   let kink = !is_same_fluid() * (own_density() - j.mass / neighbor_volume()) * dot(pull, i.to_interface + j.to_interface) / 2
-  let pressures = j.is_fluid ? face_pressures(own, j.pressure - background_pressure - kink) : at_solid
+  # A gas that has gained inertia must still follow the liquid's pressure, where that departs from the hydrostatic.
+  let departure = j.pressure - kink - i.pressure + (own_density() + j.mass / neighbor_volume()) / 2 * dot(pull, r)
+  let gain = (i.gains_inertia && !j.is_gas) * (1 / i.mobility - 1) * departure
+  let pressures = j.is_fluid ? face_pressures(own, j.pressure - background_pressure - kink + gain) : at_solid
   i.acceleration -= neighbor_volume() / own_density() * pressures * grad_w
   i.wall_share += j.is_fluid ? 0 : (1 - dryness) * neighbor_volume() * w
   i.wall_pull += !j.is_fluid * (1 - dryness) * neighbor_volume() * w * pull

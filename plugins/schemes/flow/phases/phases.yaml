@@ -34,10 +34,13 @@ functions:
   # 0 in spray, and in a wedge of liquid that a tension draws along a wall. No fitted slope can be trusted there.
   trust(): max(smoothstep(0.35, 0.6, i.fluid_cover), (1 - tautness()) * confinement())
   confinement(): enclosure() * (1 - thinness())
-  idle_pressure(gauge): "depth_share(i.support_cover) * (gauge < 0 ? 1 : max(tautness(), enclosure())) * gauge"
-  joining_pressure(cover): -i.capillary_suction - background_pressure * smoothstep(0.7, 0.85, cover)
+  idle_pressure(gauge): >-
+    max(depth_share(i.support_cover) * (gauge < 0 ? 1 : max(tautness(), enclosure())), i.is_gas * smoothstep(0.3, 0.6, i.foreign_share)) * gauge
+  joining_pressure(cover): -i.capillary_suction
   # Enclosed fluid bears suction, since a pocket of gas may be below the atmosphere's pressure.
-  parting_pressure(cover): min(joining_pressure(cover), -0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover))
+  parting_pressure(cover): >-
+    -i.capillary_suction - max(0.1 * i.greatest_density * sound_speed^2 * smoothstep(0.85, 0.95, cover),
+    !i.is_gas * background_pressure * smoothstep(0.7, 0.85, cover))
   # density_anchor.yaml does that work.
   holds_mean_density(): 0
 
@@ -53,6 +56,7 @@ parts:
   - {file: pressure_on_walls.yaml, also: walls, groups: [wall, body], from: moved}
   - {file: mirrored_pressure_force.yaml, name: momentum, from: [moved, wall, body]}
   - {file: spreading_everywhere.yaml}
+  - {file: bubble_drag.yaml}
   - {file: density_anchor.yaml}
 
 # Sound and viscosity share one margin of stability.
