@@ -1,15 +1,15 @@
-# A bubble of air, 8 mm across, rises through an oil and flattens into a cap.
+# A bubble of air, 5 mm across, rises through an oil and flattens.
 version: 1
-parameters: {dp: 0.0004}
+parameters: {dp: 0.0002}
 dimensions: 2
 spacing: dp
 gravity: [0, -9.81]
-end_time: 0.22
+end_time: 0.15
 
 groups:
-  air: {kind: fluid, density: 1.2, fill: [sphere: {center: [0.012, 0.008], radius: 0.004}]}
-  oil: {kind: fluid, density: 900, fill: [box: {min: [0, 0], max: [0.024, 0.036]}]}
-  glass: {kind: wall, fill: [tank: {min: [0, 0], max: [0.024, 0.036], open: []}]}
+  air: {kind: fluid, density: 1.2, fill: [sphere: {center: [0.007, 0.005], radius: 0.0025}]}
+  oil: {kind: fluid, density: 900, fill: [box: {min: [0, 0], max: [0.014, 0.02]}]}
+  glass: {kind: wall, fill: [tank: {min: [0, 0], max: [0.014, 0.02], open: []}]}
 
 stages:
   - viscosity: {groups: oil, kinematic: 3e-5}

@@ -12,7 +12,7 @@ groups:
     sound_speed: 20
     exponent: 1.4
     fill: [sphere: {center: [0.00403, 0.0017], radius: 0.0006}]
-  water: {kind: fluid, density: 1000, fill: [sphere: {center: [0.00403, 0.0009], radius: 0.0023}]}
+  water: {kind: fluid, density: 1000, fill: [sphere: {center: [0.00403, 0.0009], radius: 0.0023}], cut: [box: {min: [-1, -1], max: [1, 0]}]}
   air: {kind: fluid, density: 1.2, fill: [box: {min: [0, 0], max: [0.008, 0.0044]}]}
   box:
     kind: wall

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 
 from model import Case, Figure, Panel, Run, percent_error
-from series import Curve
 
 
 def laplace_case(name: str, dimensions: int, spacings: Sequence[float]) -> Case:

@@ -8,7 +8,6 @@ fields:
   solid_kernel_slope: {type: vector, unit: 1/m, scratch: true}
   foreign_sum: {type: real, unit: 1, scratch: true}
   foreign_slope: {type: vector, unit: 1/m, scratch: true}
-  foreign_slip: {type: vector, unit: m/s, scratch: true}
   foreign_pull: {type: vector, unit: m/s2, scratch: true, doc: Gravity times the kernel's moments over solids and other fluids.}
   foreign_share: {type: real, unit: 1, scratch: true, doc: Of the kernel's open space.}
   gas_share: {type: real, unit: 1, scratch: true, doc: 'The same of gases, around a liquid.'}
@@ -24,7 +23,6 @@ passes:
       i.solid_kernel_slope += solid * grad_w
       i.foreign_sum += foreign * w
       i.foreign_slope += foreign * grad_w
-      i.foreign_slip += i.is_gas * foreign * w * (i.velocity - j.velocity)
       i.foreign_pull -= (foreign + solid) * dot(gravity + i.body_acceleration, r) * grad_w
       i.gas_share += (j.is_gas && !i.is_gas) * foreign * w
       i.gas_pressure += (j.is_gas && !i.is_gas) * foreign * w * j.pressure
