@@ -129,6 +129,17 @@ TEST_CASE("Openings carry layers, and the air above them") {
   CHECK_THROWS_WITH(FlowRun("layered_flume", {{"oil_level", "0.08"}}), says("not a thickness"));
 }
 
+TEST_CASE("A jet that beats air into water opens no hole") {
+  FlowRun run("tap");
+  const Numbers water = run.column("water", "count");
+  const Numbers air = run.column("air", "count");
+  // The tank holds 1280 particles.
+  for (std::size_t row = 0; row < air.size(); ++row)
+    CHECK(water[row] + air[row] == Approx(1280).epsilon(0.03));
+  CHECK(std::ranges::max(run.column("air", "density_max")) < 1.8 * 1.2);
+  CHECK(run.warnings.empty());
+}
+
 TEST_CASE("Water that enters a tank of air drives as much air out") {
   FlowRun run("vented_tank");
   const double water = run.last("water", "mass") / 1000;
