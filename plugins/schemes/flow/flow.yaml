@@ -51,13 +51,17 @@ functions:
   # Twice the pressure on that face, where the lighter fluid's counts more.
   face_pressures(own, other): yielding() * own + (2 - yielding()) * other
   is_same_fluid(): same_group || j.rest_density == i.rest_density
-  # phases.yaml gives the rest other meanings.
+  # phases.yaml gives the rest other formulas.
   neighbor_volume(): j.mass / j.rest_density
   own_density(): i.rest_density
+  # The speed of sound that the step allows for, and a particle's mass over its inertia.
   signal_speed(): sound_speed_at_rest()
   mobility(): 1
+  # Whether a neighbour counts to `fluid_cover`.
   is_company(): j.is_fluid
+  # 1 where pressure, and no contact, turns the flow at a wall.
   confinement(): is_full
+  # For the diffusion of pressure: the density's rate over the pressure's curvature and h, and 1 for a pair at a shore.
   conductance(): 1 / sound_speed_at_rest()
   shore(): max(i.shore_share, j.shore_share)
   holds_mean_density(): openness == 0
@@ -71,7 +75,7 @@ parts:
   - {file: viscous_gain.yaml, also: motion, from: [moved, wall, body], if_read: viscous_gain}
   # fluids.cpp asks for this field.
   - {file: summed_gravity.yaml, also: motion, from: [moved, wall, body], if_read: summed_gravity}
-  - {name: balance, before: i.acceleration += is_full * (i.summed_gravity - gravity), if_read: summed_gravity}
+  - {name: gravity_balance, before: i.acceleration += is_full * (i.summed_gravity - gravity), if_read: summed_gravity}
   - {file: equation_of_state.yaml}
   - {file: sound_damping.yaml, from: [moved, wall, body]}
   - {file: wall_pressure.yaml, also: walls, groups: [wall, body], from: moved}

@@ -147,3 +147,15 @@ TEST_CASE("Water that enters a tank of air drives as much air out") {
   CHECK(water + run.last("air", "mass") / 1.2 == Approx(0.16).epsilon(0.04));
   CHECK(std::abs(run.last("air", "pressure_mean")) < 20);
 }
+
+TEST_CASE("A scheme that extends flow holds air too") {
+  LoggedScene scene;
+  scene.folder.write(
+      "lifted.yaml",
+      "scheme: lifted\nextends: flow\nparts: [{name: lift, before: i.acceleration -= gravity}]\n");
+  const std::string fluids = fmt::format("{}\n  {}", small_bubble, all_water);
+  scene.load("end_time: 0.2\nplugins: [lifted.yaml]" + tank_of(fluids, "lifted, totals: {of: air}")).run();
+  // With its weight taken away, the bubble does not rise.
+  CHECK(read_table(scene.folder / "out/totals.csv").at("center_y").back() == Approx(0.2).margin(0.01));
+  CHECK(scene.warnings.empty());
+}

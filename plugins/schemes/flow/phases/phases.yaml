@@ -1,7 +1,8 @@
 scheme: flow
 doc: >-
   What flow.yaml becomes in a scene with a gas, a surface tension, or unlike liquids in a closed tank. A bubble or a drop has a
-  pressure of its own, so only differences of pressure may move particles, and spreading keeps them even. fluids.cpp gives the groups their properties.
+  pressure of its own, so only differences of pressure may move particles, and spreading keeps them even. fluids.cpp gives
+  the groups their properties.
 without: [continuity, pressure_force, spreading, wall_pressure, wall_release]
 
 fields:
@@ -34,6 +35,7 @@ functions:
   # 0 in spray, and in a wedge of liquid that a tension draws along a wall. No fitted slope can be trusted there.
   trust(): max(smoothstep(0.35, 0.6, i.fluid_cover), (1 - tautness()) * confinement())
   confinement(): enclosure() * (1 - thinness())
+  # A bubble takes its whole pressure back, even beside a gap.
   idle_pressure(gauge): >-
     max(depth_share(i.support_cover) * (gauge < 0 ? 1 : max(tautness(), enclosure())), i.is_gas * smoothstep(0.3, 0.6, i.foreign_share)) * gauge
   joining_pressure(cover): -i.capillary_suction
