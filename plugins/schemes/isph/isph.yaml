@@ -87,6 +87,8 @@ fields:
   viscous_search_image: {type: vector, unit: m/s}
 
 functions:
+  # For the parts that it shares with flow.
+  neighbor_volume(): j.mass / j.rest_density
   speed_step(): cfl * h / max(max(max(abs(i.neighbor_speed)), max(length(i.velocity))), 1e-9)
   # The symmetric pressure force is a spring whose stiffness goes with the pressure.
   force_step(): >-
