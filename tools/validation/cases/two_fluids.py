@@ -76,7 +76,7 @@ def bubble_case(number: int, spacings: tuple[float, ...], **given: float) -> Cas
 
 
 def compare_channel(run: Run) -> list[Figure | Panel]:
-    ratio = run.report()["parameters"]["ratio"]
+    ratio: float = run.report()["parameters"]["ratio"]
 
     def exact(height: float) -> float:
         local = ratio if height < 0 else 1
