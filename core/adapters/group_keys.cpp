@@ -8,10 +8,10 @@ std::vector<Parameter> group_parameters() {
   return {
       {.name = "kind",
        .type = text,
-       .doc = "It is fluid, wall, body or points.",
+       .doc = "It is fluid, wall, body, elastic, soil or points.",
        .choices = {"fluid", "wall", "body", "points"}},
       {.name = "density",
-       .doc = "A fluid's at rest, or a body's own. A wall's default is that of the first fluid.",
+       .doc = "A fluid's at rest, or a solid's own. A wall's default is that of the first fluid.",
        .unit = "kg/m3",
        .optional = true,
        .positive = true},
@@ -62,8 +62,8 @@ std::vector<Parameter> group_parameters() {
        .optional = true,
        .choices = {"x", "y", "z", "angle", "roll", "pitch", "yaw"}},
       {.name = "friction",
-       .doc = "Coulomb's coefficient where a body touches another solid; of two bodies', the less. Default: "
-              "0.3.",
+       .doc = "Coulomb's coefficient where two solids touch; if both have one, the less. Default: 0.3 for a body. "
+              "A solid that has none is smooth to an elastic one, and rough to a soil.",
        .optional = true,
        .min = 0},
       {.name = "places",

@@ -54,8 +54,8 @@ struct Context::Internals {
 
   std::set<std::string> listed_stages;
   std::map<std::string, std::vector<const Options*>> listed_shapes;
-  /// The scheme's second form, if the scene needs it.
-  std::shared_ptr<const SchemeRecipe> scheme_variant;
+  /// The further forms of the scheme that the scene needs.
+  std::vector<std::shared_ptr<const SchemeRecipe>> scheme_variants;
 
   /// Of the stage that is being made or prepared, for the terms that it adds.
   std::string stage_key;

@@ -9,9 +9,18 @@
 namespace sphagnum {
 
 void give_functions(const Context& context, const Group& group, Source file) {
-  const auto giver = std::make_shared<const Term>(TermFile(file).term);
+  Term term = TermFile(file).term;
+  // So it sees the scheme's variables.
+  term.role.part_names = {term.name};
+  const auto giver = std::make_shared<const Term>(std::move(term));
   for (const Term::Function& function : giver->functions)
     model_of(context).functions[&group][function.name.value] = giver;
+}
+
+void give_sight(const Context& context, Source file) {
+  Term term = TermFile(file).term;
+  term.role.sees_through_plates = true;
+  model_of(context).sight = std::make_shared<const Term>(std::move(term));
 }
 
 std::string giver_of_function(const Context& context, const Group& group, const std::string& function) {

@@ -11,7 +11,7 @@ void ForceSets::add(const std::vector<Work*>& works) {
   for (const Work* work : works) {
     std::set<const Term*> terms;
     for (const Block& block : work->blocks) {
-      if (block.is_pass() && block.access.writes.contains(block.group->find("acceleration")))
+      if (block.is_pass() && block.access.writes.contains(force_field(*block.group)))
         terms.insert(block.term);
     }
     if (work->has_rates && !terms.empty()) forces.emplace_back(work, std::move(terms));
@@ -68,7 +68,7 @@ void Reactions::reset(KernelBuilder& kernels) const {
   for (Group* group : kernels.model.groups) {
     for (const Group* solid : kernels.model.groups) {
       Field* total = wanted_field(*group, *solid);
-      if (total == nullptr || !kernels.was_reset(group->find("acceleration"))) continue;
+      if (total == nullptr || !kernels.was_reset(force_field(*group))) continue;
       sets_.refuse_overlap(*solid);
       kernels.reset(*group, share_field(*group, *total, sets_.index_of(kernels.work)), 0);
       add_shares(kernels, *group, *total);
@@ -78,7 +78,7 @@ void Reactions::reset(KernelBuilder& kernels) const {
 
 void Reactions::gather(KernelBuilder& kernels, const FusedKernel& kernel) const {
   Group& group = *kernel.group;
-  Field* acceleration = group.find("acceleration");
+  Field* acceleration = force_field(group);
   if (kernel.loops.empty() || !kernels.has_changed(group, acceleration)) return;
   for (const Group* solid : kernels.model.groups) {
     Field* total = wanted_field(group, *solid);

@@ -4,6 +4,7 @@
 
 #include <sphagnum/internal/limits.hpp>
 #include <sphagnum/internal/scheme_variant.hpp>
+#include <utility>
 
 #include "internals.hpp"
 
@@ -70,8 +71,32 @@ void add_variant(StageType& scheme, Source file, std::vector<Source> others) {
 }
 
 const SchemeRecipe& variant_of(const Context& context, const SchemeRecipe& recipe) {
-  return *(context.internals().scheme_variant =
-               std::make_shared<const SchemeRecipe>(recipe.read_variant(), recipe.make));
+  return *context.internals().scheme_variants.emplace_back(
+      std::make_shared<const SchemeRecipe>(recipe.read_variant(), recipe.make));
+}
+
+const SchemeRecipe& wrapped_in(const Context& context, const SchemeRecipe& recipe, Source file,
+                               std::vector<Source> others) {
+  const std::vector<StepItem>& inner = recipe.file.step;
+  auto last_rates = inner.end();
+  for (auto item = inner.begin(); item != inner.end(); ++item) {
+    if (item->action == StepItem::Action::rates) last_rates = item;
+  }
+  SchemeFile outer(read_yaml(file), &recipe.file, reader_among(std::move(others)));
+  outer.parameters = recipe.file.parameters;
+  for (const StepItem& item : std::exchange(outer.step, {})) {
+    const std::string name = item.parts.empty() ? "" : item.parts[0].value;
+    std::span items(&item, 1);
+    if (name == "inner_start") items = {inner.begin(), last_rates};
+    if (name == "inner_end") items = {last_rates, inner.end()};
+    outer.step.insert(outer.step.end(), items.begin(), items.end());
+  }
+  return *context.internals().scheme_variants.emplace_back(
+      std::make_shared<const SchemeRecipe>(std::move(outer), recipe.make));
+}
+
+void set_scheme_variable(const Context& context, const std::string& name, std::span<const double> numbers) {
+  model_of(context).globals.declare(variable_key(name), {numbers.begin(), numbers.end()}).set(numbers);
 }
 
 std::vector<const Options*> shapes_listed(const Context& context, const std::string& name) {

@@ -11,13 +11,22 @@
 namespace sphagnum {
 namespace {
 
+/// Such work, as a sub-step is, does not need walls and bodies to be placed.
+bool is_among_deformables(const Work& work) {
+  const auto is_deformable = [](const Group* group) { return group->kind() == GroupKind::deformable; };
+  return !work.blocks.empty() && std::ranges::all_of(work.blocks, [&](const Block& block) {
+    return is_deformable(block.group) && std::ranges::all_of(block.sources, is_deformable);
+  });
+}
+
 class SolidSteps : public Extension {
  public:
   SolidSteps(const Context& context, const Work& work, const ForceSets& sets)
       : globals_(model_of(context).globals),
         solids_(*context.internals().solids),
         work_(work),
-        reactions_(solids_, sets) {}
+        reactions_(solids_, sets),
+        is_among_deformables_(!work.ends_step && is_among_deformables(work)) {}
 
   void before_passes(KernelBuilder& kernels) override { reactions_.reset(kernels); }
   void before_stores(KernelBuilder& kernels, const FusedKernel& kernel) override {
@@ -30,7 +39,7 @@ class SolidSteps : public Extension {
   }
 
   void before_launches() override {
-    if (work_.has_rates) solids_.place(globals_.time);
+    if (work_.has_rates && !is_among_deformables_) solids_.place(globals_.time);
   }
 
   void after_launches(const Array& results, std::size_t first) override {
@@ -57,7 +66,7 @@ class SolidSteps : public Extension {
     std::set<std::string> sentences;
     for (const Block& block : work_.blocks) {
       const auto write = block.access.writes.find(block.group->find(applied_acceleration_name));
-      if (write == block.access.writes.end()) continue;
+      if (write == block.access.writes.end() || block.group->kind() != GroupKind::body) continue;
       sentences.insert(fmt::format(". '{}' ({}) pushes '{}'", block.term->name, write->second.where.text(),
                                    block.group->name()));
     }
@@ -68,6 +77,7 @@ class SolidSteps : public Extension {
   SolidMover& solids_;
   const Work& work_;
   Reactions reactions_;
+  bool is_among_deformables_;
   /// Where the mover's bounds begin among the results.
   std::size_t first_bound_ = 0;
 };
@@ -78,14 +88,19 @@ class SolidTransform : public Transform {
 
   /// A host may set a wall moving at any time, so a scheme's parts ask this in their formulas.
   std::optional<bool> flag(const Group& group, const std::string& name) const override {
-    return name == "_moves" ? std::optional(context_.solids().moves(group)) : std::nullopt;
+    if (name != "_moves") return {};
+    return group.kind() == GroupKind::deformable || context_.solids().moves(group);
   }
 
   std::optional<TermScope::Change> redirect(const TermScope& scope, TermScope::Change change) const override {
     const bool is_force = scope.part >= Part::before && scope.part <= Part::after &&
                           change.action == Action::add && change.field->name() == "acceleration";
     const GroupKind kind = scope.self.group->kind();
-    if (!is_force || (kind != GroupKind::wall && kind != GroupKind::body)) return change;
+    if (!is_force || !is_solid(kind)) return change;
+    if (kind == GroupKind::deformable) {
+      change.field = force_field(*scope.self.group);
+      return has_as_reaction(scope) ? std::nullopt : std::optional(std::move(change));
+    }
     // A wall is held, so whatever force a pass puts on it is taken up.
     return kind == GroupKind::body ? push_on_body(scope, std::move(change)) : std::nullopt;
   }
@@ -121,6 +136,13 @@ class SolidTransform : public Transform {
     return push;
   }
 
+  /// Where a term pushes both particles of a pair, a solid has its part already, as the reaction.
+  static bool has_as_reaction(const TermScope& scope) {
+    const Group* other = scope.neighbor.group;
+    return scope.part == Part::pair && other->find(reaction_field_name(*scope.self.group)) != nullptr &&
+           has_group(scope.term.groups, other) && has_group(scope.term.from, scope.self.group);
+  }
+
   /// What an addition to a body particle's `acceleration` comes to.
   std::optional<TermScope::Change> push_on_body(const TermScope& scope, TermScope::Change push) const {
     Group& body = *scope.self.group;
@@ -128,11 +150,7 @@ class SolidTransform : public Transform {
     if (push.field == nullptr) return {};
     if (scope.part != Part::pair)
       return fills_true_shapes(context_) ? by_volume(scope, std::move(push)) : push;
-    // Where the term pushes both particles of a pair, the body has its part already, as the reaction.
-    const Group* other = scope.neighbor.group;
-    if (other->find(reaction_field_name(body)) != nullptr && has_group(scope.term.groups, other) &&
-        has_group(scope.term.from, &body))
-      return {};
+    if (has_as_reaction(scope)) return {};
     // Between two particles it is a force on the mass that terms see.
     const formula::Number mass = scope.self.read(body.field("mass"), push.where).parts[0];
     const formula::Number share = scope.parameter(

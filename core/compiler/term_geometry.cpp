@@ -91,7 +91,7 @@ std::pair<formula::Number, formula::Number> TermScope::nearness() {
   if (is_frozen || !has_varying_radius()) {
     const Number limit = parameter("radius", radius());
     const Value r = separation(is_frozen);
-    return {dot(r.parts, r.parts), limit * limit};
+    return {unless_hidden(dot(r.parts, r.parts), limit * limit), limit * limit};
   }
   const auto closeness = [&](const Particle& particle) {
     const Number limit = radius_of(particle);
@@ -99,7 +99,7 @@ std::pair<formula::Number, formula::Number> TermScope::nearness() {
   };
   const Number own = closeness(self);
   const Number greater = own.apply(formula::Operation::min, closeness(neighbor));
-  return {squared_distance() * greater, constant(1)};
+  return {unless_hidden(squared_distance() * greater, constant(1)), constant(1)};
 }
 
 void TermScope::check_reach() {
@@ -108,6 +108,7 @@ void TermScope::check_reach() {
   } else {
     own_radius();
   }
+  if (model_.sight && gathers && !keys_of(term).is_frozen) nearness();
 }
 
 formula::Number TermScope::definition(const std::string& name, const Location& where,
@@ -185,7 +186,7 @@ formula::Value TermScope::separation(bool is_of_start) {
                          term.where);
   };
   Value own = place_of(self);
-  return Relation::separation(model_.world, std::move(own), place_of(neighbor));
+  return as_seen("seen_separation", Relation::separation(model_.world, std::move(own), place_of(neighbor)));
 }
 
 formula::Number TermScope::squared_distance() {

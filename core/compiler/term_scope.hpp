@@ -111,6 +111,12 @@ class TermScope : public formula::Scope {
   Number kernel(const std::string& name, Number distance, const Location& where,
                 std::optional<Number> h = {});
 
+  // In term_sight.cpp.
+  /// What the model's sight makes of a value for this pair, if it has a function of that name.
+  Value as_seen(const std::string& function, Value value);
+  /// Any squared distance that is beyond `limit` if the pair is hidden, and otherwise `squared` itself.
+  Number unless_hidden(Number squared, Number limit);
+
   // In term_statements.cpp.
   Change lower_change(const formula::Statement& statement);
   /// Gives a change its parts, for a target of that name and type.

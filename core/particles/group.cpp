@@ -44,7 +44,7 @@ bool agree(const FieldDeclaration& first, const FieldDeclaration& second) {
 }  // namespace
 
 std::string name_of(GroupKind kind) {
-  constexpr std::array names{"fluid", "wall", "body", "points"};
+  constexpr std::array names{"fluid", "wall", "body", "points", "deformable"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

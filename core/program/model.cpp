@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <bit>
+#include <sphagnum/internal/group_notes.hpp>
 
 namespace sphagnum {
 
@@ -28,7 +29,8 @@ Groups Model::select(const std::vector<Text>& names) const {
   std::ranges::copy_if(groups, std::back_inserter(chosen), [&](const Group* group) {
     return std::ranges::any_of(names, [&](const Text& name) {
       return name.value == group->name() || name.value == group->material ||
-             name.value == name_of(group->kind());
+             name.value == name_of(group->kind()) ||
+             (name.value == "wall" && group->kind() == GroupKind::deformable);
     });
   });
   return chosen;
@@ -36,8 +38,10 @@ Groups Model::select(const std::vector<Text>& names) const {
 
 Groups Model::select(const Options& options) const {
   if (options.has("groups")) return select(options.names("groups"));
-  const Groups fluids = of_kind(GroupKind::fluid);
-  return fluids.empty() ? groups : fluids;
+  for (const GroupKind kind : {GroupKind::fluid, GroupKind::deformable}) {
+    if (Groups chosen = of_kind(kind); !chosen.empty()) return chosen;
+  }
+  return groups;
 }
 
 Groups Model::of_kind(GroupKind kind) const {
@@ -100,8 +104,7 @@ const Term* Model::giver_of_function(const Group& group, const std::string& name
   if (own != functions.end() && own->second.contains(name)) return own->second.at(name).get();
   // Terms see a solid as the fluid that it displaces.
   const Groups fluids = of_kind(GroupKind::fluid);
-  const bool is_solid = group.kind() == GroupKind::wall || group.kind() == GroupKind::body;
-  return is_solid && !fluids.empty() ? giver_of_function(*fluids[0], name) : nullptr;
+  return is_solid(group.kind()) && !fluids.empty() ? giver_of_function(*fluids[0], name) : nullptr;
 }
 
 }  // namespace sphagnum

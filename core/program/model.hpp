@@ -58,6 +58,9 @@ struct Model {
   /// For each group, from the name of a function of its material to the term that has it.
   std::map<const Group*, std::map<std::string, std::shared_ptr<const Term>>> functions;
 
+  /// If set, its functions say how fluids and thin plates see one another: see term_sight.cpp.
+  std::shared_ptr<const Term> sight;
+
   /// The groups' `properties` that no formula has read so far.
   mutable std::map<std::string, Location> unread_properties;
 

@@ -40,7 +40,8 @@ void SchemeInstance::choose_groups(const Options& options) {
   scope_.groups = file_.kinds && !options.has("groups") ? model_.groups : model_.select(options);
   const Groups allowed = file_.kinds ? model_.select(*file_.kinds) : model_.groups;
   std::erase_if(scope_.groups, [&](const Group* group) {
-    return !has_group(allowed, group) || group->kind() == GroupKind::wall || has_motion_(*group);
+    return !has_group(allowed, group) || group->kind() == GroupKind::wall ||
+           group->kind() == GroupKind::deformable || has_motion_(*group);
   });
   if (scope_.groups.empty() && file_.kinds && !file_.kinds->empty()) {
     throw InputError(scope_.where, fmt::format("{} needs a group of the kind '{}'", scope_.name,

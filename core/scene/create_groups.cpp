@@ -36,6 +36,11 @@ void create_groups(Context& context, const Scene& scene) {
     model.groups.push_back(&group);
     group.where = description.name.where;
     group.material = description.material->name;
+    GroupNotes& notes = notes_on(context, group);
+    notes.keys = &description.keys;
+    // An estimate of the run's time may have coarsened the scene.
+    if (is_elastic(group) && description.keys.has("spacing") && scene.world.spacing)
+      notes.spacing = description.keys.real("spacing") * (*model.world.spacing / *scene.world.spacing);
     for (const auto& shape : description.fill)
       internals.listed_shapes[shape.type->name].push_back(&shape.options);
   }

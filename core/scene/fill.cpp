@@ -142,6 +142,21 @@ const Location& place_of_shape(const GroupDescription& group, std::size_t index)
   return group.fill[std::min(index, group.fill.size() - 1)].options.where();
 }
 
+/// While it lasts, the scene has the spacing of one group, so that shapes fill that finely.
+class OwnSpacing {
+ public:
+  OwnSpacing(const Context& context, const Group& group) : spacing_(context.world.spacing), scenes_(spacing_) {
+    if (const std::optional<double> own = notes_on(context, group).spacing) spacing_ = own;
+  }
+  OwnSpacing(const OwnSpacing&) = delete;
+  OwnSpacing& operator=(const OwnSpacing&) = delete;
+  ~OwnSpacing() { spacing_ = scenes_; }
+
+ private:
+  std::optional<double>& spacing_;
+  std::optional<double> scenes_;
+};
+
 std::vector<Region> make_regions(Context& context, const Scene& scene) {
   double count = 0;
   double bytes = 0;
@@ -149,6 +164,7 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
   std::vector<Region> regions;
   for (const GroupDescription& group : scene.groups) {
     Region& region = regions.emplace_back();
+    const OwnSpacing spacing(context, context.group(group.name));
     for (const auto& entry : group.cut) {
       if (!region.cut.emplace_back(entry.type->make(context, entry.options))->is_given()) continue;
       throw InputError(
@@ -180,14 +196,10 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
           count, bytes, memory));
 }
 
-bool is_solid(const GroupDescription& group) {
-  return group.kind == GroupKind::wall || group.kind == GroupKind::body;
-}
-
 /// Contacts want the true shapes of solids under any scheme.
 bool needs_fitting(const Context& context, const GroupDescription& group) {
   if (fills_true_shapes(context)) return group.kind != GroupKind::points;
-  return is_solid(group) && !context.of_kind(GroupKind::body).empty();
+  return is_solid(group.kind) && !context.of_kind(GroupKind::body).empty();
 }
 
 /// Where the fluids that keep their places are, if true shapes overlap.
@@ -207,7 +219,8 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
   std::optional<Fitting> fitting;
   if (needs_fitting(context, group)) fitting.emplace(context, context.group(group.name), solids);
   const bool is_fitted = fitting && fitting->moves_particles();
-  const bool gives_way = is_fitted && group.kind == GroupKind::fluid;
+  const Group& made = context.group(group.name);
+  const auto is_displaced = [&](const Vector& point) { return is_fitted && solids.displaces(made, point); };
   const Ranks& ranks = context.group(group.name).ranks;
   const double gap = least_gap * context.world.spacing.value_or(1);
   Shape::Particles all;
@@ -232,14 +245,14 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     if (fitting) {
       const Inside inside = [&](const Vector& point) {
         return shape.contains(point) && !tree.cut.contains(point) &&
-               !tree.fill.any_of_first_contains(k, point) && !(gives_way && solids.contains(point)) &&
+               !tree.fill.any_of_first_contains(k, point) && !is_displaced(point) &&
                !fluids.contains(point);
       };
       const bool allows_threads = tree.allows_threads() && solids.allows_threads() && fluids.allows_threads();
       Shape::Particles traced = is_fitted ? Shape::Particles{} : particles;
       Shape::Particles& own = is_fitted ? particles : traced;
       remove_particles(own, allows_threads, [&](const Vector& point) {
-        return (gives_way && solids.contains(point)) ||
+        return is_displaced(point) ||
                (!shape.is_given() && tree.fill.any_of_first_contains(k, point));
       });
       if (!fluids.trees.empty()) {
@@ -316,7 +329,7 @@ void displace_fluid(const Context& context, const Scene& scene, const std::vecto
   bool allows_threads = true;
   std::vector<std::pair<const RegionTree*, Pose>> solid_regions;
   for (std::size_t k = 0; k < regions.size(); ++k) {
-    if (!is_solid(scene.groups[k])) continue;
+    if (!is_solid(scene.groups[k].kind)) continue;
     // Fitted fluid has given way to all that has an inside.
     if (fills_true_shapes(context) &&
         std::ranges::none_of(context.region(*context.groups[k]).fill, &Shape::is_given))
@@ -350,6 +363,7 @@ void warn_of_overlaps(const Context& context, const Scene& scene, const std::vec
       const GroupDescription& group = scene.groups[later];
       if (group.kind == GroupKind::points || group.kind != scene.groups[earlier].kind) continue;
       if (group.kind == GroupKind::fluid && fills_true_shapes(context)) continue;
+      if (is_soil(*context.groups[later]) || is_soil(*context.groups[earlier])) continue;
       const std::size_t count = context.groups[later]->ranks.sum(static_cast<std::size_t>(
           std::ranges::count_if(population[later].positions,
                                 [&](const Vector& point) { return regions[earlier].contains(point); })));
@@ -380,6 +394,7 @@ Population fill_shapes(Context& context, const Scene& scene) {
   context.internals().is_in_solid = [&](const Vector& point) { return solids.contains(point); };
   for (std::size_t k = 0; k < regions.size(); ++k) {
     Group& group = *context.groups[k];
+    const OwnSpacing spacing(context, group);
     if (context.solids().holds_many(group)) {
       population.push_back({fill_many_bodies(context, scene.groups[k])});
     } else {

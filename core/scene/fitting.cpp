@@ -11,8 +11,8 @@
 namespace sphagnum {
 namespace {
 
-/// A cell with less than this share in its shape gets no particle, and its neighbours take its volume. Solids
-/// stay as they are, so nearly any part will do. Fluid would sort itself by size.
+/// A cell with less than this share in its shape gets no particle, and its neighbours take its volume. Rigid
+/// solids stay as they are, so nearly any part will do. Fluid would sort itself by size.
 constexpr double least_solid_share = 0.02;
 constexpr double least_fluid_share = 0.49;
 
@@ -65,8 +65,8 @@ TiledMap<const Value*> directory_of(const std::map<Rim::Site, Value>& values) {
 SolidRegions::SolidRegions(const Context& context, const std::vector<RegionTree>& trees) {
   for (std::size_t k = 0; k < trees.size(); ++k) {
     const Group& group = *context.groups[k];
-    if (group.kind() == GroupKind::wall || group.kind() == GroupKind::body)
-      solids_.push_back({&group, &trees[k], context.solids().pose(group), context.solids().moves(group)});
+    const bool moves = group.kind() == GroupKind::deformable || context.solids().moves(group);
+    if (is_solid(group.kind())) solids_.push_back({&group, &trees[k], context.solids().pose(group), moves});
   }
   for (std::size_t axis = 0; axis < context.world.axes(); ++axis) {
     const double period = context.world.period(axis);
@@ -75,11 +75,22 @@ SolidRegions::SolidRegions(const Context& context, const std::vector<RegionTree>
   }
 }
 
+bool SolidRegions::holds(const Solid& solid, const Vector& point) const {
+  return std::ranges::any_of(images_, [&](const Vector& shift) {
+    return solid.tree->contains(solid.moves ? solid.pose.unmoved(point + shift) : point + shift);
+  });
+}
+
 bool SolidRegions::contains(const Vector& point) const {
+  return std::ranges::any_of(solids_, [&](const Solid& solid) { return holds(solid, point); });
+}
+
+bool SolidRegions::displaces(const Group& group, const Vector& point) const {
+  if (group.kind() != GroupKind::deformable) return group.kind() == GroupKind::fluid && contains(point);
+  if (!is_soil(group)) return false;
+  const auto own = std::ranges::find(solids_, &group, &Solid::group);
   return std::ranges::any_of(solids_, [&](const Solid& solid) {
-    return std::ranges::any_of(images_, [&](const Vector& shift) {
-      return solid.tree->contains(solid.moves ? solid.pose.unmoved(point + shift) : point + shift);
-    });
+    return (!is_soil(*solid.group) || &solid < &*own) && holds(solid, point);
   });
 }
 
@@ -165,8 +176,9 @@ void Fitting::add(Shape::Particles& particles, const Inside& inside, bool is_giv
     return;
   }
 
+  const bool is_rigid = is_solid_ && group_.kind() != GroupKind::deformable;
   const std::map<Rim::Site, Lump> lumps =
-      lumps_of(rim, inside, is_solid_ ? least_solid_share : least_fluid_share);
+      lumps_of(rim, inside, is_rigid ? least_solid_share : least_fluid_share);
   const TiledMap<const Lump*> directory = directory_of(lumps);
   // A particle's index, and the lump that takes its place.
   using Change = std::pair<std::size_t, const Lump*>;

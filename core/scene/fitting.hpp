@@ -7,7 +7,7 @@
 
 namespace sphagnum {
 
-/// The walls and bodies, where they are at the start.
+/// The solids, where they are at the start.
 class SolidRegions {
  public:
   /// There is a tree for each of the context's groups.
@@ -17,6 +17,8 @@ class SolidRegions {
 
   /// Whether any contains a point, or a periodic image of it.
   bool contains(const Vector& point) const;
+  /// Whether a group leaves that point to a solid. A fluid gives way to all, and a soil to all but later soils.
+  bool displaces(const Group& group, const Vector& point) const;
   /// Whether a point of a solid's shapes is in that solid, or in one that stands still as it does.
   bool covers(const Group& solid, const Vector& point) const;
   /// Whether several threads may ask at once.
@@ -29,6 +31,8 @@ class SolidRegions {
     Pose pose;
     bool moves;
   };
+
+  bool holds(const Solid& solid, const Vector& point) const;
 
   std::vector<Solid> solids_;
   std::vector<Vector> images_{Vector{}};

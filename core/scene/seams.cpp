@@ -32,7 +32,7 @@ void Seams::lengthen(Rows& rows, const Row& row, const Ends& ends) {
 }
 
 void Seams::add(const Group& group, std::span<const Vector> positions) {
-  if (axes_.empty() || group.kind() == GroupKind::points) return;
+  if (axes_.empty() || group.kind() == GroupKind::points || group.kind() == GroupKind::deformable) return;
   const World& world = context_.world;
   const auto index = std::ranges::find(context_.groups, &group) - context_.groups.begin();
   // Fluids continue one another, and so do walls. A body meets only itself.

@@ -11,7 +11,7 @@ namespace {
 
 Group& solid_named(const Context& context, const std::string& name) {
   Group& group = context.group({name});
-  if (group.kind() == GroupKind::wall || group.kind() == GroupKind::body) return group;
+  if (is_solid(group.kind())) return group;
   throw InputError(
       {}, fmt::format("'{}' is of the kind '{}', not a wall or a body", name, name_of(group.kind())));
 }

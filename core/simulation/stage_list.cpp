@@ -11,8 +11,14 @@
 namespace sphagnum {
 namespace {
 
-void refuse_unused_states(const Context& context) {
+void refuse_unused_materials(const Context& context) {
   for (const Group* group : context.groups) {
+    if (group->kind() == GroupKind::deformable && !notes_on(context, *group).is_deformed) {
+      throw InputError(group->where,
+                       fmt::format("only the scheme flow moves '{}', which is of the kind '{}'; list 'flow' "
+                                   "under 'stages', in place of any other scheme",
+                                   group->name(), group->material));
+    }
     const std::optional<GroupNotes::OwnState>& state = notes_on(context, *group).own_state;
     if (!state || state->is_taken) continue;
     throw InputError(
@@ -63,7 +69,7 @@ StageList::StageList(Context& context, const Scene& scene) : context_(context), 
     add_slot(std::move(slot));
     adopt(std::move(replacements));
   }
-  refuse_unused_states(context);
+  refuse_unused_materials(context);
   scheme_ = dynamic_cast<Scheme*>(slots[0].stage.get());
   if (scheme_ == nullptr)
     throw Error(fmt::format("the plugin '{}' calls itself a scheme, but is no Scheme", slots[0].name));

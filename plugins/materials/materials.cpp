@@ -6,6 +6,7 @@
 #include <sphagnum/scene_format.hpp>
 
 #include "built_in_plugins.hpp"
+#include "deformable_materials.hpp"
 #include "embedded/plugins/materials/tait.yaml.hpp"
 
 namespace sphagnum {
@@ -22,7 +23,34 @@ void declare_points(Context& /*context*/, Group& group, const Options& keys) {
   if (keys.has("density")) group.rest_density = keys.real("density");
 }
 
-void declare_matter(const World& world, Group& group) {
+void declare_fluid(Context& context, Group& group, const Options& keys) {
+  if (!keys.has("density"))
+    throw InputError(
+        group.where,
+        fmt::format("the fluid '{}' needs the key 'density', such as 1000 for water", group.name()));
+  group.rest_density = keys.real("density");
+  declare_matter(context, group);
+  if (!keys.has("sound_speed") && !keys.has("exponent")) return;
+  const auto given = [&](const char* key) {
+    return keys.has(key) ? std::optional(keys.real(key)) : std::nullopt;
+  };
+  notes_on(context, group).own_state = {given("sound_speed"), given("exponent"),
+                                        keys.where(keys.has("sound_speed") ? "sound_speed" : "exponent")};
+}
+
+void declare_solid(Context& context, Group& group, const Options& keys) {
+  declare_points(context, group, keys);
+  const Groups fluids = context.of_kind(GroupKind::fluid);
+  // Terms see a body as the fluid that it displaces.
+  if ((!group.rest_density || group.kind() == GroupKind::body) && !fluids.empty())
+    group.rest_density = fluids[0]->rest_density;
+  declare_matter(context, group);
+}
+
+}  // namespace
+
+void declare_matter(const Context& context, Group& group) {
+  const World& world = context.world;
   if (!world.spacing) {
     throw InputError(
         group.where,
@@ -38,7 +66,7 @@ void declare_matter(const World& world, Group& group) {
                  .unit = "m/s2",
                  .role = is_fluid ? FieldRole::rate : FieldRole::state});
   group.declare({.name = "mass", .unit = "kg", .is_positive = true})
-      .fill({density * std::pow(*world.spacing, world.dimensions)});
+      .fill({density * std::pow(notes_on(context, group).spacing.value_or(*world.spacing), world.dimensions)});
   group
       .declare(
           {.name = "density", .unit = "kg/m3", .rate = is_fluid ? "density_rate" : "", .is_positive = true})
@@ -49,32 +77,6 @@ void declare_matter(const World& world, Group& group) {
       {.name = "no_slip_velocity", .type = FieldType::vector, .unit = "m/s", .role = FieldRole::scratch});
 }
 
-void declare_fluid(Context& context, Group& group, const Options& keys) {
-  if (!keys.has("density"))
-    throw InputError(
-        group.where,
-        fmt::format("the fluid '{}' needs the key 'density', such as 1000 for water", group.name()));
-  group.rest_density = keys.real("density");
-  declare_matter(context.world, group);
-  if (!keys.has("sound_speed") && !keys.has("exponent")) return;
-  const auto given = [&](const char* key) {
-    return keys.has(key) ? std::optional(keys.real(key)) : std::nullopt;
-  };
-  notes_on(context, group).own_state = {given("sound_speed"), given("exponent"),
-                                        keys.where(keys.has("sound_speed") ? "sound_speed" : "exponent")};
-}
-
-void declare_solid(Context& context, Group& group, const Options& keys) {
-  declare_points(context, group, keys);
-  const Groups fluids = context.of_kind(GroupKind::fluid);
-  // Terms see a body as the fluid that it displaces.
-  if ((!group.rest_density || group.kind() == GroupKind::body) && !fluids.empty())
-    group.rest_density = fluids[0]->rest_density;
-  declare_matter(context.world, group);
-}
-
-}  // namespace
-
 void add_materials(Registry& registry) {
   // All take the same keys, so that one which is meant for another kind is refused with its remedy.
   const std::vector<Parameter> keys = group_parameters();
@@ -82,6 +84,7 @@ void add_materials(Registry& registry) {
   registry.add(MaterialType{"wall", GroupKind::wall, keys, declare_solid});
   registry.add(MaterialType{"body", GroupKind::body, keys, declare_solid});
   registry.add(MaterialType{"points", GroupKind::points, keys, declare_points});
+  add_deformable_materials(registry);
 }
 
 }  // namespace sphagnum

@@ -91,7 +91,8 @@ class Field {
   mutable std::optional<Array> array_;
 };
 
-enum class GroupKind { fluid, wall, body, points };
+/// Elastic solids and soils are `deformable`. Whatever names the kind `wall` gets them too.
+enum class GroupKind { fluid, wall, body, points, deformable };
 
 std::string name_of(GroupKind kind);
 

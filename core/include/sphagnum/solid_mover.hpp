@@ -1,4 +1,5 @@
 #pragma once
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/stage.hpp>
 
@@ -61,5 +62,17 @@ inline std::string reaction_field_name(const Group& solid) { return "_reaction_"
 /// A scratch field of bodies. What passes add to a body's `acceleration` goes there, and acts on the
 /// particle's share of the body's own mass.
 inline constexpr const char* applied_acceleration_name = "_applied_acceleration";
+
+/// The field in which passes gather what accelerates a group's particles, if it has one.
+inline Field* force_field(const Group& group) {
+  return group.find(group.kind() == GroupKind::deformable ? applied_acceleration_name : "acceleration");
+}
+
+/// Whether a group's particles hand a solid the reaction to what it does to them. An elastic solid takes
+/// that of a soil, and both take that of a fluid.
+inline bool reacts_on(const Group& group, const Group& solid) {
+  if (group.kind() != GroupKind::deformable) return true;
+  return solid.kind() != GroupKind::deformable || (is_soil(group) && is_elastic(solid));
+}
 
 }  // namespace sphagnum

@@ -99,6 +99,8 @@ struct Term {
     bool is_replaced_by_name = true;
     /// It reads its neighbours' reactions on a solid, and so runs after all other passes.
     bool reads_reactions = false;
+    /// Its pairs are as they lie, and no thin plate hides one.
+    bool sees_through_plates = false;
   };
   Role role;
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/group_notes.hpp>
+#include <sphagnum/internal/slices.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 
 #include <sphagnum/support/field_choice.hpp>
@@ -16,6 +18,9 @@ namespace {
 class Probe : public Sensor {
  public:
   Probe(Context& context, const Options& options) : Sensor(context, options), options_(options) {
+    reads_material_ = followed_ != nullptr && is_elastic(*followed_) &&
+                      (!options.has("groups") || (groups_.size() == 1 && groups_[0] == followed_));
+    if (reads_material_) groups_ = {&context.group(options.text("follow"))};
     if (!options.has("fields")) return;
     for (const Text& name : options.names("fields")) context.requested_fields.insert(name.value);
   }
@@ -39,6 +44,23 @@ class Probe : public Sensor {
     width_ = columns.size();
     columns.emplace_back("wet");
     prepare_readings(columns, fields);
+  }
+
+  std::vector<double> readings() override {
+    if (!reads_material_) return Sensor::readings();
+    std::vector<std::vector<double>> rows(site_count());
+    for (const Field* field : reads) {
+      const auto width = static_cast<std::size_t>(field->components());
+      std::vector<double> values = material_points_->values(*field);
+      if (field == &followed_->position()) {
+        const std::vector<Vector> places = material_points_->places();
+        for (std::size_t k = 0; k < values.size(); ++k) values[k] = places[k / width].at(k % width);
+      }
+      for (std::size_t k = 0; k < values.size(); ++k) rows[k / width].push_back(values[k]);
+    }
+    // The last column of each point is `wet`.
+    for (std::vector<double>& row : rows) row.push_back(1);
+    return concatenated(std::move(rows));
   }
 
  private:
@@ -74,7 +96,7 @@ class Probe : public Sensor {
   }
 
   std::string doubt(std::size_t site) const override {
-    if (is_cloud() || solid_share(site) < Shares::buried) return {};
+    if (is_cloud() || reads_material_ || solid_share(site) < Shares::buried) return {};
     return "lies inside a solid; move it to the face";
   }
 
@@ -101,6 +123,8 @@ class Probe : public Sensor {
   }
 
   Options options_;
+  /// It reads the elastic group that it follows.
+  bool reads_material_ = false;
   std::size_t width_ = 0;
   std::optional<std::size_t> position_column_;
   std::optional<std::size_t> pressure_column_;

@@ -25,7 +25,7 @@ class Runup : public Stage {
         fluids_(select_liquids(context, options)),
         solid_(context.group(options.text("on"))),
         file_(options.text("name").value + ".csv") {
-    if (solid_.kind() != GroupKind::wall && solid_.kind() != GroupKind::body) {
+    if (!is_solid(solid_.kind())) {
       throw InputError(options.where("on"),
                        fmt::format("'{}' is of the kind '{}'; name the wall or body that the water runs up",
                                    solid_.name(), name_of(solid_.kind())));

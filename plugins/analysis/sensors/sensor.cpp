@@ -98,11 +98,11 @@ Sensor::Sensor(Context& context, const Options& options, bool reads_gases)
   if (options.has("follow")) {
     followed_ = &context.group(options.text("follow"));
     context.solids().refuse_many(*followed_, options.where("follow"));
-    if (followed_->kind() == GroupKind::fluid) {
+    if (followed_->kind() == GroupKind::fluid || is_soil(*followed_)) {
       throw InputError(
           options.where("follow"),
-          fmt::format("'{}' is a fluid, which has no one motion to follow; name a wall or a body",
-                      followed_->name()));
+          fmt::format("'{}' is a {}, which has no one motion to follow; name a wall, a body or an elastic solid",
+                      followed_->name(), is_soil(*followed_) ? "soil" : "fluid"));
     }
   }
   read_sites(options);
@@ -170,15 +170,14 @@ void Sensor::prepare_readings(const std::vector<std::string>& columns, const std
     }
   }
   for (const Group* group : context_.groups) {
-    const bool is_solid = group->kind() == GroupKind::wall || group->kind() == GroupKind::body;
-    const bool is_fitted = is_solid && fills_true_shapes(context_) && group->rest_density;
+    const bool is_fitted = is_solid(group->kind()) && fills_true_shapes(context_) && group->rest_density;
     if (std::ranges::count(groups_, group) > 0) {
       std::vector<const Field*> own;
       own.reserve(fields.size());
       for (const Text& name : fields) own.push_back(&group->field(name.value));
       reads.insert(reads.end(), own.begin(), own.end());
       measured_.emplace_back(context_.world, *group, radius_, own, is_fitted);
-    } else if (is_solid) {
+    } else if (is_solid(group->kind())) {
       solids_.emplace_back(context_.world, *group, radius_, std::vector<const Field*>{}, is_fitted);
     }
   }
@@ -191,6 +190,7 @@ Sites Sensor::look() {
     for (Vector& point : sites.points) point = pose.moved(point);
     sites.direction = pose.turned(sites.direction);
   }
+  if (material_points_) sites.points = material_points_->places();
   for (Nearby& nearby : measured_) nearby.update(sites);
   for (Nearby& nearby : solids_) nearby.update(sites);
   return sites;
@@ -198,7 +198,16 @@ Sites Sensor::look() {
 
 void Sensor::review() {
   const World& world = context_.world;
-  if (followed_ != nullptr && !context_.solids().moves(*followed_)) {
+  if (followed_ != nullptr && is_elastic(*followed_)) {
+    material_points_.emplace(world, *followed_, sites_.points);
+    for (std::size_t site = 0; site < site_count(); ++site) {
+      if (material_points_->distance(site) < 1.5) continue;
+      throw InputError(where_, fmt::format("({:.9g}) is not in '{}', so '{}' cannot move with it; give a point in "
+                                           "its shapes or on their surface",
+                                           fmt::join(std::span(sites_.points[site]).first(world.axes()), ", "),
+                                           followed_->name(), name_));
+    }
+  } else if (followed_ != nullptr && !context_.solids().moves(*followed_)) {
     context_.log(LogLevel::warning,
                  fmt::format("{}: '{}' stays in place, since '{}' is no body and has no 'motion' to follow",
                              where_.text(), name_, followed_->name()));
@@ -250,7 +259,7 @@ std::vector<Parameter> sensor_parameters(const std::string& stage, const std::ve
        .optional = true},
       {.name = "follow",
        .type = text,
-       .doc = "A moving wall or a body that carries it. Points are given as that group's shapes are.",
+       .doc = "A moving wall, a body or an elastic solid that carries it. Points are given as that group's shapes are.",
        .optional = true}};
   parameters.insert(parameters.end(), own.begin(), own.end());
   parameters.insert(parameters.end(), {every_parameter(), groups_parameter(),

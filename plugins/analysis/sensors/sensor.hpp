@@ -2,6 +2,7 @@
 // What `probe` and `gauge` share.
 #include <cmath>
 #include <sphagnum/registry.hpp>
+#include <sphagnum/support/material_points.hpp>
 
 #include "nearby.hpp"
 
@@ -34,7 +35,7 @@ class Sensor : public Stage {
   /// The names after `time`, site after site, and their values now.
   const std::vector<std::string>& columns() const { return columns_; }
   std::size_t site_count() const { return sites_.points.size(); }
-  std::vector<double> readings();
+  virtual std::vector<double> readings();
 
  protected:
   /// Gases count only if it `reads_gases`, or if the key `groups` names them.
@@ -62,6 +63,9 @@ class Sensor : public Stage {
   Sites sites_;
   std::vector<Nearby> measured_;
   std::vector<Nearby> solids_;
+  const Group* followed_ = nullptr;
+  /// The sites, if it follows an elastic group. They are known from `review` on.
+  std::optional<MaterialPoints> material_points_;
 
  private:
   double tabulated_kernel(double distance) const;
@@ -71,7 +75,6 @@ class Sensor : public Stage {
 
   Location where_;
   std::string name_;
-  const Group* followed_ = nullptr;
   double kernel_scale_ = 0;
   std::vector<double> profile_;
   /// For each site, the ending of its columns' names.

@@ -29,6 +29,7 @@ class Totals : public Stage {
   Totals(Context& context, const Options& options)
       : context_(context), group_(only_group(context, options)), file_(options.text("name").value + ".csv") {
     context.requested_fields.insert({"mass", "velocity"});
+    if (group_.kind() == GroupKind::deformable) context.requested_fields.insert("strain_energy");
     context.output.claim(file_, options.where("name"));
     if (options.has("fields")) names_ = options.names("fields");
     for (const Text& name : names_) context.requested_fields.insert(name.value);
@@ -130,12 +131,13 @@ class Totals : public Stage {
     return indices;
   }
 
-  /// The elastic energy of a fluid's compression. Solids are rigid.
+  /// The elastic energy of a fluid's compression, or of a solid's strain.
   double internal_energy(std::span<const std::size_t> indices) const {
-    if (group_.kind() != GroupKind::fluid) return 0;
+    const bool deforms = group_.kind() == GroupKind::deformable;
+    if (group_.kind() != GroupKind::fluid && !deforms) return 0;
     const std::vector<double> masses = masses_of(group_);
     const std::vector<double> energies =
-        apply_material_function(context_, group_, "energy_of", group_.field("density").read());
+        deforms ? group_.field("strain_energy").read() : apply_material_function(context_, group_, "energy_of", group_.field("density").read());
     double sum = 0;
     for (const std::size_t k : indices) sum += masses[k] * energies[k];
     return group_.ranks.sum(std::vector{sum})[0];

@@ -233,6 +233,7 @@ void Bodies::queue_all_loads(const RigidKernels& kernels, const Array& frames) {
     if (solid->many) continue;
     std::vector<LoadSource> own = reactions_on(context_, *solid);
     if (const std::optional<LoadSource> pushes = pushes_on(*solid)) own.push_back(*pushes);
+    std::ranges::copy(clamps_on(context_, *solid), std::back_inserter(own));
     take_rows(solid->frame, load_rows(own));
     sources.insert(sources.end(), own.begin(), own.end());
   }

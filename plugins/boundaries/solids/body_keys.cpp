@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/stage.hpp>
 
 namespace sphagnum {
@@ -106,8 +107,10 @@ void check_solid_keys(const Group& group, const Options& keys) {
   if (keys.has("places") && group.kind() != GroupKind::body && group.kind() != GroupKind::wall)
     throw InputError(keys.where("places"),
                      "only a wall or a body has 'places'; list each shape under 'fill'");
+  if (keys.has("friction") && !is_solid(group.kind()))
+    throw InputError(keys.where("friction"), "'friction' is only for a solid; a fluid takes the stage 'viscosity'");
   if (group.kind() != GroupKind::body) {
-    for (const char* key : {"mass", "center", "inertia", "lock", "friction", "separate"}) {
+    for (const char* key : {"mass", "center", "inertia", "lock", "separate"}) {
       if (keys.has(key))
         throw InputError(
             keys.where(key),

@@ -22,7 +22,7 @@ Contacts::Contacts(const Context& context, std::span<const Member> bodies,
                    std::span<const Solid* const> walls, const Joints& joints)
     : context_(context),
       bodies_(bodies),
-      wall_count_(walls.size()),
+      walls_(walls.begin(), walls.end()),
       joints_(joints),
       is_of_many_(
           std::ranges::any_of(bodies, [](const Member& body) { return body.solid->many != nullptr; })),
@@ -53,7 +53,9 @@ double Contacts::friction_of(const IndexPair& pair) const {
     const Options& keys = bodies_[body].solid->keys;
     return keys.has("friction") ? keys.real("friction") : 0.3;
   };
-  return pair[1] < bodies_.size() ? std::min(own(pair[0]), own(pair[1])) : own(pair[0]);
+  if (pair[1] < bodies_.size()) return std::min(own(pair[0]), own(pair[1]));
+  const Options& wall = walls_.at(pair[1] - bodies_.size())->keys;
+  return wall.has("friction") ? std::min(own(pair[0]), wall.real("friction")) : own(pair[0]);
 }
 
 std::vector<IndexPair> Contacts::pairs_for(std::span<const Vector> centers) const {
@@ -62,7 +64,7 @@ std::vector<IndexPair> Contacts::pairs_for(std::span<const Vector> centers) cons
     list = near_pairs(context_.world, bodies_, centers, (touching_gap + pairing_margin) * spacing_);
   const auto count = static_cast<std::uint32_t>(bodies_.size());
   for (std::uint32_t body = 0; body < count; ++body) {
-    for (std::uint32_t other = is_of_many_ ? count : body + 1; other < count + wall_count_; ++other)
+    for (std::uint32_t other = is_of_many_ ? count : body + 1; other < count + walls_.size(); ++other)
       list.push_back({body, other});
   }
   std::ranges::sort(list);

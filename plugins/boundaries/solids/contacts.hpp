@@ -44,7 +44,7 @@ class Contacts {
 
   const Context& context_;
   std::span<const Member> bodies_;
-  std::size_t wall_count_;
+  std::vector<const Solid*> walls_;
   const Joints& joints_;
   bool is_of_many_;
   double spacing_;

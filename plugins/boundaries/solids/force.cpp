@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sphagnum/internal/group_notes.hpp>
+
 #include "matrices.hpp"
 
 namespace sphagnum {
@@ -13,12 +15,16 @@ class Force : public Stage {
       : context_(context),
         solid_(context.group(options.text("of"))),
         file_(options.text("name").value + ".csv") {
-    if (solid_.kind() != GroupKind::wall && solid_.kind() != GroupKind::body) {
+    if (!is_solid(solid_.kind())) {
       throw InputError(
           options.where("of"),
           fmt::format("'force' is that of the fluid on a wall or a body, but '{}' is of the kind '{}'",
                       solid_.name(), name_of(solid_.kind())));
     }
+    is_on_clamp_ = options.has("clamp") && options.boolean("clamp");
+    if (is_on_clamp_ && !notes_on(context, solid_).keys->has("clamp"))
+      throw InputError(options.where("clamp"),
+                       fmt::format("'{}' has no 'clamp'; name an elastic solid that has one", solid_.name()));
     if (options.has("about")) about_ = options.vector("about");
     if (options.has("follow")) followed_ = &context.group(options.text("follow"));
     if (followed_ != nullptr) follow_where_ = options.where("follow");
@@ -42,7 +48,7 @@ class Force : public Stage {
   }
 
   void run() override {
-    const Load load = context_.solids().load(solid_);
+    const Load load = is_on_clamp_ ? load_on_clamp() : context_.solids().load(solid_);
     const Pose pose = followed_ != nullptr ? context_.solids().pose(*followed_) : Pose{};
     Vector world_torque = load.torque;
     if (about_)
@@ -59,9 +65,27 @@ class Force : public Stage {
   double output_bytes() const override { return 20 * (3 * context_.world.dimensions - 2); }
 
  private:
+  /// About the middle of the held particles.
+  Load load_on_clamp() const {
+    const std::vector<Vector> positions = solid_.position().read_vectors();
+    const std::vector<Vector> forces = solid_.field("clamp_force").read_vectors();
+    const std::vector<double> held = solid_.field("is_held").read();
+    // The force, the torque about the origin, the sum of the places, and their count.
+    std::array<Vector, 4> sums{};
+    for (std::size_t k = 0; k < held.size(); ++k) {
+      if (held[k] == 0) continue;
+      sums = {sums[0] + forces[k], sums[1] + cross(positions[k], forces[k]), sums[2] + positions[k],
+              sums[3] + Vector{1, 0, 0}};
+    }
+    for (Vector& sum : sums) std::ranges::copy(solid_.ranks.sum(std::vector(sum.begin(), sum.end())), sum.begin());
+    const Vector center = sums[2] / sums[3][0];
+    return {sums[0], sums[1] - cross(center, sums[0]), center + context_.world.origin};
+  }
+
   Context& context_;
   Group& solid_;
   std::string file_;
+  bool is_on_clamp_ = false;
   std::optional<Vector> about_;
   const Group* followed_ = nullptr;
   Location follow_where_;
@@ -73,13 +97,13 @@ class Force : public Stage {
 StageType force_stage() {
   return {.name = "force",
           .doc =
-              "Writes NAME.csv with the `force` and `torque` of the fluid on a wall or a body: the reaction "
-              "of all that terms do to the fluid near it.",
+              "Writes NAME.csv with the `force` and `torque` on a solid: the reaction of all that terms do "
+              "to the fluids, soils and elastic solids near it.",
           .parameters = {{.name = "name",
                           .type = ParameterType::text,
                           .doc = "The table's name.",
                           .default_value = yaml("force")},
-                         {.name = "of", .type = ParameterType::text, .doc = "It is the wall or body."},
+                         {.name = "of", .type = ParameterType::text, .doc = "It is the solid."},
                          {.name = "about",
                           .type = ParameterType::vector,
                           .doc = "The point for the torque, such as a hinge. Default: the group's centre, "
@@ -89,6 +113,10 @@ StageType force_stage() {
                          {.name = "follow",
                           .type = ParameterType::text,
                           .doc = "A moving group, which carries `about` and the axes of the result along.",
+                          .optional = true},
+                         {.name = "clamp",
+                          .type = ParameterType::boolean,
+                          .doc = "Whether it is instead what an elastic solid exerts on its clamp. Default: false.",
                           .optional = true},
                          every_parameter()},
           .make = construct<Force>,

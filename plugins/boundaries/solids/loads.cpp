@@ -32,6 +32,16 @@ std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid)
   return sources;
 }
 
+std::vector<LoadSource> clamps_on(const Context& context, const Solid& body) {
+  std::vector<LoadSource> sources;
+  for (const Group* group : context.of_kind(GroupKind::deformable)) {
+    const Options& keys = *notes_on(context, *group).keys;
+    if (keys.has("clamp_to") && keys.text("clamp_to").value == body.group->name())
+      sources.push_back({group, &group->field("clamp_force"), 1, body.frame});
+  }
+  return sources;
+}
+
 std::optional<LoadSource> pushes_on(const Solid& body) {
   const Field* applied = body.group->find(applied_acceleration_name);
   if (applied == nullptr) return {};

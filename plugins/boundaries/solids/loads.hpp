@@ -15,6 +15,8 @@ struct LoadSource {
 
 /// What the particles of other groups do to it, and the water in its cracks, if the scheme has that.
 std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid);
+/// What the elastic solids that a body carries do to it.
+std::vector<LoadSource> clamps_on(const Context& context, const Solid& body);
 /// What terms add to a body's accelerations, if any do.
 std::optional<LoadSource> pushes_on(const Solid& body);
 

@@ -53,6 +53,7 @@ class Mover : public SolidMover {
     if (group.kind() == GroupKind::fluid || solid.is_body())
       refuse(fmt::format("a {} moves by itself. Make it a wall, or give it a velocity under 'initial'",
                          name_of(group.kind())));
+    if (group.kind() == GroupKind::deformable) refuse("it deforms. Move the wall that bears it");
     refuse_sliding(solid, where);
     if (frames_ && !solid.motion) refuse("it had none when the scene was loaded");
     if (!frames_ && solid.motion)
@@ -170,7 +171,7 @@ class Mover : public SolidMover {
 
   void adopt(Group& group, std::vector<Vector>& positions) override {
     Solid& solid = solids_[index_of(group)];
-    if (!solid.moves() && group.kind() != GroupKind::wall) return;
+    if (!solid.moves() && !is_solid(group.kind())) return;
     solid.region = &context_.region(group);
     solid.shape = &true_shape_of(context_, group);
     std::vector<Vector> points = vector_with_room<Vector>(positions.size());

@@ -71,10 +71,10 @@ void declare_solid_fields(const Context& context, const Solid& solid) {
         {.name = applied_acceleration_name, .type = FieldType::vector, .role = FieldRole::scratch});
   if (!solid.is_watched()) return;
   for (Group* group : context.groups) {
-    const Field* acceleration = group->find("acceleration");
-    if (acceleration == nullptr || acceleration->declaration().role != FieldRole::rate ||
-        group->find("mass") == nullptr)
-      continue;
+    const Field* force = force_field(*group);
+    const bool is_pushed = group->kind() == GroupKind::deformable ||
+                           (force != nullptr && force->declaration().role == FieldRole::rate);
+    if (!is_pushed || group->find("mass") == nullptr || !reacts_on(*group, *solid.group)) continue;
     group->declare(
         {.name = reaction_field_name(*solid.group), .type = FieldType::vector, .role = FieldRole::internal});
   }

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
 
 bool SolidSurface::is_had_by(const Context& context, const Group& group) {
-  return (group.kind() == GroupKind::wall || group.kind() == GroupKind::body) &&
+  return is_solid(group.kind()) && !is_soil(group) &&
          std::ranges::any_of(context.region(group).fill,
                              [](const auto& shape) { return shape->surface() != nullptr; });
 }
@@ -25,9 +26,18 @@ SolidSurface::SolidSurface(Context& context, const Group& group, const Location&
   }
 }
 
-void SolidSurface::take() {
+MaterialPoints SolidSurface::vertices_of(const Context& context, const Group& elastic) {
+  std::vector<Vector> vertices;
+  for (const auto& shape : context.region(elastic).fill) {
+    if (shape->surface() != nullptr) std::ranges::copy(shape->surface()->vertices, std::back_inserter(vertices));
+  }
+  return {context.world, elastic, std::move(vertices)};
+}
+
+void SolidSurface::take(std::vector<Vector> deformed) {
+  deformed_ = std::move(deformed);
   poses_ = context_.solids().poses(group_);
-  std::uint64_t digest = 0;
+  std::uint64_t digest = deformed_.empty() ? 0 : digest_of(std::as_bytes(std::span(deformed_)), 0);
   for (const Pose& pose : poses_)
     digest = digest_of(std::as_bytes(std::span(pose.center)),
                        digest_of(std::as_bytes(std::span(pose.rotation)), digest));
@@ -47,7 +57,8 @@ void SolidSurface::write(double time) {
           shift[axis] += period * std::floor((pose.center[axis] - world.periodic.min[axis]) / period);
       }
       const auto first = static_cast<std::uint32_t>(facets.points.size());
-      for (const Vector& vertex : part->vertices) facets.points.push_back(pose.moved(vertex) - shift);
+      for (const Vector& vertex : part->vertices)
+        facets.points.push_back((deformed_.empty() ? pose.moved(vertex) : deformed_[facets.points.size()]) - shift);
       for (const auto& triangle : part->triangles) {
         for (const std::uint32_t corner : triangle) facets.corners.push_back(first + corner);
       }
@@ -62,7 +73,7 @@ double SolidSurface::bytes() const {
   for (const auto& [part, body] : parts_)
     sum += facet_file_bytes(static_cast<double>(part->vertices.size()),
                             static_cast<double>(part->triangles.size()), encoding_);
-  return context_.solids().moves(group_) ? sum : 0;
+  return context_.solids().moves(group_) || is_elastic(group_) ? sum : 0;
 }
 
 }  // namespace sphagnum

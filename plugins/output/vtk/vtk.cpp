@@ -4,6 +4,7 @@
 #include <deque>
 #include <sphagnum/built_in.hpp>
 #include <sphagnum/internal/drawing.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 #include "background_writer.hpp"
@@ -57,7 +58,11 @@ class VtkStage : public Stage {
   }
 
   void start() override {
-    for (Output& output : outputs_) output.series.start();
+    for (Output& output : outputs_) {
+      output.series.start();
+      if (is_elastic(*output.group) && SolidSurface::is_had_by(context_, *output.group))
+        output.vertices.emplace(SolidSurface::vertices_of(context_, *output.group));
+    }
     for (SolidSurface& surface : surfaces_) surface.start();
     for (Drawn& drawn : drawings_) drawn.series.start();
   }
@@ -79,7 +84,11 @@ class VtkStage : public Stage {
         digest = digest_of(array.bytes, digest);
       output.file = is_wall ? output.series.next_file(digest) : output.series.next_file();
     }
-    for (SolidSurface& surface : surfaces_) surface.take();
+    std::map<const Group*, std::vector<Vector>> deformed;
+    for (const Output& output : outputs_) {
+      if (output.vertices) deformed[output.group] = output.vertices->places();
+    }
+    for (SolidSurface& surface : surfaces_) surface.take(std::move(deformed[&surface.group()]));
     for (Drawn& drawn : drawings_) write_drawing(drawn);
     if (context_.ranks.is_split()) return write_in_pieces();
     writer_.submit([this, time = context_.time] {
@@ -119,6 +128,8 @@ class VtkStage : public Stage {
     std::vector<FrameArray> arrays;
     /// None if a wall is as it was in the frame before, whose file the series then lists again.
     std::optional<std::filesystem::path> file;
+    /// Of an elastic group's meshes.
+    std::optional<MaterialPoints> vertices;
   };
 
   struct Drawn {
@@ -203,7 +214,7 @@ void add_vtk_plugins(Registry& registry) {
   registry.add(StageType{
       .name = "vtk",
       .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView, and the "
-             "meshes of a wall or body as GROUP_surface.pvd, and a mooring's lines as NAME.pvd. Steps are "
+             "meshes of a solid as GROUP_surface.pvd, and a mooring's lines as NAME.pvd. Steps are "
              "shortened to land on its times.",
       .parameters = {every_parameter(),
                      groups_parameter("all"),

@@ -10,6 +10,7 @@
 #include <sphagnum/support/review.hpp>
 
 #include "built_in_plugins.hpp"
+#include "deformables/deformables.hpp"
 #include "embedded/plugins/schemes/flow/continuity.yaml.hpp"
 #include "embedded/plugins/schemes/flow/equation_of_state.yaml.hpp"
 #include "embedded/plugins/schemes/flow/flow.yaml.hpp"
@@ -53,6 +54,25 @@ constexpr std::size_t particles_for_each_stray = 10;
 /// Mercury under air is within it.
 constexpr double greatest_density_ratio = 2e4;
 
+void declare_faces(const Context& context, const Groups& fluids, const Location& where) {
+    // With no solid, the parts that name these fields are checked against the fluids.
+    const Groups solids = context.select({{"wall"}, {"body"}});
+    const FieldRole role = solids.empty() ? FieldRole::scratch : FieldRole::state;
+    double number = 0;
+    for (Group* group : solids.empty() ? fluids : solids) {
+      group->declare(
+          {.name = wall_normal_name, .type = FieldType::vector, .unit = "1", .role = role, .where = where});
+      group->declare({.name = wall_depth_name, .unit = "m", .role = role, .where = where});
+      group->declare({.name = wall_spin_name,
+                      .type = FieldType::vector,
+                      .unit = "rad/s",
+                      .role = role,
+                      .where = where});
+      group->declare({.name = "solid_number", .type = FieldType::integer, .role = role, .where = where})
+          .fill({++number});
+    }
+}
+
 class Flow : public LiquidScheme {
  public:
   Flow(Context& context, const Options& options, const SchemeRecipe& recipe)
@@ -64,22 +84,7 @@ class Flow : public LiquidScheme {
                        "'sound_speed' stands in place of 'speed'; leave one out");
     fill_true_shapes(context);
     limit_step_by_own_states(context, moved(), where_);
-    // With no solid, the parts that name these fields are checked against the fluids.
-    const Groups solids = context.select({{"wall"}, {"body"}});
-    const FieldRole role = solids.empty() ? FieldRole::scratch : FieldRole::state;
-    double number = 0;
-    for (Group* group : solids.empty() ? moved() : solids) {
-      group->declare(
-          {.name = wall_normal_name, .type = FieldType::vector, .unit = "1", .role = role, .where = where_});
-      group->declare({.name = wall_depth_name, .unit = "m", .role = role, .where = where_});
-      group->declare({.name = wall_spin_name,
-                      .type = FieldType::vector,
-                      .unit = "rad/s",
-                      .role = role,
-                      .where = where_});
-      group->declare({.name = "solid_number", .type = FieldType::integer, .role = role, .where = where_})
-          .fill({++number});
-    }
+    declare_faces(context, moved(), where_);
     // Other stages look at the sound speed before the groups are filled.
     if (is_estimated_) set_speed(1);
     std::erase(adjustable_parameters, "speed");
@@ -171,15 +176,18 @@ std::unique_ptr<Scheme> make_without_fluid(Context& context, const Options& opti
   fill_true_shapes(context);
   static const StageType type = scheme_stage(embedded::flow_of_solids_yaml);
   const World& world = context.world;
-  // A fall from rest takes 500 steps for its first spacing. Contacts creep and brake in proportion to the
-  // step.
+  // A body that falls from rest takes 500 steps for its first spacing, since its contacts creep and brake in
+  // proportion to the step.
   const double gravity = std::hypot(world.gravity[0], world.gravity[1], world.gravity[2]);
   const double duration = world.end_time - world.start_time;
+  const bool deforms = !context.of_kind(GroupKind::deformable).empty();
+  if (deforms) declare_faces(context, {}, options.where());
+  const double falls = deforms && context.of_kind(GroupKind::body).empty() ? 10 : 500;
   const double step =
-      std::min(duration > 0 ? duration / 1000 : 1, std::sqrt(2 * *world.spacing / gravity) / 500);
+      std::min(duration > 0 ? duration / 1000 : 1, std::sqrt(2 * *world.spacing / gravity) / falls);
   Setting keys = yaml(fmt::format("{{longest_step: {}}}", step));
   keys.text.where = options.where();
-  auto scheme = std::make_unique<ProgramScheme>(
+  auto scheme = std::make_unique<WithDeformables<ProgramScheme>>(
       context, Options(keys, type.parameters, world.constants, type.name), *type.recipe);
   // The step is no key of the stage.
   scheme->adjustable_parameters.clear();
@@ -199,7 +207,7 @@ void add_flow(Registry& registry) {
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         const bool has_phases = describe_fluids(context, options);
-        return std::make_unique<Flow>(context, options, has_phases ? variant_of(context, recipe) : recipe);
+        return std::make_unique<WithDeformables<Flow>>(context, options, has_phases ? variant_of(context, recipe) : recipe);
       });
   add_variant(type, phases_yaml,
               {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml,

@@ -51,6 +51,8 @@ functions:
   # Twice the pressure on that face, where the lighter fluid's counts more.
   face_pressures(own, other): yielding() * own + (2 - yielding()) * other
   is_same_fluid(): same_group || j.rest_density == i.rest_density
+  # That of the fluid at a solid. A deformable one has a density of its own.
+  wet_density(): i.rest_density
   # phases.yaml gives the rest other formulas.
   neighbor_volume(): j.mass / j.rest_density
   own_density(): i.rest_density

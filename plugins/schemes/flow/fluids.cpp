@@ -28,6 +28,7 @@ void take_own_state(const Context& context, Group& fluid) {
 void weigh_solids_as(const Context& context, double first_density, double density) {
   for (Group* solid : context.select({{"wall"}, {"body"}})) {
     if (solid->rest_density != first_density || first_density == density) continue;
+    if (solid->kind() == GroupKind::deformable) continue;
     solid->rest_density = density;
     solid->field("mass").fill({density * std::pow(*context.world.spacing, context.world.dimensions)});
     solid->field("density").fill({density});

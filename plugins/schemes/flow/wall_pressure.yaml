@@ -31,7 +31,7 @@ after: |
   let total = max(i.wall_weight, 1e-6)
   let parting = parting_pressure(i.wall_cover / total)
   i.pressure = background_pressure + max(i.wall_load / max(i.wall_shares, 1e-6), parting)
-  let spacings_above = (parting - i.wall_head / total) / max(i.rest_density * length(gravity - i.acceleration) * spacing, 1e-9)
+  let spacings_above = (parting - i.wall_head / total) / max(wet_density() * length(gravity - i.acceleration) * spacing, 1e-9)
   i.wall_dryness = (1 - is_full) * clamp(0.5 + spacings_above, 0, 1)
   i.viscous_pressure = i.viscous_pressure / total
   i.density = density_of(i.pressure - background_pressure)

@@ -23,7 +23,19 @@ struct GroupNotes {
   bool is_gas = false;
   /// In N/m, by the fluid on the other side. Null stands for a free surface.
   std::map<const Group*, double> surface_tensions;
+
+  /// As the scene gives them.
+  const Options* keys = nullptr;
+  /// Of a group that is finer than the scene.
+  std::optional<double> spacing;
+  /// The scheme moves this deformable group. If not, the scene is refused.
+  bool is_deformed = false;
 };
+
+/// Whether fluid goes around such a group.
+inline bool is_solid(GroupKind kind) { return kind != GroupKind::fluid && kind != GroupKind::points; }
+inline bool is_elastic(const Group& group) { return group.material == "elastic"; }
+inline bool is_soil(const Group& group) { return group.material == "soil"; }
 
 GroupNotes& notes_on(const Context& context, const Group& group);
 

@@ -10,6 +10,18 @@ void add_variant(StageType& scheme, Source file, std::vector<Source> others);
 /// It lasts as long as the context.
 const SchemeRecipe& variant_of(const Context& context, const SchemeRecipe& recipe);
 
+/// The scheme with a file that extends it, and whose `step` has the scheme's own within it: the item
+/// `inner_start` stands for all before the last `rates`, and `inner_end` for the rest. It lasts as long as the
+/// context.
+const SchemeRecipe& wrapped_in(const Context& context, const SchemeRecipe& recipe, Source file,
+                               std::vector<Source> others);
+/// Sets a variable of the scheme's, which is declared if it is new.
+void set_scheme_variable(const Context& context, const std::string& name, std::span<const double> numbers);
+
+/// Gives the functions of a term file to all pairs of groups that have the field `screen`. Each takes what a
+/// term would otherwise see: `is_hidden`, `seen_separation`, and `seen_FIELD` of the neighbour.
+void give_sight(const Context& context, Source file);
+
 /// These are known before any stage is made: whether the scene lists a stage, and the keys of each shape of a
 /// name that fills a group.
 bool lists_stage(const Context& context, const std::string& name);

@@ -1,0 +1,61 @@
+name: contact
+doc: >-
+  Holds a deformable solid's particles off one other solid, each of whose outer particles stands for a cylinder that reaches
+  up to its face. The force goes with the square of the overlap, so that only a hard contact shortens the step.
+parameters:
+  friction: {unit: 1, default: 0}
+  modulus: {unit: Pa, default: 0, doc: Of the softer of the two.}
+fields:
+  contact_rate: {type: real, unit: 1/s, scratch: true, doc: One over the longest step that its contacts allow.}
+  touch_weight: {type: real, unit: m2, scratch: true}
+  touch_overlap: {type: vector, unit: m, scratch: true}
+  touch_velocity: {type: vector, unit: m/s, scratch: true}
+  touch_depth: {type: real, unit: m, scratch: true}
+  touch_closing: {type: real, unit: m/s, scratch: true}
+  touch_load: {type: real, unit: 1, scratch: true, doc: The particle's mass over that of the other solid which it moves.}
+  touch_allowance: {type: real, unit: m, scratch: true, doc: The overlap at the start. It exerts no force.}
+  touch_grip: {type: vector, unit: m/s2, scratch: true, doc: The friction that it holds without sliding.}
+  touch_reaction: {type: vector, unit: N, scratch: true}
+functions:
+  along(): dot(r, j.wall_normal)
+  across(): r - along() * j.wall_normal
+  above(): abs(along()) - j.wall_depth
+  # The cylinders are wide enough to cover the face between them.
+  aside(): "length(across()) - min(1.5 * j.wall_depth, (dimensions == 2 ? 0.55 : 0.72) * j.own_spacing)"
+  normal(): "above() > aside() || aside() < 0 ? sign(along()) * j.wall_normal : normalize(across())"
+  # A solid touches itself only where two of its faces look at each other.
+  may_touch(): "!i.is_held && (!same_group || dot(i.wall_normal, j.wall_normal) < -0.3 && along() > 0 && dot(r, i.wall_normal) < 0)"
+  overlap(): "may_touch() ? min(i.rest_depth, i.own_spacing / 2) * extent_along(normal()) - max(above(), aside()) : -radius"
+  # The acceleration over the square of the overlap.
+  hardness(): 4 * modulus / (i.rest_density * i.own_spacing^3)
+  depth(): length(i.touch_overlap)
+  push(): >-
+    max(hardness() * depth()^2 - 0.3 * sqrt(2 * hardness() * depth()) * dot(i.touch_velocity, normalize(i.touch_overlap)), 0)
+  along_face(value): value - dot(value, normalize(i.touch_overlap)) * normalize(i.touch_overlap)
+  within_friction(value): value * min(friction * push() / max(length(value), 1e-20), 1)
+start:
+  pair: i.touch_allowance max= overlap()
+  after: i.touch_allowance = max(i.touch_allowance, 0)
+pair: |
+  let overlap = overlap() - i.touch_allowance
+  let weight = max(overlap, 0)^2
+  i.touch_weight += weight
+  i.touch_overlap += weight * overlap / i.own_spacing^2 * normal()
+  i.touch_velocity += weight / i.own_spacing^2 * (i.velocity - j.velocity)
+  i.touch_depth max= overlap
+  i.touch_closing max= may_touch() * dot(j.velocity - i.velocity, normal())
+  i.touch_load max= i.rest_density * i.own_spacing * j.contact_mobility
+after: |
+  let share = i.own_spacing^2 / max(i.touch_weight, 1e-14 * i.own_spacing^2)
+  i.touch_overlap = share * i.touch_overlap
+  i.touch_velocity = share * i.touch_velocity
+  let rubbing = within_friction(along_face(i.touch_grip - 0.3 * sqrt(2 * hardness() * depth()) * i.touch_velocity))
+  let acceleration = push() * normalize(i.touch_overlap) + rubbing
+  i.acceleration += acceleration
+  i.touch_reaction = -i.mass * acceleration
+  # The spring's frequency now, and what it would be after a step at this speed.
+  let stiffening = 2 * hardness() * (1 + max(i.touch_load, 0))
+  let closing = max(i.touch_closing, 0)
+  let coming = min(closing / max(-i.touch_depth, 1e-6 * i.own_spacing), 1.5 * cbrt(2 * stiffening * closing))
+  i.contact_rate max= max(1.2 * sqrt(stiffening * max(i.touch_depth, 0)), coming)
+step: i.touch_grip = within_friction(along_face(i.touch_grip - dt * hardness() * depth() * i.touch_velocity))

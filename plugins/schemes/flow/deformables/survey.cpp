@@ -1,0 +1,176 @@
+#include "survey.hpp"
+
+#include <fmt/format.h>
+
+#include <sphagnum/internal/group_notes.hpp>
+#include <sphagnum/internal/true_shape.hpp>
+#include <sphagnum/support/point_grid.hpp>
+
+namespace sphagnum {
+namespace {
+
+/// The spacings of wall that a fluid needs.
+constexpr double wall_layers = 3;
+
+/// Some groups' shapes, as they lie at the start. A file of points has a cell around each.
+class Matter {
+ public:
+  Matter(const Context& context, const Groups& groups) : world_(context.world) {
+    for (const Group* group : groups) {
+      const Region& region = context.region(*group);
+      const double spacing = notes_on(context, *group).spacing.value_or(*world_.spacing);
+      Part& part = parts_.emplace_back(group, &region, context.solids().pose(*group),
+                                       PointGrid(world_.axes(), world_.periodic, 0.75 * spacing, 5 * spacing));
+      if (std::ranges::any_of(region.fill, &Shape::is_given))
+        part.points.add(group->ranks.join(places_of(world_, *group)));
+    }
+  }
+
+  /// The first group that holds a point, or null.
+  const Group* at(Vector point) const {
+    for (std::size_t axis = 0; axis < world_.axes(); ++axis) {
+      if (const double period = world_.period(axis); period > 0)
+        point[axis] -= period * std::floor((point[axis] - world_.periodic.min[axis]) / period);
+    }
+    for (const Part& part : parts_) {
+      if (part.region->contains(part.pose.unmoved(point)) || part.points.has_point_near(point)) return part.group;
+    }
+    return nullptr;
+  }
+
+  /// How far the group at a point goes on along a direction, up to `limit`.
+  double run_length(const Vector& point, const Vector& direction, double stride, double limit) const {
+    const Group* group = at(point);
+    double inside = 0;
+    while (inside < limit && at(point + (inside + stride) * direction) == group) inside += stride;
+    if (inside >= limit) return limit;
+    for (double part = stride / 2; part > stride / 500; part /= 2) {
+      if (at(point + (inside + part) * direction) == group) inside += part;
+    }
+    return inside + stride / 500;
+  }
+
+ private:
+  struct Part {
+    const Group* group;
+    const Region* region;
+    Pose pose;
+    PointGrid points;
+  };
+
+  const World& world_;
+  std::vector<Part> parts_;
+};
+
+Groups rigid_solids(const Context& context) {
+  Groups solids = context.of_kind(GroupKind::wall);
+  std::ranges::copy(context.of_kind(GroupKind::body), std::back_inserter(solids));
+  return solids;
+}
+
+/// Whether a thin part goes on in all directions along its face, as a rod does not.
+bool is_plate(const World& world, const Matter& solid, const Vector& middle, const Vector& normal, double reach) {
+  const Vector other = world.dimensions == 2 || std::abs(normal[2]) < 0.7 ? Vector{0, 0, 1} : Vector{1, 0, 0};
+  const Vector first = cross(normal, other) / length(cross(normal, other));
+  const auto goes_on = [&](const Vector& along) {
+    return solid.at(middle + reach * along) != nullptr || solid.at(middle - reach * along) != nullptr;
+  };
+  return goes_on(first) && (world.dimensions == 2 || goes_on(cross(normal, first)));
+}
+
+/// `thin` has a thickness and a particle for each such spot of the surface.
+void warn_of_thin_parts(const Context& context, const Group& group,
+                        std::vector<std::pair<double, std::size_t>> thin, std::size_t surface) {
+  // The tip of any wedge is thin.
+  if (20 * thin.size() <= surface) return;
+  std::ranges::sort(thin);
+  const auto [thickness, particle] = thin[thin.size() / 2];
+  context.log(LogLevel::warning,
+              fmt::format("{}: '{}' has only {:.2g} particles across at {}, and fewer than four bend wrongly; "
+                          "give it a 'spacing' of {:.3g} m or less",
+                          group.where.text(), group.name(), thickness / group.properties.at("own_spacing"),
+                          context.describe_particle(group, particle), thickness / 4));
+}
+
+}  // namespace
+
+std::vector<Vector> places_of(const World& world, const Group& group) {
+  std::vector<Vector> points = group.position().read_vectors();
+  for (Vector& point : points) point = point + world.origin;
+  return points;
+}
+
+double survey_elastic(const Context& context, Group& group) {
+  const World& world = context.world;
+  const Matter own(context, {&group});
+  const Matter rigid(context, rigid_solids(context));
+  const double spacing = group.properties.at("own_spacing");
+  const double density_ratio = group.properties.at("wet_density") / *group.rest_density;
+  // From one face, a fluid feels this deep.
+  const double reach = density_ratio > 0 ? wall_layers * *world.spacing : 0;
+  const std::vector<Vector> points = places_of(world, group);
+  const std::vector<Vector> normals = group.field(wall_normal_name).read_vectors();
+  const std::vector<double> depths = group.field(wall_depth_name).read();
+  const std::vector<double> held = group.field("is_held").read();
+  std::vector<double> thickening(points.size(), 1);
+  std::vector<std::pair<double, std::size_t>> thin;
+  std::size_t surface = 0;
+  double skin = 0;
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    if (const Group* solid = rigid.at(points[k])) {
+      thickening[k] = 0;
+      if (held[k] > 0) continue;
+      throw InputError(group.where,
+                       fmt::format("{} lies inside '{}'; hold that part with 'clamp', or 'cut' one of the two",
+                                   context.describe_particle(group, k), solid->name()));
+    }
+    if (depths[k] >= std::max(spacing, reach) || normals[k] == Vector{} || own.at(points[k]) == nullptr) continue;
+    const Vector inward = -1 * normals[k];
+    const double thickness =
+        depths[k] + own.run_length(points[k], inward, spacing / 2, std::max(4 * spacing, 2 * reach));
+    const Vector face = points[k] - depths[k] * inward;
+    if (thickness < 2 * reach && is_plate(world, own, face + thickness / 2 * inward, inward, 1.2 * thickness) &&
+        rigid.at(face + (thickness + *world.spacing) * inward) == nullptr)
+      thickening[k] = 2 * reach / thickness;
+    if (held[k] > 0 || depths[k] >= spacing) continue;
+    ++surface;
+    if (thickness < 3.7 * spacing) thin.emplace_back(thickness, k);
+    skin = std::max(skin, density_ratio * *world.spacing / std::clamp(thickness / 2, spacing, 1.5 * *world.spacing));
+  }
+  if (reach > 0) group.field("thickening").write(thickening);
+  warn_of_thin_parts(context, group, std::move(thin), surface);
+  return skin;
+}
+
+void weigh_soil(const Context& context, Group& soil) {
+  const World& world = context.world;
+  const double gravity = length(world.gravity);
+  if (gravity == 0 || context.is_initialised(soil.field("stress"))) return;
+  // In the order in which they take their places.
+  Groups groups = rigid_solids(context);
+  for (const char* kind : {"elastic", "soil", "fluid"}) {
+    std::ranges::copy_if(context.groups, std::back_inserter(groups),
+                         [&](const Group* group) { return group->material == kind; });
+  }
+  const Matter matter(context, groups);
+  // A column in a periodic range may have no top.
+  const double highest = 1e4 * *world.spacing;
+  std::vector<double> overburden;
+  std::vector<double> surcharge;
+  for (const Vector& point : places_of(world, soil)) {
+    overburden.push_back(0);
+    surcharge.push_back(0);
+    for (double height = 0; height < highest;) {
+      const Vector place = point + height * world.up();
+      const Group* layer = matter.at(place);
+      if (layer == nullptr || (!is_soil(*layer) && layer->kind() != GroupKind::fluid)) break;
+      const double thickness = matter.run_length(place, world.up(), 2 * *world.spacing, highest);
+      (is_soil(*layer) ? overburden : surcharge).back() += *layer->rest_density * gravity * thickness;
+      height += thickness + *world.spacing / 100;
+    }
+  }
+  soil.field("overburden").write(overburden);
+  soil.field("surcharge").write(surcharge);
+}
+
+}  // namespace sphagnum
