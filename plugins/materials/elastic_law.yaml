@@ -21,5 +21,6 @@ functions:
     i.is_neo_hookean ?
     i.shear_modulus * (trace(strain) + across - log_volume(strain, across)) + i.lame_modulus / 2 * log_volume(strain, across)^2 :
     i.shear_modulus * (trace(strain * strain) + across^2) + i.lame_modulus / 2 * (trace(strain) + across)^2
-  # How far a particle's cell reaches along a direction, over what it did at rest.
-  extent_along(direction): length(direction + transpose(i.displacement_slope) * direction)
+  # Its length is how far a particle's cell reaches along a direction, over what it did at rest. It points to the place in
+  # the cell at rest that reaches farthest.
+  cell_along(direction): direction + transpose(i.displacement_slope) * direction

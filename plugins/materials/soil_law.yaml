@@ -16,4 +16,4 @@ functions:
   # W'(d) / d of Wendland's C2 kernel, with a support of 2.6 spacings.
   soil_slope(d): "-(dimensions == 2 ? 140 : 210) / (pi * (2.6 * spacing)^(dimensions + 2)) * max(1 - d / (2.6 * spacing), 0)^3"
   # Stress holds a soil off a wall. Contact only stops a grain that has come halfway in.
-  extent_along(direction): 0.5
+  cell_along(direction): direction / 2

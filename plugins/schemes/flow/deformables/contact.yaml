@@ -7,6 +7,7 @@ parameters:
   modulus: {unit: Pa, default: 0, doc: Of the softer of the two.}
 fields:
   contact_rate: {type: real, unit: 1/s, scratch: true, doc: One over the longest step that its contacts allow.}
+  contact_stress: {type: matrix, unit: Pa, scratch: true, doc: 'A force acts on the face of a cell, and so also squeezes that.'}
   touch_weight: {type: real, unit: m2, scratch: true}
   touch_overlap: {type: vector, unit: m, scratch: true}
   touch_velocity: {type: vector, unit: m/s, scratch: true}
@@ -22,10 +23,14 @@ functions:
   above(): abs(along()) - j.wall_depth
   # The cylinders are wide enough to cover the face between them.
   aside(): "length(across()) - min(1.5 * j.wall_depth, (dimensions == 2 ? 0.55 : 0.72) * j.own_spacing)"
-  normal(): "above() > aside() || aside() < 0 ? sign(along()) * j.wall_normal : normalize(across())"
+  reach(): min(i.rest_depth, i.own_spacing / 2)
+  face_overlap(): reach() * length(cell_along(j.wall_normal)) - above()
+  # At an edge, a particle may meet a cylinder from the side.
+  is_beside(): face_overlap() > max(0.4 * i.own_spacing, reach() - aside())
+  normal(): "is_beside() ? normalize(across()) : sign(along()) * j.wall_normal"
   # A solid touches itself only where two of its faces look at each other.
   may_touch(): "!i.is_held && (!same_group || dot(i.wall_normal, j.wall_normal) < -0.3 && along() > 0 && dot(r, i.wall_normal) < 0)"
-  overlap(): "may_touch() ? min(i.rest_depth, i.own_spacing / 2) * extent_along(normal()) - max(above(), aside()) : -radius"
+  overlap(): "!may_touch() ? -radius : is_beside() ? reach() - aside() : aside() < 0 ? face_overlap() : -radius"
   # The acceleration over the square of the overlap.
   hardness(): 4 * modulus / (i.rest_density * i.own_spacing^3)
   depth(): length(i.touch_overlap)
@@ -52,9 +57,12 @@ after: |
   let rubbing = within_friction(along_face(i.touch_grip - 0.3 * sqrt(2 * hardness() * depth()) * i.touch_velocity))
   let acceleration = push() * normalize(i.touch_overlap) + rubbing
   i.acceleration += acceleration
+  let normal = normalize(i.touch_overlap)
+  i.contact_stress += i.rest_density * push() * reach() * outer(normal, normalize(cell_along(normal)))
   i.touch_reaction = -i.mass * acceleration
-  # The spring's frequency now, and what it would be after a step at this speed.
-  let stiffening = 2 * hardness() * (1 + max(i.touch_load, 0))
+  # The spring's frequency now, and what it would be after a step at this speed. A face lies beyond its
+  # particle, and so gives way 2.5 times as easily.
+  let stiffening = 2 * hardness() * (2.5 + max(i.touch_load, 0))
   let closing = max(i.touch_closing, 0)
   let coming = min(closing / max(-i.touch_depth, 1e-6 * i.own_spacing), 1.5 * cbrt(2 * stiffening * closing))
   i.contact_rate max= max(1.2 * sqrt(stiffening * max(i.touch_depth, 0)), coming)

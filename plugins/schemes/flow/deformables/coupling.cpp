@@ -34,13 +34,14 @@ void share_load(Context& context, Group& solid, const Groups& givers, const std:
   context.add_term(std::move(sharing));
 }
 
-/// The less of the two that the scene gives. A body has its usual one, and other solids are smooth.
+/// The less of the two that the scene gives. Without one, a soil has its own and a body its usual one.
 double friction_between(const Context& context, const Group& group, const Group& solid) {
   std::vector<double> given;
   for (const Group* each : {&group, &solid}) {
     const Options& keys = *notes_on(context, *each).keys;
     if (keys.has("friction")) given.push_back(keys.real("friction"));
   }
+  if (given.empty() && is_soil(group)) return std::tan(std::asin(group.properties.at("friction_sine")));
   if (given.empty()) return solid.kind() == GroupKind::body ? 0.3 : 0;
   return std::ranges::min(given);
 }

@@ -14,7 +14,7 @@ fields:
 before: |
   let piola = kirchhoff(elastic_strain(), i.strain_across) * transpose(inverse(identity + i.displacement_slope))
   i.bond_stiffness = grip() * hourglass_stiffness()
-  i.bond_stress = grip() * piola * i.inverse_moments - i.bond_stiffness * i.displacement_slope
+  i.bond_stress = (grip() * piola + i.contact_stress) * i.inverse_moments - i.bond_stiffness * i.displacement_slope
 pair: |
   let pull = i.bond_stress * r0 + j.bond_stress * r0 + (i.bond_stiffness + j.bond_stiffness) * relative_displacement()
   i.elastic_acceleration -= bond(distance0) / i.rest_density * pull

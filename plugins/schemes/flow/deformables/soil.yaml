@@ -24,13 +24,14 @@ step:
   # An elastic trial with Jaumann's rate, and a return to the cone (Bui et al. 2008).
   - groups: soil
     each: |
-      let strain = dt * i.strain_rate
+      # The force is the plain sum, which keeps a surface apart. This is the strain that stores its work.
+      let strain = dt * (i.strain_rate * i.soil_moments + i.soil_moments * i.strain_rate) / 2
       let spin = dt / 2 * (i.soil_slope - i.strain_rate)
       # Cayley's form is a true rotation (Hughes and Winget 1980).
       let turn = inverse(identity - spin) * (identity + spin)
       let turned = turn * i.stress * transpose(turn)
-      let trial = turned + i.lame_modulus * trace(strain) * identity + 2 * i.shear_modulus * strain
-      let across = dimensions == 2 ? i.stress_across + i.lame_modulus * trace(strain) : 0
+      let trial = turned + dt * i.stress_mixing + i.lame_modulus * trace(strain) * identity + 2 * i.shear_modulus * strain
+      let across = dimensions == 2 ? i.stress_across + dt * i.mixing_across + i.lame_modulus * trace(strain) : 0
       # Soil that is pulled apart opens, and must close again before it bears a pressure (Dunatunga and Kamrin 2015).
       let closed = -mean_part(trial, across) - bulk_modulus() * i.opening
       let pressure = max(closed, least_pressure(i.opening))
@@ -46,9 +47,13 @@ step:
       i.stress = (stress + transpose(stress)) / 2
       i.stress_across = dimensions == 2 ? kept * deviator_across(trial, across) + mean : 0
       # Half a step's lead damps sound. Steady plastic flow changes no stress, and so feels none of it.
-      i.felt_stress = (i.stress + 0.5 * (i.stress - turned)) * i.soil_correction
+      i.felt_stress = i.stress + 0.5 * (i.stress - turned)
       i.plastic_strain += slip / sqrt(3)
-      i.strain += strain
+      # Both follow the stress, so that a stiffer soil flows alike. Mixing takes about the strain at which the soil yields.
+      let scale = max(pressure, 0) + i.cohesion + 10 * i.rest_density * length(gravity) * spacing + 1e-5 * i.shear_modulus
+      i.mixing_rate = min(3 * i.shear_modulus * slip / (scale * dt), 0.2 * wave_speed() / spacing)
+      i.grain_signal = min(20 * sqrt(scale / i.rest_density), wave_speed())
+      i.strain += dt * i.strain_rate
       i.von_mises = von_mises_of(i.stress, i.stress_across)
       i.wall_normal = -(length(i.soil_crowding) * spacing > 0.1) * normalize(i.soil_crowding)
       i.displacement += dt * i.velocity

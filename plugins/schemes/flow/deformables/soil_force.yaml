@@ -6,6 +6,7 @@ radius: 2.6 * spacing
 fields:
   felt_stress: {type: matrix, unit: Pa, scratch: true}
   strain_rate: {type: matrix, unit: 1/s, scratch: true}
+  grain_signal: {type: real, unit: m/s, scratch: true, doc: The speed that scales the damping.}
   opening: {type: real, unit: 1, doc: The share by which a soil that has been pulled apart must shrink before it bears a pressure.}
   plastic_strain: {type: real, unit: 1, doc: 'The equivalent plastic strain, summed over time.'}
 before: i.acceleration += gravity
@@ -20,10 +21,18 @@ pair: |
   let pull = j.is_soil ? (i.felt_stress + j.felt_stress) * r : 2 * (i.felt_stress * r - dot(r, normal) * spared)
   i.acceleration += slope / i.rest_density * pull
   # A viscosity on the jump that is left between two velocities once each is continued to the middle.
-  let jump = dot(i.velocity - j.velocity, r) - dot(r, (i.strain_rate + j.strain_rate) * r) / 2
+  # Loose grains have no smooth flow, and collide without rebound.
+  let loose = max(i.looseness, j.looseness)
+  let jump = dot(i.velocity - j.velocity, r) - (1 - loose) * dot(r, (i.strain_rate + j.strain_rate) * r) / 2
   let impedance = min(i.soil_impedance, j.soil_impedance)
+  let signal = (i.grain_signal + j.grain_signal) / 2
   let holds = jump < 0 ? 1 : 1 - smoothstep(0, 0.2, max(i.opening, j.opening))
-  i.acceleration += j.is_soil * holds * 0.1 * impedance / i.rest_density * slope * jump * spacing / (r2 + 0.01 * spacing^2) * r
+  i.acceleration += j.is_soil * holds * 0.03 * signal * min(j.rest_density / i.rest_density, 1) * slope * jump * spacing / (r2 + 0.01 * spacing^2) * r
+  # On a wall they do not rebound either, and a rough one catches them.
+  let relative = i.velocity - j.velocity
+  let closing = dot(relative, normal) * normal
+  let caught = (dot(closing, r) < 0) * closing + j.is_rough * (relative - closing)
+  i.acceleration += !j.is_soil * i.looseness * 0.03 * i.grain_signal * spacing * slope * caught
   # The kernel's slope vanishes between grains that nearly coincide, so they repel each other.
   let squeeze = max(0.65 - distance / spacing, 0)
   i.acceleration += j.is_soil * j.mass / j.rest_density / spacing^(dimensions + 1) * impedance^2 / max(i.rest_density, j.rest_density) /

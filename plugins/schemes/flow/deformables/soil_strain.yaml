@@ -6,8 +6,12 @@ radius: 2.6 * spacing
 fields:
   soil_slope: {type: matrix, unit: 1/s, scratch: true}
   strain_rate: {type: matrix, unit: 1/s, scratch: true}
-  soil_correction: {type: matrix, unit: 1, scratch: true}
+  soil_moments: {type: matrix, unit: 1, scratch: true}
   soil_crowding: {type: vector, unit: 1/m, scratch: true}
+  mixing_rate: {type: real, unit: 1/s, scratch: true}
+  stress_mixing: {type: matrix, unit: Pa/s, scratch: true}
+  mixing_across: {type: real, unit: Pa/s, scratch: true}
+  looseness: {type: real, unit: 1, scratch: true, doc: 1 for a grain in a spray or in a film.}
 pair: |
   let slope = j.mass / j.rest_density * soil_slope(distance)
   let spin = j.wall_spin
@@ -21,10 +25,16 @@ pair: |
   let slides = !j.is_rough && length(rubbing) >= -j.friction * dot(traction, normal) && dot(rubbing, slip) * dot(r, normal) <= 0
   let difference = j.is_soil ? j.velocity - i.velocity : 2 * (relative - slides * slip) - swing
   i.soil_slope += slope * outer(difference, r)
-  i.soil_correction -= slope * outer(r, r)
+  i.soil_moments -= slope * outer(r, r)
   i.soil_crowding += j.is_soil * slope * r
+  i.looseness -= j.is_soil * slope * r2 / dimensions
+  # Flow scatters the stresses of neighbours, so they are evened out while it lasts. The slope of the weight is spared.
+  let mixing = -slope * spacing^2 * (i.mixing_rate + j.mixing_rate) / 2
+  let weight = i.rest_density * dot(gravity, r) / (1 + i.friction_sine)
+  i.stress_mixing += same_group ? mixing * (j.stress - i.stress - weight * identity) : 0
+  i.mixing_across += dimensions == 2 && same_group ? mixing * (j.stress_across - i.stress_across - weight) : 0
 after: |
+  i.looseness = 1 - smoothstep(0.3, 0.6, i.looseness)
   # The addition is for grains that have few neighbours.
-  i.soil_correction = 1.01 * inverse(i.soil_correction + 0.01 * identity)
-  i.soil_slope = i.soil_slope * i.soil_correction
+  i.soil_slope = i.soil_slope * inverse(i.soil_moments + 1e-3 * identity)
   i.strain_rate = (i.soil_slope + transpose(i.soil_slope)) / 2
