@@ -186,7 +186,7 @@ formula::Value TermScope::separation(bool is_of_start) {
                          term.where);
   };
   Value own = place_of(self);
-  return as_seen("seen_separation", Relation::separation(model_.world, std::move(own), place_of(neighbor)));
+  return as_seen("separation", Relation::separation(model_.world, std::move(own), place_of(neighbor)));
 }
 
 formula::Number TermScope::squared_distance() {

@@ -259,7 +259,7 @@ std::optional<formula::Value> TermScope::particle_member(const Expression& membe
   }
   Field& field = find_field(*particle.group, member.word, member.where);
   Value value = particle.read(field, member.where);
-  if (&particle == &neighbor) value = as_seen("seen_" + field.name(), std::move(value));
+  if (&particle == &neighbor) value = as_seen(field.name(), std::move(value));
   const bool is_stored = sees_stored_fields() || member.word == stored_position;
   return &field != &particle.group->position() || is_stored ? value : from_zero(value);
 }

@@ -112,8 +112,8 @@ class TermScope : public formula::Scope {
                 std::optional<Number> h = {});
 
   // In term_sight.cpp.
-  /// What the model's sight makes of a value for this pair, if it has a function of that name.
-  Value as_seen(const std::string& function, Value value);
+  /// What the model's sight makes of a value for this pair, if it has a function for that.
+  Value as_seen(const std::string& name, Value value);
   /// Any squared distance that is beyond `limit` if the pair is hidden, and otherwise `squared` itself.
   Number unless_hidden(Number squared, Number limit);
 

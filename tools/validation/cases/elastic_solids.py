@@ -182,7 +182,7 @@ CASES = [
         data=["elastic_gate_antoci_2007.csv"],
     ),
     Case(
-        "taylor_bar", "validation/taylor_bar.yaml", (0.0008, 0.0004), compare_taylor_bar
+        "taylor_bar", "validation/taylor_bar.yaml", (0.0008, 0.0004, 0.0002), compare_taylor_bar, limits_from=0.0004
     ),
     Case("spinning_disc", "validation/spinning_disc.yaml", (0.01, 0.005), compare_spin),
 ]

@@ -18,8 +18,7 @@ const SchemeRecipe& wrapped_in(const Context& context, const SchemeRecipe& recip
 /// Sets a variable of the scheme's, which is declared if it is new.
 void set_scheme_variable(const Context& context, const std::string& name, std::span<const double> numbers);
 
-/// Gives the functions of a term file to all pairs of groups that have the field `screen`. Each takes what a
-/// term would otherwise see: `is_hidden`, `seen_separation`, and `seen_FIELD` of the neighbour.
+/// Has all pairs of all terms seen through the functions of a term file, such as plate_sight.yaml.
 void give_sight(const Context& context, Source file);
 
 /// These are known before any stage is made: whether the scene lists a stage, and the keys of each shape of a

@@ -1,7 +1,7 @@
 name: contact
 doc: >-
   Holds a deformable solid's particles off one other solid, each of whose outer particles stands for a cylinder that reaches
-  up to its face. The force goes with the square of the overlap, so that only a hard contact shortens the step.
+  up to its face. The force goes with the cube of the overlap, so that only a hard contact shortens the step.
 parameters:
   friction: {unit: 1, default: 0}
   modulus: {unit: Pa, default: 0, doc: Of the softer of the two.}
@@ -31,11 +31,11 @@ functions:
   # A solid touches itself only where two of its faces look at each other.
   may_touch(): "!i.is_held && (!same_group || dot(i.wall_normal, j.wall_normal) < -0.3 && along() > 0 && dot(r, i.wall_normal) < 0)"
   overlap(): "!may_touch() ? -radius : is_beside() ? reach() - aside() : aside() < 0 ? face_overlap() : -radius"
-  # The acceleration over the square of the overlap.
-  hardness(): 4 * modulus / (i.rest_density * i.own_spacing^3)
+  # The slope of the acceleration over the overlap is the square of this times the overlap.
+  hardness(): sqrt(100 * modulus / i.rest_density) / i.own_spacing^2
   depth(): length(i.touch_overlap)
-  push(): >-
-    max(hardness() * depth()^2 - 0.3 * sqrt(2 * hardness() * depth()) * dot(i.touch_velocity, normalize(i.touch_overlap)), 0)
+  frequency(): hardness() * depth()
+  push(): frequency() * max(frequency() * depth() / 3 - 0.3 * dot(i.touch_velocity, normalize(i.touch_overlap)), 0)
   along_face(value): value - dot(value, normalize(i.touch_overlap)) * normalize(i.touch_overlap)
   within_friction(value): value * min(friction * push() / max(length(value), 1e-20), 1)
 start:
@@ -54,7 +54,7 @@ after: |
   let share = i.own_spacing^2 / max(i.touch_weight, 1e-14 * i.own_spacing^2)
   i.touch_overlap = share * i.touch_overlap
   i.touch_velocity = share * i.touch_velocity
-  let rubbing = within_friction(along_face(i.touch_grip - 0.3 * sqrt(2 * hardness() * depth()) * i.touch_velocity))
+  let rubbing = within_friction(along_face(i.touch_grip - 0.3 * frequency() * i.touch_velocity))
   let acceleration = push() * normalize(i.touch_overlap) + rubbing
   i.acceleration += acceleration
   let normal = normalize(i.touch_overlap)
@@ -62,8 +62,8 @@ after: |
   i.touch_reaction = -i.mass * acceleration
   # The spring's frequency now, and what it would be after a step at this speed. A face lies beyond its
   # particle, and so gives way 2.5 times as easily.
-  let stiffening = 2 * hardness() * (2.5 + max(i.touch_load, 0))
+  let stiffening = hardness() * sqrt(2.5 + max(i.touch_load, 0))
   let closing = max(i.touch_closing, 0)
-  let coming = min(closing / max(-i.touch_depth, 1e-6 * i.own_spacing), 1.5 * cbrt(2 * stiffening * closing))
-  i.contact_rate max= max(1.2 * sqrt(stiffening * max(i.touch_depth, 0)), coming)
-step: i.touch_grip = within_friction(along_face(i.touch_grip - dt * hardness() * depth() * i.touch_velocity))
+  let coming = min(closing / max(-i.touch_depth, 1e-6 * i.own_spacing), 1.5 * sqrt(stiffening * closing))
+  i.contact_rate max= max(1.2 * stiffening * max(i.touch_depth, 0), coming)
+step: i.touch_grip = within_friction(along_face(i.touch_grip - dt / 2 * frequency()^2 * i.touch_velocity))

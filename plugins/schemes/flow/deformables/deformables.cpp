@@ -55,6 +55,7 @@ void describe_solid(const Context& context, Group& solid, double wet_density) {
     solid.declare({.name = name, .unit = unit, .role = FieldRole::scratch});
   if (is_soil(solid)) return;
   solid.declare({.name = "thickening", .unit = "1", .role = FieldRole::scratch}).fill({1});
+  solid.declare({.name = "half_thickness", .unit = "m", .role = FieldRole::scratch});
   solid.declare({.name = "rest_position", .type = FieldType::vector, .unit = "m", .role = FieldRole::scratch});
   give_functions(context, solid, embedded::bonds_yaml);
 }
@@ -120,10 +121,11 @@ void Deformables::fit_to_scene() {
       continue;
     }
     group->field("rest_position").edit() = group->position().values().copy();
-    // As for a light body in skin.hpp.
-    const double skin = std::max(survey_elastic(context_, *group), 1.0);
-    group->properties["smoothing_steps"] = 4 * skin;
-    step_share_ = std::min(step_share_, 1 / std::sqrt(skin));
+    const double skin = survey_elastic(context_, *group);
+    group->properties["smoothing_steps"] = 4 * std::max(skin, 1.0);
+    // A light face swings on the fluid's pressure and is braked by its damping of sound. With the share s of
+    // the step, the two take 2 skin s^2 and 1.2 skin s of a margin that ends at about 3. This leaves them 1.8.
+    step_share_ = std::min(step_share_, std::sqrt(0.09 + 0.9 / skin) - 0.3);
   }
 }
 
@@ -168,13 +170,14 @@ void Deformables::keep(const State& state) {
   for (std::size_t k = 0; k < clamps_.size(); ++k) clamps_[k].keep(state.part("clamps").part(elastics_[k]->name()));
 }
 
-void Deformables::before_step(double step) {
-  if (elastics_.empty() || step == 0) return;
+void Deformables::before_step(double step, double longest) {
+  if (elastics_.empty()) return;
   for (Clamp& clamp : clamps_) clamp.drive(step);
   // A contact that allows a step of thousands of sub-steps has not begun.
   const bool is_coupled = *contact_rate_ * step > 0.05 || std::ranges::any_of(clamps_, &Clamp::is_on_body) ||
                           !context_.of_kind(GroupKind::fluid).empty() ||
                           context_.of_kind(GroupKind::deformable) != elastics_;
+  set_scheme_variable(context_, "usual_step", std::array{std::max(step, limit_step(longest))});
   set_scheme_variable(context_, "is_coupled", std::array{is_coupled ? 1.0 : 0.0});
   set_scheme_variable(context_, "sub_steps", std::array{std::ceil(step / sub_step())});
 }

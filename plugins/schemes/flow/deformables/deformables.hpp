@@ -21,7 +21,8 @@ class Deformables {
   void review(double step) const;
   void keep(const State& state);
   double limit_step(double longest) const;
-  void before_step(double step);
+  /// A step may be shorter than the `longest`, to land on a time.
+  void before_step(double step, double longest);
   /// Throws if a particle has turned inside out.
   void after_step() const;
 
@@ -66,7 +67,7 @@ class WithDeformables : public Base {
   double time_step() const override { return deformables_.limit_step(Base::time_step()); }
 
   void step(double step) override {
-    deformables_.before_step(step);
+    if (step > 0) deformables_.before_step(step, Base::time_step());
     Base::step(step);
     deformables_.after_step();
   }

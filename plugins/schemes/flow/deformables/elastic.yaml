@@ -4,8 +4,9 @@ doc: >-
   load's change. So the two exchange the same momentum, and a steady load shakes nothing.
 
 variables:
-  # deformables.cpp sets these two before each step. The second is 1 while anything else acts on the solids.
+  # deformables.cpp sets these three before each step. The last is 1 while anything else acts on the solids.
   sub_steps: 1
+  usual_step: 1
   is_coupled: 0
   sub_step: 0
 
@@ -62,7 +63,7 @@ step:
       i.lagged_acceleration += lag_share() / 2 * (i.elastic_acceleration - i.lagged_acceleration)
       i.velocity = ((i.displacement - i.last_displacement) + (i.displacement_remainder - i.last_remainder)) / dt
       # The fluid beside a light solid would answer each acceleration with a greater one, so it sees a running mean.
-      i.acceleration += ((i.velocity - i.mean_velocity) / dt - i.acceleration) / i.smoothing_steps
+      i.acceleration += (i.velocity - i.mean_velocity - dt * i.acceleration) / (i.smoothing_steps * usual_step)
       i.mean_velocity = i.velocity
       i.position += dt / 2 * i.velocity
   - {rates: elastic_surface, at: 0.5}

@@ -42,7 +42,7 @@ before: |
   let normal = transpose(back) * i.rest_normal
   i.wall_normal = normalize(normal)
   i.wall_depth = i.rest_depth / max(length(normal), 0.2)
-  i.screen = (i.thickening > 1) * i.wall_normal
+  i.screen = (i.half_thickness > 0) * i.wall_normal
   # Sound crosses a flattened cell sooner, and a stress stiffens it.
   let modulus = i.lame_modulus + 3 * i.shear_modulus
   let stiffening = i.is_neo_hookean ? 1 : (1 + 2 * max(eigenvalues(strain).x, 0))^2

@@ -78,6 +78,47 @@ bool is_plate(const World& world, const Matter& solid, const Vector& middle, con
   return goes_on(first) && (world.dimensions == 2 || goes_on(cross(normal, first)));
 }
 
+/// An elastic group's particles, each with the face that is nearest to it.
+struct Faces {
+  std::vector<Vector> points;
+  std::vector<Vector> normals;
+  std::vector<double> depths;
+  std::vector<double> thickening;
+  /// Zero but in a plate.
+  std::vector<double> half_thickness;
+};
+
+/// Filling gives a face only to the outer particles. The inner ones of a plate take that of the nearest.
+void fill_in_plates(Faces& faces, double reach, double spacing) {
+  auto& [points, normals, depths, thickening, half_thickness] = faces;
+  const auto cell_of = [&](const Vector& point, std::int64_t around) {
+    return CellIndex<>{std::llround(point[0] / reach) + around % 3 - 1,
+                       std::llround(point[1] / reach) + around / 3 % 3 - 1,
+                       std::llround(point[2] / reach) + around / 9 - 1};
+  };
+  constexpr std::int64_t own_cell = 13;
+  CellMap<std::vector<std::size_t>> outer;
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    if (half_thickness[k] > 0) outer[cell_of(points[k], own_cell)].push_back(k);
+  }
+  for (std::size_t k = 0; k < points.size() && !outer.empty(); ++k) {
+    if (normals[k] != Vector{} || thickening[k] == 0) continue;
+    double least = std::numeric_limits<double>::infinity();
+    for (std::int64_t around = 0; around < 27; ++around) {
+      const auto cell = outer.find(cell_of(points[k], around));
+      for (const std::size_t other : cell != outer.end() ? std::span<const std::size_t>(cell->second) : std::span<const std::size_t>()) {
+        const Vector to_face = points[other] + depths[other] * normals[other] - points[k];
+        if (length(to_face) >= std::min(least, half_thickness[other] + spacing)) continue;
+        least = length(to_face);
+        normals[k] = normals[other];
+        depths[k] = dot(to_face, normals[other]);
+        thickening[k] = thickening[other];
+        half_thickness[k] = half_thickness[other];
+      }
+    }
+  }
+}
+
 /// `thin` has a thickness and a particle for each such spot of the surface.
 void warn_of_thin_parts(const Context& context, const Group& group,
                         std::vector<std::pair<double, std::size_t>> thin, std::size_t surface) {
@@ -108,11 +149,11 @@ double survey_elastic(const Context& context, Group& group) {
   const double density_ratio = group.properties.at("wet_density") / *group.rest_density;
   // From one face, a fluid feels this deep.
   const double reach = density_ratio > 0 ? wall_layers * *world.spacing : 0;
-  const std::vector<Vector> points = places_of(world, group);
-  const std::vector<Vector> normals = group.field(wall_normal_name).read_vectors();
-  const std::vector<double> depths = group.field(wall_depth_name).read();
+  Faces faces{places_of(world, group), group.field(wall_normal_name).read_vectors(),
+              group.field(wall_depth_name).read(), std::vector<double>(group.size(), 1),
+              std::vector<double>(group.size())};
+  auto& [points, normals, depths, thickening, half_thickness] = faces;
   const std::vector<double> held = group.field("is_held").read();
-  std::vector<double> thickening(points.size(), 1);
   std::vector<std::pair<double, std::size_t>> thin;
   std::size_t surface = 0;
   double skin = 0;
@@ -124,20 +165,29 @@ double survey_elastic(const Context& context, Group& group) {
                        fmt::format("{} lies inside '{}'; hold that part with 'clamp', or 'cut' one of the two",
                                    context.describe_particle(group, k), solid->name()));
     }
-    if (depths[k] >= std::max(spacing, reach) || normals[k] == Vector{} || own.at(points[k]) == nullptr) continue;
+    if (normals[k] == Vector{} || own.at(points[k]) == nullptr) continue;
     const Vector inward = -1 * normals[k];
     const double thickness =
         depths[k] + own.run_length(points[k], inward, spacing / 2, std::max(4 * spacing, 2 * reach));
     const Vector face = points[k] - depths[k] * inward;
     if (thickness < 2 * reach && is_plate(world, own, face + thickness / 2 * inward, inward, 1.2 * thickness) &&
-        rigid.at(face + (thickness + *world.spacing) * inward) == nullptr)
-      thickening[k] = 2 * reach / thickness;
+        rigid.at(face + (thickness + *world.spacing) * inward) == nullptr) {
+      // Its rows then continue the fluid's, at least two deep, so that sums over both are those of one lattice.
+      thickening[k] = *world.spacing / std::min(spacing, thickness / 4);
+      half_thickness[k] = thickness / 2;
+    }
     if (held[k] > 0 || depths[k] >= spacing) continue;
     ++surface;
     if (thickness < 3.7 * spacing) thin.emplace_back(thickness, k);
     skin = std::max(skin, density_ratio * *world.spacing / std::clamp(thickness / 2, spacing, 1.5 * *world.spacing));
   }
-  if (reach > 0) group.field("thickening").write(thickening);
+  if (reach > 0) {
+    fill_in_plates(faces, reach, spacing);
+    group.field(wall_normal_name).write_vectors(normals);
+    group.field(wall_depth_name).write(depths);
+    group.field("thickening").write(thickening);
+    group.field("half_thickness").write(half_thickness);
+  }
   warn_of_thin_parts(context, group, std::move(thin), surface);
   return skin;
 }
