@@ -42,6 +42,7 @@ nav:
   - How-to:
       - Walls and bodies: solids.md
       - Joints and moorings: joints.md
+      - Elastic solids and soil: deformables.md
       - CAD meshes: meshes.md
       - Terrain and time series: sites.md
       - Inlets and outlets: openings.md

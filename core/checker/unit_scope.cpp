@@ -167,10 +167,14 @@ std::optional<Quantity> UnitScope::of_given_function(const Expression& call, con
     expect_all(PhysicalUnit::of(0, 0, 1));
     return Quantity{declared("", "series " + call.word), Sort::reading};
   }
-  const Term* giver = term_.groups.empty() ? nullptr : model_.giver_of_function(*term_.groups[0], call.word);
-  if (giver == nullptr) return {};
-  return UnitScope(model_, *giver, dimensions_, equations_)
-      .call(*find_function(*giver, call.word), arguments);
+  // A scheme's updates may be of groups that are not its own.
+  for (const Groups* groups : {&term_.groups, &model_.groups}) {
+    for (const Group* group : *groups) {
+      if (const Term* giver = model_.giver_of_function(*group, call.word))
+        return UnitScope(model_, *giver, dimensions_, equations_).call(*find_function(*giver, call.word), arguments);
+    }
+  }
+  return {};
 }
 
 Quantity UnitScope::of_call(const Expression& call) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sphagnum/internal/crust_shape.hpp>
 #include <sphagnum/internal/slices.hpp>
 #include <sphagnum/support/point_grid.hpp>
 
@@ -172,6 +173,10 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
           fmt::format("'{}' has no inside, so it cannot cut; use a shape such as 'box'", entry.type->name));
     }
     for (const auto& entry : group.fill) region.fill.push_back(entry.type->make(context, entry.options));
+    for (const auto& shape : region.fill) {
+      auto* crust = dynamic_cast<CrustShape*>(shape.get());
+      if (crust != nullptr && group.kind == GroupKind::deformable) crust->fill_whole();
+    }
     Group& made = context.group(group.name);
     context.internals().solids->arrange(made, region);
     double counted = 0;

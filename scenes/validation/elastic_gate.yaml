@@ -21,5 +21,9 @@ groups:
 
 stages:
   - probe: {name: tip, at: [0.0025, 0], follow: gate, fields: displacement, every: 0.002}
-  # Water that comes through the gate, or past its clamp, gets here. The jet stays lower.
-  - totals: {name: behind, of: water, within: [box: {min: [0.002, 0.06], max: [0.3, 0.2]}], every: 0.002}
+  # Water that comes through the gate, or past its clamp, gets behind the middle of the bent gate. The jet stays lower.
+  - totals:
+      name: behind
+      of: water
+      within: [polygon: {points: [[0.0025, 0.2], [0.0025, 0.079], [0.007, 0.06], [0.026, 0.03], [0.3, 0.03], [0.3, 0.2]]}]
+      every: 0.002

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "body_keys.hpp"
+#include "embedded/plugins/boundaries/solids/contact_weight.yaml.hpp"
 #include "embedded/plugins/boundaries/solids/pressure_on_bodies.yaml.hpp"
+#include "embedded/plugins/boundaries/solids/shared_contact.yaml.hpp"
 #include "embedded/plugins/boundaries/solids/shared_force.yaml.hpp"
 #include "places.hpp"
 
@@ -125,25 +127,30 @@ Shape::Particles fill_bodies(const Context& context, Solid& solid,
 void add_force_sharing(Context& context, const Solid& solid) {
   const std::string reaction = reaction_field_name(*solid.group);
   Groups fluids;
+  Groups deformables;
   for (Group* group : context.groups) {
     if (group->find(reaction) == nullptr) continue;
-    fluids.push_back(group);
-    if (group->kind() == GroupKind::fluid && context.support) continue;
+    group->declare({.name = "_weight" + reaction, .role = FieldRole::scratch});
+    const bool deforms = group->kind() == GroupKind::deformable;
+    (deforms ? deformables : fluids).push_back(group);
+    if (deforms || (group->kind() == GroupKind::fluid && context.support)) continue;
     throw InputError(
         solid.group->where,
         fmt::format("'{}' holds many bodies, which can share only the forces of a fluid under a scheme with "
                     "a kernel, and not those of '{}'; give each body a group of its own",
                     solid.group->name(), group->name()));
   }
-  if (fluids.empty()) return;
+  if (fluids.empty() && deformables.empty()) return;
   const auto add = [&](Source file, Groups groups, Groups from) {
+    if (groups.empty() || from.empty()) return;
     Term term = context.read_term(file);
     term.stage = "solids";
     term.where = solid.group->where;
     term.groups = std::move(groups);
     term.from = std::move(from);
     term.role.reads_reactions = term.groups[0] == solid.group;
-    if (!context.definitions.contains("background_pressure")) term.functions[0].formula.value = "0";
+    term.role.sees_through_plates = term.groups == deformables || term.from == deformables;
+    if (!term.functions.empty() && !context.definitions.contains("background_pressure")) term.functions[0].formula.value = "0";
     term.fields.clear();
     term.aliases = {{"reaction", reaction},
                     {"shared_force", shared_force_name},
@@ -152,16 +159,16 @@ void add_force_sharing(Context& context, const Solid& solid) {
                     {"reaction_weight", "_weight" + reaction}};
     context.add_term(std::move(term));
   };
-  for (Group* fluid : fluids) {
+  for (Group* fluid : fluids)
     fluid->declare({.name = "_pressure" + reaction, .type = FieldType::vector, .role = FieldRole::scratch});
-    fluid->declare({.name = "_weight" + reaction, .role = FieldRole::scratch});
-  }
   solid.group->declare({.name = shared_force_name, .type = FieldType::vector, .role = FieldRole::scratch});
   solid.group->declare({.name = shared_couple_name,
                         .type = context.world.dimensions == 2 ? FieldType::real : FieldType::vector,
                         .role = FieldRole::scratch});
   add(embedded::pressure_on_bodies_yaml, fluids, {solid.group});
   add(embedded::shared_force_yaml, {solid.group}, fluids);
+  add(embedded::contact_weight_yaml, deformables, {solid.group});
+  add(embedded::shared_contact_yaml, {solid.group}, deformables);
 }
 
 void write_body_fields(Solid& solid) {

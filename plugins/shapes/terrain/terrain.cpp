@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sphagnum/internal/concurrent_shape.hpp>
+#include <sphagnum/internal/crust_shape.hpp>
 #include <sphagnum/support/lattice.hpp>
 #include <sphagnum/support/vectors.hpp>
 
@@ -13,7 +14,7 @@
 namespace sphagnum {
 namespace {
 
-class Terrain : public LatticeShape, public ConcurrentShape {
+class Terrain : public LatticeShape, public ConcurrentShape, public CrustShape {
  public:
   Terrain(const Context& context, const Options& options)
       : world_(context.world),
@@ -45,7 +46,7 @@ class Terrain : public LatticeShape, public ConcurrentShape {
 
   double estimated_count() const override {
     const Vector size = bounds_.max - bounds_.min;
-    return size[0] * (up_ == 2 ? size[1] : 1) * thickness_ / std::pow(spacing_, world_.dimensions);
+    return size[0] * (up_ == 2 ? size[1] : 1) * (is_whole_ ? size[up_] / 2 : thickness_) / std::pow(spacing_, world_.dimensions);
   }
   Box bounds() const override { return bounds_; }
 
@@ -84,6 +85,7 @@ class Terrain : public LatticeShape, public ConcurrentShape {
           if (rest > 0 && height) lowest = std::min(lowest, *height - std::sqrt(rest));
         }
       }
+      if (is_whole_) lowest = bounds_.min[up_];
       Vector point = foot_of(column, row);
       for (auto layer = std::llround(lowest / spacing_);; ++layer) {
         point[up_] = (static_cast<double>(layer) + 0.5) * spacing_;
@@ -198,7 +200,7 @@ void add_terrain(Registry& registry) {
   using enum ParameterType;
   registry.add(ShapeType{
       "terrain",
-      "The ground below a raster of heights, as far as the scene's `domain`. Only a crust as thick as the "
+      "The ground below a raster of heights, as far as the scene's `domain`. In a wall, only a crust as thick as the "
       "kernel's support gets particles.",
       {{.name = "file", .type = path, .doc = "GeoTIFF, an ASCII grid, or any other raster that GDAL reads."},
        {.name = "scale",
