@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sphagnum/bounded_shape.hpp>
 #include <sphagnum/internal/crust_shape.hpp>
 #include <sphagnum/internal/slices.hpp>
 #include <sphagnum/support/point_grid.hpp>
@@ -158,6 +159,22 @@ class OwnSpacing {
   std::optional<double> scenes_;
 };
 
+/// A deformable group's terrain reaches as deep as the walls that bear it.
+void deepen_crusts(const Context& context, const std::vector<Region>& regions) {
+  Box walls = Box::none();
+  std::vector<CrustShape*> crusts;
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    for (const auto& shape : regions[k].fill) {
+      const GroupKind kind = context.groups[k]->kind();
+      const auto* bounded = dynamic_cast<const BoundedShape*>(shape.get());
+      if (bounded != nullptr && kind == GroupKind::wall) walls.take_in(bounded->bounds());
+      auto* crust = dynamic_cast<CrustShape*>(shape.get());
+      if (crust != nullptr && kind == GroupKind::deformable) crusts.push_back(crust);
+    }
+  }
+  for (CrustShape* crust : crusts) crust->fill_down_to(walls.min.at(context.world.axes() - 1));
+}
+
 std::vector<Region> make_regions(Context& context, const Scene& scene) {
   double count = 0;
   double bytes = 0;
@@ -173,12 +190,14 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
           fmt::format("'{}' has no inside, so it cannot cut; use a shape such as 'box'", entry.type->name));
     }
     for (const auto& entry : group.fill) region.fill.push_back(entry.type->make(context, entry.options));
-    for (const auto& shape : region.fill) {
-      auto* crust = dynamic_cast<CrustShape*>(shape.get());
-      if (crust != nullptr && group.kind == GroupKind::deformable) crust->fill_whole();
-    }
+    context.internals().solids->arrange(context.group(group.name), region);
+  }
+  deepen_crusts(context, regions);
+  for (std::size_t index = 0; index < regions.size(); ++index) {
+    const GroupDescription& group = scene.groups[index];
+    const Region& region = regions[index];
     Group& made = context.group(group.name);
-    context.internals().solids->arrange(made, region);
+    const OwnSpacing spacing(context, made);
     double counted = 0;
     for (std::size_t k = 0; k < region.fill.size(); ++k) {
       const double more = region.fill[k]->estimated_count();

@@ -26,8 +26,8 @@ void declare_deformable(Context& context, Group& group, const Options& keys) {
   const double ratio = keys.real("poisson_ratio");
   if (ratio <= -1 || ratio >= 0.5) {
     throw InputError(keys.where("poisson_ratio"),
-                     "'poisson_ratio' must lie between -1 and 0.5, and reach neither; for rubber take 0.45 to "
-                     "0.49, since sound would be infinitely fast at 0.5");
+                     "'poisson_ratio' must lie between -1 and 0.5, and reach neither; for rubber take 0.45, "
+                     "since sound would be infinitely fast at 0.5");
   }
   group.rest_density = keys.real("density");
   declare_matter(context, group);

@@ -29,8 +29,13 @@ groups:
     fill: [polygon: {points: [[1.4, 0], [2, 0], [2, 0.25]]}]
 
 stages:
-  - wave_maker: {paddle: paddle, height: 0.08, period: 1, ramp: 0.2}
+  - wave_maker: {paddle: paddle, height: 0.1, period: 1.2, ramp: 0.2}
   - mooring: {of: float, at: [0.6, 0.4], anchor: [0.2, 0], length: 0.6, mass_per_length: 1, diameter: 0.012, axial_stiffness: 5e3, every: 0.05}
   - probe: {name: tip, at: [0.8, 0.2], follow: keel, fields: displacement, every: 0.05}
   - force: {name: root, of: keel, clamp: true, every: 0.05}
   - totals: {name: float, of: float, every: 0.05}
+
+test:
+  expect:
+    - abs(float.center_y - 0.5) < 0.01
+    - abs(tip.displacement_y - (float.center_y - 0.5)) < 0.002

@@ -50,6 +50,13 @@ class Terrain : public LatticeShape, public ConcurrentShape, public CrustShape {
   }
   Box bounds() const override { return bounds_; }
 
+  void fill_down_to(double bottom) override {
+    if (!std::isfinite(bottom) || bottom >= bounds_.max[up_])
+      throw InputError(where_, "nothing bears this ground; add a wall below it, such as a terrain of the bedrock");
+    bounds_.min[up_] = bottom;
+    is_whole_ = true;
+  }
+
   bool contains(const Vector& point) const override {
     const std::optional<double> height = height_at(point);
     return height && point[up_] >= bounds_.min[up_] && point[up_] <= *height - boundary_slack(world_);
@@ -192,6 +199,7 @@ class Terrain : public LatticeShape, public ConcurrentShape, public CrustShape {
   Raster raster_;
   double section_ = 0;
   Box bounds_;
+  bool is_whole_ = false;
 };
 
 }  // namespace

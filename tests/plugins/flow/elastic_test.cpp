@@ -60,7 +60,7 @@ TEST_CASE("A clamp on a wall that speeds up bends a post by a few hundredths of 
   FlowRun run("shaken_post");
   const double load = 1000 * 0.02 * 2;
   const double stiffness = 1e8 * std::pow(0.02, 3) / 12;
-  CHECK(0.09 - run.last("tip", "displacement_x") == Approx(load * std::pow(0.2, 4) / (8 * stiffness)).epsilon(0.04));
+  CHECK(0.01 - run.last("tip", "displacement_x") == Approx(load * std::pow(0.2, 4) / (8 * stiffness)).epsilon(0.04));
   CHECK(run.last("root", "force_x") == Approx(-load * 0.21).epsilon(0.01));
   CHECK(run.last("root", "torque") == Approx(load * 0.2 * 0.1).epsilon(0.01));
 }

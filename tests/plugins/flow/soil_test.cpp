@@ -46,6 +46,14 @@ TEST_CASE("A bed of sand bears water and a block, and passes their weight on to 
   CHECK(-run.settled("deep", "stress_yy") == Approx(gravity * (0.1 * 1800 + 0.2 * 1000)).epsilon(0.1));
 }
 
+TEST_CASE("Ground between two terrains bears many bodies and a mat") {
+  FlowRun run("rocks_on_ground");
+  const double ground = 1800 * 0.5 * (0.4 + 0.8 + 0.7 + 0.4);
+  CHECK(run.last("ground", "mass") == Approx(ground).epsilon(0.005));
+  CHECK(-run.settled("bedrock", "force_y") == Approx(gravity * (ground + 3 * 130 + 132)).epsilon(0.01));
+  CHECK(run.last("rocks", "center_y") == Approx((1.1 + 1.1 + 1.3) / 3).margin(0.025));
+}
+
 TEST_CASE("A soil refuses impossible constants at their place") {
   const auto check = [](const std::string& keys, const std::string& remedy) {
     check_refusal(fmt::format(R"(

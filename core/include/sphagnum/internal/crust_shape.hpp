@@ -3,14 +3,12 @@
 
 namespace sphagnum {
 
-/// A second base for a shape that spares the particles deep inside it, which no fluid would feel.
+/// A second base for a shape that has a top but no bottom, and spares the particles that no fluid would feel.
 class CrustShape {
  public:
-  /// For a solid that deforms, since that needs them all.
-  void fill_whole() { is_whole_ = true; }
-
- protected:
-  bool is_whole_ = false;
+  virtual ~CrustShape() = default;
+  /// A solid that deforms needs all particles, down to this height.
+  virtual void fill_down_to(double bottom) = 0;
 };
 
 }  // namespace sphagnum

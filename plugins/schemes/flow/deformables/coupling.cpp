@@ -10,6 +10,7 @@
 #include "embedded/plugins/schemes/flow/deformables/load_weight.yaml.hpp"
 #include "embedded/plugins/schemes/flow/deformables/plate_screen.yaml.hpp"
 #include "embedded/plugins/schemes/flow/deformables/plate_sight.yaml.hpp"
+#include "embedded/plugins/schemes/flow/deformables/seepage_load.yaml.hpp"
 
 namespace sphagnum {
 namespace {
@@ -68,6 +69,14 @@ void screen_plates(Context& context, const Groups& fluids, const Groups& elastic
   give_sight(context, embedded::plate_sight_yaml);
 }
 
+void return_seepage(Context& context) {
+  const Groups bodies = context.of_kind(GroupKind::body);
+  if (bodies.empty()) return;
+  Term term = part_of_flow(context, embedded::seepage_load_yaml, context.of_kind(GroupKind::deformable), bodies);
+  term.role.reads_reactions = true;
+  context.add_term(std::move(term));
+}
+
 }  // namespace
 
 Term part_of_flow(const Context& context, Source file, Groups groups, Groups from) {
@@ -102,6 +111,7 @@ void couple_deformables(Context& context) {
     share_load(context, *group, bearing_soils, reaction, {"2.6 * spacing", group->where});
   }
   screen_plates(context, fluids, elastics);
+  if (!fluids.empty()) return_seepage(context);
 }
 
 double wave_modulus(const Group& deformable) {

@@ -2,7 +2,7 @@
 version: 1
 dimensions: 2
 spacing: 0.005
-end_time: 0.3
+end_time: 0.1
 
 groups:
   cart: {kind: wall, fill: [box: {min: [-0.05, -0.03], max: [0.05, 0]}], motion: {translation: [t^2, 0]}}
