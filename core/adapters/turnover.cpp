@@ -4,6 +4,7 @@
 
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 
 #include "internals.hpp"
 #include "program/term_uses.hpp"
@@ -69,13 +70,18 @@ void Turnover::add_rule(const Term& term, const Event& event, Group& source) {
 }
 
 void Turnover::refuse_rigid(const Rule& rule, const Group& group) const {
-  const bool is_touched = group.kind() == GroupKind::wall && !context_.of_kind(GroupKind::body).empty();
-  if (!context_.solids().moves(group) && !is_touched) return;
-  throw InputError(
-      rule.term->where,
-      fmt::format(
-          "'{}' cannot add particles to '{}' or take any away, since {}", rule.term->name, group.name(),
-          is_touched ? "bodies would go on touching the shape that it had" : "it moves as a rigid whole"));
+  std::string_view cause;
+  if (is_elastic(group)) {
+    cause = "an elastic solid keeps the neighbours that it started with";
+  } else if (group.kind() == GroupKind::wall && !context_.of_kind(GroupKind::body).empty()) {
+    cause = "bodies would go on touching the shape that it had";
+  } else if (context_.solids().moves(group)) {
+    cause = "it moves as a rigid whole";
+  } else {
+    return;
+  }
+  throw InputError(rule.term->where, fmt::format("'{}' cannot add particles to '{}' or take any away, since {}",
+                                                 rule.term->name, group.name(), cause));
 }
 
 void Turnover::add_condition(Rule& rule) {

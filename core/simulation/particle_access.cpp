@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <sphagnum/algorithm.hpp>
+#include <sphagnum/internal/group_notes.hpp>
 
 #include "adapters/solid_transform.hpp"
 #include "particles/initial_values.hpp"
@@ -83,6 +84,12 @@ double ParticleAccess::offset_of(const Group& group, const Field& field, std::si
 }
 
 void ParticleAccess::check_loose(const Group& group) const {
+  if (is_elastic(group)) {
+    refuse_call(
+        "'{}' is elastic, and keeps the neighbours that it started with, so its particles cannot be moved, added "
+        "or removed one by one; set their 'velocity'",
+        group.name());
+  }
   if (group.kind() != GroupKind::wall && !context_.solids().moves(group)) return;
   refuse_call("'{}' is rigid, so its particles cannot be moved, added or removed one by one; set its motion",
               group.name());

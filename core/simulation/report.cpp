@@ -20,7 +20,7 @@ Json scene_entry(const Context& context, const RunDescription& description) {
   if (world.spacing) entry["spacing"] = *world.spacing;
   for (const Group* group : context.groups) {
     Json& facts = entry["groups"][group->name()];
-    facts["kind"] = name_of(group->kind());
+    facts["kind"] = group->kind() == GroupKind::deformable ? group->material : name_of(group->kind());
     if (group->rest_density) facts["rest_density"] = *group->rest_density;
     if (const std::string& totals = notes_on(context, *group).totals; !totals.empty())
       facts["totals"] = totals;

@@ -145,3 +145,14 @@ TEST_CASE("An elastic solid refuses impossible constants at their place") {
   check_refusal(bar_with("youngs_modulus: 1e6, poisson_ratio: 0.3", "flow, force: {of: bar, clamp: §true}"), {},
                 "has no 'clamp'");
 }
+
+TEST_CASE("Neither a host nor a term adds particles to an elastic solid or takes any away") {
+  const std::string keys = "youngs_modulus: 1e6, poisson_ratio: 0.3";
+  const auto names_the_cause = says("keeps the neighbours that it started with");
+  Simulation simulation = load_scene(bar_with(keys));
+  CHECK_THROWS_WITH(simulation.add_particles("bar", {0.205, 0.005}), names_the_cause);
+  CHECK_THROWS_WITH(simulation.remove_particles("bar", {0}), names_the_cause);
+  CHECK_THROWS_WITH(simulation.write("bar", "position", {0, 0}), names_the_cause);
+  CHECK_THROWS_WITH(load_scene(bar_with(keys, "flow, cut: {groups: bar}"), {"name: cut\nremove: t > 0"}),
+                    names_the_cause);
+}

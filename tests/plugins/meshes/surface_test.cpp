@@ -124,3 +124,30 @@ stages: [integrate: {time_step: 0.3, groups: dust}, vtk: {every: 0.5}, surface: 
              says(R"(timestep="1" file="still_surface/still_surface_000000.vtp")"));
   CHECK_THAT(sphagnum::read_file(scene.folder / "out/surface.pvd"), says("\"0.37\"") && says("\"0.74\""));
 }
+
+TEST_CASE("The mesh of an elastic column is written as its weight has shortened it") {
+  LoggedScene scene;
+  scene.folder.write("column.obj", as_obj(cuboid({0, 0, -0.02}, {0.04, 0.04, 0.2})));
+  scene
+      .load(R"(dimensions: 3
+spacing: 0.01
+gravity: [0, 0, -10]
+end_time: 0.05
+groups:
+  column:
+    kind: elastic
+    density: 1000
+    youngs_modulus: 1e6
+    poisson_ratio: 0
+    damping: 500
+    fill: [mesh: {file: column.obj}]
+    clamp: [box: {min: -1, max: [1, 1, 0]}]
+stages: [vtk: {every: 0.05}]
+)")
+      .run();
+  const ReadSurface column(scene.folder / "out/column_surface/column_surface_000001.vtp");
+  REQUIRE(column.points.size() == 8);
+  const double shortening = 1000 * 10 * 0.2 * 0.2 / (2 * 1e6);
+  for (const Vector& point : column.points)
+    CHECK(point[2] == Approx(point[2] > 0 ? 0.2 - shortening : -0.02).margin(0.03 * shortening));
+}

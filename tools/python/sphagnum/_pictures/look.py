@@ -61,7 +61,7 @@ def default_layers(run: RunFolder) -> dict[str, bool]:
 
     def is_shown(name: str, kind: str) -> bool:
         if kind == "mesh":
-            return kinds.get(name.removesuffix("_surface")) != "wall"
+            return kinds.get(name.removesuffix("_surface")) not in ("wall", "elastic")
         if kind == "body":
             return run.dimensions == 2 or kinds.get(f"{name}_surface") != "mesh"
         return kind not in ("grid", "surface") or not has_particles
