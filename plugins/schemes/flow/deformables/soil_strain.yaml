@@ -23,7 +23,9 @@ pair: |
   let traction = i.stress * normal
   let rubbing = traction - dot(traction, normal) * normal
   let slides = !j.is_rough && length(rubbing) >= -j.friction * dot(traction, normal) && dot(rubbing, slip) * dot(r, normal) <= 0
-  let difference = j.is_soil ? j.velocity - i.velocity : 2 * (relative - slides * slip) - swing
+  # A wall does not pull, so it must not stretch the soil either: that would make energy.
+  let parts = dot(traction, normal) > 0
+  let difference = j.is_soil ? j.velocity - i.velocity : 2 * (relative - slides * slip - parts * (relative - slip)) - swing
   i.soil_slope += slope * outer(difference, r)
   i.soil_moments -= slope * outer(r, r)
   i.soil_crowding += j.is_soil * slope * r
