@@ -48,6 +48,11 @@ step:
       i.stress_across = dimensions == 2 ? kept * deviator_across(trial, across) + mean : 0
       # Half a step's lead damps sound. Steady plastic flow changes no stress, and so feels none of it.
       i.felt_stress = i.stress + 0.5 * (i.stress - turned)
+      # Under tension, particles would pair up without straining the soil. Cohesion bounds the tension, and so scales the spring
+      # that prevents this. The spring gives way where the soil flows or cracks.
+      let spring = (turn * i.hourglass_stress + dt * min(20 * i.cohesion, i.shear_modulus / 2) * i.hourglass_rate) / (1 + slip / 0.02)
+      i.hourglass_stress = min(length(spring), i.cohesion * (1 - smoothstep(0, 0.1, i.opening))) * normalize(spring)
+      i.felt_stress += spacing * outer(i.hourglass_stress, i.soil_crowding) * inverse(i.soil_moments + 1e-3 * identity)
       i.plastic_strain += slip / sqrt(3)
       # Both follow the stress, so that a stiffer soil flows alike. Mixing takes about the strain at which the soil yields.
       let scale = max(pressure, 0) + i.cohesion + 10 * i.rest_density * length(gravity) * spacing + 1e-5 * i.shear_modulus

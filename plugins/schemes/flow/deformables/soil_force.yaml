@@ -6,6 +6,7 @@ radius: 2.6 * spacing
 fields:
   felt_stress: {type: matrix, unit: Pa, scratch: true}
   strain_rate: {type: matrix, unit: 1/s, scratch: true}
+  hourglass_stress: {type: vector, unit: Pa, scratch: true}
   grain_signal: {type: real, unit: m/s, scratch: true, doc: The speed that scales the damping.}
   opening: {type: real, unit: 1, doc: The share by which a soil that has been pulled apart must shrink before it bears a pressure.}
   plastic_strain: {type: real, unit: 1, doc: 'The equivalent plastic strain, summed over time.'}
@@ -20,6 +21,7 @@ pair: |
   let spared = excess * rubbing + max(dot(traction, normal), 0) * normal
   let pull = j.is_soil ? (i.felt_stress + j.felt_stress) * r : 2 * (i.felt_stress * r - dot(r, normal) * spared)
   i.acceleration += slope / i.rest_density * pull
+  i.acceleration += j.is_soil * slope * spacing / i.rest_density * (i.hourglass_stress - j.hourglass_stress)
   # A viscosity on the jump that is left between two velocities once each is continued to the middle.
   # Loose grains have no smooth flow, and collide without rebound.
   let loose = max(i.looseness, j.looseness)

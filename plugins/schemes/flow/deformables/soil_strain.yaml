@@ -8,6 +8,7 @@ fields:
   strain_rate: {type: matrix, unit: 1/s, scratch: true}
   soil_moments: {type: matrix, unit: 1, scratch: true}
   soil_crowding: {type: vector, unit: 1/m, scratch: true}
+  hourglass_rate: {type: vector, unit: 1/s, scratch: true, doc: 'The velocity that the gradient does not explain, over the spacing.'}
   mixing_rate: {type: real, unit: 1/s, scratch: true}
   stress_mixing: {type: matrix, unit: Pa/s, scratch: true}
   mixing_across: {type: real, unit: Pa/s, scratch: true}
@@ -29,6 +30,7 @@ pair: |
   i.soil_slope += slope * outer(difference, r)
   i.soil_moments -= slope * outer(r, r)
   i.soil_crowding += j.is_soil * slope * r
+  i.hourglass_rate += j.is_soil * slope * spacing * difference
   i.looseness -= j.is_soil * slope * r2 / dimensions
   # Flow scatters the stresses of neighbours, so they are evened out while it lasts. The slope of the weight is spared.
   let mixing = -slope * spacing^2 * (i.mixing_rate + j.mixing_rate) / 2
@@ -39,4 +41,5 @@ after: |
   i.looseness = 1 - smoothstep(0.3, 0.6, i.looseness)
   # The addition is for grains that have few neighbours.
   i.soil_slope = i.soil_slope * inverse(i.soil_moments + 1e-3 * identity)
+  i.hourglass_rate += spacing * (i.soil_slope * i.soil_crowding)
   i.strain_rate = (i.soil_slope + transpose(i.soil_slope)) / 2
