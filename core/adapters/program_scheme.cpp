@@ -60,7 +60,8 @@ struct ProgramScheme::Implementation {
     for (const Term& term : terms_of(context)) {
       const TermUses uses(term);
       const auto field = std::ranges::find_first_of(fields, uses.fields_written);
-      if (!uses.has_pairs || field == fields.end() || term.groups.empty() || term.role.reads_reactions) continue;
+      if (!uses.has_pairs || field == fields.end() || term.groups.empty() || term.role.reads_reactions)
+        continue;
       const Field* push = term.groups[0]->find(*field);
       if (push == nullptr || push->declaration().type != FieldType::vector) continue;
       for (const Group* solid : term.from) {

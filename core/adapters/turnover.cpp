@@ -80,8 +80,9 @@ void Turnover::refuse_rigid(const Rule& rule, const Group& group) const {
   } else {
     return;
   }
-  throw InputError(rule.term->where, fmt::format("'{}' cannot add particles to '{}' or take any away, since {}",
-                                                 rule.term->name, group.name(), cause));
+  throw InputError(rule.term->where,
+                   fmt::format("'{}' cannot add particles to '{}' or take any away, since {}",
+                               rule.term->name, group.name(), cause));
 }
 
 void Turnover::add_condition(Rule& rule) {

@@ -171,7 +171,8 @@ std::optional<Quantity> UnitScope::of_given_function(const Expression& call, con
   for (const Groups* groups : {&term_.groups, &model_.groups}) {
     for (const Group* group : *groups) {
       if (const Term* giver = model_.giver_of_function(*group, call.word))
-        return UnitScope(model_, *giver, dimensions_, equations_).call(*find_function(*giver, call.word), arguments);
+        return UnitScope(model_, *giver, dimensions_, equations_)
+            .call(*find_function(*giver, call.word), arguments);
     }
   }
   return {};

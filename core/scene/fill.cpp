@@ -147,7 +147,8 @@ const Location& place_of_shape(const GroupDescription& group, std::size_t index)
 /// While it lasts, the scene has the spacing of one group, so that shapes fill that finely.
 class OwnSpacing {
  public:
-  OwnSpacing(const Context& context, const Group& group) : spacing_(context.world.spacing), scenes_(spacing_) {
+  OwnSpacing(const Context& context, const Group& group)
+      : spacing_(context.world.spacing), scenes_(spacing_) {
     if (const std::optional<double> own = notes_on(context, group).spacing) spacing_ = own;
   }
   OwnSpacing(const OwnSpacing&) = delete;
@@ -269,15 +270,13 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
     if (fitting) {
       const Inside inside = [&](const Vector& point) {
         return shape.contains(point) && !tree.cut.contains(point) &&
-               !tree.fill.any_of_first_contains(k, point) && !is_displaced(point) &&
-               !fluids.contains(point);
+               !tree.fill.any_of_first_contains(k, point) && !is_displaced(point) && !fluids.contains(point);
       };
       const bool allows_threads = tree.allows_threads() && solids.allows_threads() && fluids.allows_threads();
       Shape::Particles traced = is_fitted ? Shape::Particles{} : particles;
       Shape::Particles& own = is_fitted ? particles : traced;
       remove_particles(own, allows_threads, [&](const Vector& point) {
-        return is_displaced(point) ||
-               (!shape.is_given() && tree.fill.any_of_first_contains(k, point));
+        return is_displaced(point) || (!shape.is_given() && tree.fill.any_of_first_contains(k, point));
       });
       if (!fluids.trees.empty()) {
         covered += ranks.sum(remove_particles(own, allows_threads,

@@ -17,7 +17,8 @@ class SolidRegions {
 
   /// Whether any contains a point, or a periodic image of it.
   bool contains(const Vector& point) const;
-  /// Whether a group leaves that point to a solid. A fluid gives way to all, and a soil to all but later soils.
+  /// Whether a group leaves that point to a solid. A fluid gives way to all, and a soil to all but later
+  /// soils.
   bool displaces(const Group& group, const Vector& point) const;
   /// Whether a point of a solid's shapes is in that solid, or in one that stands still as it does.
   bool covers(const Group& solid, const Vector& point) const;

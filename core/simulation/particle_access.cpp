@@ -86,7 +86,8 @@ double ParticleAccess::offset_of(const Group& group, const Field& field, std::si
 void ParticleAccess::check_loose(const Group& group) const {
   if (is_elastic(group)) {
     refuse_call(
-        "'{}' is elastic, and keeps the neighbours that it started with, so its particles cannot be moved, added "
+        "'{}' is elastic, and keeps the neighbours that it started with, so its particles cannot be moved, "
+        "added "
         "or removed one by one; set their 'velocity'",
         group.name());
   }

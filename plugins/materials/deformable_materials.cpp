@@ -30,6 +30,13 @@ void declare_deformable(Context& context, Group& group, const Options& keys) {
                      "since sound would be infinitely fast at 0.5");
   }
   group.rest_density = keys.real("density");
+  if (*group.rest_density < 10) {
+    context.log(
+        LogLevel::warning,
+        fmt::format(
+            "{0}: 'density' is in kg/m3, and {1:g} is lighter than any foam; for {1:g} g/cm3, write {2:g}",
+            keys.where("density").text(), *group.rest_density, 1000 * *group.rest_density));
+  }
   declare_matter(context, group);
   group.properties["shear_modulus"] = modulus / (2 * (1 + ratio));
   group.properties["lame_modulus"] = modulus * ratio / ((1 + ratio) * (1 - 2 * ratio));
@@ -51,26 +58,37 @@ void declare_deformable(Context& context, Group& group, const Options& keys) {
 void declare_elastic(Context& context, Group& group, const Options& keys) {
   declare_deformable(context, group, keys);
   if (keys.has("hardening") && !keys.has("yield_stress"))
-    throw InputError(keys.where("hardening"), "a solid hardens only once it yields; give it a 'yield_stress'");
+    throw InputError(keys.where("hardening"),
+                     "a solid hardens only once it yields; give it a 'yield_stress'");
   if (real_or(keys, "yield_stress", 0) >= keys.real("youngs_modulus"))
     throw InputError(keys.where("yield_stress"),
                      "'yield_stress' must be below 'youngs_modulus'; give both in Pa");
+  if (keys.has("yield_stress") && keys.real("yield_stress") < 1e-6 * keys.real("youngs_modulus")) {
+    context.log(
+        LogLevel::warning,
+        fmt::format(
+            "{}: '{}' would yield at a strain of under a millionth; 'yield_stress' is in Pa, not in MPa",
+            keys.where("yield_stress").text(), group.name()));
+  }
   if (keys.has("clamp_to") && !keys.has("clamp"))
-    throw InputError(keys.where("clamp_to"),
-                     "'clamp_to' carries the particles that are held; list shapes around those under 'clamp'");
+    throw InputError(
+        keys.where("clamp_to"),
+        "'clamp_to' carries the particles that are held; list shapes around those under 'clamp'");
   if (notes_on(context, group).spacing > 1.000001 * *context.world.spacing)
     throw InputError(keys.where("spacing"),
                      "an elastic solid may be finer than the scene, but not coarser; narrow its 'spacing'");
   for (const char* name : {"displacement", "stress", "strain"}) {
     const Setting* given = keys.setting("initial").find(name);
     if (given == nullptr) continue;
-    throw InputError(given->where(),
-                     fmt::format("an elastic solid starts unstrained in its shapes, so its '{}' is read-only; "
-                                 "give it a 'velocity' instead",
-                                 name));
+    throw InputError(
+        given->where(),
+        fmt::format("an elastic solid starts unstrained in its shapes, so its '{}' is read-only; "
+                    "give it a 'velocity' instead",
+                    name));
   }
   group.properties["is_neo_hookean"] = keys.has("model") && keys.text("model").value == "neo_hookean" ? 1 : 0;
-  for (const char* key : {"damping", "yield_stress", "hardening"}) group.properties[key] = real_or(keys, key, 0);
+  for (const char* key : {"damping", "yield_stress", "hardening"})
+    group.properties[key] = real_or(keys, key, 0);
   group.declare({.name = "clamp_force",
                  .type = FieldType::vector,
                  .unit = "N",
@@ -82,10 +100,11 @@ void declare_soil(Context& context, Group& group, const Options& keys) {
   const double friction = keys.real("friction_angle");
   const double dilation = real_or(keys, "dilation_angle", 0);
   if (friction > 0 && friction < 1)
-    throw InputError(keys.where("friction_angle"),
-                     fmt::format("'friction_angle' is in degrees, and no soil has {0:g}; if that is in radians, "
-                                 "write degrees({0:g})",
-                                 friction));
+    throw InputError(
+        keys.where("friction_angle"),
+        fmt::format("'friction_angle' is in degrees, and no soil has {0:g}; if that is in radians, "
+                    "write degrees({0:g})",
+                    friction));
   if (dilation > friction)
     throw InputError(keys.where("dilation_angle"),
                      "'dilation_angle' cannot exceed 'friction_angle', or shear would make energy; sand has "
@@ -100,7 +119,10 @@ void declare_soil(Context& context, Group& group, const Options& keys) {
 
 std::vector<Parameter> with_moduli(const std::vector<Parameter>& own) {
   std::vector<Parameter> keys{
-      {.name = "density", .doc = "It is about 7800 for steel, and 1800 for sand.", .unit = "kg/m3", .positive = true},
+      {.name = "density",
+       .doc = "It is about 7800 for steel, and 1800 for sand.",
+       .unit = "kg/m3",
+       .positive = true},
       {.name = "youngs_modulus", .doc = "Of an elastic solid or a soil.", .unit = "Pa", .positive = true},
       {.name = "poisson_ratio", .doc = "Of an elastic solid or a soil. It is below 0.5."}};
   keys.insert(keys.end(), own.begin(), own.end());
@@ -151,7 +173,11 @@ std::vector<Parameter> soil_keys() {
         .min = 0,
         .max = 70},
        {.name = "cohesion", .doc = "A soil's. Default: 0.", .unit = "Pa", .optional = true, .min = 0},
-       {.name = "dilation_angle", .doc = "A soil's. Default: 0.", .unit = "degrees", .optional = true, .min = 0}});
+       {.name = "dilation_angle",
+        .doc = "A soil's. Default: 0.",
+        .unit = "degrees",
+        .optional = true,
+        .min = 0}});
 }
 
 }  // namespace

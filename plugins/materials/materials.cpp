@@ -66,7 +66,8 @@ void declare_matter(const Context& context, Group& group) {
                  .unit = "m/s2",
                  .role = is_fluid ? FieldRole::rate : FieldRole::state});
   group.declare({.name = "mass", .unit = "kg", .is_positive = true})
-      .fill({density * std::pow(notes_on(context, group).spacing.value_or(*world.spacing), world.dimensions)});
+      .fill(
+          {density * std::pow(notes_on(context, group).spacing.value_or(*world.spacing), world.dimensions)});
   group
       .declare(
           {.name = "density", .unit = "kg/m3", .rate = is_fluid ? "density_rate" : "", .is_positive = true})

@@ -58,8 +58,12 @@ class Probe : public Sensor {
       }
       for (std::size_t k = 0; k < values.size(); ++k) rows[k / width].push_back(values[k]);
     }
-    // The last column of each point is `wet`.
-    for (std::vector<double>& row : rows) row.push_back(1);
+    // The last column of each point is `wet`, which ends when the point leaves the domain.
+    const std::vector<double> densities = material_points_->values(followed_->field("density"));
+    for (std::size_t site = 0; site < rows.size(); ++site) {
+      if (densities[site] == 0) std::ranges::fill(rows[site], 0);
+      rows[site].push_back(densities[site] == 0 ? 0 : 1);
+    }
     return concatenated(std::move(rows));
   }
 

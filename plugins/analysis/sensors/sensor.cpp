@@ -101,8 +101,9 @@ Sensor::Sensor(Context& context, const Options& options, bool reads_gases)
     if (followed_->kind() == GroupKind::fluid || is_soil(*followed_)) {
       throw InputError(
           options.where("follow"),
-          fmt::format("'{}' is a {}, which has no one motion to follow; name a wall, a body or an elastic solid",
-                      followed_->name(), is_soil(*followed_) ? "soil" : "fluid"));
+          fmt::format(
+              "'{}' is a {}, which has no one motion to follow; name a wall, a body or an elastic solid",
+              followed_->name(), is_soil(*followed_) ? "soil" : "fluid"));
     }
   }
   read_sites(options);
@@ -202,10 +203,11 @@ void Sensor::review() {
     material_points_.emplace(world, *followed_, sites_.points);
     for (std::size_t site = 0; site < site_count(); ++site) {
       if (material_points_->distance(site) < 1.5) continue;
-      throw InputError(where_, fmt::format("({:.9g}) is not in '{}', so '{}' cannot move with it; give a point in "
-                                           "its shapes or on their surface",
-                                           fmt::join(std::span(sites_.points[site]).first(world.axes()), ", "),
-                                           followed_->name(), name_));
+      throw InputError(where_,
+                       fmt::format("({:.9g}) is not in '{}', so '{}' cannot move with it; give a point in "
+                                   "its shapes or on their surface",
+                                   fmt::join(std::span(sites_.points[site]).first(world.axes()), ", "),
+                                   followed_->name(), name_));
     }
   } else if (followed_ != nullptr && !context_.solids().moves(*followed_)) {
     context_.log(LogLevel::warning,
@@ -259,7 +261,8 @@ std::vector<Parameter> sensor_parameters(const std::string& stage, const std::ve
        .optional = true},
       {.name = "follow",
        .type = text,
-       .doc = "A moving wall, a body or an elastic solid that carries it. Points are given as that group's shapes are.",
+       .doc = "A moving wall, a body or an elastic solid that carries it. Points are given as that group's "
+              "shapes are.",
        .optional = true}};
   parameters.insert(parameters.end(), own.begin(), own.end());
   parameters.insert(parameters.end(), {every_parameter(), groups_parameter(),

@@ -137,7 +137,8 @@ class Totals : public Stage {
     if (group_.kind() != GroupKind::fluid && !deforms) return 0;
     const std::vector<double> masses = masses_of(group_);
     const std::vector<double> energies =
-        deforms ? group_.field("strain_energy").read() : apply_material_function(context_, group_, "energy_of", group_.field("density").read());
+        deforms ? group_.field("strain_energy").read()
+                : apply_material_function(context_, group_, "energy_of", group_.field("density").read());
     double sum = 0;
     for (const std::size_t k : indices) sum += masses[k] * energies[k];
     return group_.ranks.sum(std::vector{sum})[0];

@@ -108,7 +108,8 @@ void check_solid_keys(const Group& group, const Options& keys) {
     throw InputError(keys.where("places"),
                      "only a wall or a body has 'places'; list each shape under 'fill'");
   if (keys.has("friction") && !is_solid(group.kind()))
-    throw InputError(keys.where("friction"), "'friction' is only for a solid; a fluid takes the stage 'viscosity'");
+    throw InputError(keys.where("friction"),
+                     "'friction' is only for a solid; a fluid takes the stage 'viscosity'");
   if (group.kind() != GroupKind::body) {
     for (const char* key : {"mass", "center", "inertia", "lock", "separate"}) {
       if (keys.has(key))

@@ -77,7 +77,8 @@ class Force : public Stage {
       sums = {sums[0] + forces[k], sums[1] + cross(positions[k], forces[k]), sums[2] + positions[k],
               sums[3] + Vector{1, 0, 0}};
     }
-    for (Vector& sum : sums) std::ranges::copy(solid_.ranks.sum(std::vector(sum.begin(), sum.end())), sum.begin());
+    for (Vector& sum : sums)
+      std::ranges::copy(solid_.ranks.sum(std::vector(sum.begin(), sum.end())), sum.begin());
     const Vector center = sums[2] / sums[3][0];
     return {sums[0], sums[1] - cross(center, sums[0]), center + context_.world.origin};
   }
@@ -95,33 +96,35 @@ class Force : public Stage {
 }  // namespace
 
 StageType force_stage() {
-  return {.name = "force",
-          .doc =
-              "Writes NAME.csv with the `force` and `torque` on a solid: the reaction of all that terms do "
-              "to the fluids, soils and elastic solids near it.",
-          .parameters = {{.name = "name",
-                          .type = ParameterType::text,
-                          .doc = "The table's name.",
-                          .default_value = yaml("force")},
-                         {.name = "of", .type = ParameterType::text, .doc = "It is the solid."},
-                         {.name = "about",
-                          .type = ParameterType::vector,
-                          .doc = "The point for the torque, such as a hinge. Default: the group's centre, "
-                                 "wherever that moves.",
-                          .unit = "m",
-                          .optional = true},
-                         {.name = "follow",
-                          .type = ParameterType::text,
-                          .doc = "A moving group, which carries `about` and the axes of the result along.",
-                          .optional = true},
-                         {.name = "clamp",
-                          .type = ParameterType::boolean,
-                          .doc = "Whether it is instead what an elastic solid exerts on its clamp. Default: false.",
-                          .optional = true},
-                         every_parameter()},
-          .make = construct<Force>,
-          .phase = Phase::output,
-          .runs_split = true};
+  return {
+      .name = "force",
+      .doc =
+          "Writes NAME.csv with the `force` and `torque` on a solid: the reaction of all that terms do "
+          "to the fluids, soils and elastic solids near it.",
+      .parameters = {{.name = "name",
+                      .type = ParameterType::text,
+                      .doc = "The table's name.",
+                      .default_value = yaml("force")},
+                     {.name = "of", .type = ParameterType::text, .doc = "It is the solid."},
+                     {.name = "about",
+                      .type = ParameterType::vector,
+                      .doc = "The point for the torque, such as a hinge. Default: the group's centre, "
+                             "wherever that moves.",
+                      .unit = "m",
+                      .optional = true},
+                     {.name = "follow",
+                      .type = ParameterType::text,
+                      .doc = "A moving group, which carries `about` and the axes of the result along.",
+                      .optional = true},
+                     {.name = "clamp",
+                      .type = ParameterType::boolean,
+                      .doc =
+                          "Whether it is instead what an elastic solid exerts on its clamp. Default: false.",
+                      .optional = true},
+                     every_parameter()},
+      .make = construct<Force>,
+      .phase = Phase::output,
+      .runs_split = true};
 }
 
 }  // namespace sphagnum

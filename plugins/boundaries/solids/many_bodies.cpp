@@ -150,7 +150,8 @@ void add_force_sharing(Context& context, const Solid& solid) {
     term.from = std::move(from);
     term.role.reads_reactions = term.groups[0] == solid.group;
     term.role.sees_through_plates = term.groups == deformables || term.from == deformables;
-    if (!term.functions.empty() && !context.definitions.contains("background_pressure")) term.functions[0].formula.value = "0";
+    if (!term.functions.empty() && !context.definitions.contains("background_pressure"))
+      term.functions[0].formula.value = "0";
     term.fields.clear();
     term.aliases = {{"reaction", reaction},
                     {"shared_force", shared_force_name},

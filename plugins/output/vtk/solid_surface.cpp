@@ -29,7 +29,8 @@ SolidSurface::SolidSurface(Context& context, const Group& group, const Location&
 MaterialPoints SolidSurface::vertices_of(const Context& context, const Group& elastic) {
   std::vector<Vector> vertices;
   for (const auto& shape : context.region(elastic).fill) {
-    if (shape->surface() != nullptr) std::ranges::copy(shape->surface()->vertices, std::back_inserter(vertices));
+    if (shape->surface() != nullptr)
+      std::ranges::copy(shape->surface()->vertices, std::back_inserter(vertices));
   }
   return {context.world, elastic, std::move(vertices)};
 }
@@ -58,7 +59,8 @@ void SolidSurface::write(double time) {
       }
       const auto first = static_cast<std::uint32_t>(facets.points.size());
       for (const Vector& vertex : part->vertices)
-        facets.points.push_back((deformed_.empty() ? pose.moved(vertex) : deformed_[facets.points.size()]) - shift);
+        facets.points.push_back((deformed_.empty() ? pose.moved(vertex) : deformed_[facets.points.size()]) -
+                                shift);
       for (const auto& triangle : part->triangles) {
         for (const std::uint32_t corner : triangle) facets.corners.push_back(first + corner);
       }

@@ -211,22 +211,22 @@ void add_vtk_plugins(Registry& registry) {
   add_mesh(registry);
   add_surface(registry);
   registry.shapes.insert_or_assign("points", points_shape(read_vtk_points));
-  registry.add(StageType{
-      .name = "vtk",
-      .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView, and the "
-             "meshes of a solid as GROUP_surface.pvd, and a mooring's lines as NAME.pvd. Steps are "
-             "shortened to land on its times.",
-      .parameters = {every_parameter(),
-                     groups_parameter("all"),
-                     {.name = "fields",
-                      .type = ParameterType::names,
-                      .doc = "The fields besides `id`. Default: all but scratch.",
-                      .optional = true,
-                      .on_change = Parameter::OnChange::goes_on},
-                     encoding_parameter()},
-      .make = construct<VtkStage>,
-      .phase = Phase::output,
-      .runs_split = true});
+  registry.add(
+      StageType{.name = "vtk",
+                .doc = "Writes each group as GROUP.pvd and GROUP/*.vtp, for ParaView, and the "
+                       "meshes of a solid as GROUP_surface.pvd, and a mooring's lines as NAME.pvd. Steps are "
+                       "shortened to land on its times.",
+                .parameters = {every_parameter(),
+                               groups_parameter("all"),
+                               {.name = "fields",
+                                .type = ParameterType::names,
+                                .doc = "The fields besides `id`. Default: all but scratch.",
+                                .optional = true,
+                                .on_change = Parameter::OnChange::goes_on},
+                               encoding_parameter()},
+                .make = construct<VtkStage>,
+                .phase = Phase::output,
+                .runs_split = true});
 }
 
 }  // namespace sphagnum

@@ -55,22 +55,19 @@ constexpr std::size_t particles_for_each_stray = 10;
 constexpr double greatest_density_ratio = 2e4;
 
 void declare_faces(const Context& context, const Groups& fluids, const Location& where) {
-    // With no solid, the parts that name these fields are checked against the fluids.
-    const Groups solids = context.select({{"wall"}, {"body"}});
-    const FieldRole role = solids.empty() ? FieldRole::scratch : FieldRole::state;
-    double number = 0;
-    for (Group* group : solids.empty() ? fluids : solids) {
-      group->declare(
-          {.name = wall_normal_name, .type = FieldType::vector, .unit = "1", .role = role, .where = where});
-      group->declare({.name = wall_depth_name, .unit = "m", .role = role, .where = where});
-      group->declare({.name = wall_spin_name,
-                      .type = FieldType::vector,
-                      .unit = "rad/s",
-                      .role = role,
-                      .where = where});
-      group->declare({.name = "solid_number", .type = FieldType::integer, .role = role, .where = where})
-          .fill({++number});
-    }
+  // With no solid, the parts that name these fields are checked against the fluids.
+  const Groups solids = context.select({{"wall"}, {"body"}});
+  const FieldRole role = solids.empty() ? FieldRole::scratch : FieldRole::state;
+  double number = 0;
+  for (Group* group : solids.empty() ? fluids : solids) {
+    group->declare(
+        {.name = wall_normal_name, .type = FieldType::vector, .unit = "1", .role = role, .where = where});
+    group->declare({.name = wall_depth_name, .unit = "m", .role = role, .where = where});
+    group->declare(
+        {.name = wall_spin_name, .type = FieldType::vector, .unit = "rad/s", .role = role, .where = where});
+    group->declare({.name = "solid_number", .type = FieldType::integer, .role = role, .where = where})
+        .fill({++number});
+  }
 }
 
 class Flow : public LiquidScheme {
@@ -207,7 +204,8 @@ void add_flow(Registry& registry) {
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         const bool has_phases = describe_fluids(context, options);
-        return std::make_unique<WithDeformables<Flow>>(context, options, has_phases ? variant_of(context, recipe) : recipe);
+        return std::make_unique<WithDeformables<Flow>>(context, options,
+                                                       has_phases ? variant_of(context, recipe) : recipe);
       });
   add_variant(type, phases_yaml,
               {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml,

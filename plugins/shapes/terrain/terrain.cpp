@@ -46,13 +46,15 @@ class Terrain : public LatticeShape, public ConcurrentShape, public CrustShape {
 
   double estimated_count() const override {
     const Vector size = bounds_.max - bounds_.min;
-    return size[0] * (up_ == 2 ? size[1] : 1) * (is_whole_ ? size[up_] / 2 : thickness_) / std::pow(spacing_, world_.dimensions);
+    return size[0] * (up_ == 2 ? size[1] : 1) * (is_whole_ ? size[up_] / 2 : thickness_) /
+           std::pow(spacing_, world_.dimensions);
   }
   Box bounds() const override { return bounds_; }
 
   void fill_down_to(double bottom) override {
     if (!std::isfinite(bottom) || bottom >= bounds_.max[up_])
-      throw InputError(where_, "nothing bears this ground; add a wall below it, such as a terrain of the bedrock");
+      throw InputError(where_,
+                       "nothing bears this ground; add a wall below it, such as a terrain of the bedrock");
     bounds_.min[up_] = bottom;
     is_whole_ = true;
   }
@@ -208,7 +210,8 @@ void add_terrain(Registry& registry) {
   using enum ParameterType;
   registry.add(ShapeType{
       "terrain",
-      "The ground below a raster of heights, as far as the scene's `domain`. In a wall, only a crust as thick as the "
+      "The ground below a raster of heights, as far as the scene's `domain`. In a wall, only a crust as "
+      "thick as the "
       "kernel's support gets particles.",
       {{.name = "file", .type = path, .doc = "GeoTIFF, an ASCII grid, or any other raster that GDAL reads."},
        {.name = "scale",

@@ -120,7 +120,8 @@ Speed expected_speed(Context& context, const Groups& fluids, double background_p
   for (Group* solid : context.of_kind(GroupKind::deformable)) {
     const auto [foot, top] = heights_of(world, {solid});
     const bool is_held = notes_on(context, *solid).keys->has("clamp");
-    if (gravity > 0 && level > bottom && !is_held) height = std::max(height, (is_soil(*solid) ? top : foot) - bottom);
+    if (gravity > 0 && level > bottom && !is_held)
+      height = std::max(height, (is_soil(*solid) ? top : foot) - bottom);
   }
   Speed greatest = greatest_relative_speed(context, fluids, groups, solids);
   if (height > 0) {

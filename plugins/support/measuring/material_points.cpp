@@ -28,7 +28,8 @@ class RestShape {
     std::vector<std::size_t> ids;
     const CellIndex<> middle = cell_of(point);
     for (std::int64_t k = 0; k < 27; ++k) {
-      const auto cell = cells_.find({middle[0] + k % 3 - 1, middle[1] + k / 3 % 3 - 1, middle[2] + k / 9 - 1});
+      const auto cell =
+          cells_.find({middle[0] + k % 3 - 1, middle[1] + k / 3 % 3 - 1, middle[2] + k / 9 - 1});
       if (cell == cells_.end()) continue;
       std::ranges::copy_if(cell->second, std::back_inserter(ids),
                            [&](std::size_t id) { return length(particles_.at(id) - point) < reach_; });
@@ -85,13 +86,20 @@ std::vector<double> MaterialPoints::values(const Field& field) const {
   std::vector<const double*> rows(id_count_);
   for (std::size_t k = 0; k < ids.size(); ++k) rows.at(static_cast<std::size_t>(ids[k])) = &own[k * width];
   std::vector<double> sums(points_.size() * width);
+  std::vector<double> found(points_.size());
   for (std::size_t point = 0; point < points_.size(); ++point) {
     for (const auto& [id, weight] : shares_[point]) {
-      for (std::size_t part = 0; rows[id] != nullptr && part < width; ++part)
-        sums[point * width + part] += weight * rows[id][part];
+      if (rows[id] == nullptr) continue;
+      ++found[point];
+      for (std::size_t part = 0; part < width; ++part) sums[point * width + part] += weight * rows[id][part];
     }
   }
-  return group_.ranks.sum(std::move(sums));
+  sums = group_.ranks.sum(std::move(sums));
+  found = group_.ranks.sum(std::move(found));
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    if (found[k / width] < static_cast<double>(shares_[k / width].size())) sums[k] = 0;
+  }
+  return sums;
 }
 
 std::vector<Vector> MaterialPoints::places() const {

@@ -25,7 +25,8 @@ stages: [{}]
 
 /// A scene's text as a file, under a name that FlowRun takes.
 struct WrittenScene {
-  explicit WrittenScene(const std::string& text) : name(folder.write("scene.yaml", text).replace_extension()) {}
+  explicit WrittenScene(const std::string& text)
+      : name(folder.write("scene.yaml", text).replace_extension()) {}
 
   TemporaryFolder folder;
   std::string name;
@@ -35,8 +36,10 @@ struct WrittenScene {
 
 TEST_CASE("A clamped plate swings with the period of thin-plate theory, and keeps its energy") {
   const auto [angle, spacing] = GENERATE(table<const char*, const char*>({{"0", "0.004"}, {"25", "0.002"}}));
-  FlowRun run = validation_run("oscillating_plate", {{"angle", angle}, {"dp", spacing}, {"duration", "0.45"}});
-  CHECK(period_of(run.column("tip", "time"), run.column("tip", "displacement_y")) == Approx(0.254).epsilon(0.04));
+  FlowRun run =
+      validation_run("oscillating_plate", {{"angle", angle}, {"dp", spacing}, {"duration", "0.45"}});
+  CHECK(period_of(run.column("tip", "time"), run.column("tip", "displacement_y")) ==
+        Approx(0.254).epsilon(0.04));
   const Numbers energies = run.energies({"totals"});
   CHECK(std::ranges::min(energies) == Approx(std::ranges::max(energies)).epsilon(1e-3));
   CHECK(run.warnings.empty());
@@ -60,7 +63,8 @@ TEST_CASE("A clamp on a wall that speeds up bends a post by a few hundredths of 
   FlowRun run("shaken_post");
   const double load = 1000 * 0.02 * 2;
   const double stiffness = 1e8 * std::pow(0.02, 3) / 12;
-  CHECK(0.01 - run.last("tip", "displacement_x") == Approx(load * std::pow(0.2, 4) / (8 * stiffness)).epsilon(0.04));
+  CHECK(0.01 - run.last("tip", "displacement_x") ==
+        Approx(load * std::pow(0.2, 4) / (8 * stiffness)).epsilon(0.04));
   CHECK(run.last("root", "force_x") == Approx(-load * 0.21).epsilon(0.01));
   CHECK(run.last("root", "torque") == Approx(load * 0.2 * 0.1).epsilon(0.01));
 }
@@ -89,8 +93,9 @@ TEST_CASE("A plate that is thinner than the spacing keeps two levels apart, and 
 }
 
 TEST_CASE("A rubber disc hits a block of any kind, does not pass it, and loses the momentum that it gives") {
-  const std::string other = GENERATE("fluid", "body", "elastic, youngs_modulus: 2e6, poisson_ratio: 0.3",
-                                     "soil, youngs_modulus: 1e6, poisson_ratio: 0.3, friction_angle: 30, cohesion: 1e4");
+  const std::string other =
+      GENERATE("fluid", "body", "elastic, youngs_modulus: 2e6, poisson_ratio: 0.3",
+               "soil, youngs_modulus: 1e6, poisson_ratio: 0.3, friction_angle: 30, cohesion: 1e4");
   CAPTURE(other);
   const WrittenScene scene(fmt::format(R"(
 dimensions: 2
@@ -115,9 +120,40 @@ stages:
   FlowRun run(scene.name);
   const double momentum = run.column("disc", "momentum_x").front();
   CHECK(run.change("other", "momentum_x") > 0.2 * momentum);
-  CHECK(run.change("disc", "momentum_x") + run.change("other", "momentum_x") == Approx(0).margin(2e-3 * momentum));
+  CHECK(run.change("disc", "momentum_x") + run.change("other", "momentum_x") ==
+        Approx(0).margin(2e-3 * momentum));
   CHECK(run.last("disc", "center_x") < run.last("other", "center_x"));
   CHECK(greatest_rise(run.energies({"disc", "other"})) < 0.25);
+}
+
+TEST_CASE("An elastic block stays on a slope below its angle of friction, and slides above it") {
+  const auto travel = [](double friction) {
+    return FlowRun("block_on_slope", {{"friction", std::to_string(friction)}}).change("totals", "center_x");
+  };
+  CHECK(travel(0.8) < 2e-4);
+  CHECK(travel(0.1) == Approx(gravity * (std::sin(0.3) - 0.1 * std::cos(0.3)) * 0.3 * 0.3 / 2).epsilon(0.05));
+}
+
+TEST_CASE("A probe on an elastic solid is dry once its point has left the domain") {
+  const WrittenScene scene(bar_with("youngs_modulus: 1e6, poisson_ratio: 0.3, initial: {velocity: [10, 0]}",
+                                    "probe: {name: ends, at: [[0, 0.02], [0.2, 0.02]], follow: bar, "
+                                    "fields: displacement, every: 0.01}") +
+                           "domain: {min: [-2, -1], max: [0.25, 1]}");
+  FlowRun run(scene.name);
+  CHECK(run.last("ends", "displacement_x_0") == Approx(0.1).epsilon(1e-3));
+  CHECK(run.last("ends", "wet_0") == 1);
+  CHECK(run.last("ends", "displacement_x_1") == 0);
+  CHECK(run.last("ends", "wet_1") == 0);
+}
+
+TEST_CASE("Constants that look like another unit, and a clamp that holds everything, are warned of") {
+  const auto warnings = [](const std::string& keys) {
+    const WrittenScene scene(bar_with("youngs_modulus: 2e11, poisson_ratio: 0.3, " + keys));
+    return FlowRun(scene.name).warnings;
+  };
+  CHECK_THAT(warnings("yield_stress: 250"), says("not in MPa"));
+  CHECK_THAT(warnings("clamp: [box: {min: [-1, -1], max: [1, 1]}]"), says("cannot bend"));
+  CHECK(warnings("yield_stress: 250e6").empty());
 }
 
 TEST_CASE("A part with too few particles across is warned of, with the spacing that it needs") {
@@ -126,7 +162,8 @@ TEST_CASE("A part with too few particles across is warned of, with the spacing t
 }
 
 TEST_CASE("A particle that turns inside out ends the run, with its place") {
-  Simulation simulation = load_scene(bar_with("youngs_modulus: 1e4, poisson_ratio: 0.3, initial: {velocity: [-200 * x, 0]}"));
+  Simulation simulation =
+      load_scene(bar_with("youngs_modulus: 1e4, poisson_ratio: 0.3, initial: {velocity: [-200 * x, 0]}"));
   CHECK_THROWS_WITH(simulation.run(), says("of 'bar'") && says("has turned inside out"));
 }
 
@@ -142,8 +179,8 @@ TEST_CASE("An elastic solid refuses impossible constants at their place") {
   check("poisson_ratio: 0.3, clamp: §[box: {min: [1, 1], max: [2, 2]}]", "hold no particle");
   check("poisson_ratio: 0.3, initial: {displacement: §[0.1, 0]}", "starts unstrained");
   check_refusal(bar_with("youngs_modulus: §-1, poisson_ratio: 0.3"), {}, "youngs_modulus");
-  check_refusal(bar_with("youngs_modulus: 1e6, poisson_ratio: 0.3", "flow, force: {of: bar, clamp: §true}"), {},
-                "has no 'clamp'");
+  check_refusal(bar_with("youngs_modulus: 1e6, poisson_ratio: 0.3", "flow, force: {of: bar, clamp: §true}"),
+                {}, "has no 'clamp'");
 }
 
 TEST_CASE("Neither a host nor a term adds particles to an elastic solid or takes any away") {

@@ -122,7 +122,9 @@ def compare_spin(run: Run) -> list[Figure | Panel]:
     exact = (3 - 2 * 0.3) / (8 * (1 - 0.3)) * 1000 * 20**2 * 0.1**2
     turn = stress.x[-1] / 10
     greatest = run.curve("totals", "von_mises_max")
-    first, last = (greatest.between(k * turn, (k + 1) * turn).mean() for k in (0, 8.999))
+    first, last = (
+        greatest.between(k * turn, (k + 1) * turn).mean() for k in (0, 8.999)
+    )
     worst = max(momentum, key=lambda value: abs(value - momentum[0]))
     return [
         percent_error("Angular momentum", worst, momentum[0], 0.1),
@@ -167,6 +169,7 @@ CASES = [
         (0.005, 0.0025),
         compare_flapping,
         data=[TUREK_HRON],
+        limits_from=0.0025,
     ),
     Case(
         "water_on_plate",
@@ -182,7 +185,11 @@ CASES = [
         data=["elastic_gate_antoci_2007.csv"],
     ),
     Case(
-        "taylor_bar", "validation/taylor_bar.yaml", (0.0008, 0.0004, 0.0002), compare_taylor_bar, limits_from=0.0004
+        "taylor_bar",
+        "validation/taylor_bar.yaml",
+        (0.0008, 0.0004, 0.0002),
+        compare_taylor_bar,
+        limits_from=0.0004,
     ),
     Case("spinning_disc", "validation/spinning_disc.yaml", (0.01, 0.005), compare_spin),
 ]

@@ -11,8 +11,8 @@ void add_variant(StageType& scheme, Source file, std::vector<Source> others);
 const SchemeRecipe& variant_of(const Context& context, const SchemeRecipe& recipe);
 
 /// The scheme with a file that extends it, and whose `step` has the scheme's own within it: the item
-/// `inner_start` stands for all before the last `rates`, and `inner_end` for the rest. It lasts as long as the
-/// context.
+/// `inner_start` stands for all before the last `rates`, and `inner_end` for the rest. It lasts as long as
+/// the context.
 const SchemeRecipe& wrapped_in(const Context& context, const SchemeRecipe& recipe, Source file,
                                std::vector<Source> others);
 /// Sets a variable of the scheme's, which is declared if it is new.

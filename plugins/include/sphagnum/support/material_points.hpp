@@ -10,7 +10,8 @@ class MaterialPoints {
   /// The points are given as the group's shapes are.
   MaterialPoints(const World& world, const Group& group, std::vector<Vector> points);
 
-  /// A row of the field's components for each point.
+  /// A row of the field's components for each point. It is zero once a particle of the point has left the
+  /// domain.
   std::vector<double> values(const Field& field) const;
   /// Where they are now, in the scene's coordinates.
   std::vector<Vector> places() const;

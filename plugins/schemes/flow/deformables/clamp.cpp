@@ -25,7 +25,8 @@ Rows rows_of(const Map& map) {
 }
 
 Eigen::Quaterniond orientation_of(const Pose& pose) {
-  return Eigen::Quaterniond(Eigen::Matrix<double, 3, 3, Eigen::RowMajor>(pose.rotation[0].data())).normalized();
+  return Eigen::Quaterniond(Eigen::Matrix<double, 3, 3, Eigen::RowMajor>(pose.rotation[0].data()))
+      .normalized();
 }
 
 /// Where a clamp goes in the next step of its body. A body's place is rounded, and a stiff solid would feel
@@ -50,15 +51,15 @@ Clamp::Clamp(Context& context, Group& group)
     : context_(context), group_(group), keys_(*notes_on(context, group).keys) {
   if (keys_.has("clamp")) region_ = make_region(context, keys_.setting("clamp"));
   group.declare({.name = "clamp_arm", .type = FieldType::vector, .unit = "m", .role = FieldRole::scratch});
-  std::string formulas = 
-      fmt::format("{{carried_velocity(): '{0}', carried_acceleration(): '{0}'}}",
-                  context.world.dimensions == 2 ? "vector(0, 0)" : "vector(0, 0, 0)");
+  // The factors give the zeros their units.
+  std::string formulas = "{carried_velocity(): 0 * i.velocity, carried_acceleration(): 0 * gravity}";
   if (keys_.has("clamp_to")) {
     carrier_ = &context.group(keys_.text("clamp_to"));
     if (carrier_->kind() != GroupKind::wall && carrier_->kind() != GroupKind::body)
-      throw InputError(keys_.where("clamp_to"),
-                       fmt::format("'{}' is of the kind '{}', and cannot carry a clamp; name a wall or a body",
-                                   carrier_->name(), carrier_->material));
+      throw InputError(
+          keys_.where("clamp_to"),
+          fmt::format("'{}' is of the kind '{}', and cannot carry a clamp; name a wall or a body",
+                      carrier_->name(), carrier_->material));
     context.solids().refuse_many(*carrier_, keys_.where("clamp_to"));
     prefix_ = fmt::format("clamp{}_", std::ranges::find(context.groups, &group) - context.groups.begin());
     formulas = fmt::format(
@@ -97,7 +98,8 @@ Pose Clamp::carrier_pose() const {
   pose.pivot = pose_.pivot;
   pose.center = pose_.center + context_.world.separation(pose.center + arm, pose_.center);
   pose.velocity = pose.velocity + cross(spin, arm);
-  pose.acceleration = pose.acceleration + cross(pose.angular_acceleration, arm) + cross(spin, cross(spin, arm));
+  pose.acceleration =
+      pose.acceleration + cross(pose.angular_acceleration, arm) + cross(spin, cross(spin, arm));
   return pose;
 }
 
@@ -108,9 +110,15 @@ void Clamp::place() {
   held.reserve(points.size());
   for (const Vector& point : points) held.push_back(region_.contains(point) ? 1 : 0);
   if (std::ranges::count(held, 1) == 0) {
-    throw InputError(keys_.where("clamp"),
-                     fmt::format("these shapes hold no particle of '{}'; lengthen it into them by two spacings",
-                                 group_.name()));
+    throw InputError(
+        keys_.where("clamp"),
+        fmt::format("these shapes hold no particle of '{}'; lengthen it into them by two spacings",
+                    group_.name()));
+  }
+  if (std::ranges::count(held, 0) == 0) {
+    context_.log(LogLevel::warning,
+                 fmt::format("{}: these shapes hold every particle of '{}', so it cannot bend",
+                             keys_.where("clamp").text(), group_.name()));
   }
   group_.field("is_held").write(held);
   if (carrier_ == nullptr) return;
@@ -148,21 +156,25 @@ void Clamp::weigh_against_body(std::span<const Vector> points, std::span<const d
     if (is_beside) (held[k] > 0 ? of_held : of_layer) += share;
   }
   if (of_held > 0.9) {
-    throw InputError(keys_.where("clamp"),
-                     fmt::format("the held part of '{}' outweighs the body '{}', which would shake itself apart; "
-                                 "hold only two or three rows of it, or make the body heavier",
-                                 group_.name(), carrier_->name()));
+    throw InputError(
+        keys_.where("clamp"),
+        fmt::format("the held part of '{}' outweighs the body '{}', which would shake itself apart; "
+                    "hold only two or three rows of it, or make the body heavier",
+                    group_.name(), carrier_->name()));
   }
-  if (whole > greatest_share) most_sub_steps_ = std::max(std::floor((greatest_share - of_held) / of_layer), 1.0);
+  if (whole > greatest_share)
+    most_sub_steps_ = std::max(std::floor((greatest_share - of_held) / of_layer), 1.0);
 }
 
 void Clamp::drive(double step) {
   if (carrier_ == nullptr) return;
   // A wall is where it will be already, and a body where it was.
-  const Pose last = std::exchange(pose_, is_on_body() ? foresee(pose_, carrier_pose(), step) : carrier_pose());
+  const Pose last =
+      std::exchange(pose_, is_on_body() ? foresee(pose_, carrier_pose(), step) : carrier_pose());
   Pose mean = pose_;
   mean.velocity = (pose_.center - last.center) / step;
-  give_motion(mean, rows_of([&](const Vector& axis) { return (pose_.turned(axis) - last.turned(axis)) / step; }));
+  give_motion(mean,
+              rows_of([&](const Vector& axis) { return (pose_.turned(axis) - last.turned(axis)) / step; }));
 }
 
 void Clamp::keep(const State& state) {

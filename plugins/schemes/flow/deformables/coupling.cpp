@@ -58,7 +58,8 @@ void add_contact(Context& context, Group& group, Group& solid) {
   term.parameters["modulus"].numbers = {
       std::min(wave_modulus(group), wave_modulus(is_elastic(solid) ? solid : group))};
   context.add_term(std::move(term));
-  if (!reacts_on(group, solid)) share_load(context, solid, {&group}, name_for("touch_reaction", solid), radius);
+  if (!reacts_on(group, solid))
+    share_load(context, solid, {&group}, name_for("touch_reaction", solid), radius);
 }
 
 void screen_plates(Context& context, const Groups& fluids, const Groups& elastics) {
@@ -72,7 +73,8 @@ void screen_plates(Context& context, const Groups& fluids, const Groups& elastic
 void return_seepage(Context& context) {
   const Groups bodies = context.of_kind(GroupKind::body);
   if (bodies.empty()) return;
-  Term term = part_of_flow(context, embedded::seepage_load_yaml, context.of_kind(GroupKind::deformable), bodies);
+  Term term =
+      part_of_flow(context, embedded::seepage_load_yaml, context.of_kind(GroupKind::deformable), bodies);
   term.role.reads_reactions = true;
   context.add_term(std::move(term));
 }
@@ -95,7 +97,8 @@ void couple_deformables(Context& context) {
   const Groups fluids = context.of_kind(GroupKind::fluid);
   Groups elastics;
   Groups soils;
-  for (Group* group : context.of_kind(GroupKind::deformable)) (is_soil(*group) ? soils : elastics).push_back(group);
+  for (Group* group : context.of_kind(GroupKind::deformable))
+    (is_soil(*group) ? soils : elastics).push_back(group);
   for (Group* group : context.of_kind(GroupKind::deformable)) {
     for (Group* solid : context.groups) {
       if (is_solid(solid->kind()) && !is_soil(*solid)) add_contact(context, *group, *solid);

@@ -56,7 +56,8 @@ void describe_solid(const Context& context, Group& solid, double wet_density) {
   if (is_soil(solid)) return;
   solid.declare({.name = "thickening", .unit = "1", .role = FieldRole::scratch}).fill({1});
   solid.declare({.name = "half_thickness", .unit = "m", .role = FieldRole::scratch});
-  solid.declare({.name = "rest_position", .type = FieldType::vector, .unit = "m", .role = FieldRole::scratch});
+  solid.declare(
+      {.name = "rest_position", .type = FieldType::vector, .unit = "m", .role = FieldRole::scratch});
   give_functions(context, solid, embedded::bonds_yaml);
 }
 
@@ -124,7 +125,8 @@ void Deformables::fit_to_scene() {
     const double skin = survey_elastic(context_, *group);
     group->properties["smoothing_steps"] = 4 * std::max(skin, 1.0);
     // A light face swings on the fluid's pressure and is braked by its damping of sound. With the share s of
-    // the step, the two take 2 skin s^2 and 1.2 skin s of a margin that ends at about 3. This leaves them 1.8.
+    // the step, the two take 2 skin s^2 and 1.2 skin s of a margin that ends at about 3. This leaves
+    // them 1.8.
     step_share_ = std::min(step_share_, std::sqrt(0.09 + 0.9 / skin) - 0.3);
   }
 }
@@ -134,8 +136,8 @@ double Deformables::sub_step() const {
   double shortest = std::numeric_limits<double>::infinity();
   for (const Group* group : elastics_) {
     const double modulus = wave_modulus(*group) + group->properties.at("shear_modulus");
-    shortest =
-        std::min(shortest, 0.55 * group->properties.at("own_spacing") / std::sqrt(modulus / *group->rest_density));
+    shortest = std::min(
+        shortest, 0.55 * group->properties.at("own_spacing") / std::sqrt(modulus / *group->rest_density));
   }
   return shortest;
 }
@@ -158,16 +160,20 @@ void Deformables::review(double step) const {
     return wave_modulus(*group) / *group->rest_density / std::pow(group->properties.at("own_spacing"), 2);
   };
   const Group& stiffest = *std::ranges::max(elastics_, {}, rate_of);
-  context_.log(LogLevel::info,
-               fmt::format("{}: sound crosses '{}' at {:.3g} m/s, so each step takes about {} sub-steps of {:.2g} s, "
-                           "and the run {:.2g}",
-                           stiffest.where.text(), stiffest.name(),
-                           std::sqrt(wave_modulus(stiffest) / *stiffest.rest_density), std::ceil(step / sub_step()),
-                           sub_step(), (world.end_time - world.start_time) / std::min(step, sub_step())));
+  // Where only terms limit the step, it is not known before the first evaluation.
+  const std::string in_a_step =
+      std::isfinite(step) ? fmt::format(", {} to a step", std::ceil(step / sub_step())) : "";
+  context_.log(
+      LogLevel::info,
+      fmt::format(
+          "{}: sound crosses '{}' at {:.3g} m/s, so the run takes about {:.2g} sub-steps of {:.2g} s{}",
+          stiffest.where.text(), stiffest.name(), std::sqrt(wave_modulus(stiffest) / *stiffest.rest_density),
+          (world.end_time - world.start_time) / std::min(step, sub_step()), sub_step(), in_a_step));
 }
 
 void Deformables::keep(const State& state) {
-  for (std::size_t k = 0; k < clamps_.size(); ++k) clamps_[k].keep(state.part("clamps").part(elastics_[k]->name()));
+  for (std::size_t k = 0; k < clamps_.size(); ++k)
+    clamps_[k].keep(state.part("clamps").part(elastics_[k]->name()));
 }
 
 void Deformables::before_step(double step, double longest) {
@@ -191,10 +197,11 @@ void Deformables::after_step() const {
     if (worst != ratios.end())
       place = context_.describe_particle(*group, static_cast<std::size_t>(worst - ratios.begin()));
   }
-  throw Error(fmt::format(
-      "{} has turned inside out. The law of St Venant and Kirchhoff gives way under a compression of 42 %, so "
-      "take 'model: neo_hookean'; or lighten the load, or check that 'youngs_modulus' is in Pa",
-      context_.ranks.first(place)));
+  throw Error(
+      fmt::format("{} has turned inside out. The law of St Venant and Kirchhoff gives way under a "
+                  "compression of 42 %, so "
+                  "take 'model: neo_hookean'; or lighten the load, or check that 'youngs_modulus' is in Pa",
+                  context_.ranks.first(place)));
 }
 
 }  // namespace sphagnum

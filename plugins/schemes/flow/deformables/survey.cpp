@@ -19,8 +19,9 @@ class Matter {
     for (const Group* group : groups) {
       const Region& region = context.region(*group);
       const double spacing = notes_on(context, *group).spacing.value_or(*world_.spacing);
-      Part& part = parts_.emplace_back(group, &region, context.solids().pose(*group),
-                                       PointGrid(world_.axes(), world_.periodic, 0.75 * spacing, 5 * spacing));
+      Part& part =
+          parts_.emplace_back(group, &region, context.solids().pose(*group),
+                              PointGrid(world_.axes(), world_.periodic, 0.75 * spacing, 5 * spacing));
       if (std::ranges::any_of(region.fill, &Shape::is_given))
         part.points.add(group->ranks.join(places_of(world_, *group)));
     }
@@ -33,7 +34,8 @@ class Matter {
         point[axis] -= period * std::floor((point[axis] - world_.periodic.min[axis]) / period);
     }
     for (const Part& part : parts_) {
-      if (part.region->contains(part.pose.unmoved(point)) || part.points.has_point_near(point)) return part.group;
+      if (part.region->contains(part.pose.unmoved(point)) || part.points.has_point_near(point))
+        return part.group;
     }
     return nullptr;
   }
@@ -69,7 +71,8 @@ Groups rigid_solids(const Context& context) {
 }
 
 /// Whether a thin part goes on in all directions along its face, as a rod does not.
-bool is_plate(const World& world, const Matter& solid, const Vector& middle, const Vector& normal, double reach) {
+bool is_plate(const World& world, const Matter& solid, const Vector& middle, const Vector& normal,
+              double reach) {
   const Vector other = world.dimensions == 2 || std::abs(normal[2]) < 0.7 ? Vector{0, 0, 1} : Vector{1, 0, 0};
   const Vector first = cross(normal, other) / length(cross(normal, other));
   const auto goes_on = [&](const Vector& along) {
@@ -106,7 +109,8 @@ void fill_in_plates(Faces& faces, double reach, double spacing) {
     double least = std::numeric_limits<double>::infinity();
     for (std::int64_t around = 0; around < 27; ++around) {
       const auto cell = outer.find(cell_of(points[k], around));
-      for (const std::size_t other : cell != outer.end() ? std::span<const std::size_t>(cell->second) : std::span<const std::size_t>()) {
+      for (const std::size_t other : cell != outer.end() ? std::span<const std::size_t>(cell->second)
+                                                         : std::span<const std::size_t>()) {
         const Vector to_face = points[other] + depths[other] * normals[other] - points[k];
         if (length(to_face) >= std::min(least, half_thickness[other] + spacing)) continue;
         least = length(to_face);
@@ -126,11 +130,23 @@ void warn_of_thin_parts(const Context& context, const Group& group,
   if (20 * thin.size() <= surface) return;
   std::ranges::sort(thin);
   const auto [thickness, particle] = thin[thin.size() / 2];
+  context.log(
+      LogLevel::warning,
+      fmt::format("{}: '{}' has only {:.2g} particles across at {}, and fewer than four bend wrongly; "
+                  "give it a 'spacing' of {:.3g} m or less",
+                  group.where.text(), group.name(), thickness / group.properties.at("own_spacing"),
+                  context.describe_particle(group, particle), thickness / 4));
+}
+
+/// Hooke's law is for small strains, and sound must outrun the soil's fall.
+void warn_of_softness(const Context& context, const Group& soil, const std::vector<double>& overburden) {
+  const Options& keys = *notes_on(context, soil).keys;
+  const double pressure = overburden.empty() ? 0 : std::ranges::max(overburden);
+  if (keys.real("youngs_modulus") >= 10 * pressure) return;
   context.log(LogLevel::warning,
-              fmt::format("{}: '{}' has only {:.2g} particles across at {}, and fewer than four bend wrongly; "
-                          "give it a 'spacing' of {:.3g} m or less",
-                          group.where.text(), group.name(), thickness / group.properties.at("own_spacing"),
-                          context.describe_particle(group, particle), thickness / 4));
+              fmt::format("{}: '{}' is too soft for its own weight of {:.3g} Pa, and will be crushed; "
+                          "'youngs_modulus' is in Pa, and {:.1g} would do",
+                          keys.where("youngs_modulus").text(), soil.name(), pressure, 200 * pressure));
 }
 
 }  // namespace
@@ -157,29 +173,37 @@ double survey_elastic(const Context& context, Group& group) {
   std::vector<std::pair<double, std::size_t>> thin;
   std::size_t surface = 0;
   double skin = 0;
+  const Group* mover = nullptr;
   for (std::size_t k = 0; k < points.size(); ++k) {
     if (const Group* solid = rigid.at(points[k])) {
       thickening[k] = 0;
-      if (held[k] > 0) continue;
-      throw InputError(group.where,
-                       fmt::format("{} lies inside '{}'; hold that part with 'clamp', or 'cut' one of the two",
-                                   context.describe_particle(group, k), solid->name()));
+      if (held[k] > 0) {
+        if (context.solids().moves(*solid)) mover = solid;
+        continue;
+      }
+      throw InputError(
+          group.where,
+          fmt::format("{} lies inside '{}'; hold that part with 'clamp', or 'cut' one of the two",
+                      context.describe_particle(group, k), solid->name()));
     }
     if (normals[k] == Vector{} || own.at(points[k]) == nullptr) continue;
     const Vector inward = -1 * normals[k];
     const double thickness =
         depths[k] + own.run_length(points[k], inward, spacing / 2, std::max(4 * spacing, 2 * reach));
     const Vector face = points[k] - depths[k] * inward;
-    if (thickness < 2 * reach && is_plate(world, own, face + thickness / 2 * inward, inward, 1.2 * thickness) &&
+    if (thickness < 2 * reach &&
+        is_plate(world, own, face + thickness / 2 * inward, inward, 1.2 * thickness) &&
         rigid.at(face + (thickness + *world.spacing) * inward) == nullptr) {
-      // Its rows then continue the fluid's, at least two deep, so that sums over both are those of one lattice.
+      // Its rows then continue the fluid's, at least two deep, so that sums over both are those of one
+      // lattice.
       thickening[k] = *world.spacing / std::min(spacing, thickness / 4);
       half_thickness[k] = thickness / 2;
     }
     if (held[k] > 0 || depths[k] >= spacing) continue;
     ++surface;
     if (thickness < 3.7 * spacing) thin.emplace_back(thickness, k);
-    skin = std::max(skin, density_ratio * *world.spacing / std::clamp(thickness / 2, spacing, 1.5 * *world.spacing));
+    skin = std::max(
+        skin, density_ratio * *world.spacing / std::clamp(thickness / 2, spacing, 1.5 * *world.spacing));
   }
   if (reach > 0) {
     fill_in_plates(faces, reach, spacing);
@@ -189,6 +213,12 @@ double survey_elastic(const Context& context, Group& group) {
     group.field("half_thickness").write(half_thickness);
   }
   warn_of_thin_parts(context, group, std::move(thin), surface);
+  if (mover != nullptr && !notes_on(context, group).keys->has("clamp_to")) {
+    context.log(LogLevel::warning,
+                fmt::format("{0}: the clamp of '{1}' lies in '{2}', and will stay behind when that moves; to "
+                            "carry it along, write 'clamp_to: {2}'",
+                            group.where.text(), group.name(), mover->name()));
+  }
   return skin;
 }
 
@@ -219,6 +249,7 @@ void weigh_soil(const Context& context, Group& soil) {
       height += thickness + *world.spacing / 100;
     }
   }
+  warn_of_softness(context, soil, overburden);
   soil.field("overburden").write(overburden);
   soil.field("surcharge").write(surcharge);
 }
