@@ -8,7 +8,8 @@ from model import Case, Figure, Panel, Run, percent_error
 from series import Curve
 
 TUREK_HRON = "beam_turek_hron_2006_summary.csv"
-# Its rows.
+CSM3_SERIES = "beam_turek_hron_2006_csm3.csv"
+# The summary's rows.
 CSM1_X, CSM1_Y, CSM3_X, CSM3_Y, FSI2_X, FSI2_Y = range(6)
 
 
@@ -52,11 +53,13 @@ def compare_swing(run: Run) -> list[Figure | Panel]:
     for axis, row in (("x", CSM3_X), ("y", CSM3_Y)):
         tip = run.curve("tip", f"displacement_{axis}")
         high, low = max(tip.y), min(tip.y)
+        lowest = min(run.data(CSM3_SERIES)[f"u{axis}_m"])
         results += [
             percent_error(f"Mean, {axis}", (high + low) / 2, exact["mean"][row], 3),
             percent_error(
                 f"Amplitude, {axis}", (high - low) / 2, exact["amplitude"][row], 3
             ),
+            percent_error(f"Extreme of the series, {axis}", low, lowest, 3),
         ]
     frequency = exact["frequency_Hz"][CSM3_Y]
     return [
@@ -160,7 +163,7 @@ CASES = [
         BEAM,
         ACROSS[:3],
         compare_swing,
-        data=[TUREK_HRON],
+        data=[TUREK_HRON, CSM3_SERIES],
         limits_from=0.002,
     ),
     Case(
