@@ -26,5 +26,4 @@ groups:
 stages:
   - gauge: {name: waves, at: [[8, 0, 0], [20, 0, 0]], labels: [near, far], every: 0.05}
   - totals: {name: slide, of: gravel, every: 0.05}
-  - surface: {every: duration / 50}
-  - vtk: {groups: [gravel, hill], every: duration / 50}
+  - vtk: {groups: [lake, gravel, hill], every: duration / 50}

@@ -63,8 +63,7 @@ std::vector<Parameter> group_parameters() {
        .choices = {"x", "y", "z", "angle", "roll", "pitch", "yaw"}},
       {.name = "friction",
        .doc = "Coulomb's coefficient where two solids touch; if both have one, the less. Default: 0.3 for a "
-              "body. "
-              "A solid that has none is smooth to an elastic one, and rough to a soil.",
+              "body. A solid that has none is smooth to an elastic one, and rough to a soil.",
        .optional = true,
        .min = 0},
       {.name = "places",

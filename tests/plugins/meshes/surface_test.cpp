@@ -141,7 +141,7 @@ groups:
     poisson_ratio: 0
     damping: 500
     fill: [mesh: {file: column.obj}]
-    clamp: [box: {min: -1, max: [1, 1, 0]}]
+    clamp: [box: {min: [-1, -1, -1], max: [1, 1, 0]}]
 stages: [vtk: {every: 0.05}]
 )")
       .run();

@@ -55,5 +55,6 @@ TEST_CASE("A material's keys are checked, and belong to it alone") {
   CHECK_THROWS_WITH(scene.load(two_boxes("kind: fluid, temperature: 300"), with_gas()),
                     says("'temperature'"));
   CHECK_THROWS_WITH(scene.load(two_boxes("kind: gaz"), with_gas()), says("did you mean 'gas'"));
-  CHECK(sphagnum::group_parameters(with_gas()).back().name == "temperature");
+  CHECK(std::ranges::count(sphagnum::group_parameters(with_gas()), "temperature",
+                           &sphagnum::Parameter::name) == 1);
 }

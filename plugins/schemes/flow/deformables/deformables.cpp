@@ -72,12 +72,11 @@ double body_mobility(const Context& context, const Group& body) {
 
 const SchemeRecipe& with_deformables(Context& context, const SchemeRecipe& recipe) {
   const Groups groups = context.of_kind(GroupKind::deformable);
-  if (groups.empty()) return recipe;
   double wet_density = 0;
   for (const Group* fluid : context.of_kind(GroupKind::fluid))
-    wet_density = std::max(wet_density, *fluid->rest_density);
+    wet_density = std::max(wet_density, fluid->rest_density.value_or(0));
   for (Group* group : context.groups) {
-    if (is_solid(group->kind())) describe_solid(context, *group, wet_density);
+    if (!groups.empty() && is_solid(group->kind())) describe_solid(context, *group, wet_density);
   }
   using namespace embedded;
   const SchemeRecipe* wrapped = &recipe;

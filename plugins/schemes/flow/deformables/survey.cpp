@@ -46,7 +46,8 @@ class Matter {
     double inside = 0;
     while (inside < limit && at(point + (inside + stride) * direction) == group) inside += stride;
     if (inside >= limit) return limit;
-    for (double part = stride / 2; part > stride / 500; part /= 2) {
+    for (int halvings = 1; halvings <= 8; ++halvings) {
+      const double part = std::ldexp(stride, -halvings);
       if (at(point + (inside + part) * direction) == group) inside += part;
     }
     return inside + stride / 500;
