@@ -9,4 +9,5 @@ add_test(NAME ranks COMMAND ${Python_EXECUTABLE} -m pytest ${CMAKE_CURRENT_SOURC
 set(environment
     PYTHONPATH=${PROJECT_BINARY_DIR}/python SPHAGNUM_LAUNCHER=${MPIEXEC_EXECUTABLE}
     SPHAGNUM_COMMAND=$<TARGET_FILE:sphagnum_command> SPHAGNUM_RANKS_HOST=$<TARGET_FILE:ranks_host>)
-set_tests_properties(ranks PROPERTIES ENVIRONMENT "${environment}" COST 110)
+# Ranks spin while they wait for each other, so beside another test both would take many times as long.
+set_tests_properties(ranks PROPERTIES ENVIRONMENT "${environment}" RUN_SERIAL TRUE)

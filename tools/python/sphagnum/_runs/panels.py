@@ -16,7 +16,7 @@ _UNITS = {
         "position center bounds height travel length displacement": ("m", "m"),
         "velocity no_slip_velocity": ("m/s", "m/s"),
         "acceleration": ("m/s²", "m/s²"),
-        "pressure": ("Pa", "Pa"),
+        "pressure stress stress_across von_mises": ("Pa", "Pa"),
         "density rest_density": ("kg/m³", "kg/m³"),
         "density_rate": ("kg/m³/s", "kg/m³/s"),
         "vorticity": ("1/s", "1/s"),
