@@ -87,8 +87,7 @@ void ParticleAccess::check_loose(const Group& group) const {
   if (is_elastic(group)) {
     refuse_call(
         "'{}' is elastic, and keeps the neighbours that it started with, so its particles cannot be moved, "
-        "added "
-        "or removed one by one; set their 'velocity'",
+        "added or removed one by one; set their 'velocity'",
         group.name());
   }
   if (group.kind() != GroupKind::wall && !context_.solids().moves(group)) return;

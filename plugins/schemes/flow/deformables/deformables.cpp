@@ -61,6 +61,15 @@ void describe_solid(const Context& context, Group& solid, double wet_density) {
   give_functions(context, solid, embedded::bonds_yaml);
 }
 
+void describe_solids(const Context& context) {
+  double wet_density = 0;
+  for (const Group* fluid : context.of_kind(GroupKind::fluid))
+    wet_density = std::max(wet_density, fluid->rest_density.value_or(0));
+  for (Group* group : context.groups) {
+    if (is_solid(group->kind())) describe_solid(context, *group, wet_density);
+  }
+}
+
 double body_mobility(const Context& context, const Group& body) {
   const std::vector<double> masses = body.field("mass").read();
   const double volume = std::reduce(masses.begin(), masses.end()) / *body.rest_density;
@@ -72,12 +81,7 @@ double body_mobility(const Context& context, const Group& body) {
 
 const SchemeRecipe& with_deformables(Context& context, const SchemeRecipe& recipe) {
   const Groups groups = context.of_kind(GroupKind::deformable);
-  double wet_density = 0;
-  for (const Group* fluid : context.of_kind(GroupKind::fluid))
-    wet_density = std::max(wet_density, fluid->rest_density.value_or(0));
-  for (Group* group : context.groups) {
-    if (!groups.empty() && is_solid(group->kind())) describe_solid(context, *group, wet_density);
-  }
+  if (!groups.empty()) describe_solids(context);
   using namespace embedded;
   const SchemeRecipe* wrapped = &recipe;
   if (std::ranges::any_of(groups, [](const Group* group) { return is_soil(*group); }))
@@ -198,8 +202,8 @@ void Deformables::after_step() const {
   }
   throw Error(
       fmt::format("{} has turned inside out. The law of St Venant and Kirchhoff gives way under a "
-                  "compression of 42 %, so "
-                  "take 'model: neo_hookean'; or lighten the load, or check that 'youngs_modulus' is in Pa",
+                  "compression of 42 %, so take 'model: neo_hookean'; or lighten the load, or check that "
+                  "'youngs_modulus' is in Pa",
                   context_.ranks.first(place)));
 }
 

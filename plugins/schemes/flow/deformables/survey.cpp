@@ -110,8 +110,8 @@ void fill_in_plates(Faces& faces, double reach, double spacing) {
     double least = std::numeric_limits<double>::infinity();
     for (std::int64_t around = 0; around < 27; ++around) {
       const auto cell = outer.find(cell_of(points[k], around));
-      for (const std::size_t other : cell != outer.end() ? std::span<const std::size_t>(cell->second)
-                                                         : std::span<const std::size_t>()) {
+      if (cell == outer.end()) continue;
+      for (const std::size_t other : cell->second) {
         const Vector to_face = points[other] + depths[other] * normals[other] - points[k];
         if (length(to_face) >= std::min(least, half_thickness[other] + spacing)) continue;
         least = length(to_face);
