@@ -21,7 +21,7 @@ target_link_libraries(sphagnum_core PRIVATE ${libraries})
 # A folder may use those before it, and no others.
 sphagnum_layers(
   sphagnum_core
-  FOLDERS base device algorithm formula config particles program compiler runtime parallel output checker adapters scene simulation
+  FOLDERS base device algorithm formula config particles program compiler runtime parallel output checker adapters scene refinement simulation
   FIRST_TO_SEE_PLUGINS adapters
   LIBRARIES ${libraries})
 

@@ -4,9 +4,10 @@
 
 namespace sphagnum {
 
-bool is_buffer(const BufferStates& buffers, const Group& group) {
-  return std::ranges::any_of(buffers,
-                             [&](const auto& entry) { return &entry.second.buffer.particles == &group; });
+const BufferState* find_buffer(const BufferStates& buffers, const Group& group) {
+  const auto found =
+      std::ranges::find_if(buffers, [&](const auto& entry) { return &entry.second.buffer.particles == &group; });
+  return found == buffers.end() ? nullptr : &found->second;
 }
 
 void join_buffers(const BufferStates& buffers, Term& term) {

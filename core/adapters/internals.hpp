@@ -9,6 +9,7 @@
 #include <sphagnum/stage.hpp>
 
 #include "buffers.hpp"
+#include "nesting.hpp"
 #include "parallel/partition.hpp"
 #include "runtime/executor.hpp"
 #include "turnover.hpp"
@@ -39,6 +40,13 @@ struct Context::Internals {
   BufferStates buffers;
   std::vector<Drawing> drawings;
   std::map<const Group*, GroupNotes> group_notes;
+
+  /// In a refined scene and its levels.
+  Nesting* nesting = nullptr;
+  std::optional<std::size_t> level;
+  std::optional<FilledPart> filled_part;
+  /// By the stages' keys.
+  std::map<std::string, StageOnLevels> stages_on_levels;
 
   Stretches stretches;
   /// They fill the scheme's stretches, once all fields and terms are known.

@@ -16,38 +16,82 @@ Groups reduced_groups(const Model& model, const Term& term) {
   return groups;
 }
 
-/// The mean of no particles is zero, and their least value is infinite.
-void combine(const std::string& function, const std::vector<std::pair<Group*, Field*>>& contributions,
-             Global& result) {
-  const Reduction reduction = function == "min"   ? Reduction::min
-                              : function == "max" ? Reduction::max
-                                                  : Reduction::sum;
-  constexpr double endless = std::numeric_limits<double>::infinity();
-  const std::size_t width = result.numbers.size();
-  std::vector<double> totals(width, reduction == Reduction::min   ? endless
-                                    : reduction == Reduction::max ? -endless
-                                                                  : 0);
-  double count = 0;
-  for (const auto& [group, field] : contributions) {
-    std::vector<double> own = reduce(field->values(), reduction).read_converted();
-    own.push_back(static_cast<double>(group->size()));
-    // A row for each rank, in their order, so that the bits never depend on timing.
-    const std::vector<double> rows = group->ranks.join(std::move(own));
-    for (auto row = rows.begin(); row != rows.end(); row += std::ssize(totals) + 1) {
-      const std::span values(row, width + 1);
-      count += values[width];
-      for (std::size_t k = 0; k < width && values[width] > 0; ++k) {
-        const bool is_beyond = reduction == Reduction::min ? values[k] < totals[k] : values[k] > totals[k];
-        if (reduction == Reduction::sum) {
-          totals[k] += values[k];
-        } else if (is_beyond || std::isnan(values[k])) {
-          totals[k] = values[k];
-        }
+/// Takes in rows of values and their weight. The mean of no particles is zero, and their least value is infinite.
+class Totals {
+ public:
+  Totals(const std::string& function, std::size_t width)
+      : reduction(function == "min"   ? Reduction::min
+                  : function == "max" ? Reduction::max
+                                      : Reduction::sum),
+        is_mean_(function == "mean"),
+        totals_(width, reduction == Reduction::min   ? endless
+                       : reduction == Reduction::max ? -endless
+                                                     : 0) {}
+
+  void add(std::span<const double> row) {
+    count_ += row.back();
+    for (std::size_t k = 0; k < totals_.size() && row.back() > 0; ++k) {
+      const bool is_beyond = reduction == Reduction::min ? row[k] < totals_[k] : row[k] > totals_[k];
+      if (reduction == Reduction::sum) {
+        totals_[k] += row[k];
+      } else if (is_beyond || std::isnan(row[k])) {
+        totals_[k] = row[k];
       }
     }
   }
-  for (double& total : totals) total /= function == "mean" && count > 0 ? count : 1;
-  result.set(totals);
+
+  /// All that it has taken in, as one row. In a mean, each particle then counts `weight` times.
+  std::vector<double> row(double weight) const {
+    std::vector<double> values = totals_;
+    values.push_back(count_);
+    for (double& value : values) value *= is_mean_ ? weight : 1;
+    return values;
+  }
+
+  std::vector<double> result() const {
+    std::vector<double> values = totals_;
+    for (double& value : values) value /= is_mean_ && count_ > 0 ? count_ : 1;
+    return values;
+  }
+
+  const Reduction reduction;
+
+ private:
+  static constexpr double endless = std::numeric_limits<double>::infinity();
+
+  bool is_mean_;
+  std::vector<double> totals_;
+  double count_ = 0;
+};
+
+std::string share_key(const std::string& key) { return "level's share of " + key; }
+
+/// Notes this level's row, and combines it with the latest of the others.
+std::vector<double> over_levels(Model& model, const std::string& key, const std::string& function,
+                                const std::vector<double>& row) {
+  model.globals.declare(share_key(key), row).set(row);
+  Totals totals(function, row.size() - 1);
+  for (const Model* level : model.levels) {
+    const Global* share = level->globals.find(share_key(key));
+    if (share != nullptr && share->is_known) totals.add(share->numbers);
+  }
+  return totals.result();
+}
+
+std::vector<double> combine(Model& model, const std::string& key, const std::string& function, std::size_t width,
+                            const std::vector<std::pair<Group*, Field*>>& contributions) {
+  Totals totals(function, width);
+  for (const auto& [group, field] : contributions) {
+    std::vector<double> own = reduce(field->values(), totals.reduction).read_converted();
+    own.push_back(static_cast<double>(group->size()));
+    // A row for each rank, in their order, so that the bits never depend on timing.
+    const std::vector<double> rows = group->ranks.join(std::move(own));
+    for (std::size_t first = 0; first < rows.size(); first += width + 1)
+      totals.add(std::span(rows).subspan(first, width + 1));
+  }
+  if (model.levels.empty()) return totals.result();
+  // A mean goes by volume, so that it is what one spacing everywhere would give.
+  return over_levels(model, key, function, totals.row(std::pow(*model.world.spacing, model.world.dimensions)));
 }
 
 }  // namespace
@@ -60,7 +104,13 @@ Global& declare_result(Model& model, const Term& term, Part part, const formula:
     scope.is_generated = true;
     width = scope.lower(reduction.operands[0]).parts.size();
   }
-  return model.globals.declare(reduction_key(term, reduction), std::vector<double>(width));
+  const std::string key = reduction_key(term, reduction);
+  model.globals.declare(share_key(key), std::vector<double>(width + 1));
+  return model.globals.declare(key, std::vector<double>(width));
+}
+
+double peak_over_levels(Model& model, const std::string& key, double own) {
+  return over_levels(model, key, "max", {own, 1})[0];
 }
 
 void add_reduction(Model& model, Work& work, const formula::Expression& reduction, const Block& place) {
@@ -95,8 +145,8 @@ void add_reduction(Model& model, Work& work, const formula::Expression& reductio
   }
   if (contributions.empty()) return;
   combination.native = &work.own_passes.emplace_back(
-      NativePass{.run = [function = reduction.word, contributions, &result](const NativePass::Call&) {
-        combine(function, contributions, result);
+      NativePass{.run = [&model, key = reduction_key(*place.term, reduction), function = reduction.word, contributions, &result](const NativePass::Call&) {
+        result.set(combine(model, key, function, result.numbers.size(), contributions));
       }});
   work.blocks.push_back(std::move(combination));
 }

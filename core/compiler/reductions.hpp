@@ -11,4 +11,7 @@ Global& declare_result(Model& model, const Term& term, Part part, const formula:
 /// Adds the blocks, just before those of the term, pass and part of `place`.
 void add_reduction(Model& model, Work& work, const formula::Expression& reduction, const Block& place);
 
+/// The greatest of a level's own result for a reduction and the latest of the other levels.
+double peak_over_levels(Model& model, const std::string& key, double own);
+
 }  // namespace sphagnum

@@ -12,12 +12,22 @@ namespace {
 
 constexpr const char* count_name = "ranks";
 
+/// How the names begin for the scene, and for each of its levels.
+std::vector<std::string> context_prefixes(const Snapshot& piece) {
+  std::vector<std::string> prefixes{""};
+  for (const std::string& level : State::restoring(piece).part("levels").names())
+    prefixes.push_back(fmt::format("levels/{}/", level));
+  return prefixes;
+}
+
 /// The names, such as `groups/water`, of all that have particles.
 std::vector<std::string> particle_sets(const Snapshot& piece) {
   std::vector<std::string> sets;
-  for (const std::string kind : {"groups", "buffers"}) {
-    for (const std::string& name : State::restoring(piece).part(kind).names())
-      sets.push_back(fmt::format("{}/{}", kind, name));
+  for (const std::string& prefix : context_prefixes(piece)) {
+    for (const std::string& kind : {prefix + "groups", prefix + "buffers"}) {
+      for (const std::string& name : State::restoring(piece).part(kind).names())
+        sets.push_back(fmt::format("{}/{}", kind, name));
+    }
   }
   return sets;
 }
@@ -47,10 +57,12 @@ void append_rows(Snapshot& share, const Snapshot& piece, std::size_t first, std:
 /// All of a piece that is the same on any number of ranks.
 Snapshot without_particles(const Snapshot& piece, const Ranks& ranks) {
   Snapshot share = piece;
-  std::erase_if(share.values, [](const auto& entry) {
-    return entry.first == count_name || entry.first.starts_with("search/") ||
-           entry.first.starts_with("partition/");
-  });
+  share.values.erase(count_name);
+  for (const std::string& prefix : context_prefixes(piece)) {
+    std::erase_if(share.values, [&](const auto& entry) {
+      return entry.first.starts_with(prefix + "search/") || entry.first.starts_with(prefix + "partition/");
+    });
+  }
   for (const std::string& set : particle_sets(piece)) {
     for (const std::string& field : State::restoring(piece).part(set + "/fields").names())
       share.values.at(fmt::format("{}/fields/{}", set, field)).bytes.clear();

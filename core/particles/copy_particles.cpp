@@ -20,7 +20,8 @@ void copy_particles(const Group& source, const Array& indices, Group& target,
   for (Field* field : target.fields()) {
     const Field* original = source.find(field->name());
     if (original == nullptr || field == &target.id() || starts_afresh(*field) ||
-        field->name().starts_with("_record") || field->name().starts_with(frozen_prefix))
+        field->name().starts_with("_record") || field->name().starts_with(frozen_prefix) ||
+        field->name().starts_with(slot_prefix))
       continue;
     // A field that is the same for all stays a constant in kernels for as long as it can.
     if (was_empty && field->uniform() && original->uniform()) field->fill(*original->uniform());

@@ -22,6 +22,9 @@ inline bool must_be_finite(const Group& group, const Field& field) {
 /// How the names of the fields of frozen pairs begin. A copy of a particle is in no such pair.
 constexpr const char* frozen_prefix = "_frozen ";
 
+/// The same for the fields that tie a particle to a family on another level. A copy is in no family.
+constexpr const char* slot_prefix = "_slot ";
+
 /// The internal field that holds what a compensated sum still owes to another.
 inline std::string remainder_name(const Field& field) { return "_remainder_" + field.name(); }
 

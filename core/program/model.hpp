@@ -80,6 +80,9 @@ struct Model {
   /// What a host has set, by the stage's key and the parameter's name.
   std::map<std::pair<std::string, std::string>, std::vector<double>> changed_parameters;
 
+  /// If this is a level of a refined scene: all its levels. Reductions go over them all.
+  std::vector<const Model*> levels;
+
   /// In the order in which they act.
   std::vector<std::shared_ptr<Transform>> transforms;
   /// Raising it has all stretches compiled again before they next run.

@@ -15,6 +15,8 @@ struct Peak {
   Global* result;
   /// The formula is a square, and the result its root.
   bool takes_root = false;
+  /// If it goes over all the levels of a refined scene: the key of its reduction.
+  std::string shared_key = {};
 };
 
 struct Program {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "compiler/reductions.hpp"
+
 namespace sphagnum {
 namespace {
 
@@ -73,7 +75,8 @@ void Executor::execute(const Plan::Run& run, double step) {
   add_travel(run.travel_before);
   const std::vector<double> results = run.stretch->run(model_.globals.time, step);
   for (const auto& [peak, index] : run.peaks) {
-    const double value = peak.takes_root ? std::sqrt(results[index]) : results[index];
+    double value = peak.takes_root ? std::sqrt(results[index]) : results[index];
+    if (!model_.levels.empty() && !peak.shared_key.empty()) value = peak_over_levels(model_, peak.shared_key, value);
     peak.result->set({&value, 1});
   }
   add_travel(run.travel_after);

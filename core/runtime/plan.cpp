@@ -132,7 +132,8 @@ class Planner {
     return run;
   }
 
-  /// Has a run end by taking the reductions of a formula that the host then evaluates.
+  /// Has a run end by taking the reductions of a formula that the host then evaluates. Those for the time
+  /// step are each level's own.
   void add_host_reductions(Plan::Run& run, const Expression& formula) {
     for (const Expression& reduction : reductions_in(scope_, formula)) {
       const Expression& value = reduction.operands[0];
@@ -141,6 +142,7 @@ class Planner {
       const bool is_peak = reduction.word == "max" && is_never_negative(value) &&
                            result.numbers.size() == 1 && reductions_in(scope_, value).empty() &&
                            !is_within_another(reduction, formula);
+      const std::string shared_key = &formula == &program_.time_step ? "" : reduction_key(scope_, reduction);
       if (!is_peak) {
         WorkBuilder(model_, run.stretch->work)
             .add_reductions({reduction}, {.term = &scope_, .part = Part::step});
@@ -149,9 +151,9 @@ class Planner {
             Expression::Form::call, "dot", 0, value.where, {value.operands[0], value.operands[0]}};
         add_peak(model_, program_, run,
                  {scope_.groups, is_vector(value.operands[0]) ? square : value, &result,
-                  is_vector(value.operands[0])});
+                  is_vector(value.operands[0]), shared_key});
       } else {
-        add_peak(model_, program_, run, {scope_.groups, value, &result});
+        add_peak(model_, program_, run, {scope_.groups, value, &result, false, shared_key});
       }
     }
   }

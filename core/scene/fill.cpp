@@ -160,6 +160,28 @@ class OwnSpacing {
   std::optional<double> scenes_;
 };
 
+/// The part of a group that a level needs. Null stands for all of it.
+const FilledPart* part_to_fill(const Context& context, const Group& group) {
+  const std::optional<FilledPart>& part = context.internals().filled_part;
+  const bool is_whole = context.solids().moves(group) || (part && part->moves && is_solid(group.kind()));
+  return part && !is_whole ? &*part : nullptr;
+}
+
+/// While it lasts, shapes fill little more than that part. Copies are filled apart from their places.
+class FilledBox {
+ public:
+  FilledBox(const Context& context, const GroupDescription& group) : box_(context.world.filled_box) {
+    const FilledPart* part = part_to_fill(context, context.group(group.name));
+    if (part != nullptr && !group.keys.has("places")) box_ = part->bounds;
+  }
+  FilledBox(const FilledBox&) = delete;
+  FilledBox& operator=(const FilledBox&) = delete;
+  ~FilledBox() { box_.reset(); }
+
+ private:
+  std::optional<Box>& box_;
+};
+
 /// A deformable group's terrain reaches as deep as the walls that bear it.
 void deepen_crusts(const Context& context, const std::vector<Region>& regions) {
   Box walls = Box::none();
@@ -184,6 +206,7 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
   for (const GroupDescription& group : scene.groups) {
     Region& region = regions.emplace_back();
     const OwnSpacing spacing(context, context.group(group.name));
+    const FilledBox box(context, group);
     for (const auto& entry : group.cut) {
       if (!region.cut.emplace_back(entry.type->make(context, entry.options))->is_given()) continue;
       throw InputError(
@@ -212,7 +235,9 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
              static_cast<double>(bytes_of(context.world.real)) / 4;
   }
   const auto memory = static_cast<double>(context.device.info().memory_bytes);
-  if (count <= std::numeric_limits<std::int32_t>::max() && bytes <= memory) return regions;
+  // A level fills only a part of each shape.
+  if (context.internals().filled_part || (count <= std::numeric_limits<std::int32_t>::max() && bytes <= memory))
+    return regions;
   throw InputError(
       largest.second,
       fmt::format(
@@ -260,6 +285,8 @@ Shape::Particles fill_group(const Context& context, const GroupDescription& grou
       context.log(LogLevel::warning,
                   fmt::format("{}: this shape is too small to hold a particle", where.text()));
     }
+    if (const FilledPart* part = part_to_fill(context, made))
+      remove_particles(particles, true, [&](const Vector& point) { return !part->contains(point); });
     match_field_names(context, context.group(group.name), particles, where);
     if (shape.is_given()) warn_of_other_spacing(context, group, particles, where);
     remove_particles(particles, tree.cut.allows_threads(),
@@ -418,6 +445,7 @@ Population fill_shapes(Context& context, const Scene& scene) {
   for (std::size_t k = 0; k < regions.size(); ++k) {
     Group& group = *context.groups[k];
     const OwnSpacing spacing(context, group);
+    const FilledBox box(context, scene.groups[k]);
     if (context.solids().holds_many(group)) {
       population.push_back({fill_many_bodies(context, scene.groups[k])});
     } else {
@@ -429,7 +457,7 @@ Population fill_shapes(Context& context, const Scene& scene) {
     }
     if (context.solids().moves(group)) wrap_into_periods(context.world, population[k].positions);
   }
-  seams.refuse_misfits();
+  if (!context.internals().filled_part) seams.refuse_misfits();
   if (!context.of_kind(GroupKind::fluid).empty()) displace_fluid(context, scene, trees, population);
   warn_of_overlaps(context, scene, trees, population);
   context.internals().is_in_solid = nullptr;

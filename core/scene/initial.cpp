@@ -117,7 +117,8 @@ std::map<const Field*, Location> declare_initial_fields(Context& context, const 
 
 void populate(Context& context, const Scene& scene, Population population) {
   World& world = context.world;
-  world.origin = choose_origin(context, population);
+  // A level has the scene's.
+  if (!context.internals().level) world.origin = choose_origin(context, population);
   for (std::size_t index = 0; index < scene.groups.size(); ++index) {
     Group& group = *context.groups[index];
     Filling particles = std::move(population[index]);

@@ -112,19 +112,6 @@ Box read_periodic(const Setting& setting, const Constants& constants) {
   return box;
 }
 
-Box read_domain(const Setting& setting, const Constants& constants) {
-  const Options options(
-      setting,
-      {{.name = "min", .type = ParameterType::vector}, {.name = "max", .type = ParameterType::vector}},
-      constants, "'domain'");
-  const Box box{options.vector("min"), options.vector("max")};
-  for (std::size_t axis = 0; axis < options.numbers("min").size(); ++axis) {
-    if (box.max.at(axis) <= box.min.at(axis))
-      throw InputError(options.where("max"), "the domain's 'max' must lie above its 'min' on every axis");
-  }
-  return box;
-}
-
 /// Vectors cannot be checked before the number of dimensions is known.
 int read_dimensions(const Setting& root, const Constants& constants) {
   Setting alone{.form = Setting::Form::map, .text = root.text};
@@ -146,8 +133,10 @@ void collect_key_places(const Setting& setting, std::set<std::pair<int, int>>& p
 Setting without_templates(Setting root, const Log& log) {
   const std::vector<Parameter> known = scene_parameters();
   const auto is_known = [&](std::size_t k) {
-    // Release 0.1 had no keys `series` and `seed`, so a template may have those names.
+    // Release 0.1 had no keys `series`, `seed` and `refine`, so a template may have those names.
+    const bool is_map = root.items[k].form == Setting::Form::map;
     return root.keys[k].value != "series" && root.keys[k].value != "seed" &&
+           (root.keys[k].value != "refine" || !is_map) &&
            std::ranges::count(known, root.keys[k].value, &Parameter::name) > 0;
   };
   std::set<std::pair<int, int>> in_use;
@@ -179,7 +168,7 @@ World read_world(const Options& options, const Constants& constants) {
   if (options.has("spacing")) world.spacing = options.real("spacing");
   if (options.has("seed")) world.constants.seed = options.integer("seed");
   if (options.has("gravity")) world.gravity = options.vector("gravity");
-  if (options.has("domain")) world.domain = read_domain(options.setting("domain"), constants);
+  if (options.has("domain")) world.domain = read_box(options.setting("domain"), constants, "domain");
   if (world.end_time < world.start_time) {
     throw InputError(options.where("end_time"),
                      fmt::format("'end_time' must not lie before the start, {}", world.start_time));
@@ -245,6 +234,7 @@ Scene::Scene(Registry built_in, Source file, const std::map<std::string, std::st
   load_plugins(options.names("plugins"), registry, log);
   read_series(options.setting("series"), registry, log, world);
   constants = world.constants;
+  refine = read_refined_boxes(options.setting("refine"), constants);
   const Setting& described = options.setting("groups");
   if (described.keys.empty()) throw InputError(options.where("groups"), "a scene needs at least one group");
   for (std::size_t k = 0; k < described.keys.size(); ++k)

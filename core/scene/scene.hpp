@@ -2,6 +2,8 @@
 // A scene file, checked as far as it can be before its plugins are made.
 #include <sphagnum/scene_format.hpp>
 
+#include "refine_keys.hpp"
+
 namespace sphagnum {
 
 /// A list item of the form `name: {parameters}`.
@@ -33,6 +35,7 @@ struct Scene {
   /// With the scene's own plugins.
   Registry registry;
   World world;
+  std::vector<RefinedBox> refine;
   std::vector<GroupDescription> groups;
   /// With the default scheme, if the scene needs one and lists none.
   std::vector<Entry<StageType>> stages;

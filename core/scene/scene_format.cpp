@@ -51,12 +51,30 @@ std::vector<Parameter> scene_parameters() {
        .type = map,
        .doc = "Measured tables by name, which any formula of `t` may call.",
        .default_value = Setting{}},
+      {.name = "refine",
+       .type = list,
+       .doc = "Boxes in which the particles are finer. It needs the scheme flow.",
+       .default_value = Setting{}},
       {.name = "groups", .type = map, .doc = "The groups of particles, by name."},
       {.name = "stages", .type = list, .doc = "A list of `name: {parameters}`.", .default_value = Setting{}},
       {.name = "test",
        .type = map,
        .doc = "How `sphagnum test` runs and judges the scene.",
        .optional = true}};
+}
+
+std::vector<Parameter> refine_parameters() {
+  return {{.name = "box", .type = ParameterType::map, .doc = "`{min, max}`. All of it has the finest spacing."},
+          {.name = "levels",
+           .type = ParameterType::integer,
+           .doc = "How often the spacing is halved. The levels between are made around the box.",
+           .default_value = yaml("1"),
+           .min = 1,
+           .max = 4},
+          {.name = "follow",
+           .type = ParameterType::text,
+           .doc = "A body, or a group with a motion, whose centre carries the box along. The box does not turn.",
+           .optional = true}};
 }
 
 std::vector<Parameter> series_parameters() {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "adapters/solid_transform.hpp"
+#include "refinement.hpp"
 #include "run_state.hpp"
 
 namespace sphagnum {
@@ -15,13 +16,15 @@ std::vector<double> HostAccess::read(const Group& group, const std::string& name
     run_.refresh();
     run_.guarded([&] { pipeline_.analyse(field); });
   }
+  if (pipeline_.refinement != nullptr) pipeline_.refinement->want(field);
+  gather_levels(context_, group);
   return particles.read(group, field, ids);
 }
 
 void HostAccess::write(Group& group, const std::string& name, const std::vector<Id>* ids,
                        const std::vector<double>& values) {
   Field& field = ParticleAccess::field(group, name);
-  run_.begin_change();
+  run_.begin_particle_change();
   if (particles.write(group, field, ids, values)) run_.end_change(true);
 }
 
@@ -35,7 +38,10 @@ void HostAccess::set_parameter(const std::string& stage, const std::string& name
                                const std::vector<double>& numbers) {
   pipeline_.parameters().check(stage, name, numbers);
   run_.begin_change();
-  if (pipeline_.parameters().set(stage, name, numbers)) run_.end_change(true);
+  if (!pipeline_.parameters().set(stage, name, numbers)) return;
+  if (pipeline_.refinement != nullptr)
+    pipeline_.refinement->set_parameter(pipeline_.parameters().slot_of(stage).key, name, numbers);
+  run_.end_change(true);
 }
 
 void HostAccess::compile_all() const {
@@ -57,6 +63,10 @@ Load HostAccess::load_on(Group& solid) {
   SolidMover& solids = *context_.internals().solids;
   if (solids.has_load(solid)) return solids.load(solid);
   if (run_.has_failed()) throw Error("the simulation has failed, and has no forces to give");
+  if (is_refined(context_)) {
+    throw InputError({}, fmt::format("a refined scene gathers only the forces that it names; add the stage "
+                                     "'force: {{of: {}}}'", solid.name()));
+  }
   const auto watch = [&] {
     solids.watch_load(solid);
     compile_all();

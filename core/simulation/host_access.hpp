@@ -13,6 +13,8 @@ class LiveRun {
   virtual void begin() = 0;
   /// Before a host changes the state: it refuses a run that is over.
   virtual void begin_change() = 0;
+  /// The same, for a change to particles.
+  virtual void begin_particle_change() = 0;
   /// After that. With `outdates_rates`, they are evaluated again before anything uses them.
   virtual void end_change(bool outdates_rates) = 0;
   /// Evaluates the rates again if a change has outdated them.

@@ -5,11 +5,17 @@
 #include <chrono>
 #include <utility>
 
+#include "refinement.hpp"
+
 namespace sphagnum {
 
 void Pipeline::run_stage(StageSlot& slot) {
   slot.last_step = context_.steps;
   if (slot.stage->every > 0.0) slot.next_time = next_multiple(context_.time, *slot.stage->every);
+  if (refinement != nullptr) {
+    if (refinement->is_repeated(slot) || (slot.phase == Phase::output && !context_.output.is_open())) return;
+    refinement->prepare_for(slot);
+  }
   if (slot.phase != Phase::output) {
     const Device::Timer timer(context_.device, slot.name);
     slot.stage->run();
@@ -56,6 +62,7 @@ void Pipeline::run_stages(const std::function<bool(const StageSlot&)>& is_chosen
     for (std::size_t k = 1; k < stages_.slots.size(); ++k) {
       StageSlot& slot = stages_.slots[k];
       if ((slot.phase == Phase::physics) != is_physics) continue;
+      if (is_sampled(slot) && refinement != nullptr) refinement->prepare_for(slot);
       if (is_sampled(slot)) slot.stage->sample();
       if (runs[k]) run_stage(slot);
     }
@@ -63,13 +70,15 @@ void Pipeline::run_stages(const std::function<bool(const StageSlot&)>& is_chosen
 }
 
 void Pipeline::exchange_particles() {
+  if (refinement != nullptr) return;
   for (const auto& [name, boundary] : context_.internals().open_boundaries) boundary->exchange();
 }
 
 void Pipeline::start(const std::optional<State>& saved) {
   context_.internals().solids->place(context_.time);
+  if (refinement != nullptr) refinement->start(saved);
   for (StageSlot& slot : stages_.slots) {
-    slot.is_waiting = saved && slot.phase == Phase::physics && !saved->has(slot.key);
+    slot.is_waiting = saved && slot.phase == Phase::physics && !saved->part("stages").has(slot.key);
     slot.has_started = !slot.is_waiting && (slot.phase != Phase::output || context_.output.is_open());
     if (slot.has_started) slot.stage->start();
   }
@@ -81,10 +90,15 @@ void Pipeline::start_added() {
   for (StageSlot& slot : stages_.slots) {
     if (std::exchange(slot.is_waiting, false)) slot.stage->start();
   }
-  stages_.start().run(context_.time, 0);
+  if (refinement == nullptr) stages_.start().run(context_.time, 0);
 }
 
 void Pipeline::evaluate_first() {
+  if (refinement != nullptr) {
+    refinement->evaluate_first();
+    is_evaluated_ = true;
+    return;
+  }
   run_stages([](const StageSlot&) { return false; }, stages_.read_by_terms());
   stages_.start().run(context_.time, 0);
   exchange_particles();
@@ -106,10 +120,26 @@ void Pipeline::step(double stop) {
   for (const StageSlot& slot : stages_.slots) {
     if (slot.stage->lands_on_time && slot.stage->every > 0.0) landing = std::min(landing, slot.next_time);
   }
-  const double length =
-      clock_.begin_step(context_.internals().solids->limit_step(stages_.scheme().time_step()), stop, landing);
-  stages_.scheme().step(length);
-  if (context_.internals().turnover->run(length)) evaluate_again();
+  const double longest = refinement != nullptr
+                             ? refinement->longest_step()
+                             : context_.internals().solids->limit_step(stages_.scheme().time_step());
+  advance(clock_.begin_step(longest, stop, landing));
+}
+
+void Pipeline::step_to(double time) {
+  refresh();
+  exchange_particles();
+  ++context_.steps;
+  advance(time - std::exchange(context_.time, time));
+}
+
+void Pipeline::advance(double length) {
+  if (refinement != nullptr) {
+    refinement->step();
+  } else {
+    stages_.scheme().step(length);
+    if (context_.internals().turnover->run(length)) evaluate_again();
+  }
   const double time = context_.time;
   run_stages(
       [&](const StageSlot& slot) {
@@ -137,6 +167,7 @@ void Pipeline::replay_step(std::function<void(const std::string&)> after_stage) 
 }
 
 void Pipeline::evaluate_again() {
+  if (refinement != nullptr) return refinement->evaluate_again();
   run_stages([](const StageSlot&) { return false; }, stages_.needed_each_step());
   stages_.scheme().step(0);
 }
@@ -146,6 +177,7 @@ void Pipeline::refresh() {
 }
 
 void Pipeline::analyse(const Field& field) {
+  if (refinement != nullptr) return refinement->analyse(std::array{&field});
   std::function<void()> work = [&] { run_stages([](const StageSlot&) { return false; }, {&field}); };
   // Only a stage that writes a key leaves its groups sorted.
   for (Group* group : field.declaration().type == FieldType::key ? context_.groups : Groups{})
@@ -172,6 +204,7 @@ StageSlot& Pipeline::writer_of(const std::string& table) {
 void Pipeline::measure(StageSlot& slot) {
   if (!std::exchange(slot.has_started, true)) slot.stage->start();
   for (const Field* field : slot.stage->reads) analyse(*field);
+  if (refinement != nullptr) refinement->prepare_for(slot);
   slot.stage->run();
 }
 
@@ -210,6 +243,7 @@ void Pipeline::write_last_output() {
 }
 
 void Pipeline::finish() {
+  if (refinement != nullptr) refinement->finish();
   context_.internals().turnover->report();
   std::exception_ptr failure;
   for (const StageSlot& slot : stages_.slots) {

@@ -4,13 +4,16 @@
 
 namespace sphagnum {
 
+class Refinement;
+
 /// Runs a scene's stages, each when it is due.
 class Pipeline {
  public:
-  Pipeline(Context& context, StageList& stages)
-      : context_(context), stages_(stages), clock_(model_of(context)), parameters_(context, stages) {}
+  /// A `refinement` does the work of the scheme, the physics and the analysis.
+  Pipeline(Context& context, StageList& stages, Refinement* of_refinement = nullptr)
+      : refinement(of_refinement), context_(context), stages_(stages), clock_(model_of(context)), parameters_(context, stages) {}
 
-  /// Lets the stages start. If the run is about to take over the `saved` stages' state, the physics that it
+  /// Lets the stages start. If the run is about to take over a `saved` state, the physics that it
   /// lacks waits for `start_added`.
   void start(const std::optional<State>& saved = {});
   bool has_waiting() const;
@@ -20,6 +23,8 @@ class Pipeline {
   void write_first_output();
   /// Takes one step, shortened so that it ends no later than `stop`, and runs the stages that are then due.
   void step(double stop);
+  /// The same for a level, with one step to that time.
+  void step_to(double time);
   /// The first evaluation or the next step again, with no output. `after_stage` may look at what each stage
   /// has done.
   void replay_step(std::function<void(const std::string& stage)> after_stage);
@@ -56,6 +61,8 @@ class Pipeline {
   /// Host time spent in output stages.
   std::map<std::string, double> output_seconds() const;
 
+  Refinement* const refinement;
+
  private:
   /// Runs the chosen stages in the scene's order, with the analysis that they or the `needed` fields depend
   /// on.
@@ -63,6 +70,8 @@ class Pipeline {
                   const std::set<const Field*>& needed, bool takes_samples = false);
   void run_stage(StageSlot& slot);
   void exchange_particles();
+  /// The context has the time at the step's end.
+  void advance(double length);
 
   Context& context_;
   StageList& stages_;

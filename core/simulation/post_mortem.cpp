@@ -52,6 +52,8 @@ Snapshot PostMortem::take() const {
 void PostMortem::restore(const Snapshot& snapshot) const { keep(State::restoring(snapshot)); }
 
 void PostMortem::watch() {
+  // The levels of a refined scene are not replayed.
+  if (is_refined(context_)) return pipeline_.forget_stops(context_.time);
   const Clock::time_point begin = Clock::now();
   if (!context_.ranks.any(begin >= (recent_ ? next_ : affordable_))) return;
   earlier_ = std::exchange(recent_, {});

@@ -74,8 +74,9 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   }
   if (context.world.spacing) *context.world.spacing *= options.coarsening;
   create_groups(context, scene_);
+  if (!scene_.refine.empty()) refinement_.emplace(context, scene_);
   stages_.emplace(context, scene_);
-  pipeline_.emplace(context, *stages_);
+  pipeline_.emplace(context, *stages_, refinement_ ? &*refinement_ : nullptr);
   post_mortem_.emplace(context, *pipeline_, Location{scene_.name});
   Population population = fill_shapes(context, scene_);
   const auto new_fields = declare_initial_fields(context, scene_, population);
@@ -83,10 +84,8 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   host.emplace(*this, context, *stages_, *pipeline_);
   populate(context, scene_, std::move(population));
   stages_->scheme().fit_to_scene();
-  for (const auto& [name, boundary] : context.internals().open_boundaries) boundary->place();
-  context.internals().solids->prepare();
-  context.internals().true_shapes.clear();
-  for (const auto& stretch : context.internals().stretches) stretch->compile();
+  if (refinement_) refinement_->load(*stages_, options.coarsening != 1);
+  finish_loading(context);
   if (!context.ranks.is_split()) refuse_if_too_large(context, scene_);
   for (const Group* group : context.groups) warn_of_unread_fields(context, *stages_, *group, new_fields);
   for (const auto& [name, where] : model_of(context).unread_properties)
@@ -98,6 +97,7 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   output_.folder.open(record_);
   if (!context.ranks.is_split()) return;
   partition_groups(context, scene_, record_);
+  if (refinement_) refinement_->partition(record_);
   refuse_if_too_large(context, scene_);
 }
 
@@ -163,6 +163,7 @@ void Simulation::Run::finish(const std::string& status) {
     pipeline_->refresh();
     end_output();
     pipeline_->finish();
+    for (const Group* group : context.groups) gather_levels(context, *group);
     escapes_.count(context);
     for (const Group* group : context.groups) {
       if (group->lost > 0)
@@ -200,6 +201,20 @@ void Simulation::Run::begin_change() {
                           progress_ == Progress::failed ? "failed" : "finished"));
 }
 
+void Simulation::Run::begin_particle_change() {
+  if (refinement_) {
+    throw InputError({}, "a host cannot yet change the particles of a refined scene; let a term do it, with a "
+                         "parameter that the host sets");
+  }
+  begin_change();
+}
+
+Group& Simulation::Run::present(Group& group) {
+  begin();
+  gather_levels(context, group);
+  return group;
+}
+
 void Simulation::Run::end_change(bool outdates_rates) {
   pipeline_->note_change(outdates_rates);
   post_mortem_->forget();
@@ -214,10 +229,10 @@ void Simulation::Run::guarded(const std::function<void()>& work) { guard(work); 
 
 double Simulation::Run::time_step() {
   refresh();
-  return expected_time_step(context, *stages_);
+  return refinement_ ? refinement_->expected_steps()[0] : expected_time_step(context, *stages_);
 }
 
-std::string Simulation::Run::summary() const { return summary_of(context, *stages_); }
+std::string Simulation::Run::summary() const { return summary_of(context, *stages_, pipeline_->refinement); }
 
 Statistics Simulation::Run::statistics() const {
   const Model& model = model_of(context);
@@ -227,6 +242,10 @@ Statistics Simulation::Run::statistics() const {
                     .step_seconds = step_seconds_,
                     .peak_device_bytes = context.device.peak_bytes(),
                     .stage_seconds = pipeline_->output_seconds()};
+  for (const Context* level : levels_of(context)) {
+    result.rate_evaluations += model_of(*level).rate_evaluations;
+    result.list_builds += model_of(*level).shared_relation->builds();
+  }
   for (const auto& [name, seconds] : context.device.timings()) {
     const double earlier = earlier_timings_.contains(name) ? earlier_timings_.at(name) : 0;
     if (seconds > earlier) result.stage_seconds[name] += seconds - earlier;
@@ -286,7 +305,9 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
       compare_records(scene_, record, record_, options_.accept_changes, where, context.log);
   if (has_new_physics && time >= context.world.end_time)
     context.log(LogLevel::warning, "no step is left in which these changes could act; raise 'end_time'");
-  if (record != record_) refuse_other_boundaries(context, state, where);
+  if (record != record_ && !refinement_) refuse_other_boundaries(context, state, where);
+  for (std::size_t level = 0; record != record_ && level < levels_of(context).size(); ++level)
+    refuse_other_boundaries(*levels_of(context)[level], state.part("levels").part(std::to_string(level)), where);
   if (device != context.device.info().name)
     context.log(
         LogLevel::info,
@@ -295,7 +316,7 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
             device));
   if (std::exchange(progress_, Progress::failed) == Progress::loaded) {
     if (context.output.is_open()) context.output.await_state();
-    pipeline_->start(state.part("stages"));
+    pipeline_->start(state);
   }
   keep(state);
   pipeline_->note_change(has_new_physics);
@@ -315,7 +336,9 @@ void Simulation::Run::write_checkpoint() {
 void Simulation::Run::close_step() {
   if (pipeline_->asks_for_checkpoint(false)) write_checkpoint();
   if (is_at_end()) return end_output();
-  if (context.steps % 4096 == 4095) escapes_.look(context);
+  if (context.steps % 4096 != 4095) return;
+  for (const Group* group : context.groups) gather_levels(context, *group);
+  escapes_.look(context);
 }
 
 /// The checkpoint comes first, so that resuming drops the output that only the stop has caused.

@@ -6,6 +6,7 @@
 #include "escapes.hpp"
 #include "host_access.hpp"
 #include "post_mortem.hpp"
+#include "refinement.hpp"
 #include "run_output.hpp"
 
 namespace sphagnum {
@@ -33,11 +34,14 @@ class Simulation::Run : public LiveRun {
   void checkpoint();
 
   void begin_change() override;
+  void begin_particle_change() override;
   void end_change(bool outdates_rates) override;
   void refresh() override;
   bool has_failed() const override { return progress_ == Progress::failed; }
   void guarded(const std::function<void()>& work) override;
 
+  /// The group, with the particles that it has now.
+  Group& present(Group& group);
   double time_step();
   std::string summary() const;
   Statistics statistics() const;
@@ -73,6 +77,7 @@ class Simulation::Run : public LiveRun {
   /// A device may have served other simulations before.
   std::map<std::string, double> earlier_timings_;
   RunOutput output_;
+  std::optional<Refinement> refinement_;
   std::optional<StageList> stages_;
   std::optional<Pipeline> pipeline_;
   std::optional<PostMortem> post_mortem_;

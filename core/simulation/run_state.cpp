@@ -1,6 +1,7 @@
 #include "run_state.hpp"
 
 #include "changes.hpp"
+#include "refinement.hpp"
 
 namespace sphagnum {
 
@@ -18,6 +19,14 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
   model.globals.keep(state.part("globals"));
   // Before the groups, since it declares the fields of what a host has moved or watched.
   internals.solids->keep(state.part("solids"));
+  if (pipeline.refinement != nullptr) {
+    // Its other groups are gathered from the levels.
+    for (Group* group : context.of_kind(GroupKind::points)) group->keep(state.part("groups").part(group->name()));
+    pipeline.keep(state.part("stages"), false);
+    if (state.is_restoring()) pipeline.start_added();
+    if (state.is_restoring()) internals.solids->resume(state.part("solids"));
+    return pipeline.refinement->keep(state);
+  }
   for (const auto& [key, pairs] : model.frozen_pairs) pairs->keep(state.part("frozen").part(key));
   const AddedFields added = state.is_restoring() ? added_fields(context, state) : AddedFields{};
   for (Group* group : context.groups) group->keep(state.part("groups").part(group->name()));

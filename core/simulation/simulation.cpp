@@ -101,13 +101,11 @@ std::int64_t Simulation::steps() const { return run_->context.steps; }
 double Simulation::time_step() const { return run_->time_step(); }
 
 std::size_t Simulation::count(const std::string& name) {
-  run_->begin();
-  return group(name).total();
+  return run_->present(group(name)).total();
 }
 
 std::vector<Id> Simulation::ids(const std::string& name) {
-  run_->begin();
-  return run_->host->particles.ids(group(name));
+  return run_->host->particles.ids(run_->present(group(name)));
 }
 
 std::vector<std::string> Simulation::fields(const std::string& name) const {
@@ -142,25 +140,24 @@ void Simulation::write(const std::string& name, const std::string& field, const 
 
 std::vector<Id> Simulation::add_particles(const std::string& name, const std::vector<double>& positions,
                                           const std::map<std::string, std::vector<double>>& values) {
-  run_->begin_change();
+  run_->begin_particle_change();
   std::vector<Id> added = run_->host->particles.add(group(name), positions, values);
   if (!added.empty()) run_->end_change(true);
   return added;
 }
 
 void Simulation::remove_particles(const std::string& name, const std::vector<Id>& ids) {
-  run_->begin_change();
+  run_->begin_particle_change();
   run_->host->particles.remove(group(name), ids);
   if (!ids.empty()) run_->end_change(true);
 }
 
 const Array& Simulation::lend(const std::string& name, const std::string& field) {
-  run_->begin();
-  return ParticleAccess::field(group(name), field).values();
+  return ParticleAccess::field(run_->present(group(name)), field).values();
 }
 
 Array& Simulation::lend_to_write(const std::string& name, const std::string& field) {
-  run_->begin_change();
+  run_->begin_particle_change();
   Array& array = run_->host->particles.lend_to_write(group(name), ParticleAccess::field(group(name), field));
   run_->end_change(true);
   return array;

@@ -49,14 +49,11 @@ StageList::StageList(Context& context, const Scene& scene) : context_(context), 
   const std::vector<std::string> keys = stage_keys(scene);
   for (const Entry<StageType>* entry : entries) {
     const auto& [type, options] = *entry;
-    if (parts_.is_replacement(type->name)) continue;
-    StageSlot slot{type->name,
-                   type->phase,
-                   options.where(),
-                   nullptr,
-                   keys[static_cast<std::size_t>(entry - scene.stages.data())],
-                   type,
-                   &options};
+    const std::string& key = keys[static_cast<std::size_t>(entry - scene.stages.data())];
+    const std::optional<std::size_t>& level = context.internals().level;
+    if (parts_.is_replacement(type->name) || (level && !context.internals().nesting->repeats(*level, key, type->phase)))
+      continue;
+    StageSlot slot{type->name, type->phase, options.where(), nullptr, key, type, &options};
     context.internals().stage_key = slot.key;
     const auto make = [&] { slot.stage = entry->type->make(context, entry->options); };
     std::vector<SchemeParts::Replacement> replacements;
@@ -115,9 +112,10 @@ void StageList::add_tables_of_globals() {
   for (std::size_t k = 0, count = slots.size(); k < count; ++k) {
     const StageSlot& slot = slots[k];
     if (slot.phase > Phase::physics || slot.options == nullptr || !slot.options->has("every")) continue;
+    const std::string key = "table of " + slot.key;
+    context_.internals().stages_on_levels[key].needs_gathering = false;
     if (std::unique_ptr<Stage> table = make_globals_table(context_, slot.key, *slot.options))
-      add_slot(
-          {"table of " + slot.name, Phase::output, slot.where, std::move(table), "table of " + slot.key});
+      add_slot({"table of " + slot.name, Phase::output, slot.where, std::move(table), key});
   }
 }
 
@@ -181,6 +179,14 @@ void StageList::warn_of_stale_reads() const {
                                slot->where.text(), slot->name, (*field)->name(), later->name));
     }
   }
+}
+
+void finish_loading(Context& context) {
+  Context::Internals& internals = context.internals();
+  for (const auto& [name, boundary] : internals.open_boundaries) boundary->place();
+  internals.solids->prepare();
+  internals.true_shapes.clear();
+  for (const auto& stretch : internals.stretches) stretch->compile();
 }
 
 bool StageList::is_read(const Field& field) const {

@@ -71,4 +71,7 @@ class StageList {
   std::set<std::string> claimed_;
 };
 
+/// The groups are filled, and the scheme is fitted to them: places openings and solids, and fuses the kernels.
+void finish_loading(Context& context);
+
 }  // namespace sphagnum

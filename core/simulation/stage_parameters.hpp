@@ -15,9 +15,9 @@ class StageParameters {
   bool set(const std::string& stage, const std::string& name, const std::vector<double>& numbers);
   /// A saved change holds unless the scene's own value has changed since.
   void keep(const State& state);
+  const StageSlot& slot_of(const std::string& stage) const;
 
  private:
-  const StageSlot& slot_of(const std::string& stage) const;
   static const Parameter& declaration_of(const StageSlot& slot, const std::string& name);
   /// Without `numbers`, it goes back to the scene's value.
   void apply(const StageSlot& slot, const std::string& name,

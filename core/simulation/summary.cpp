@@ -5,22 +5,27 @@
 
 #include <cmath>
 
+#include "level_costs.hpp"
+
 namespace sphagnum {
 namespace {
 
 /// The device memory that the fields and the lists will take once the run is under way.
 std::size_t needed_bytes(const Context& context) {
+  // A refined scene has the fields again, for its output.
+  std::size_t bytes = context.field_bytes();
+  for (const Context* level : levels_of(context)) bytes += needed_bytes(*level);
   const auto& relation = model_of(context).shared_relation;
-  return context.field_bytes() + (relation ? relation->search().estimated_bytes() : 0);
+  return bytes + (relation && levels_of(context).empty() ? relation->search().estimated_bytes() : 0);
 }
 
 /// An estimate of all that the run writes.
-double output_bytes(const Context& context, const StageList& stages) {
+double output_bytes(const Context& context, const StageList& stages, double step) {
   const double duration = context.world.end_time - context.world.start_time;
   double sum = 0;
   for (const StageSlot& slot : stages.slots) {
     const std::optional<double>& every = slot.stage->every;
-    const double interval = every == 0.0 ? expected_time_step(context, stages) : every.value_or(duration);
+    const double interval = every == 0.0 ? step : every.value_or(duration);
     sum += slot.stage->output_bytes() * (1 + (duration > 0 ? std::ceil(duration / interval - 1e-6) : 0));
   }
   return sum;
@@ -92,21 +97,23 @@ double expected_time_step(const Context& context, const StageList& stages) {
   return share * step;
 }
 
-std::string summary_of(const Context& context, const StageList& stages) {
+std::string summary_of(const Context& context, const StageList& stages, const Refinement* refinement) {
+  const std::optional<LevelCosts> levels = refinement != nullptr ? std::optional(LevelCosts(*refinement)) : std::nullopt;
+  const double step = levels ? levels->step() : expected_time_step(context, stages);
   std::string text = "Groups\n";
   for (const Group* group : context.groups) {
     std::vector<std::string> names;
     for (const Field* field : group->fields()) {
       if (field->declaration().role < FieldRole::scratch) names.push_back(field->name());
     }
-    text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), group->total(), group->material,
+    text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), levels ? levels->count(*group) : group->total(), group->material,
                         fmt::join(names, ", "));
   }
+  if (levels) text += levels->description();
   text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(needed_bytes(context)) / 1e6,
                       context.device.info().name);
-  text += fmt::format("Disk: about {:.3g} MB\n", output_bytes(context, stages) / 1e6);
+  text += fmt::format("Disk: about {:.3g} MB\n", output_bytes(context, stages, step) * (levels ? levels->growth() : 1) / 1e6);
   if (const double duration = context.world.end_time - context.world.start_time; duration > 0) {
-    const double step = expected_time_step(context, stages);
     text += std::isinf(step) ? "Time step: it follows from the first evaluation\n"
                              : fmt::format("Time step: at most {:.4g} s, so {:.0f} step{} or more\n", step,
                                            std::ceil(duration / step), duration > step ? "s" : "");

@@ -34,6 +34,7 @@ std::vector<Chapter> chapters_of(const Registry& registry) {
                        {"motion", "The keys under a group's `motion`.", motion_parameters()},
                        {"rotation", "The keys under a motion's `rotation`.", rotation_parameters()},
                        {"series", "The keys of each entry of `series`.", series_parameters()},
+                       {"refine", "The keys of each entry of `refine`.", refine_parameters()},
                        {"test", "The keys under a scene's `test`.", regression::test_parameters()}}});
   return chapters;
 }

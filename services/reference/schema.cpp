@@ -133,10 +133,12 @@ std::string scene_json_schema(const Registry& registry) {
   const Json test = keys_schema(regression::test_parameters(),
                                 {{"set", map_of(number_schema())}, {"tolerance", map_of(tolerance)}});
   const Json domain = keys_schema({{"min", ParameterType::vector}, {"max", ParameterType::vector}});
+  const Json refine{{"type", "array"}, {"items", keys_schema(refine_parameters(), {{"box", domain}})}};
   Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A Sphagnum scene"}};
   schema.update(keys_schema(scene_parameters(), {{"parameters", map_of(number_schema())},
                                                  {"periodic", periodic_schema()},
                                                  {"domain", domain},
+                                                 {"refine", refine},
                                                  {"series", map_of(keys_schema(series_parameters()))},
                                                  {"groups", map_of(group)},
                                                  {"stages", entries_of("stage")},

@@ -11,8 +11,9 @@ std::vector<Parameter> group_parameters();
 std::vector<Parameter> group_parameters(const Registry& registry);
 std::vector<Parameter> motion_parameters();
 std::vector<Parameter> rotation_parameters();
-/// The keys of an entry of `series`.
+/// The keys of an entry of `series`, and of one of `refine`.
 std::vector<Parameter> series_parameters();
+std::vector<Parameter> refine_parameters();
 
 /// Adds the files that a scene's `plugins` names to a registry.
 void load_plugins(const std::vector<Text>& files, Registry& registry, const Log& log);

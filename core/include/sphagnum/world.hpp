@@ -39,6 +39,8 @@ struct World {
   /// The field `position` counts from here, so that a scene far from zero keeps its precision. It is known
   /// once the groups are filled.
   Vector origin{};
+  /// Internal to the library. While it is set, shapes may leave out the particles outside it.
+  std::optional<Box> filled_box;
 
   std::size_t axes() const { return static_cast<std::size_t>(dimensions); }
   /// Zero for a direction that is not periodic.

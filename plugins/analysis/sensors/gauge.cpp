@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <ranges>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/vectors.hpp>
 
@@ -50,8 +51,9 @@ std::vector<double> wetness(std::span<const Shares> nodes, bool is_slanted) {
   return wet;
 }
 
-/// In intervals between nodes. A solid counts if there is water on both of its sides.
-double wetted_intervals(std::span<const Shares> nodes, std::span<const double> wet) {
+/// In intervals between nodes. A solid counts if there is water on both of its sides. `owned` has the share of
+/// the interval before each node that counts.
+double wetted_intervals(std::span<const Shares> nodes, std::span<const double> wet, std::span<const double> owned) {
   double wetted = 0;
   double in_solid = 0;
   double wet_before_solid = 1;
@@ -59,19 +61,29 @@ double wetted_intervals(std::span<const Shares> nodes, std::span<const double> w
     const double low = solidity(nodes, k - 1);
     const double high = solidity(nodes, k);
     if (low < 0 && high < 0) {
-      wetted += (wet[k - 1] + wet[k]) / 2;
+      wetted += owned[k] * (wet[k - 1] + wet[k]) / 2;
     } else if (low < 0) {
       wet_before_solid = wet[k - 1];
-      in_solid = high / (high - low);
-      wetted += (1 - in_solid) * wet_before_solid;
+      in_solid = owned[k] * high / (high - low);
+      wetted += (owned[k] - in_solid) * wet_before_solid;
     } else if (high < 0) {
-      const double share = low / (low - high);
-      wetted += (1 - share) * wet[k] + (in_solid + share) * std::min(wet_before_solid, wet[k]);
+      const double share = owned[k] * low / (low - high);
+      wetted += (owned[k] - share) * wet[k] + (in_solid + share) * std::min(wet_before_solid, wet[k]);
     } else {
-      in_solid += 1;
+      in_solid += owned[k];
     }
   }
   return wetted;
+}
+
+/// The share of a short way from a place that lies on a level.
+double owned_share(const Context& level, const Vector& place, const Vector& way) {
+  const bool owns_start = owns_place(level, place);
+  if (owns_start == owns_place(level, place + way)) return owns_start ? 1 : 0;
+  double edge = 0.5;
+  for (int halving = 2; halving < 14; ++halving)
+    edge += std::ldexp(owns_place(level, place + edge * way) == owns_start ? 1 : -1, -halving);
+  return owns_start ? edge : 1 - edge;
 }
 
 class Gauge : public Sensor {
@@ -112,10 +124,17 @@ class Gauge : public Sensor {
   };
 
   void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
+    double height = 0;
+    for (const View& view : views_) height += wetted_length(view, sites, site);
+    row.push_back(height);
+  }
+
+  /// Of the part of the ray for which the view speaks.
+  double wetted_length(const View& view, const Sites& sites, std::size_t site) const {
     const Vector up = context_.world.up();
     std::vector<Passing> particles;
     for (const bool is_solid : {false, true}) {
-      for (const Nearby& nearby : is_solid ? solids_ : measured_) {
+      for (const Nearby& nearby : is_solid ? view.solids : view.measured) {
         for (const auto& [offset, volume, values] : nearby.of_site(site)) {
           Passing& particle =
               particles.emplace_back(0, 0, dot(offset, up), is_solid ? Shares{0, volume} : Shares{volume, 0});
@@ -126,39 +145,44 @@ class Gauge : public Sensor {
       }
     }
     std::ranges::stable_sort(particles, {}, &Passing::along);
-    const double last = std::ceil(sites.length / radius_ * nodes_in_radius);
-    const double interval = std::isfinite(last) ? sites.length / last : radius_ / nodes_in_radius;
+    const double last = std::ceil(sites.length / view.radius * nodes_in_radius);
+    const double interval = std::isfinite(last) ? sites.length / last : view.radius / nodes_in_radius;
     const double rise = dot(sites.direction, up);
-    const std::vector<Shares> nodes = sample(particles, interval, last, rise);
+    const auto [nodes, distances] = sample(view, particles, interval, last, rise);
+    std::vector<double> owned;
+    for (const double along : distances)
+      owned.push_back(owned_share(*view.context, sites.points[site] + along * sites.direction, -interval * sites.direction));
     const bool is_slanted = fills_true_shapes(context_) && length(context_.world.gravity) > 0 &&
                             std::abs(rise) > 0.01 && std::abs(rise) < 0.99;
-    row.push_back(interval * wetted_intervals(nodes, wetness(nodes, is_slanted)));
+    return interval * wetted_intervals(nodes, wetness(nodes, is_slanted), owned);
   }
 
-  /// The nodes up to the `last`. Of an empty stretch only the ends are kept, so a far drop costs nothing.
-  std::vector<Shares> sample(std::span<const Passing> particles, double interval, double last,
+  /// The nodes up to the `last`, and how far along the ray each is. Of an empty stretch only the ends are kept, so a far drop costs nothing.
+  std::pair<std::vector<Shares>, std::vector<double>> sample(const View& view, std::span<const Passing> particles, double interval, double last,
                              double rise) const {
     std::vector<Shares> nodes;
+    std::vector<double> distances;
     // So that an endless ray's nodes can be counted.
     last = std::min(last, 0x1p50);
     for (std::int64_t node = 0; static_cast<double>(node) <= last; ++node) {
       const double along = static_cast<double>(node) * interval;
-      while (!particles.empty() && particles[0].along <= along - radius_) particles = particles.subspan(1);
+      while (!particles.empty() && particles[0].along <= along - view.radius) particles = particles.subspan(1);
       Shares& shares = nodes.emplace_back();
+      distances.push_back(along);
       if (particles.empty()) break;
       for (const Passing& particle : particles) {
         const double ahead = particle.along - along;
-        if (ahead >= radius_) break;
-        const double weight = kernel(ahead * ahead + particle.squared_gap);
+        if (ahead >= view.radius) break;
+        const double weight = kernel(view, ahead * ahead + particle.squared_gap);
         shares.fluid += weight * particle.volume.fluid;
         shares.solid += weight * particle.volume.solid;
-        const double below = (rise * along - particle.height) / *context_.world.spacing;
+        const double below = (rise * along - particle.height) / *view.context->world.spacing;
         shares.solid_below += weight * particle.volume.solid * std::clamp(below + 0.5, 0.0, 1.0);
       }
-      const double next_empty = std::min((particles[0].along - radius_) / interval, last);
+      const double next_empty = std::min((particles[0].along - view.radius) / interval, last);
       node = std::max(node, static_cast<std::int64_t>(next_empty) - 1);
     }
-    return nodes;
+    return {nodes, distances};
   }
 };
 

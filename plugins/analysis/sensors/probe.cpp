@@ -71,15 +71,16 @@ class Probe : public Sensor {
   void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
     std::vector<Sample> samples;
     const bool is_sharp = fills_true_shapes(context_) && !options_.has("radius");
-    Shares shares{.solid = solid_share(site)};
-    for (const Nearby& nearby : measured_) {
+    const View& view = view_at(sites.points[site]);
+    Shares shares{share_of(view, view.fillers, site), share_of(view, view.solids, site)};
+    for (const Nearby& nearby : view.measured) {
       for (const auto& [offset, volume, values] : nearby.of_site(site)) {
-        const double weight = volume * kernel(squared_length(offset));
+        const double weight = volume * kernel(view, squared_length(offset));
         if (weight == 0) continue;
         // The wide kernel of flow would blunt peaks. Its square is three quarters as wide, and has the same
         // reach.
-        const double closeness = is_sharp ? weight / (volume * kernel(0)) : 1;
-        samples.push_back({offset / radius_, weight * closeness, values});
+        const double closeness = is_sharp ? weight / (volume * kernel(view, 0)) : 1;
+        samples.push_back({offset / view.radius, weight * closeness, values});
         shares.fluid += weight;
       }
     }
@@ -87,7 +88,7 @@ class Probe : public Sensor {
     const std::size_t first = row.size();
     row.resize(first + width_);
     // A slope holds up to the surface, and fades beyond it.
-    if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
+    if (wet > 0 && !samples.empty()) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
     if (pressure_column_ && wet > 0) {
       // A slope that is carried past the particles must not invent a suction that none of them has.
       double least = background_pressure_;
@@ -99,16 +100,17 @@ class Probe : public Sensor {
     row.push_back(wet);
   }
 
-  std::string doubt(std::size_t site) const override {
-    if (is_cloud() || reads_material_ || solid_share(site) < Shares::buried) return {};
+  std::string doubt(const Sites& sites, std::size_t site) const override {
+    const View& view = view_at(sites.points[site]);
+    if (is_cloud() || reads_material_ || share_of(view, view.solids, site) < Shares::buried) return {};
     return "lies inside a solid; move it to the face";
   }
 
-  double solid_share(std::size_t site) const {
+  double share_of(const View& view, std::span<const Nearby> groups, std::size_t site) const {
     double share = 0;
-    for (const Nearby& nearby : solids_) {
+    for (const Nearby& nearby : groups) {
       for (const Nearby::Particle& particle : nearby.of_site(site))
-        share += particle.volume * kernel(squared_length(particle.offset));
+        share += particle.volume * kernel(view, squared_length(particle.offset));
     }
     return share;
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/launching.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/support/plane_axes.hpp>
 #include <sphagnum/support/vectors.hpp>
 
@@ -32,6 +33,7 @@ class Section : public Stage {
       fluid->declare({.name = side_name(), .type = FieldType::integer, .role = FieldRole::internal});
     counts_.zero();
     steps_between_samples = 1;
+    stage_on_levels(context) = {.is_repeated = true, .needs_gathering = false};
   }
 
   void review() override {
@@ -60,17 +62,22 @@ class Section : public Stage {
 
   void sample() override {
     row_time_ = row_time_.value_or(context_.time);
+    if (!levels_of(context_).empty()) return;
     for (Group* fluid : fluids_) count_crossings(*fluid);
   }
 
   void run() override {
-    collect();
+    double units = 0;
+    for (Section* level : at_work(context_, *this)) {
+      level->collect();
+      units += level->units_ * (level->cell_volume() / cell_volume());
+    }
     const double unit = cell_volume() / units_in_cell;
     const double interval = context_.time - row_time_.value_or(context_.time);
     table_->add_row(context_.time,
-                    std::array{interval > 0 ? unit * (units_ - row_units_) / interval : 0, unit * units_});
+                    std::array{interval > 0 ? unit * (units - row_units_) / interval : 0, unit * units});
     row_time_ = context_.time;
-    row_units_ = units_;
+    row_units_ = units;
   }
 
   void keep(const State& state) override {

@@ -9,6 +9,7 @@
 #include <numbers>
 #include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/kernel_profile.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 
 #include <sphagnum/support/column_index.hpp>
@@ -73,7 +74,9 @@ Sensor::Sensor(Context& context, const Options& options, bool reads_gases)
     : context_(context),
       groups_(reads_gases ? context.select(options) : select_liquids(context, options)),
       where_(options.where("at")),
-      name_(options.text("name").value) {
+      name_(options.text("name").value),
+      has_own_radius_(options.has("radius")) {
+  stage_on_levels(context).needs_gathering = false;
   const World& world = context.world;
   context.output.claim(name_ + ".csv", options.where("name"));
   if (groups_.empty())
@@ -170,18 +173,42 @@ void Sensor::prepare_readings(const std::vector<std::string>& columns, const std
                               columns_.back()));
     }
   }
+  fields_ = fields;
   for (const Group* group : context_.groups) {
-    const bool is_fitted = is_solid(group->kind()) && fills_true_shapes(context_) && group->rest_density;
-    if (std::ranges::count(groups_, group) > 0) {
-      std::vector<const Field*> own;
-      own.reserve(fields.size());
-      for (const Text& name : fields) own.push_back(&group->field(name.value));
-      reads.insert(reads.end(), own.begin(), own.end());
-      measured_.emplace_back(context_.world, *group, radius_, own, is_fitted);
-    } else if (is_solid(group->kind())) {
-      solids_.emplace_back(context_.world, *group, radius_, std::vector<const Field*>{}, is_fitted);
-    }
+    if (std::ranges::count(groups_, group) == 0) continue;
+    for (const Text& name : fields) reads.push_back(&group->field(name.value));
   }
+}
+
+void Sensor::add_view(const Context& context) {
+  const bool is_scaled = &context != &context_ && !has_own_radius_;
+  View& view = views_.emplace_back(&context, is_scaled ? *context.support : radius_);
+  const auto fields_of = [&](const Group& group) {
+    std::vector<const Field*> own;
+    own.reserve(fields_.size());
+    for (const Text& name : fields_) own.push_back(&group.field(name.value));
+    return own;
+  };
+  for (const Group* group : context.groups) {
+    const bool is_fitted = is_solid(group->kind()) && fills_true_shapes(context) && group->rest_density;
+    if (std::ranges::count(groups_, group->name(), &Group::name) == 0) {
+      if (is_solid(group->kind()))
+        view.solids.emplace_back(context.world, *group, view.radius, std::vector<const Field*>{}, is_fitted);
+      continue;
+    }
+    view.measured.emplace_back(context.world, *group, view.radius, fields_of(*group), is_fitted);
+    const Group* guards = guards_of(context, *group);
+    if (guards == nullptr) continue;
+    const bool has_values = std::ranges::all_of(
+        fields_of(*group), [](const Field* field) { return field->declaration().role == FieldRole::state; });
+    (has_values ? view.measured : view.fillers)
+        .emplace_back(context.world, *guards, view.radius,
+                      has_values ? fields_of(*guards) : std::vector<const Field*>{}, false);
+  }
+}
+
+const Sensor::View& Sensor::view_at(const Vector& place) const {
+  return *std::ranges::find_if(views_, [&](const View& view) { return owns_place(*view.context, place); });
 }
 
 Sites Sensor::look() {
@@ -192,12 +219,19 @@ Sites Sensor::look() {
     sites.direction = pose.turned(sites.direction);
   }
   if (material_points_) sites.points = material_points_->places();
-  for (Nearby& nearby : measured_) nearby.update(sites);
-  for (Nearby& nearby : solids_) nearby.update(sites);
+  for (View& view : views_) {
+    const auto is_own = [&](const Vector& point) { return owns_place(*view.context, point); };
+    if (sites.length == 0 && std::ranges::none_of(sites.points, is_own)) continue;
+    for (std::vector<Nearby>* list : {&view.measured, &view.solids, &view.fillers}) {
+      for (Nearby& nearby : *list) nearby.update(sites);
+    }
+  }
   return sites;
 }
 
 void Sensor::review() {
+  for (const Context* level : levels_of(context_)) add_view(*level);
+  if (views_.empty()) add_view(context_);
   const World& world = context_.world;
   if (followed_ != nullptr && is_elastic(*followed_)) {
     material_points_.emplace(world, *followed_, sites_.points);
@@ -221,7 +255,7 @@ void Sensor::review() {
   std::string first;
   for (std::size_t site = 0; site < sites.points.size(); ++site) {
     const std::string reason = meets(*box, sites, sites.points[site], world.axes())
-                                   ? doubt(site)
+                                   ? doubt(sites, site)
                                    : "lies outside all groups; check its place and its units";
     if (reason.empty() || doubted++ > 0) continue;
     first = fmt::format("({:.9g}) {}", fmt::join(std::span(sites_.points[site]).first(world.axes()), ", "),

@@ -38,6 +38,16 @@ class Sensor : public Stage {
   virtual std::vector<double> readings();
 
  protected:
+  /// The particles of one spacing: those of the scene, or of one of its levels with their guards.
+  struct View {
+    const Context* context;
+    double radius;
+    std::vector<Nearby> measured;
+    std::vector<Nearby> solids;
+    /// Guards fill space, but have no values of what is derived. They then come here, and not in `measured`.
+    std::vector<Nearby> fillers;
+  };
+
   /// Gases count only if it `reads_gases`, or if the key `groups` names them.
   Sensor(Context& context, const Options& options, bool reads_gases = true);
 
@@ -46,14 +56,18 @@ class Sensor : public Stage {
   /// Appends the readings at one site.
   virtual void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const = 0;
   /// Why that site will probably read nothing, if it will, with the remedy.
-  virtual std::string doubt(std::size_t /*site*/) const { return {}; }
+  virtual std::string doubt(const Sites& /*sites*/, std::size_t /*site*/) const { return {}; }
+  const View& view_at(const Vector& place) const;
 
   /// The scheme's kernel, or else Wendland's C2 function. Its integral over the radius is 1.
-  double kernel(double squared_distance) const {
-    if (squared_distance >= radius_ * radius_) return 0;
-    if (!profile_.empty()) return tabulated_kernel(std::sqrt(squared_distance));
-    const double rest = 1 - std::sqrt(squared_distance) / radius_;
-    return kernel_scale_ * (rest * rest) * (rest * rest) * (5 - 4 * rest);
+  double kernel(const View& view, double squared_distance) const {
+    if (squared_distance >= view.radius * view.radius) return 0;
+    const double ratio = radius_ / view.radius;
+    const double distance = ratio * std::sqrt(squared_distance);
+    const double gain = ratio * ratio * (context_.world.dimensions == 2 ? 1 : ratio);
+    if (!profile_.empty()) return gain * tabulated_kernel(distance);
+    const double rest = 1 - distance / radius_;
+    return gain * kernel_scale_ * (rest * rest) * (rest * rest) * (5 - 4 * rest);
   }
 
   Context& context_;
@@ -61,8 +75,8 @@ class Sensor : public Stage {
   double radius_ = 0;
   /// As the scene gives them.
   Sites sites_;
-  std::vector<Nearby> measured_;
-  std::vector<Nearby> solids_;
+  /// They are known from `review` on.
+  std::vector<View> views_;
   const Group* followed_ = nullptr;
   /// The sites, if it follows an elastic group. They are known from `review` on.
   std::optional<MaterialPoints> material_points_;
@@ -70,11 +84,14 @@ class Sensor : public Stage {
  private:
   double tabulated_kernel(double distance) const;
   void read_sites(const Options& options);
+  void add_view(const Context& context);
   /// Finds the particles at the sites' present places, and returns those.
   Sites look();
 
   Location where_;
   std::string name_;
+  bool has_own_radius_;
+  std::vector<Text> fields_;
   double kernel_scale_ = 0;
   std::vector<double> profile_;
   /// For each site, the ending of its columns' names.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/levels.hpp>
 
 #include "built_in_plugins.hpp"
 
@@ -11,18 +12,23 @@ class Power : public Stage {
   Power(Context& context, const Options& options)
       : context_(context), file_(options.text("name").value + ".csv"), powers_(watch_power(context)) {
     context.output.claim(file_, options.where("name"));
+    stage_on_levels(context) = {.is_repeated = true, .needs_gathering = false};
   }
 
   void start() override {
     std::vector<std::string> columns;
-    std::ranges::transform(powers_(), std::back_inserter(columns),
+    std::ranges::transform(at_work(context_, *this)[0]->powers_(), std::back_inserter(columns),
                            [](const auto& term) { return term.first; });
     table_.emplace(context_.output, file_, columns);
   }
 
   void run() override {
     std::vector<double> row;
-    std::ranges::transform(powers_(), std::back_inserter(row), [](const auto& term) { return term.second; });
+    for (const Power* level : at_work(context_, *this)) {
+      const std::vector<std::pair<std::string, double>> powers = level->powers_();
+      row.resize(powers.size());
+      for (std::size_t k = 0; k < powers.size(); ++k) row[k] += powers[k].second;
+    }
     table_->add_row(context_.time, row);
   }
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 #include <sphagnum/internal/group_notes.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/field_choice.hpp>
 #include <sphagnum/support/vectors.hpp>
@@ -29,6 +30,7 @@ class Totals : public Stage {
   Totals(Context& context, const Options& options)
       : context_(context), group_(only_group(context, options)), file_(options.text("name").value + ".csv") {
     context.requested_fields.insert({"mass", "velocity"});
+    stage_on_levels(context).needs_gathering = false;
     if (group_.kind() == GroupKind::deformable) context.requested_fields.insert("strain_energy");
     context.output.claim(file_, options.where("name"));
     if (options.has("fields")) names_ = options.names("fields");
@@ -76,6 +78,7 @@ class Totals : public Stage {
 
   void run() override {
     const World& world = context_.world;
+    gather_levels(context_, group_);
     const std::vector<std::size_t> indices = chosen_particles();
     Sums sums = region_ ? sum_on_host(group_, indices) : sum_on_device(group_);
     if (group_.kind() == GroupKind::body) take_from_bodies(context_, group_, sums);

@@ -1,6 +1,7 @@
 // The stage `mooring`: it ties a network of lines to a solid, and reports its forces.
 #include <fmt/format.h>
 
+#include <sphagnum/internal/levels.hpp>
 #include <algorithm>
 #include <sphagnum/internal/drawing.hpp>
 #include <sphagnum/support/fittings.hpp>
@@ -29,6 +30,7 @@ class Mooring : public Stage {
     }
     pulls_.resize(3 * fairleads_.size());
     context.solids().attach(solid_, name_, link_);
+    stage_on_levels(context).needs_gathering = false;
     drawings_of(context).push_back({name_, "tension", [this] { return drawing(); }});
   }
 

@@ -132,6 +132,17 @@ Vector Face::given_point(double first, double second) const {
   return corner_ - world_.origin + spacing_ * (along[0] * axes_[1] + along[1] * axes_[2]);
 }
 
+Box Face::bounds() const {
+  Box box = Box::none();
+  for (const double first : {-1.0, 1.0}) {
+    for (const double second : {-1.0, 1.0}) {
+      widen(box, corner_ + spacing_ * ((middle_[0] + first * half_widths_[0]) * axes_[1] +
+                                       (middle_[1] + second * half_widths_[1]) * axes_[2]));
+    }
+  }
+  return box;
+}
+
 bool Face::holds(std::size_t column) const {
   const double first = std::abs(axis_of(column)[0] - middle_[0]);
   const double second = std::abs(axis_of(column)[1] - middle_[1]);

@@ -25,6 +25,8 @@ class Face {
   Vector given_point(double first, double second) const;
 
   std::size_t columns() const { return counts_[0] * counts_[1]; }
+  /// In the scene's coordinates.
+  Box bounds() const;
   /// Whether a column stands on the face, and not on the rim around it.
   bool holds(std::size_t column) const;
   /// The column that a local point lies in, if any.

@@ -8,6 +8,7 @@
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/host_vectors.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <utility>
 
 #include <sphagnum/support/vectors.hpp>
@@ -47,6 +48,7 @@ Opening::Opening(Context& context, const Options& options, const std::string& st
       face_(context, options, stage == "inlet" ? 1 : -1),
       condition_(context, options, stage, layers_, face_.inward()) {
   condition_.impose(buffers_);
+  stage_on_levels(context) = {.needs_gathering = false, .opening = face_.bounds()};
 }
 
 void Opening::prepare() { condition_.impose_fields(buffers_); }
@@ -345,7 +347,8 @@ void Opening::keep(const State& state) {
 }
 
 void Opening::run() {
-  table_->add_row(context_.time, std::array{in_.mass, out_.mass, in_.count, out_.count});
+  const Opening& own = *at_work(context_, *this)[0];
+  table_->add_row(context_.time, std::array{own.in_.mass, own.out_.mass, own.in_.count, own.out_.count});
 }
 
 }  // namespace sphagnum

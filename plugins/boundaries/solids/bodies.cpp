@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <sphagnum/internal/levels.hpp>
 
 #include "body_keys.hpp"
 #include "loads.hpp"
@@ -74,6 +75,8 @@ void Bodies::write_states(std::span<const Pose> starts) {
     body_struct_.set_rows(states, index, "inertia", form.inertia.tensor);
     set("moves", to_vector(moves), form.inertia.mass);
     set("turns", to_vector(turns));
+    // The levels of a refined scene have their own.
+    if (is_refined(context_)) skins_[&form] = {};
     if (!skins_.contains(&form)) skins_[&form] = skin_of(context_, form, outer_arms(context_.world, form));
     step_share_ = std::min(step_share_, skins_[&form].step_share());
     if (members_[index].first_particle == 0) bounds_.emplace_back();
@@ -163,6 +166,14 @@ void Bodies::set_pull(const Solid& solid, const Load& pull) {
       solid.frame);
 }
 
+void Bodies::give_load(const Solid& solid, const Load& load) {
+  given_loads_.resize(8 * members_.size());
+  // The rows of all ranks are added up.
+  if (context_.ranks.index() > 0) return;
+  std::ranges::copy(load.force, &given_loads_[8 * solid.frame]);
+  std::ranges::copy(load.torque, &given_loads_[8 * solid.frame + 4]);
+}
+
 void Bodies::pair_again() {
   std::vector<double> states = states_.read_converted();
   std::vector<Vector> centers(members_.size());
@@ -230,7 +241,8 @@ void Bodies::queue_all_loads(const RigidKernels& kernels, const Array& frames) {
     ranges[2 * body + 1] = static_cast<std::uint32_t>(rows += count);
   };
   for (const Solid* solid : solids_) {
-    if (solid->many) continue;
+    if (!given_loads_.empty()) take_rows(solid->frame, 1);
+    if (solid->many || !given_loads_.empty()) continue;
     std::vector<LoadSource> own = reactions_on(context_, *solid);
     if (const std::optional<LoadSource> pushes = pushes_on(*solid)) own.push_back(*pushes);
     std::ranges::copy(clamps_on(context_, *solid), std::back_inserter(own));
@@ -242,6 +254,7 @@ void Bodies::queue_all_loads(const RigidKernels& kernels, const Array& frames) {
   }
   if (ranges != known_ranges_) load_ranges_.write(known_ranges_ = ranges);
   loads_.resize(rows);
+  if (!given_loads_.empty()) loads_.write_converted(given_loads_);
   // Particles on other ranks write no rows here.
   if (kernels.has_many && context_.ranks.is_split()) loads_.zero();
   queue_loads(kernels, sources, frames, loads_, contacts_->search(states_));

@@ -27,6 +27,8 @@ class Bodies {
   void set_pose(const Solid& solid, const Pose& pose);
   /// What attachments do to a single body, from now on.
   void set_pull(const Solid& solid, const Load& pull);
+  /// In a refined scene, the load of the levels on a single body, for its next step.
+  void give_load(const Solid& solid, const Load& load);
   /// The share of the scheme's step that all bodies can follow.
   double step_share() const { return step_share_; }
   /// Shortens a step so that contacts and joints hold. `speed` is that of the fastest solid.
@@ -70,6 +72,8 @@ class Bodies {
   Array pulls_;
   std::optional<Contacts> contacts_;
   Array loads_;
+  /// A row for each body, if they come from levels.
+  std::vector<double> given_loads_;
   /// Where each body's rows of loads begin and end, and the host's copy.
   Array load_ranges_;
   std::vector<std::uint32_t> known_ranges_;

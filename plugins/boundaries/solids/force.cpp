@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <sphagnum/internal/group_notes.hpp>
+#include <sphagnum/internal/levels.hpp>
 
 #include "matrices.hpp"
 
@@ -30,6 +31,7 @@ class Force : public Stage {
     if (followed_ != nullptr) follow_where_ = options.where("follow");
     if (followed_ != nullptr) context.solids().refuse_many(*followed_, follow_where_);
     context.solids().watch_load(solid_);
+    stage_on_levels(context).needs_gathering = false;
     context.output.claim(file_, options.where("name"));
   }
 

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/support/angles.hpp>
 #include <sphagnum/support/fittings.hpp>
 
@@ -92,6 +93,7 @@ class JointStage : public Stage {
         joints_(joints_of(context, options.where())),
         index_(joints_.add(read_joint(context, options, type, name_))) {
     adjustable_parameters = {"stiffness", "damping"};
+    stage_on_levels(context).needs_gathering = false;
   }
 
   void review() override {

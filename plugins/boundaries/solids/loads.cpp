@@ -1,6 +1,7 @@
 #include "loads.hpp"
 
 #include <sphagnum/internal/launching.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/solid_mover.hpp>
 #include <utility>
 
@@ -28,7 +29,9 @@ std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid)
       sources.push_back({group, forces, 1, index});
   }
   const Field* seepage = solid.is_body() ? solid.group->find("seepage_force") : nullptr;
-  if (seepage != nullptr) sources.push_back({solid.group, seepage, 1, index});
+  // Each level has the whole body, and the one at its centre speaks for all.
+  if (seepage != nullptr && (scene_of(context) == nullptr || owns_place(context, context.solids().pose(*solid.group).center)))
+    sources.push_back({solid.group, seepage, 1, index});
   return sources;
 }
 
@@ -82,6 +85,19 @@ void queue_loads(const RigidKernels& kernels, const std::vector<LoadSource>& sou
       row += rows_of(source);
     }
     kernels.sum_loads.launch(groups * kernels.group_size, kernels.group_size, arguments);
+  }
+}
+
+void add_loads(const RigidKernels& kernels, const Context& context, const std::vector<LoadSource>& sources,
+               const Array& frames, Load& load) {
+  const Array rows(context.device, context.world.real, load_rows(sources), 8);
+  queue_loads(kernels, sources, frames, rows, Contacts::no_search());
+  const std::vector<double> values = context.ranks.join(rows.read_converted());
+  for (std::size_t first = 0; first < values.size(); first += 8) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      load.force.at(axis) += values[first + axis];
+      load.torque.at(axis) += values[first + 4 + axis];
+    }
   }
 }
 

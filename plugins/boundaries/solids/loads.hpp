@@ -28,6 +28,10 @@ std::size_t load_rows(const std::vector<LoadSource>& sources);
 void queue_loads(const RigidKernels& kernels, const std::vector<LoadSource>& sources, const Array& frames,
                  const Array& rows, Contacts::Search search);
 
+/// Adds the force and the torque of the sources on all ranks to a load. It waits.
+void add_loads(const RigidKernels& kernels, const Context& context, const std::vector<LoadSource>& sources,
+               const Array& frames, Load& load);
+
 /// For a group of many bodies: queues a row for each particle, at `first_row` plus its id.
 void queue_loads_of_many(const RigidKernels& kernels, const Solid& solid, const Array& frames,
                          const Array& rows, std::size_t first_row);

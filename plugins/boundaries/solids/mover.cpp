@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sphagnum/internal/large_vector.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/solid_mover.hpp>
 
 #include "attachments.hpp"
@@ -12,6 +13,7 @@
 #include "force.hpp"
 #include "joint_stages.hpp"
 #include "jumps.hpp"
+#include "level_load.hpp"
 #include "loads.hpp"
 #include "many_bodies.hpp"
 #include "motion.hpp"
@@ -23,10 +25,14 @@
 namespace sphagnum {
 namespace {
 
-class Mover : public SolidMover {
+/// In a refined scene, the scene's mover steps the bodies, and those of the levels follow it. They place their
+/// own particles, and find the loads.
+class Mover : public SolidMover, public LeadingMover {
  public:
   explicit Mover(Context& context)
-      : context_(context), joints_(context), body_time_(context.time), placed_time_(context.time) {}
+      : context_(context),
+        leader_(scene_of(context) != nullptr ? &dynamic_cast<Mover&>(scene_of(context)->solids()) : nullptr),
+        joints_(context), body_time_(context.time), placed_time_(context.time) {}
 
   void describe(Group& group, const Options& keys) override {
     check_solid_keys(group, keys);
@@ -41,6 +47,7 @@ class Mover : public SolidMover {
       solids_[index_of(group)].many = std::make_shared<ManyBodies>();
       group.declare({.name = body_number_name, .type = FieldType::integer, .where = group.where});
     }
+    if (leader_ != nullptr) return follow_leader(index_of(group));
     if (!keys.has("motion")) return;
     auto [motion, rows] = read_motion(context_, keys.setting("motion"));
     set_motion(group, std::move(motion), keys.where("motion"));
@@ -48,6 +55,8 @@ class Mover : public SolidMover {
   }
 
   void set_motion(Group& group, Motion motion, const Location& where) override {
+    if (leader_ != nullptr) return;
+    if (!frames_) stage_on_levels(context_).is_repeated = false;
     Solid& solid = solids_[index_of(group)];
     const auto refuse = [&](const std::string& why) { refuse_motion(group, where, why); };
     if (group.kind() == GroupKind::fluid || solid.is_body())
@@ -74,6 +83,8 @@ class Mover : public SolidMover {
       return place_one(index);
     }
     if (!solid.moves()) {
+      if (is_refined(context_))
+        refuse_motion(group, {}, "the levels have only parts of a wall that stands still. Give it a 'motion' in the scene");
       loosen(context_, solid);
       placed_[index] = about(solid.center, {});
     }
@@ -90,7 +101,7 @@ class Mover : public SolidMover {
     const Solid& solid = solids_[index_of(group)];
     if (solid.many) return about(solid.center, {});
     if (solid.is_body() && bodies_) return bodies_->poses(solid)[0];
-    if (solid.is_body() && group.size() > 0) {
+    if (solid.is_body() && group.size() > 0 && leader_ == nullptr) {
       const auto [velocity, spin] =
           initial_motion(context_, solid, solid.arms, group.field("velocity").read_vectors());
       return {.pivot = solid.center,
@@ -120,6 +131,8 @@ class Mover : public SolidMover {
   }
 
   void attach(Group& solid, const std::string& name, Attachment& attachment) override {
+    if (leader_ != nullptr) return;
+    stage_on_levels(context_).is_repeated = false;
     attachments_.add(solid, name, attachment);
   }
 
@@ -142,18 +155,14 @@ class Mover : public SolidMover {
     const Solid& solid = solids_[index_of(group)];
     if (!solid.is_watched())
       throw Error(fmt::format("no stage has asked for the load on '{}'", group.name()));
-    const std::vector<LoadSource> sources = reactions_on(context_, solid);
-    const Array rows(context_.device, context_.world.real, load_rows(sources), 8);
-    queue_loads(kernels(), sources, *frames_, rows, Contacts::no_search());
     // The rows of many bodies have their torques about the first one's centre.
     Load load{.center = solid.many ? poses(group)[0].center : pose(group).moved(solid.center)};
-    const std::vector<double> values = context_.ranks.join(rows.read_converted());
-    for (std::size_t first = 0; first < values.size(); first += 8) {
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        load.force.at(axis) += values[first + axis];
-        load.torque.at(axis) += values[first + 4 + axis];
-      }
+    for (const Mover* level : followers_) {
+      const Load own = level->load(*level->solids_[index_of(group)].group);
+      load.force = load.force + own.force;
+      load.torque = load.torque + own.torque + cross(own.center - load.center, own.force);
     }
+    if (followers_.empty()) add_loads(kernels(), context_, reactions_on(context_, solid), *frames_, load);
     if (!solid.many) return load;
     return {load.force, load.torque + cross(load.center - solid.center, load.force), solid.center};
   }
@@ -193,12 +202,19 @@ class Mover : public SolidMover {
   }
 
   void prepare() override {
+    for (const Context* level : levels_of(context_)) followers_.push_back(&dynamic_cast<Mover&>(level->solids()));
+    for (std::size_t index = 0; index < solids_.size() && solids_[index].is_body(); ++index) {
+      Solid& body = solids_[index];
+      if (!followers_.empty()) weigh_as(body, followers_.back()->solids_[index]);
+      if (leader_ != nullptr)
+        level_loads_.emplace_back(skin_of(context_, body, outer_arms(context_.world, body)), context_.time);
+    }
     frames_ = frames_at_rest(context_, solids_);
-    if (has_bodies()) bodies_.emplace(context_, solids_, joints_);
+    if (has_bodies() && leader_ == nullptr) bodies_.emplace(context_, solids_, joints_);
     attachments_.prepare(solids_);
     placed_.resize(solids_.size());
     for (Solid& solid : solids_) {
-      if (solid.is_driven_wall()) refuse_jumps(context_, solid);
+      if (solid.is_driven_wall() && leader_ == nullptr) refuse_jumps(context_, solid);
       if (solid.moves()) write_own_axes(*solid.group, solid.arms);
       if (solid.many) write_body_fields(solid);
       if (solid.moves()) unfix_rates(solid);
@@ -206,20 +222,24 @@ class Mover : public SolidMover {
     }
   }
 
-  double step_share() const override { return bodies_ ? bodies_->step_share() : 1; }
+  double step_share() const override {
+    double share = bodies_ ? bodies_->step_share() : 1;
+    for (const LevelLoad& load : level_loads_) share = std::min(share, load.step_share());
+    return share;
+  }
 
   double limit_step(double longest) override {
     longest *= step_share();
     double speed = 0;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       const Solid& solid = solids_[index];
-      if (solid.is_body()) speed = std::max(speed, bodies_->bounds()[index].speed);
-      if (!placed_[index] || solid.group->kind() != GroupKind::wall) continue;
+      if (solid.is_body() && bodies_) speed = std::max(speed, bodies_->bounds()[index].speed);
+      if (!placed_[index] || solid.group->kind() == GroupKind::points) continue;
       const Pose& pose = *placed_[index];
       speed = std::max(speed, length(pose.velocity) + length(pose.angular_velocity) * solid.longest_arm);
     }
     if (speed > 0) longest = std::min(longest, 0.25 * *context_.world.spacing / speed);
-    for (std::size_t index = 0; index < solids_.size(); ++index) {
+    for (std::size_t index = 0; index < solids_.size() && leader_ == nullptr; ++index) {
       if (solids_[index].is_driven_wall() && placed_[index])
         longest = follow_motion(context_, solids_[index], *placed_[index], longest);
     }
@@ -247,7 +267,26 @@ class Mover : public SolidMover {
     body_time_ = context_.time;
   }
 
+  void lead(double step) override {
+    place(context_.time);
+    for (std::size_t index = 0; index < solids_.size() && solids_[index].is_body(); ++index) {
+      Load sum;
+      for (const Mover* level : followers_) {
+        const Load own = level->level_loads_[index].at(context_.time);
+        sum = {sum.force + own.force, sum.torque + own.torque};
+      }
+      bodies_->give_load(solids_[index], sum);
+    }
+    Array results(context_.device, Scalar::uint32, bound_count());
+    results.zero();
+    end_step(step, results, 0);
+    std::vector<double> bounds;
+    for (const std::uint32_t bits : results.read<std::uint32_t>()) bounds.push_back(std::bit_cast<float>(bits));
+    take_bounds(bounds);
+  }
+
   std::size_t bound_count() const override {
+    if (leader_ != nullptr) return 0;
     return 3 * static_cast<std::size_t>(std::ranges::count_if(solids_, &Solid::is_body));
   }
 
@@ -266,6 +305,7 @@ class Mover : public SolidMover {
       taken.push_back({bounds[3 * body], bounds[3 * body + 1], bounds[3 * body + 2]});
     }
     if (bodies_) bodies_->end_step(std::move(taken));
+    for (std::size_t index = 0; index < level_loads_.size(); ++index) note_level_load(index);
     // The scheme has taken its rates at the step's start.
     if (placed_time_ != context_.time) place(context_.time);
   }
@@ -277,6 +317,7 @@ class Mover : public SolidMover {
     joints_.keep(state.part("joints"));
     attachments_.keep(state.part("attachments"));
     body_time_ = placed_time_ = context_.time;
+    if (leader_ != nullptr) return keep_following(state);
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       keep_host_changes(state, index);
       keep_place(context_, solids_[index], state.part("places"));
@@ -285,6 +326,7 @@ class Mover : public SolidMover {
   }
 
   void resume(const State& state) override {
+    if (leader_ != nullptr) return;
     for (std::size_t index = 0; index < solids_.size(); ++index) {
       Solid& solid = solids_[index];
       if (!solid.motion || solid.steering) continue;
@@ -300,6 +342,45 @@ class Mover : public SolidMover {
 
   std::size_t index_of(const Group& group) const {
     return static_cast<std::size_t>(std::ranges::find(solids_, &group, &Solid::group) - solids_.begin());
+  }
+
+  void follow_leader(std::size_t index) {
+    Solid& solid = solids_[index];
+    const std::size_t place = leader_->index_of(scene_of(context_)->group({solid.group->name()}));
+    const Solid& led = leader_->solids_[place];
+    if (led.is_watched()) solid.watch = Solid::Watch::scene;
+    if (led.moves()) solid.motion = [this, place](double time) { return leader_->pose_at(place, time); };
+  }
+
+  /// A body goes on with its last accelerations.
+  Pose pose_at(std::size_t index, double time) const {
+    const Solid& solid = solids_[index];
+    if (!solid.is_body()) return solid.driven_pose(time);
+    return bodies_ ? Steering{bodies_->poses(solid)[0], body_time_}.at(time) : about(solid.center, {});
+  }
+
+  void note_level_load(std::size_t index) {
+    const Solid& body = solids_[index];
+    const Pose& pose = *placed_[index];
+    std::vector<LoadSource> sources = reactions_on(context_, body);
+    const std::optional<LoadSource> pushes = pushes_on(body);
+    if (pushes && owns_place(context_, pose.center)) sources.push_back(*pushes);
+    Load load;
+    add_loads(kernels(), context_, sources, *frames_, load);
+    const Vector center = pose.moved(leader_->solids_[index].center);
+    load.torque = load.torque + cross(pose.center - center, load.force);
+    level_loads_[index].note(placed_time_, load, pose);
+  }
+
+  void keep_following(const State& state) {
+    for (std::size_t index = 0; index < solids_.size(); ++index) {
+      const State own = state.part("followed").part(solids_[index].group->name());
+      if (index < level_loads_.size()) level_loads_[index].keep(own);
+      if (!solids_[index].moves()) continue;
+      Steering placed{placed_[index].value_or(Pose{}), placed_time_};
+      placed.keep(own.part("placed"));
+      placed_[index] = placed.pose;
+    }
   }
 
   const RigidKernels& kernels() const {
@@ -331,6 +412,10 @@ class Mover : public SolidMover {
   }
 
   void queue(std::vector<Placement> placements, double time) const {
+    // The levels have the particles of solids, so only the frames are needed, for bodies and their contacts.
+    for (Placement& placement : placements)
+      placement.moves_particles = followers_.empty() || placement.solid->group->kind() == GroupKind::points;
+    if (!bodies_) std::erase_if(placements, [](const Placement& placement) { return !placement.moves_particles; });
     if (placements.empty()) return;
     queue_placements(kernels(), std::move(placements), *frames_, bodies_ ? &bodies_->states() : nullptr,
                      time - body_time_);
@@ -345,7 +430,7 @@ class Mover : public SolidMover {
   /// Bounds a solid's travel to where it is at that time, and lists it unless it is there already.
   void note_move(std::size_t index, double time, std::vector<Placement>& placements) {
     const Solid& solid = solids_[index];
-    if (solid.is_body()) {
+    if (solid.is_body() && bodies_) {
       const Bodies::Bounds& bounds = bodies_->bounds()[index];
       solid.group->add_travel(
           1.0001 * std::abs(time - placed_time_) *
@@ -353,6 +438,7 @@ class Mover : public SolidMover {
       return placements.push_back({&solid});
     }
     Pose pose = about(solid.center, solid.driven_pose(time));
+    if (index < level_loads_.size()) pose = level_loads_[index].shown(pose);
     std::optional<Pose>& last = placed_[index];
     if (last == pose) return;
     if (last) {
@@ -365,6 +451,11 @@ class Mover : public SolidMover {
   }
 
   Context& context_;
+  /// Of a level, the scene's mover; and of the scene, those of its levels.
+  const Mover* leader_;
+  std::vector<const Mover*> followers_;
+  /// Of a level, one for each body.
+  std::vector<LevelLoad> level_loads_;
   /// One for each group.
   std::vector<Solid> solids_;
   std::deque<ManyBodies> copied_walls_;

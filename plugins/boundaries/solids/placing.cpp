@@ -32,7 +32,8 @@ std::size_t add_solid(const RigidKernels& kernels, const Placement* placement, s
   const bool has_rates = group.kind() != GroupKind::points;
   const Field* own_normals = own_normal_field(group);
   const bool has_normals = own_normals != nullptr;
-  const std::size_t end_group = first_group + group.size() / (kernels.run * kernels.group_size) + 1;
+  const std::size_t count = placement->moves_particles ? group.size() : 0;
+  const std::size_t end_group = first_group + count / (kernels.run * kernels.group_size) + 1;
   const Pose pose = placement->pose.value_or(Pose{});
   std::vector<double> turn = as_real16({pose.center, pose.rotation[0], pose.rotation[1], pose.rotation[2]});
   turn[3] = placement->solid->longest_arm;
@@ -40,7 +41,7 @@ std::size_t add_solid(const RigidKernels& kernels, const Placement* placement, s
     return has_it ? &group.field(name).edit() : nullptr;
   };
   arguments.emplace_back(names[0],
-                         whole_numbers({placement->solid->frame, group.size(), first_group, end_group}));
+                         whole_numbers({placement->solid->frame, count, first_group, end_group}));
   arguments.emplace_back(names[1], std::vector<double>{placement->pose ? 0.0 : 1.0, has_normals ? 1.0 : 0.0,
                                                        has_rates ? 1.0 : 0.0});
   arguments.emplace_back(names[2], std::move(turn));

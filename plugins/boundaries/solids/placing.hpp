@@ -9,6 +9,8 @@ struct Placement {
   const Solid* solid;
   /// About its centre, which counts from the origin. A body has none, since its state is on the device.
   std::optional<Pose> pose;
+  /// If not, only its frame is set.
+  bool moves_particles = true;
 };
 
 /// Gives the solids the indices of their frames, and returns those as they are where the shapes are. Placing

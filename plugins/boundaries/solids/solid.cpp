@@ -63,6 +63,13 @@ void measure_solid(const Context& context, Solid& solid, std::vector<Vector> poi
   for (const Vector& arm : solid.arms) solid.longest_arm = std::max(solid.longest_arm, length(arm));
 }
 
+void weigh_as(Solid& body, const Solid& finer) {
+  for (Vector& arm : body.arms) arm = arm + (body.center - finer.center);
+  body.center = finer.center;
+  body.inertia = finer.inertia;
+  body.longest_arm = std::max(body.longest_arm, finer.longest_arm);
+}
+
 void declare_solid_fields(const Context& context, const Solid& solid) {
   if (solid.moves()) arm_field(*solid.group);
   if (solid.moves()) own_normal_field(*solid.group);

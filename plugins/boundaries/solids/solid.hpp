@@ -89,6 +89,8 @@ inline double turn_between(const Pose& first, const Pose& second) {
 
 /// Finds its centre, its arms and its volume from the places of its particles, and weighs a body.
 void measure_solid(const Context& context, Solid& solid, std::vector<Vector> points);
+/// Gives a body the mass, the centre and the inertia that finer particles have found for it.
+void weigh_as(Solid& body, const Solid& finer);
 /// Its arms, and the reactions on it if its load is wanted.
 void declare_solid_fields(const Context& context, const Solid& solid);
 /// Keeps kernels from taking a moving solid's velocity and acceleration for constants.

@@ -3,6 +3,7 @@
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
 #include <sphagnum/internal/group_notes.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
@@ -59,6 +60,7 @@ double FaceGauge::volume(double travel) const {
       "travel * max(1 + lean * dot(x - middle, up), 0) - distance) / half_length)^2, 0)^3";
   double sum = 0;
   for (const Group* fluid : without_gases(context_, context_.of_kind(GroupKind::fluid))) {
+    gather_levels(context_, *fluid);
     if (fluid->size() == 0) continue;
     const Array volumes = elementwise(formula, {{"x", fluid->position().values()},
                                                 {"mass", fluid->field("mass").values()},

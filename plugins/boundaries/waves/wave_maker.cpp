@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/vectors.hpp>
 
@@ -41,6 +42,7 @@ class WaveMaker : public Stage {
       throw InputError(options.where("type"),
                        "a solitary wave moves the whole depth of water, so it needs a 'piston'");
     context.solids().set_motion(paddle_, [this](double time) { return pose(time); }, options.where("paddle"));
+    stage_on_levels(context).needs_gathering = false;
   }
 
   // The motion needs the filled groups. Until then the paddle is at rest, as it will be at the start.

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <sphagnum/diagnosis.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/internal/scheme_variant.hpp>
 #include <sphagnum/internal/true_shape.hpp>
 #include <sphagnum/support/liquid_scheme.hpp>
@@ -44,6 +45,7 @@
 #include "embedded/plugins/schemes/gravity.yaml.hpp"
 #include "embedded/plugins/support/smoothing_kernels/wendland.yaml.hpp"
 #include "fluids.hpp"
+#include "levels/flow_levels.hpp"
 #include "speed_watch.hpp"
 
 namespace sphagnum {
@@ -94,6 +96,8 @@ class Flow : public LiquidScheme {
 
   void fit_to_scene() override {
     if (!is_estimated_) return;
+    if (const Context* scene = scene_of(context_))
+      return set_speed(Formula({scene->definitions.at("sound_speed")}, {}).evaluate()[0] / 10);
     const auto [speed, cause] = expected_speed(context_, moved(), definition("background_pressure"));
     if (speed == 0 && context_.world.end_time > context_.world.start_time) {
       throw InputError(
@@ -204,8 +208,10 @@ void add_flow(Registry& registry) {
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         const bool has_phases = describe_fluids(context, options);
-        return std::make_unique<WithDeformables<Flow>>(context, options,
+        auto flow = std::make_unique<WithDeformables<Flow>>(context, options,
                                                        has_phases ? variant_of(context, recipe) : recipe);
+        prepare_for_levels(context, has_phases, options.where());
+        return flow;
       });
   add_variant(type, phases_yaml,
               {interface_place_yaml, local_sound_yaml, mirrored_continuity_yaml, mirrored_pressure_force_yaml,

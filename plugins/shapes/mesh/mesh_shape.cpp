@@ -90,7 +90,7 @@ class MeshShape : public LatticeShape, public ConcurrentShape, public SeparableS
       }
     }
     const std::size_t total = ranks.sum(positions.size());
-    if (total == 0) {
+    if (total == 0 && !world_.filled_box) {
       refuse(
           fmt::format("measures {} m, and holds 0 particles at a spacing of {:g} m; check its 'scale', "
                       "narrow the spacing, or give a thin part a 'shell'",

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <sphagnum/internal/large_vector.hpp>
 #include <sphagnum/internal/limits.hpp>
@@ -9,7 +10,7 @@
 namespace sphagnum {
 
 Lattice::Lattice(const World& world, const Location& where)
-    : axes(world.axes()), spacing(world.spacing.value_or(0)) {
+    : axes(world.axes()), spacing(world.spacing.value_or(0)), filled_box_(world.filled_box) {
   if (!world.spacing)
     throw InputError(where, "this shape needs the scene's 'spacing', the distance between particles");
 }
@@ -20,6 +21,19 @@ Lattice Lattice::around(const Box& box) const {
     result.first.at(axis) = std::floor((box.min.at(axis) - corner.at(axis)) / spacing);
     result.last.at(axis) = std::ceil((box.max.at(axis) - corner.at(axis)) / spacing);
   }
+  return result.trimmed();
+}
+
+Lattice Lattice::trimmed() const {
+  Lattice result = *this;
+  for (std::size_t axis = 0; filled_box_ && axis < axes; ++axis) {
+    const auto row = [&](double place) {
+      return std::clamp(std::round((place - corner.at(axis)) / spacing), first.at(axis), last.at(axis));
+    };
+    result.first.at(axis) = row(filled_box_->min.at(axis));
+    result.last.at(axis) = row(filled_box_->max.at(axis));
+  }
+  result.filled_box_.reset();
   return result;
 }
 
@@ -44,6 +58,7 @@ bool Lattice::holds(const Vector& point) const {
 
 std::vector<Vector> Lattice::points(const std::function<bool(const Vector&)>& is_wanted, const Ranks& ranks,
                                     const Lattice* hole) const {
+  if (filled_box_) return trimmed().points(is_wanted, ranks, hole);
   if (count() == 0) return {};
   const auto rows = [&](std::size_t axis) {
     return static_cast<std::int64_t>(last.at(axis) - first.at(axis));

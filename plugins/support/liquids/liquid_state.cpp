@@ -5,9 +5,12 @@
 #include <ranges>
 #include <sphagnum/internal/group_notes.hpp>
 #include <sphagnum/internal/large_vector.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/registry.hpp>
 #include <sphagnum/support/hydrostatic.hpp>
 #include <sphagnum/support/liquid_state.hpp>
+
+#include "level_pressures.hpp"
 
 namespace sphagnum {
 namespace {
@@ -69,7 +72,9 @@ void fill_cells(Group& gas) {
 
 void start_liquids(const Context& context, const Groups& fluids, double background_pressure,
                    const Location& where) {
-  auto pressures = hydrostatic_pressures(context.world, phases_of(context, fluids));
+  const Context* coarser = coarser_level(context);
+  auto pressures = coarser != nullptr ? pressures_from(*coarser, context, background_pressure)
+                                      : hydrostatic_pressures(context.world, phases_of(context, fluids));
   for (Group* fluid : fluids) {
     for (double& pressure : pressures.at(fluid)) pressure += background_pressure;
     start_state(context, *fluid, std::move(pressures.at(fluid)), background_pressure, where);

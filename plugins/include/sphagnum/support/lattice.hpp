@@ -26,6 +26,12 @@ struct Lattice {
   Vector corner{};
   Vector first{};
   Vector last{0, 0, 1};
+
+ private:
+  /// Without the rows outside the world's `filled_box`.
+  Lattice trimmed() const;
+
+  std::optional<Box> filled_box_;
 };
 
 /// A shape whose particles lie on a lattice.

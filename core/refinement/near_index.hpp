@@ -1,0 +1,79 @@
+#pragma once
+#include <bit>
+#include <numeric>
+#include <sphagnum/support/cell_map.hpp>
+#include <sphagnum/support/vectors.hpp>
+
+namespace sphagnum {
+
+/// From the nearest image of `other` to `point`. It is World::separation, for inner loops.
+inline Vector offset_between(const Vector& point, const Vector& other, const Vector& periods) {
+  Vector offset = point - other;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (periods[axis] > 0) offset[axis] -= periods[axis] * std::nearbyint(offset[axis] / periods[axis]);
+  }
+  return offset;
+}
+
+/// Finds which of some points are within a reach of a place. It is built with one counting sort.
+class NearIndex {
+ public:
+  NearIndex(const World& world, std::span<const Vector> points, double reach)
+      : axes_(world.axes()),
+        periods_(world.periods()),
+        reach_(reach),
+        starts_(std::bit_ceil(points.size() + 1) + 1),
+        entries_(points.size()) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      counts_[axis] = static_cast<std::int64_t>(periods_[axis] / reach);
+      scales_[axis] = counts_[axis] > 0 ? static_cast<double>(counts_[axis]) / periods_[axis] : 1 / reach;
+    }
+    std::vector<std::uint32_t> buckets(points.size());
+    for (std::size_t k = 0; k < points.size(); ++k) ++starts_[buckets[k] = bucket_of(cell_of(points[k]))];
+    std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
+    for (std::size_t k = points.size(); k-- > 0;)
+      entries_[--starts_[buckets[k]]] = {points[k], static_cast<std::uint32_t>(k)};
+  }
+
+  /// Calls `visit` with the index of each point and its offset from the place. It may do so twice for one.
+  template <class Visit>
+  void for_each_near(const Vector& place, const Visit& visit) const {
+    const CellIndex<> middle = cell_of(place);
+    for (int side = 0; side < (axes_ == 2 ? 9 : 27); ++side) {
+      const std::uint32_t bucket = bucket_of(
+          {middle[0] + side % 3 - 1, middle[1] + side / 3 % 3 - 1, axes_ == 2 ? 0 : middle[2] + side / 9 - 1});
+      for (std::uint32_t k = starts_[bucket]; k < starts_[bucket + 1]; ++k) {
+        const Vector offset = offset_between(entries_[k].first, place, periods_);
+        if (squared_length(offset) < reach_ * reach_) visit(entries_[k].second, offset);
+      }
+    }
+  }
+
+ private:
+  CellIndex<> cell_of(const Vector& point) const {
+    CellIndex<> cell{};
+    for (std::size_t axis = 0; axis < axes_; ++axis)
+      cell[axis] = static_cast<std::int64_t>(std::floor(point[axis] * scales_[axis]));
+    return cell;
+  }
+
+  /// Cells along x have buckets in a row.
+  std::uint32_t bucket_of(CellIndex<> cell) const {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (counts_[axis] > 0) cell[axis] = (cell[axis] % counts_[axis] + counts_[axis]) % counts_[axis];
+    }
+    const auto hash = static_cast<std::size_t>(cell[0] + cell[1] * 19'349'663 + cell[2] * 83'492'791);
+    return static_cast<std::uint32_t>(hash & (starts_.size() - 2));
+  }
+
+  std::size_t axes_;
+  Vector periods_;
+  double reach_;
+  /// Of the cells along each periodic axis, and for each metre.
+  CellIndex<> counts_{};
+  Vector scales_{};
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::pair<Vector, std::uint32_t>> entries_;
+};
+
+}  // namespace sphagnum

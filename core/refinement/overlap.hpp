@@ -1,0 +1,65 @@
+#pragma once
+#include "handover.hpp"
+
+namespace sphagnum {
+
+/// Couples one fluid on two levels, through the families at the edge of the finer one's zone.
+class Overlap {
+ public:
+  Overlap(const Zones& zones, std::size_t fine_level, const Context& coarse, const Context& fine,
+          const std::string& fluid);
+
+  /// Both levels are filled all over. Each keeps its own part, and gets its guards.
+  void begin();
+  /// The coarse level is `span` ahead. The fine guards get the rates that will take them there.
+  void lead_fine_guards(double span);
+  /// Both levels are at the same time. The coarse guards take the fine fluid's values.
+  void match_coarse_guards();
+  /// Then, if the particles have moved far enough, families cross the edge, end and begin.
+  void exchange();
+
+  void keep(const State& state);
+
+  /// Of the fastest box that the zone follows, in m/s.
+  double zone_speed = 0;
+
+ private:
+  /// How far things have moved since the start, at most: the two levels' fluids and guards, and the zone.
+  std::vector<double> travels() const;
+  bool is_due() const;
+  EdgeSite site() const;
+  void carry_out(Edge edge);
+  void upload_families();
+  /// Finds the fields that are carried besides the scheme's own, and makes the kernels for them.
+  void fit_kernels();
+  void publish(const Side& side, std::size_t rows);
+  void follow(const Side& side, double span);
+  void sum_over_ranks(Array& table) const;
+
+  const Zones& zones_;
+  std::size_t level_;
+  Side coarse_;
+  Side fine_;
+  /// As in an Edge. The device also has the family of each child's slot.
+  std::vector<std::uint32_t> starts_{0};
+  Array device_starts_;
+  Array families_;
+  /// As guards.cl fills them.
+  Array table_;
+  Array places_;
+  std::vector<std::string> carried_;
+  std::vector<std::string> argument_names_;
+  std::optional<Kernel> publish_;
+  std::optional<Kernel> publish_places_;
+  std::optional<Kernel> follow_;
+  /// The definitions that the numbers were read from.
+  std::pair<std::string, double> sound_speed_;
+  double background_pressure_;
+
+  /// At the last exchange.
+  std::vector<double> last_travels_;
+  std::int64_t last_step_ = 0;
+  bool is_overdue_ = false;
+};
+
+}  // namespace sphagnum
