@@ -16,9 +16,7 @@ class BufferTravel : public Extension {
     first_speed_ = kernels.fusion.results;
     for (const auto& [name, state] : buffers_) {
       Group& particles = state.buffer.particles;
-      formula::Value velocity = kernels.read(particles, particles.field("velocity"));
-      for (std::size_t axis = 0; state.is_guard && axis < velocity.parts.size(); ++axis)
-        velocity.parts[axis] = velocity.parts[axis] + kernels.read(particles, particles.field("guard_shift")).parts[axis];
+      const formula::Value velocity = kernels.read(particles, particles.field("velocity"));
       kernels.raise_result(particles, kernels.add_result(), formula::dot(velocity.parts, velocity.parts));
     }
   }
@@ -27,8 +25,8 @@ class BufferTravel : public Extension {
     const double time = model_.globals.time;
     for (auto& [name, state] : buffers_) {
       elapsed_ = time - std::exchange(state.time, time).value_or(time);
-      // A little more, since the speed was rounded, and that of guards changes on the way.
-      state.buffer.particles.add_travel((state.is_guard ? 1.05 : 1.0001) * std::abs(elapsed_) * state.speed);
+      // A little more, since the speed was rounded.
+      state.buffer.particles.add_travel(1.0001 * std::abs(elapsed_) * state.speed);
     }
   }
 
@@ -50,9 +48,7 @@ class BufferTransform : public Transform {
   BufferTransform(Model& model, BufferStates& buffers) : model_(model), buffers_(buffers) {}
 
   std::optional<bool> flag(const Group& group, const std::string& name) const override {
-    if (name != "is_buffer") return {};
-    const BufferState* state = find_buffer(buffers_, group);
-    return state != nullptr && !state->is_guard;
+    return name == "is_buffer" ? std::optional(is_buffer(buffers_, group)) : std::nullopt;
   }
 
   void select(const std::vector<Work*>& works) override {
@@ -113,13 +109,9 @@ class BufferTransform : public Transform {
   }
 
   bool is_idle(const Block& block, const std::set<Field*>& needed) const {
-    const BufferState* state = find_buffer(buffers_, *block.group);
-    if (block.part == Part::lead || state == nullptr) return false;
+    if (block.part == Part::lead || !is_buffer(buffers_, *block.group)) return false;
     const auto is_needed = [&](const auto& write) { return needed.contains(write.first); };
-    const auto sets_prescribed = [&](const auto& write) {
-      // A guard's pressure follows from its density, as the fluid's does.
-      return is_prescribed(write.first->name()) && !(state->is_guard && write.first->name() == "pressure");
-    };
+    const auto sets_prescribed = [&](const auto& write) { return is_prescribed(write.first->name()); };
     return block.part == Part::start || std::ranges::any_of(block.access.writes, sets_prescribed) ||
            std::ranges::none_of(block.access.writes, is_needed);
   }

@@ -4,10 +4,9 @@
 
 namespace sphagnum {
 
-const BufferState* find_buffer(const BufferStates& buffers, const Group& group) {
-  const auto found =
-      std::ranges::find_if(buffers, [&](const auto& entry) { return &entry.second.buffer.particles == &group; });
-  return found == buffers.end() ? nullptr : &found->second;
+bool is_buffer(const BufferStates& buffers, const Group& group) {
+  return std::ranges::any_of(buffers,
+                             [&](const auto& entry) { return &entry.second.buffer.particles == &group; });
 }
 
 void join_buffers(const BufferStates& buffers, Term& term) {

@@ -15,18 +15,12 @@ struct BufferState {
   /// Of the last evaluation: its time, and the greatest speed that it left.
   std::optional<double> time;
   double speed = 0;
-  /// It holds a level's guards, and is beyond no opening.
-  bool is_guard = false;
 };
 
 /// By the name of the buffer.
 using BufferStates = std::map<std::string, BufferState>;
 
-/// Null unless the group is a buffer.
-const BufferState* find_buffer(const BufferStates& buffers, const Group& group);
-inline bool is_buffer(const BufferStates& buffers, const Group& group) {
-  return find_buffer(buffers, group) != nullptr;
-}
+bool is_buffer(const BufferStates& buffers, const Group& group);
 
 /// Lets the buffers of a term's fluids follow them in its `groups` and `from`. A term that acts on buffers
 /// already is left as it is.
@@ -39,7 +33,6 @@ void attach_buffers(BufferStates& buffers, Model& model);
 /// other particle needs, and those that would set what the boundary prescribes.
 std::shared_ptr<Transform> buffer_transform(Model& model, BufferStates& buffers);
 
-BufferState& add_buffer_for(Context& context, Group& fluid, const std::string& name);
 /// As OpenBoundary::make_newcomers.
 Group& make_newcomers_for(Context& context, BufferState& state, std::span<const Vector> positions);
 

@@ -3,11 +3,6 @@
 #include "internals.hpp"
 
 namespace sphagnum {
-namespace {
-
-std::string guards_name(const Group& fluid) { return "guards of " + fluid.name(); }
-
-}  // namespace
 
 bool is_refined(const Context& context) { return context.internals().nesting != nullptr; }
 
@@ -28,17 +23,6 @@ const Context* coarser_level(const Context& level) {
 bool owns_place(const Context& level, const Vector& place) {
   const Context::Internals& internals = level.internals();
   return !internals.level || internals.nesting->level_at(place) == *internals.level;
-}
-
-Buffer& add_guards(Context& level, Group& fluid) {
-  BufferState& state = add_buffer_for(level, fluid, guards_name(fluid));
-  state.is_guard = true;
-  return state.buffer;
-}
-
-Group* guards_of(const Context& level, const Group& fluid) {
-  const auto found = level.internals().buffers.find(guards_name(fluid));
-  return found == level.internals().buffers.end() ? nullptr : &found->second.buffer.particles;
 }
 
 StageOnLevels& stage_on_levels(const Context& context) {

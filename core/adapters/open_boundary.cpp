@@ -26,20 +26,17 @@ std::vector<const OpenBoundary*> open_boundaries_of(const Context& context) {
 }
 
 Buffer& OpenBoundary::add_buffer(Group& fluid) {
-  return add_buffer_for(context_, fluid, fmt::format("{} beyond {}", fluid.name(), name_)).buffer;
-}
-
-BufferState& add_buffer_for(Context& context, Group& fluid, const std::string& name) {
-  Context::Internals& internals = context.internals();
+  Context::Internals& internals = context_.internals();
+  const std::string name = fmt::format("{} beyond {}", fluid.name(), name_);
   const auto add_group = [&]() -> Group& {
     Group& group = internals.model.add_stand_in(fluid, name);
     group.declare(fluid.field("mass").declaration());
     return group;
   };
-  BufferState& state =
-      internals.buffers.try_emplace(name, BufferState{{fluid, add_group()}, add_group()}).first->second;
-  state.buffer.particles.ranks = context.ranks;
-  return state;
+  Buffer& buffer = internals.buffers.try_emplace(name, BufferState{{fluid, add_group()}, add_group()})
+                       .first->second.buffer;
+  buffer.particles.ranks = context_.ranks;
+  return buffer;
 }
 
 Group& OpenBoundary::make_newcomers(const Buffer& buffer, std::span<const Vector> positions) {

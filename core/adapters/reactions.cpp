@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sphagnum/internal/guards.hpp>
+
 #include "compiler/sums.hpp"
 
 namespace sphagnum {
@@ -83,7 +85,9 @@ void Reactions::gather(KernelBuilder& kernels, const FusedKernel& kernel) const 
   for (const Group* solid : kernels.model.groups) {
     Field* total = wanted_field(group, *solid);
     if (total == nullptr) continue;
-    const formula::Number mass = kernels.read(group, group.field("mass")).parts[0];
+    formula::Number mass = kernels.read(group, group.field("mass")).parts[0];
+    if (Field* guard = group.find(guard_flag_name))
+      mass = (0.0 < kernels.read(group, *guard).parts[0]).choose(kernels.constant(0), mass);
     formula::Value& force = kernels.change(group, share_field(group, *total, sets_.index_of(kernels.work)));
     for (std::size_t k = 0; k < force.parts.size(); ++k)
       force.parts[k] =

@@ -104,7 +104,12 @@ void Turnover::add_condition(Rule& rule) {
   const auto node = [&](Form form, std::string word, std::vector<formula::Expression> operands) {
     return formula::Expression{form, std::move(word), 0, when.where, std::move(operands)};
   };
-  const formula::Expression holds = node(Form::operation, "!", {node(Form::operation, "!", {when})});
+  formula::Expression holds = node(Form::operation, "!", {node(Form::operation, "!", {when})});
+  if (rule.source->find(guard_flag_name) != nullptr) {
+    term.aliases[guard_flag_name] = guard_flag_name;
+    const formula::Expression is_guard = node(Form::member, guard_flag_name, {node(Form::name, "i", {})});
+    holds = node(Form::operation, "&&", {holds, node(Form::operation, "!", {is_guard})});
+  }
   WorkBuilder builder(internals.model, conditions_->work);
   builder.add_reductions(reductions_behind_globals(term, when), {.term = &term, .part = Part::step});
   builder.add_block({.term = &term,

@@ -1,5 +1,7 @@
 #include "kernel_builder.hpp"
 
+#include <sphagnum/internal/guards.hpp>
+
 #include "transform.hpp"
 
 namespace sphagnum {
@@ -86,7 +88,9 @@ formula::Number KernelBuilder::value_of(const Work::Measure& measure) {
   TermScope scope(fusion.graph, model, *measure.term, Part::after, particle(*measure.group));
   scope.time = host_value(model.time);
   scope.is_generated = !measure.term->role.part_names.empty();
-  return scope.lower_number(measure.formula);
+  const formula::Number value = scope.lower_number(measure.formula);
+  Field* guard = measure.skips_guards ? measure.group->find(guard_flag_name) : nullptr;
+  return guard == nullptr ? value : (0.0 < read(*measure.group, *guard).parts[0]).choose(constant(0), 1.0 * value);
 }
 
 std::size_t KernelBuilder::index_of_kernel(Group& group) {

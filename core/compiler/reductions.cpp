@@ -1,7 +1,6 @@
 #include "reductions.hpp"
 
 #include <cmath>
-#include <sphagnum/algorithm.hpp>
 
 #include "program/term_uses.hpp"
 #include "term_scope.hpp"
@@ -82,10 +81,8 @@ std::vector<double> combine(Model& model, const std::string& key, const std::str
                             const std::vector<std::pair<Group*, Field*>>& contributions) {
   Totals totals(function, width);
   for (const auto& [group, field] : contributions) {
-    std::vector<double> own = reduce(field->values(), totals.reduction).read_converted();
-    own.push_back(static_cast<double>(group->size()));
     // A row for each rank, in their order, so that the bits never depend on timing.
-    const std::vector<double> rows = group->ranks.join(std::move(own));
+    const std::vector<double> rows = group->ranks.join(reduce_without_guards(*group, *field, totals.reduction));
     for (std::size_t first = 0; first < rows.size(); first += width + 1)
       totals.add(std::span(rows).subspan(first, width + 1));
   }
@@ -95,6 +92,16 @@ std::vector<double> combine(Model& model, const std::string& key, const std::str
 }
 
 }  // namespace
+
+std::vector<double> reduce_without_guards(const Group& group, const Field& field, Reduction reduction) {
+  const auto with_count = [&](const Array& values) {
+    std::vector<double> row = reduce(values, reduction).read_converted();
+    row.push_back(static_cast<double>(values.size()));
+    return row;
+  };
+  if (group.find(guard_flag_name) == nullptr) return with_count(field.values());
+  return with_count(gather(field.values(), rows_without_guards(group)));
+}
 
 Global& declare_result(Model& model, const Term& term, Part part, const formula::Expression& reduction) {
   std::size_t width = 1;

@@ -1,6 +1,8 @@
 #pragma once
 // A reduction to a global is two kinds of block. Ordinary ones store what each particle contributes, and a
 // native one combines those values in a fixed order, and waits for the result.
+#include <sphagnum/internal/guards.hpp>
+
 #include "work.hpp"
 
 namespace sphagnum {
@@ -11,6 +13,8 @@ Global& declare_result(Model& model, const Term& term, Part part, const formula:
 /// Adds the blocks, just before those of the term, pass and part of `place`.
 void add_reduction(Model& model, Work& work, const formula::Expression& reduction, const Block& place);
 
+/// Over this rank's particles: a value for each component, and then their number.
+std::vector<double> reduce_without_guards(const Group& group, const Field& field, Reduction reduction);
 /// The greatest of a level's own result for a reduction and the latest of the other levels.
 double peak_over_levels(Model& model, const std::string& key, double own);
 

@@ -25,6 +25,7 @@ struct Work {
     Group* group;
     formula::Expression formula;
     std::size_t result;
+    bool skips_guards = false;
   };
 
   Purpose purpose = Purpose::step;

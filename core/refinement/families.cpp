@@ -39,8 +39,8 @@ class FamilyPlan {
   FamilyPlan(const EdgeSite& site, Edge& edge) : site_(site), edge_(edge), periods_(site.world.periods()) {}
 
   void plan_first() {
-    const std::vector<Relative>& coarse = edge_.coarse_fluid.particles;
-    const std::vector<Relative>& fine = edge_.fine_fluid.particles;
+    const std::vector<Relative>& coarse = edge_.coarse.particles;
+    const std::vector<Relative>& fine = edge_.fine.particles;
     std::vector<Vector> points(coarse.size());
     std::ranges::transform(coarse, points.begin(), &Relative::position);
     const NearIndex index(site_.world, points, first_reach * site_.spacing());
@@ -56,7 +56,7 @@ class FamilyPlan {
       if (const std::uint32_t parent = std::get<2>(nearest); parent != nobody) {
         broods[parent].add(child);
       } else if (site_.depth(fine[child].position) <= 0) {
-        edge_.fine_fluid.removed.push_back(child);
+        edge_.fine.removed.push_back(child);
       }
     }
     for (const std::uint32_t parent : in_order_of_ids(coarse, [](const Relative&) { return true; }))
@@ -67,9 +67,9 @@ class FamilyPlan {
   void plan() {
     read_families();
     const std::vector<std::uint32_t> childless = in_order_of_ids(
-        edge_.coarse_fluid.particles, [](const Relative& particle) { return particle.slot == 0; });
+        edge_.coarse.particles, [](const Relative& particle) { return particle.slot == 0; });
     std::vector<std::uint32_t> free =
-        in_order_of_ids(edge_.fine_fluid.particles, [](const Relative& particle) { return particle.slot == 0; });
+        in_order_of_ids(edge_.fine.particles, [](const Relative& particle) { return particle.slot == 0; });
     clear_slots();
     std::vector<Children> clusters;
     std::vector<std::uint32_t> guards;
@@ -82,10 +82,10 @@ class FamilyPlan {
       }
     }
     for (const std::uint32_t parent : childless) add_outer(parent, {});
-    edge_.has_changed = regroup(site_, edge_.fine_fluid.particles, free, clusters);
+    edge_.has_changed = regroup(site_, edge_.fine.particles, free, clusters);
     guards.resize(clusters.size(), nobody);
     for (std::size_t k = 0; k < clusters.size(); ++k) add_inner(guards[k], clusters[k]);
-    for (const Changes* changes : {&edge_.coarse_guards, &edge_.fine_guards}) {
+    for (const Changes* changes : {&edge_.coarse, &edge_.fine}) {
       edge_.has_changed = edge_.has_changed || !changes->crossing.empty() || !changes->removed.empty() ||
                           !changes->newcomers.empty();
     }
@@ -112,29 +112,26 @@ class FamilyPlan {
 
   void read_families() {
     families_.resize(edge_.starts.size() - 1);
-    for (const auto& [changes, member] : {std::pair{&edge_.coarse_fluid, &Family::fluid_parent},
-                                          {&edge_.coarse_guards, &Family::guard_parent}}) {
-      for (std::uint32_t k = 0; k < changes->particles.size(); ++k) {
-        if (const auto slot = static_cast<std::size_t>(changes->particles[k].slot); slot > 0)
-          families_.at(slot - 1).*member = k;
-      }
+    for (std::uint32_t k = 0; k < edge_.coarse.particles.size(); ++k) {
+      const Relative& parent = edge_.coarse.particles[k];
+      if (parent.slot == 0) continue;
+      Family& family = families_.at(static_cast<std::size_t>(parent.slot) - 1);
+      (parent.is_guard ? family.guard_parent : family.fluid_parent) = k;
     }
-    for (const auto& [changes, member] : {std::pair{&edge_.fine_fluid, &Family::fluid_children},
-                                          {&edge_.fine_guards, &Family::guard_children}}) {
-      std::vector<std::uint32_t> by_slot(edge_.starts.back() + 1, nobody);
-      for (std::uint32_t k = 0; k < changes->particles.size(); ++k)
-        by_slot.at(static_cast<std::size_t>(changes->particles[k].slot)) = k;
-      for (std::size_t family = 0; family < families_.size(); ++family) {
-        for (std::uint32_t slot = edge_.starts[family] + 1; slot <= edge_.starts[family + 1]; ++slot) {
-          if (by_slot[slot] != nobody) (families_[family].*member).add(by_slot[slot]);
-        }
+    const std::vector<Relative>& fine = edge_.fine.particles;
+    std::vector<std::uint32_t> by_slot(edge_.starts.back() + 1, nobody);
+    for (std::uint32_t k = 0; k < fine.size(); ++k) by_slot.at(static_cast<std::size_t>(fine[k].slot)) = k;
+    for (std::size_t family = 0; family < families_.size(); ++family) {
+      for (std::uint32_t slot = edge_.starts[family] + 1; slot <= edge_.starts[family + 1]; ++slot) {
+        if (const std::uint32_t child = by_slot[slot]; child != nobody)
+          (fine[child].is_guard ? families_[family].guard_children : families_[family].fluid_children).add(child);
       }
     }
   }
 
   void clear_slots() {
     edge_.starts = {0};
-    for (Changes* changes : {&edge_.coarse_fluid, &edge_.coarse_guards, &edge_.fine_fluid, &edge_.fine_guards}) {
+    for (Changes* changes : {&edge_.coarse, &edge_.fine}) {
       for (Relative& particle : changes->particles) particle.slot = 0;
     }
   }
@@ -155,41 +152,41 @@ class FamilyPlan {
   }
 
   void add_first(std::uint32_t parent, const Children& children) {
-    Relative& particle = edge_.coarse_fluid.particles[parent];
+    Relative& particle = edge_.coarse.particles[parent];
     const double depth = site_.depth(particle.position);
     if (depth > 0) {
-      edge_.coarse_fluid.removed.push_back(parent);
+      edge_.coarse.removed.push_back(parent);
       if (depth < depths::inner_guards) add_inner(nobody, children);
     } else if (depth < depths::outer_guards || children.empty()) {
-      append(edge_.fine_fluid.removed, children);
+      append(edge_.fine.removed, children);
       add_outer(parent, {});
     } else {
       particle.slot = next_family();
-      number(edge_.fine_fluid, children);
-      append(edge_.fine_fluid.crossing, children);
+      number(edge_.fine, children);
+      append(edge_.fine.crossing, children);
     }
   }
 
   /// For a parent that is fluid.
   void add_outer(std::uint32_t parent, const Children& children) {
-    Relative& particle = edge_.coarse_fluid.particles[parent];
+    Relative& particle = edge_.coarse.particles[parent];
     const double depth = site_.depth(particle.position);
     if (depth < depths::outer_guards - (children.empty() ? 0 : 2 * depths::lag))
-      return append(edge_.fine_guards.removed, children);
+      return append(edge_.fine.removed, children);
     particle.slot = next_family();
     if (children.empty()) {
       edge_.is_overdue = edge_.is_overdue || depth > depths::lag;
       return split(particle);
     }
-    number(edge_.fine_guards, children);
+    number(edge_.fine, children);
     if (depth <= depths::lag) return;
-    edge_.coarse_fluid.crossing.push_back(parent);
-    append(edge_.fine_guards.crossing, children);
+    edge_.coarse.crossing.push_back(parent);
+    append(edge_.fine.crossing, children);
     // The cut cells of the start have not quite the same mass on both levels.
-    const double factor = particle.mass / bulk_of(children, edge_.fine_guards.particles, periods_).mass;
+    const double factor = particle.mass / bulk_of(children, edge_.fine.particles, periods_).mass;
     if (std::abs(factor - 1) < 1e-6) return;
-    for (const std::uint32_t child : children) edge_.fine_guards.particles[child].mass *= factor;
-    append(edge_.fine_guards.reweighed, children);
+    for (const std::uint32_t child : children) edge_.fine.particles[child].mass *= factor;
+    append(edge_.fine.reweighed, children);
   }
 
   void split(const Relative& parent) {
@@ -198,44 +195,44 @@ class FamilyPlan {
     std::vector<Vector>& offsets = offsets_.at(static_cast<std::size_t>(count));
     if (offsets.empty()) offsets = child_offsets(site_, static_cast<std::size_t>(count));
     for (const Vector& offset : offsets)
-      edge_.fine_guards.newcomers.push_back({parent.position + offset, parent.mass / count, next_child(), parent.rank});
+      edge_.fine.newcomers.push_back({parent.position + offset, parent.mass / count, next_child(), parent.rank});
   }
 
   /// For a family whose parent is no fluid. Returns whether it stays so.
   bool review_inner(const Family& family, std::vector<std::uint32_t>& free) {
-    append(edge_.fine_guards.removed, family.guard_children);
+    append(edge_.fine.removed, family.guard_children);
     if (family.guard_parent == nobody) return false;
     const Children& children = family.fluid_children;
-    const double depth = site_.depth(bulk_of(children, edge_.fine_fluid.particles, periods_).center);
+    const double depth = site_.depth(bulk_of(children, edge_.fine.particles, periods_).center);
     if (children.empty() || depth > depths::inner_guards + 2 * depths::lag) {
-      edge_.coarse_guards.removed.push_back(family.guard_parent);
+      edge_.coarse.removed.push_back(family.guard_parent);
       append(free, children);
       return false;
     }
     if (depth >= -depths::lag) return true;
-    edge_.coarse_guards.particles[family.guard_parent].slot = next_family();
-    edge_.coarse_guards.crossing.push_back(family.guard_parent);
-    number(edge_.fine_fluid, children);
-    append(edge_.fine_fluid.crossing, children);
+    edge_.coarse.particles[family.guard_parent].slot = next_family();
+    edge_.coarse.crossing.push_back(family.guard_parent);
+    number(edge_.fine, children);
+    append(edge_.fine.crossing, children);
     return false;
   }
 
   /// For children that are fluid, with the guard that was their parent, if any.
   void add_inner(std::uint32_t parent, const Children& children) {
-    Changes& guards = edge_.coarse_guards;
-    const auto [mass, center] = bulk_of(children, edge_.fine_fluid.particles, periods_);
+    Changes& guards = edge_.coarse;
+    const auto [mass, center] = bulk_of(children, edge_.fine.particles, periods_);
     const bool stays = parent != nobody && !children.empty() &&
                        length(offset_between(guards.particles[parent].position, center, periods_)) <
                            greatest_drift * site_.spacing();
     if (parent != nobody && !stays) guards.removed.push_back(parent);
     if (children.empty()) return;
     const std::int32_t slot = next_family();
-    number(edge_.fine_fluid, children);
+    number(edge_.fine, children);
     if (stays) {
       guards.particles[parent].slot = slot;
       return;
     }
-    guards.newcomers.push_back({center, mass, slot, edge_.fine_fluid.particles[*children.begin()].rank});
+    guards.newcomers.push_back({center, mass, slot, edge_.fine.particles[*children.begin()].rank});
     edge_.is_overdue = edge_.is_overdue || site_.depth(center) < -depths::lag;
   }
 

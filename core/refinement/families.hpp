@@ -17,9 +17,10 @@ struct Relative {
   std::int32_t slot;
   std::uint32_t row;
   std::uint32_t rank;
+  bool is_guard;
 };
 
-/// What becomes of the fluid or of the guards of one level.
+/// What becomes of the particles of one level.
 struct Changes {
   struct Newcomer {
     Vector position;
@@ -30,8 +31,7 @@ struct Changes {
 
   /// Their slots are the new ones, once planned.
   std::vector<Relative> particles;
-  /// Indices into `particles`: those that go from fluid to guards or back, in the order of their new ids, and
-  /// those that end.
+  /// Indices into `particles`: those that go from fluid to guards or back, and those that end.
   std::vector<std::uint32_t> crossing;
   std::vector<std::uint32_t> removed;
   /// Those among `crossing` whose mass has been corrected.
@@ -42,10 +42,8 @@ struct Changes {
 
 /// The particles of one fluid at the edge of a level's zone.
 struct Edge {
-  Changes coarse_fluid;
-  Changes coarse_guards;
-  Changes fine_fluid;
-  Changes fine_guards;
+  Changes coarse;
+  Changes fine;
   /// Where the slots of each family's children begin, from 0, and where the last ones end.
   std::vector<std::uint32_t> starts;
 

@@ -6,12 +6,15 @@
 
 namespace sphagnum {
 
+/// What a guard's flag says of it.
+enum class GuardRole { child = 1, parent = 2 };
+
 /// One level's part in the families at an edge.
 struct Side {
   const Context& context;
   Group& fluid;
-  Group& guards;
-  /// The name of the field with their slots.
+  /// That of its particles, and the name of the field with their slots.
+  GuardRole role;
   std::string slot;
 };
 
@@ -20,9 +23,9 @@ std::string parent_slot_name(const Group& fluid);
 std::string child_slot_name(const Group& fluid);
 
 /// The particles of all ranks that have a slot, or whose depth in that level's zone lies between the bounds.
-std::vector<Relative> read_relatives(const Side& side, const Group& group, const Zones& zones, std::size_t level,
+std::vector<Relative> read_relatives(const Side& side, const Zones& zones, std::size_t level,
                                      double least_depth, double greatest_depth);
 
-void apply_changes(const Side& side, const Changes& of_fluid, const Changes& of_guards);
+void apply_changes(const Side& side, const Changes& changes);
 
 }  // namespace sphagnum

@@ -12,10 +12,8 @@
 namespace sphagnum {
 namespace {
 
-/// In coarse spacings: how far the guards may move between two exchanges, and how far any particle may. A wave
-/// that runs towards a dry edge has no guards yet.
-constexpr double guards_stride = 0.75;
-constexpr double fluid_stride = 1.5;
+/// In coarse spacings: how far a particle may move between two exchanges.
+constexpr double stride = 0.75;
 /// Terms may add or remove particles where nothing moves.
 constexpr std::int64_t longest_pause = 100;
 
@@ -23,10 +21,12 @@ constexpr double any_depth = 1e30;
 
 double number_defined_as(const std::string& definition) { return Formula({definition}, {}).evaluate()[0]; }
 
-Side side_of(const Context& level, const std::string& name, std::string (*slot_name)(const Group&)) {
+Side side_of(const Context& level, const std::string& name, GuardRole role) {
   Group& fluid = level.group({name});
-  return {level, fluid, *guards_of(level, fluid), slot_name(fluid)};
+  return {level, fluid, role, role == GuardRole::parent ? parent_slot_name(fluid) : child_slot_name(fluid)};
 }
+
+double tune(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
 
 bool is_schemes_own(const std::string& field) {
   return field == "id" || field == "position" || field == "mass" || field == "velocity" || field == "density" ||
@@ -39,8 +39,8 @@ Overlap::Overlap(const Zones& zones, std::size_t fine_level, const Context& coar
                  const std::string& fluid)
     : zones_(zones),
       level_(fine_level),
-      coarse_(side_of(coarse, fluid, parent_slot_name)),
-      fine_(side_of(fine, fluid, child_slot_name)),
+      coarse_(side_of(coarse, fluid, GuardRole::parent)),
+      fine_(side_of(fine, fluid, GuardRole::child)),
       device_starts_(fine.device, Scalar::uint32),
       families_(fine.device, Scalar::uint32),
       table_(fine.device, fine.world.real),
@@ -51,10 +51,9 @@ void Overlap::fit_kernels() {
   std::vector<std::string> carried;
   for (const Field* field : coarse_.fluid.fields()) {
     const std::string& name = field->name();
-    const auto is_alike = [&](const Group* group) { return group->field(name).uniform() == field->uniform(); };
     if (field->declaration().role != FieldRole::state || field->declaration().type == FieldType::key ||
         is_schemes_own(name) ||
-        (field->uniform() && std::ranges::all_of(std::array{&coarse_.guards, &fine_.fluid, &fine_.guards}, is_alike)))
+        (field->uniform() && field->uniform() == fine_.fluid.field(name).uniform()))
       continue;
     carried.push_back(name);
   }
@@ -73,9 +72,10 @@ void Overlap::fit_kernels() {
   const World& world = fine_.context.world;
   Defines defines = kernel_defines(world);
   defines.insert(defines.end(), {{"EACH_FIELD(DO)", each_field}, {"CARRIED_WIDTH", std::to_string(width)},
-    {"CENTER_SLACK", getenv("CS") ? getenv("CS") : "0.15f"}, {"CHILD_SLACK", getenv("HS") ? getenv("HS") : "0.7f"}});
+    {"LEAST_SHARE", getenv("LS") ? getenv("LS") : "0.05f"}, {"PRESSURE_SHARE", getenv("PS") ? getenv("PS") : "way*way*way"}, {"CENTER_SLACK", getenv("CS") ? getenv("CS") : "0.15f"}, {"CHILD_SLACK", getenv("HS") ? getenv("HS") : "0.7f"}});
   const Device& device = fine_.context.device;
-  const std::vector<Source> sources{embedded::points_cl, embedded::guards_cl};
+  static const std::string text = getenv("GK") ? read_file(getenv("GK")) : std::string(embedded::guards_cl.text);
+  const std::vector<Source> sources{embedded::points_cl, {"gk", text}};
   publish_.emplace(device, sources, "publish", defines);
   publish_places_.emplace(device, sources, "publish_places", defines);
   follow_.emplace(device, sources, "follow", defines);
@@ -92,11 +92,12 @@ void Overlap::publish(const Side& side, std::size_t rows) {
   table_.resize(rows);
   table_.zero();
   const Group& fluid = side.fluid;
-  std::vector<Argument> arguments{{"count", fluid.size()}, {"table", table_}};
+  std::vector<Argument> arguments{{"count", fluid.size()}, {"role", static_cast<int>(side.role)}, {"table", table_}};
   const auto add = [&](std::string_view argument, std::string_view field) {
     arguments.emplace_back(argument, fluid.field(field).values());
   };
   add("slots", side.slot);
+  add("flags", guard_flag_name);
   add("masses", "mass");
   add("positions", "position");
   add("velocities", "velocity");
@@ -112,65 +113,83 @@ void Overlap::publish(const Side& side, std::size_t rows) {
   sum_over_ranks(table_);
 }
 
-void Overlap::follow(const Side& side, double span) {
+void Overlap::follow(const Side& side, double span, bool settles) {
   const std::string& definition = side.context.definitions.at("sound_speed");
   if (definition != sound_speed_.first) sound_speed_ = {definition, number_defined_as(definition)};
-  const Group& guards = side.guards;
-  const auto own = guards.properties.find("own_sound_speed");
-  const double sound_speed = own != guards.properties.end() && own->second > 0 ? own->second : sound_speed_.second;
-  std::vector<Argument> arguments{{"count", guards.size()},
-                                  {"slots", guards.field(side.slot).values()},
-                                  {"are_children", &side == &fine_ ? 1 : 0},
+  const Group& fluid = side.fluid;
+  const auto own = fluid.properties.find("own_sound_speed");
+  const double sound_speed = own != fluid.properties.end() && own->second > 0 ? own->second : sound_speed_.second;
+  if (!boxes_ || zones_.moves(level_)) boxes_ = zones_.device_boxes(level_, fluid.device());
+  std::vector<Argument> arguments{{"count", fluid.size()},
+                                  {"slots", fluid.field(side.slot).values()},
+                                  {"flags", fluid.field(guard_flag_name).values()},
+                                  {"role", static_cast<int>(side.role)},
                                   {"starts", device_starts_},
                                   {"families", families_},
                                   {"table", table_},
                                   {"places", places_},
                                   {"span", span},
+                                  {"settles", settles ? 1 : 0},
+                                  {"box_count", boxes_->size() / 2},
+                                  {"boxes", *boxes_},
                                   {"period", listed(side.context.world.periods())},
                                   {"spacing", zones_.spacing(level_ - 1)},
+                                  {"ramp", side.role == GuardRole::child ? std::vector{tune("F0", 0), tune("F1", 2.5)} : std::vector{tune("C0", 0), tune("C1", 3.5)}},
                                   {"squared_sound_speed", sound_speed * sound_speed},
                                   {"background_pressure", background_pressure_},
                                   {"zone_speed", zone_speed},
-                                  {"positions", guards.position().values()},
-                                  {"shifts", guards.field("guard_shift").values()}};
-  const auto add = [&](std::string_view argument, std::string_view field) {
-    arguments.emplace_back(argument, guards.field(field).edit());
+                                  {"positions", fluid.position().values()}};
+  // An edit of what moves the particles would void the bounds on their travel.
+  const auto add = [&](std::string_view argument, std::string_view name, bool is_written = true) {
+    Field& field = fluid.field(name);
+    arguments.emplace_back(argument, is_written ? field.edit() : field.values());
   };
-  add("masses", "mass");
-  add("velocities", "velocity");
-  add("pressures", "pressure");
-  add("densities", "density");
-  add("guard_pressures", "guard_pressure");
-  add("pressure_rates", "guard_pressure_rate");
-  add("accelerations", "guard_acceleration");
-  add("pulls", "guard_pull");
-  add("passing_speeds", "guard_passing_speed");
+  add("masses", "mass", side.role == GuardRole::parent);
+  add("shifts", "spreading_velocity", settles);
+  add("velocities", "velocity", settles);
+  add("accelerations", "acceleration", settles);
+  add("pressures", "pressure", settles);
+  add("densities", "density", settles);
+  add("shares", "_guard_share");
+  add("pressure_shares", "_guard_pressure_share");
+  add("guard_velocities", "_guard_velocity");
+  add("guard_accelerations", "_guard_acceleration");
+  add("guard_pressures", "_guard_pressure");
+  add("pressure_rates", "_guard_pressure_rate");
+  add("pulls", "_guard_pull");
+  add("passing_speeds", "_guard_passing_speed");
   for (std::size_t k = 0; k < carried_.size(); ++k) add(argument_names_[k], carried_[k]);
-  follow_->launch(guards.size(), follow_->group_size_up_to(128), arguments);
+  follow_->launch(fluid.size(), follow_->group_size_up_to(128), arguments);
 }
 
-void Overlap::lead_fine_guards(double span) {
+void Overlap::lead_fine_guards(double span, bool settles) {
   if (starts_.size() == 1) return;
   const Device::Timer timer(fine_.context.device, "guards");
   publish(coarse_, starts_.size() - 1);
-  const Group& guards = fine_.guards;
+  const Group& fluid = fine_.fluid;
   places_.resize(starts_.back());
   places_.zero();
-  publish_places_->launch(guards.size(), {{"count", guards.size()},
-                                          {"slots", guards.field(fine_.slot).values()},
-                                          {"masses", guards.field("mass").values()},
-                                          {"positions", guards.position().values()},
-                                          {"velocities", guards.field("velocity").values()},
-                                          {"table", places_}});
+  publish_places_->launch(fluid.size(), {{"count", fluid.size()},
+                                         {"slots", fluid.field(fine_.slot).values()},
+                                         {"flags", fluid.field(guard_flag_name).values()},
+                                         {"masses", fluid.field("mass").values()},
+                                         {"positions", fluid.position().values()},
+                                         {"velocities", fluid.field("velocity").values()},
+                                         {"table", places_}});
   sum_over_ranks(places_);
-  follow(fine_, span);
+  follow(fine_, span, settles);
 }
 
-void Overlap::match_coarse_guards() {
+void Overlap::match_coarse_guards(bool settles) {
   if (starts_.size() == 1) return;
   const Device::Timer timer(fine_.context.device, "guards");
   publish(fine_, starts_.back());
-  follow(coarse_, 0);
+  follow(coarse_, 0, settles);
+}
+
+void Overlap::settle() {
+  lead_fine_guards(0, true);
+  match_coarse_guards(true);
 }
 
 void Overlap::upload_families() {
@@ -184,49 +203,42 @@ void Overlap::upload_families() {
 void Overlap::carry_out(Edge edge) {
   is_overdue_ = edge.is_overdue;
   if (edge.has_changed) {
-    apply_changes(coarse_, edge.coarse_fluid, edge.coarse_guards);
+    apply_changes(coarse_, edge.coarse);
     // The levels draw their ids from one sequence.
     fine_.fluid.next_id() = std::max(fine_.fluid.next_id(), coarse_.fluid.next_id());
-    apply_changes(fine_, edge.fine_fluid, edge.fine_guards);
+    apply_changes(fine_, edge.fine);
     starts_ = std::move(edge.starts);
     upload_families();
-    lead_fine_guards(0);
-    match_coarse_guards();
+    settle();
   }
-  last_travels_ = travels();
+  last_travels_ = {coarse_.fluid.mark().travel, fine_.fluid.mark().travel, zones_.travel(level_)};
   last_step_ = coarse_.context.steps;
 }
 
 void Overlap::begin() {
   Edge edge;
-  edge.coarse_fluid.particles = read_relatives(coarse_, coarse_.fluid, zones_, level_, depths::outer_walls, any_depth);
-  edge.fine_fluid.particles = read_relatives(fine_, fine_.fluid, zones_, level_, -any_depth, depths::recruits);
+  edge.coarse.particles = read_relatives(coarse_, zones_, level_, depths::outer_walls, any_depth);
+  edge.fine.particles = read_relatives(fine_, zones_, level_, -any_depth, depths::recruits);
   plan_first_families(site(), edge);
   carry_out(std::move(edge));
 }
 
-std::vector<double> Overlap::travels() const {
-  return {coarse_.fluid.mark().travel, fine_.fluid.mark().travel, coarse_.guards.mark().travel,
-          fine_.guards.mark().travel, zones_.travel(level_)};
+double Overlap::travel() const {
+  return std::max(coarse_.fluid.mark().travel - last_travels_[0], fine_.fluid.mark().travel - last_travels_[1]) +
+         zones_.travel(level_) - last_travels_[2];
 }
 
 bool Overlap::is_due() const {
-  std::vector<double> moves = travels();
-  for (std::size_t k = 0; k < moves.size(); ++k) moves[k] = (moves[k] - last_travels_[k]) / zones_.spacing(level_ - 1);
   return is_overdue_ || coarse_.context.steps >= last_step_ + longest_pause ||
-         std::max(moves[0], moves[1]) + moves[4] > fluid_stride ||
-         std::max(moves[2], moves[3]) + moves[4] > guards_stride;
+         travel() > tune("ST", stride) * zones_.spacing(level_ - 1);
 }
 
 void Overlap::exchange() {
   if (!is_due()) return;
   const Device::Timer timer(fine_.context.device, "families");
   Edge edge{.starts = starts_};
-  edge.coarse_fluid.particles =
-      read_relatives(coarse_, coarse_.fluid, zones_, level_, depths::outer_guards - depths::lag, any_depth);
-  edge.coarse_guards.particles = read_relatives(coarse_, coarse_.guards, zones_, level_, 0, 0);
-  edge.fine_fluid.particles = read_relatives(fine_, fine_.fluid, zones_, level_, -any_depth, depths::recruits);
-  edge.fine_guards.particles = read_relatives(fine_, fine_.guards, zones_, level_, 0, 0);
+  edge.coarse.particles = read_relatives(coarse_, zones_, level_, depths::outer_guards - depths::lag, any_depth);
+  edge.fine.particles = read_relatives(fine_, zones_, level_, -any_depth, depths::recruits);
   plan_families(site(), edge);
   carry_out(std::move(edge));
 }

@@ -12,9 +12,11 @@ class Overlap {
   /// Both levels are filled all over. Each keeps its own part, and gets its guards.
   void begin();
   /// The coarse level is `span` ahead. The fine guards get the rates that will take them there.
-  void lead_fine_guards(double span);
+  void lead_fine_guards(double span, bool settles = false);
   /// Both levels are at the same time. The coarse guards take the fine fluid's values.
-  void match_coarse_guards();
+  void match_coarse_guards(bool settles = false);
+  /// Both, after an evaluation that was no step. The outermost guards, whose rates are wrong, take the values at once.
+  void settle();
   /// Then, if the particles have moved far enough, families cross the edge, end and begin.
   void exchange();
 
@@ -24,8 +26,8 @@ class Overlap {
   double zone_speed = 0;
 
  private:
-  /// How far things have moved since the start, at most: the two levels' fluids and guards, and the zone.
-  std::vector<double> travels() const;
+  /// How far a particle has moved against the edge since the last exchange, at most.
+  double travel() const;
   bool is_due() const;
   EdgeSite site() const;
   void carry_out(Edge edge);
@@ -33,7 +35,7 @@ class Overlap {
   /// Finds the fields that are carried besides the scheme's own, and makes the kernels for them.
   void fit_kernels();
   void publish(const Side& side, std::size_t rows);
-  void follow(const Side& side, double span);
+  void follow(const Side& side, double span, bool settles);
   void sum_over_ranks(Array& table) const;
 
   const Zones& zones_;
@@ -47,6 +49,7 @@ class Overlap {
   /// As guards.cl fills them.
   Array table_;
   Array places_;
+  std::optional<Array> boxes_;
   std::vector<std::string> carried_;
   std::vector<std::string> argument_names_;
   std::optional<Kernel> publish_;
@@ -56,7 +59,7 @@ class Overlap {
   std::pair<std::string, double> sound_speed_;
   double background_pressure_;
 
-  /// At the last exchange.
+  /// At the last exchange: of the coarse level, the fine one and the zone.
   std::vector<double> last_travels_;
   std::int64_t last_step_ = 0;
   bool is_overdue_ = false;

@@ -15,15 +15,15 @@ namespace {
 
 /// So that the whole of a scene's box is fine, although particles change their level late.
 constexpr double rim = 1;
-/// From the edge of a zone to that of the next coarser one, so that their guards do not meet.
-constexpr double margin = 14;
+/// From the edge of a zone to that of the next coarser one. The families there need children so far in.
+constexpr double margin = 10;
 /// One support.
 constexpr double least_width = 4;
 /// Between two boxes, so that their guards do not meet.
 constexpr double least_gap = 8;
 /// An opening is so far outside a zone, or else so deep in it.
-constexpr double opening_outside = 4;
-constexpr double opening_inside = 7;
+constexpr double opening_outside = 5;
+constexpr double opening_inside = 8;
 
 /// It is finite in single precision.
 constexpr double endless_width = 1e30;
@@ -148,15 +148,20 @@ double Zones::depth(std::size_t level, const Vector& place) const {
   return deepest / spacing(level - 1);
 }
 
-Array Zones::depths_of(std::size_t level, const Array& positions) const {
+Array Zones::device_boxes(std::size_t level, const Device& device) const {
   std::vector<double> rows;
   for (const Part& part : parts_[level]) {
     for (const Vector& row : {part.center + shift_of(part) - world_.origin, part.half_widths})
       rows.insert(rows.end(), {row[0], row[1], row[2], 0});
   }
-  const Device& device = positions.device();
   Array boxes(device, world_.real, rows.size() / 4, 4);
   boxes.write_converted(rows);
+  return boxes;
+}
+
+Array Zones::depths_of(std::size_t level, const Array& positions) const {
+  const Device& device = positions.device();
+  const Array boxes = device_boxes(level, device);
   Array found(device, world_.real, positions.size());
   Kernel(device, {embedded::points_cl, embedded::depths_cl}, "find_depths", kernel_defines(world_))
       .launch(positions.size(), {{"count", positions.size()},

@@ -14,8 +14,8 @@ namespace depths {
 /// A particle changes its level so far beyond the edge, so that it cannot flicker.
 constexpr double lag = 0.25;
 /// The finer level has guards out to here, and the coarser one in to here: more than a support of each.
-constexpr double outer_guards = -3;
-constexpr double inner_guards = 5;
+constexpr double outer_guards = -4;
+constexpr double inner_guards = 6;
 /// Fine particles up to here may join a family.
 constexpr double recruits = inner_guards + 1.5;
 /// The guards need walls out to here.
@@ -40,6 +40,8 @@ class Zones {
   double spacing(std::size_t level) const;
   /// In `depths`' measure, of a place in the scene's coordinates. The level is not the first.
   double depth(std::size_t level, const Vector& place) const;
+  /// The boxes of a level, for `depth_in` of points.cl.
+  Array device_boxes(std::size_t level, const Device& device) const;
   /// The same for rows of positions, which count from the origin.
   Array depths_of(std::size_t level, const Array& positions) const;
   std::size_t level_at(const Vector& place) const;

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <sphagnum/algorithm.hpp>
+#include <sphagnum/internal/guards.hpp>
 
 #include "basic_transforms.hpp"
 
@@ -58,7 +58,10 @@ class Domain : public Extension {
   void remove_outsiders(Group& group, const Field& is_inside) const {
     const Array kept = compact(is_inside.values());
     const std::size_t leaving = group.size() - kept.size();
-    const std::size_t all_leaving = group.ranks.sum(leaving);
+    const Field* guard = leaving > 0 ? group.find(guard_flag_name) : nullptr;
+    const std::size_t all_leaving = group.ranks.sum(
+        guard == nullptr ? leaving
+                         : compact(elementwise("!inside && !guard", {{"inside", is_inside.values()}, {"guard", guard->values()}})).size());
     if (all_leaving > 0 && group.lost == 0) {
       const std::vector<double> inside = is_inside.read();
       const auto first = static_cast<std::size_t>(std::ranges::find(inside, 0) - inside.begin());

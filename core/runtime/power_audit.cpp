@@ -1,7 +1,6 @@
 #include "power_audit.hpp"
 
-#include <sphagnum/algorithm.hpp>
-
+#include "compiler/reductions.hpp"
 #include "program/term_uses.hpp"
 
 namespace sphagnum {
@@ -86,7 +85,7 @@ std::vector<std::pair<std::string, double>> PowerAudit::powers(const Model& mode
       for (const Part part : {Part::after, Part::step}) {
         const Field* field = group->find(power_field_name(term, part));
         if (field == nullptr) continue;
-        account->second += group->ranks.sum(reduce(field->values(), Reduction::sum).read_converted())[0];
+        account->second += group->ranks.sum(reduce_without_guards(*group, *field, Reduction::sum))[0];
       }
     }
   }

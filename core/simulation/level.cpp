@@ -52,7 +52,7 @@ Level::Level(Nesting& nesting, const Scene& scene, const Zones& zones, std::size
   create_groups(context, scene);
   declare_spacing(context);
   for (Group* fluid : context.of_kind(GroupKind::fluid)) {
-    for (const std::string& name : {parent_slot_name(*fluid), child_slot_name(*fluid)})
+    for (const std::string& name : {parent_slot_name(*fluid), child_slot_name(*fluid), std::string(guard_flag_name)})
       fluid->declare({.name = name, .type = FieldType::integer, .role = FieldRole::internal});
   }
   stages.emplace(context, scene);

@@ -33,17 +33,17 @@ LevelCosts::LevelCosts(const Refinement& refinement) : dimensions_(refinement.sc
     const Context& context = *refinement.contexts[level];
     Cost& cost = levels_.emplace_back(zones.spacing(level), step);
     for (const Group* group : context.groups) {
-      const Group* guards = guards_of(context, *group);
-      const bool is_sorted_out = guards != nullptr && refinement.has_begun();
+      const bool is_fluid = group->kind() == GroupKind::fluid;
+      const bool is_sorted_out = is_fluid && refinement.has_begun();
       const std::size_t own =
-          is_sorted_out ? group->total() : group->ranks.sum(rows_on_level(*group, zones, level).size());
+          group->ranks.sum((is_sorted_out ? rows_without_guards(*group) : rows_on_level(*group, zones, level)).size());
       counts_[group->name()] += own;
-      if (guards == nullptr) {
+      if (!is_fluid) {
         cost.solid += group->total();
         continue;
       }
       cost.fluid += own;
-      cost.guards += is_sorted_out ? guards->total()
+      cost.guards += is_sorted_out ? group->total() - own
                                    : count_between(*group, zones, level, depths::outer_guards, 0) +
                                          count_between(*group, zones, level + 1, 0, depths::inner_guards);
     }

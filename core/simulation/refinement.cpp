@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <sphagnum/support/vectors.hpp>
 
 #include "refinement/gathering.hpp"
@@ -117,16 +118,15 @@ void Refinement::start(const std::optional<State>& saved) {
 
 void Refinement::match_guards() {
   for (std::vector<Overlap>& overlaps : overlaps_) {
-    for (Overlap& overlap : overlaps) {
-      overlap.lead_fine_guards(0);
-      overlap.match_coarse_guards();
-    }
+    for (Overlap& overlap : overlaps) overlap.settle();
   }
 }
 
 void Refinement::evaluate_first() {
-  for (std::vector<Overlap>& overlaps : overlaps_) {
+  // From the finest on, since the guards of one edge may be children at the next.
+  for (std::vector<Overlap>& overlaps : overlaps_ | std::views::reverse) {
     for (Overlap& overlap : overlaps) overlap.begin();
+    share_ids();
   }
   has_begun_ = true;
   for (std::size_t level = 0; level < levels_.size(); ++level)

@@ -2,6 +2,9 @@
 // slots, and the guards of the other level read them. A slot counts from 1, and a row with no mass is empty.
 // The macro EACH_FIELD from the host lists the fields that are carried besides the scheme's own.
 
+// As in handover.hpp.
+#define AS_CHILD 1
+
 #define MASS 0
 #define POSITION 1
 #define VELOCITY (POSITION + DIMENSIONS)
@@ -28,21 +31,22 @@ void store_place(global real* row, size_t index, global const real* masses, glob
   store_point(load_point(velocities, index), row + VELOCITY, 0);
 }
 
-kernel void publish_places(uint count, global const int* slots, global const real* masses,
+kernel void publish_places(uint count, global const int* slots, global const int* flags, global const real* masses,
                            global const real* positions, global const real* velocities, global real* table) {
   const size_t index = get_global_id(0);
-  if (index < count && slots[index] > 0)
+  if (index < count && slots[index] > 0 && flags[index] == AS_CHILD)
     store_place(table + (size_t)(slots[index] - 1) * PLACE_WIDTH, index, masses, positions, velocities);
 }
 
-kernel void publish(uint count, global const int* slots, global const real* masses, global const real* positions,
+// `role` is the flag that the guards of this level have at this edge.
+kernel void publish(uint count, global const int* slots, global const int* flags, int role, global const real* masses, global const real* positions,
                     global const real* velocities, global const real* accelerations,
                     global const real* pressures, global const real* densities,
                     global const real* density_rates, global const real* covers,
                     global const real* pressure_slopes, global const real* velocity_slopes,
                     global real* table EACH_FIELD(SOURCE_PARAMETER)) {
   const size_t index = get_global_id(0);
-  if (index >= count || slots[index] <= 0) return;
+  if (index >= count || slots[index] <= 0 || flags[index] == role) return;
   global real* row = table + (size_t)(slots[index] - 1) * WIDTH;
   store_place(row, index, masses, positions, velocities);
   store_point(load_point(accelerations, index), row + ACCELERATION, 0);
@@ -85,21 +89,30 @@ real4 to_center(real4 place, global const real* places, uint first, uint end, re
   }
 
 // The table is `span` ahead of the guards, which get the rates that will take them there. With no span, they
-// take its values and its rates. `starts` has where the slots of each family's children begin. If the guards
-// are children, `families` has the family of each slot, and `places` their own rows.
-kernel void follow(uint count, global const int* slots, uint are_children, global const uint* starts,
+// get its values and its rates. `starts` has where the slots of each family's children begin. If the guards
+// are children, `families` has the family of each slot, and `places` their own rows. If it `settles`, new
+// guards and the outermost ones take the values at once.
+kernel void follow(uint count, global const int* slots, global const int* flags, int role, global const uint* starts,
                    global const uint* families, global const real* table, global const real* places, real span,
-                   real4 period, real spacing, real squared_sound_speed, real background_pressure,
-                   real zone_speed, global const real* positions, global const real* shifts, global real* masses,
-                   global real* velocities, global real* pressures, global real* densities,
-                   global real* guard_pressures, global real* pressure_rates, global real* accelerations,
-                   global real* pulls, global real* passing_speeds EACH_FIELD(TARGET_PARAMETER)) {
+                   uint settles, uint box_count, global const real4* boxes, real4 period, real spacing, real4 ramp,
+                   real squared_sound_speed, real background_pressure, real zone_speed, global const real* positions,
+                   global real* shifts, global real* masses, global real* velocities, global real* accelerations,
+                   global real* pressures, global real* densities, global real* shares, global real* pressure_shares,
+                   global real* guard_velocities, global real* guard_accelerations, global real* guard_pressures,
+                   global real* pressure_rates, global real* pulls,
+                   global real* passing_speeds EACH_FIELD(TARGET_PARAMETER)) {
   const size_t index = get_global_id(0);
   if (index >= count || slots[index] <= 0) return;
+  if (flags[index] == 0 && settles) {
+    shares[index] = pressure_shares[index] = pressure_rates[index] = 0;
+    store_point(0, guard_accelerations, index);
+    store_point(0, pulls, index);
+  }
+  if (flags[index] != role) return;
+  const bool are_children = role == AS_CHILD;
   const uint family = are_children ? families[slots[index] - 1] : slots[index] - 1;
   const size_t first = are_children ? family : starts[family], end = are_children ? family + 1 : starts[family + 1];
-  const real4 old_velocity = load_point(velocities, index);
-  const real4 place = load_point(positions, index) + span * (old_velocity + load_point(shifts, index));
+  const real4 place = load_point(positions, index) + span * (load_point(velocities, index) + load_point(shifts, index));
 
   real4 velocity = 0, acceleration = 0, to_sources = 0;
   real mass = 0, pressure = 0, density = 0, density_rate = 0, greatest_mass = 0;
@@ -127,16 +140,27 @@ kernel void follow(uint count, global const int* slots, uint are_children, globa
   // Its family has left the level, and it will be removed.
   if (mass == 0) return;
   velocity /= mass, pressure /= mass, to_sources /= mass;
+  acceleration /= mass, density /= mass;
 
+  // The way from the edge to where the guards end.
+  const real way = smoothstep(ramp.x, ramp.y, depth_in(place, box_count, boxes, period) / (are_children ? -spacing : spacing));
+  const real share = shares[index] = mix((real)LEAST_SHARE, (real)1, way * way);
+  const real pressure_share = pressure_shares[index] = PRESSURE_SHARE;
   if (span > 0) {
-    store_point((velocity - old_velocity) / span, accelerations, index);
+    store_point((velocity - load_point(guard_velocities, index)) / span, guard_accelerations, index);
     pressure_rates[index] = (pressure - guard_pressures[index]) / span;
   } else {
-    store_point(velocity, velocities, index);
-    store_point(acceleration / mass, accelerations, index);
-    pressures[index] = guard_pressures[index] = pressure;
-    densities[index] = density / mass;
+    store_point(velocity, guard_velocities, index);
+    store_point(acceleration, guard_accelerations, index);
+    guard_pressures[index] = pressure;
     pressure_rates[index] = squared_sound_speed * density_rate / mass;
+  }
+  // A new guard has no density yet.
+  if (settles && (densities[index] == 0 || way == 1)) {
+    store_point(velocity, velocities, index);
+    store_point(acceleration, accelerations, index);
+    store_point(0, shifts, index);
+    pressures[index] = pressure, densities[index] = density;
   }
   // Within the slacks, guards are free to spread evenly. A cube's corners are 0.43 spacings from its centre.
   real4 pull = to_sources;

@@ -72,7 +72,7 @@ class Probe : public Sensor {
     std::vector<Sample> samples;
     const bool is_sharp = fills_true_shapes(context_) && !options_.has("radius");
     const View& view = view_at(sites.points[site]);
-    Shares shares{share_of(view, view.fillers, site), share_of(view, view.solids, site)};
+    Shares shares{.solid = solid_share(view, site)};
     for (const Nearby& nearby : view.measured) {
       for (const auto& [offset, volume, values] : nearby.of_site(site)) {
         const double weight = volume * kernel(view, squared_length(offset));
@@ -88,7 +88,7 @@ class Probe : public Sensor {
     const std::size_t first = row.size();
     row.resize(first + width_);
     // A slope holds up to the surface, and fades beyond it.
-    if (wet > 0 && !samples.empty()) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
+    if (wet > 0) std::ranges::copy(fit_planes(samples, std::min(2.5 * wet, 1.0)), row.data() + first);
     if (pressure_column_ && wet > 0) {
       // A slope that is carried past the particles must not invent a suction that none of them has.
       double least = background_pressure_;
@@ -102,13 +102,13 @@ class Probe : public Sensor {
 
   std::string doubt(const Sites& sites, std::size_t site) const override {
     const View& view = view_at(sites.points[site]);
-    if (is_cloud() || reads_material_ || share_of(view, view.solids, site) < Shares::buried) return {};
+    if (is_cloud() || reads_material_ || solid_share(view, site) < Shares::buried) return {};
     return "lies inside a solid; move it to the face";
   }
 
-  double share_of(const View& view, std::span<const Nearby> groups, std::size_t site) const {
+  double solid_share(const View& view, std::size_t site) const {
     double share = 0;
-    for (const Nearby& nearby : groups) {
+    for (const Nearby& nearby : view.solids) {
       for (const Nearby::Particle& particle : nearby.of_site(site))
         share += particle.volume * kernel(view, squared_length(particle.offset));
     }

@@ -146,7 +146,10 @@ class Section : public Stage {
           context_.device, std::vector{packing_macros(), embedded::count_crossings_cl}, "count_crossings",
           Defines{{"real", real}, {"real4", real + "4"}, {"DIMENSIONS", std::to_string(world.dimensions)}});
     }
+    const Field* guard = fluid.find(guard_flag_name);
     kernel_->launch(fluid.size(), {{"count", fluid.size()},
+                                   {"has_guards", guard != nullptr ? 1 : 0},
+                                   optional_array("guards", guard != nullptr ? &guard->values() : nullptr),
                                    {"positions", fluid.position().values()},
                                    {"masses", fluid.field("mass").values()},
                                    {"sides", fluid.field(side_name()).edit()},

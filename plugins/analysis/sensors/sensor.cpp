@@ -183,27 +183,16 @@ void Sensor::prepare_readings(const std::vector<std::string>& columns, const std
 void Sensor::add_view(const Context& context) {
   const bool is_scaled = &context != &context_ && !has_own_radius_;
   View& view = views_.emplace_back(&context, is_scaled ? *context.support : radius_);
-  const auto fields_of = [&](const Group& group) {
-    std::vector<const Field*> own;
-    own.reserve(fields_.size());
-    for (const Text& name : fields_) own.push_back(&group.field(name.value));
-    return own;
-  };
   for (const Group* group : context.groups) {
     const bool is_fitted = is_solid(group->kind()) && fills_true_shapes(context) && group->rest_density;
-    if (std::ranges::count(groups_, group->name(), &Group::name) == 0) {
-      if (is_solid(group->kind()))
-        view.solids.emplace_back(context.world, *group, view.radius, std::vector<const Field*>{}, is_fitted);
-      continue;
+    if (std::ranges::count(groups_, group->name(), &Group::name) > 0) {
+      std::vector<const Field*> own;
+      own.reserve(fields_.size());
+      for (const Text& name : fields_) own.push_back(&group->field(name.value));
+      view.measured.emplace_back(context.world, *group, view.radius, own, is_fitted);
+    } else if (is_solid(group->kind())) {
+      view.solids.emplace_back(context.world, *group, view.radius, std::vector<const Field*>{}, is_fitted);
     }
-    view.measured.emplace_back(context.world, *group, view.radius, fields_of(*group), is_fitted);
-    const Group* guards = guards_of(context, *group);
-    if (guards == nullptr) continue;
-    const bool has_values = std::ranges::all_of(
-        fields_of(*group), [](const Field* field) { return field->declaration().role == FieldRole::state; });
-    (has_values ? view.measured : view.fillers)
-        .emplace_back(context.world, *guards, view.radius,
-                      has_values ? fields_of(*guards) : std::vector<const Field*>{}, false);
   }
 }
 
@@ -222,9 +211,8 @@ Sites Sensor::look() {
   for (View& view : views_) {
     const auto is_own = [&](const Vector& point) { return owns_place(*view.context, point); };
     if (sites.length == 0 && std::ranges::none_of(sites.points, is_own)) continue;
-    for (std::vector<Nearby>* list : {&view.measured, &view.solids, &view.fillers}) {
-      for (Nearby& nearby : *list) nearby.update(sites);
-    }
+    for (Nearby& nearby : view.measured) nearby.update(sites);
+    for (Nearby& nearby : view.solids) nearby.update(sites);
   }
   return sites;
 }

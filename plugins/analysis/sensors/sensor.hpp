@@ -44,8 +44,6 @@ class Sensor : public Stage {
     double radius;
     std::vector<Nearby> measured;
     std::vector<Nearby> solids;
-    /// Guards fill space, but have no values of what is derived. They then come here, and not in `measured`.
-    std::vector<Nearby> fillers;
   };
 
   /// Gases count only if it `reads_gases`, or if the key `groups` names them.

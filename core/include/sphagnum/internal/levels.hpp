@@ -1,7 +1,8 @@
 #pragma once
 // What stages know of a scene that has `refine`. Each level is a context of its own, with one spacing. The
 // scene's context keeps the output and the motion of solids. Internal to the library.
-#include <sphagnum/open_boundary.hpp>
+#include <sphagnum/internal/guards.hpp>
+#include <sphagnum/stage.hpp>
 
 namespace sphagnum {
 
@@ -15,11 +16,6 @@ const Context* scene_of(const Context& level);
 const Context* coarser_level(const Context& level);
 /// Whether a place, in the scene's coordinates, is this level's. It is true for any other context.
 bool owns_place(const Context& level, const Vector& place);
-
-/// Gives a level's fluid its guards: the particles that continue it where another level has the fluid.
-Buffer& add_guards(Context& level, Group& fluid);
-/// Null for a group that has none.
-Group* guards_of(const Context& level, const Group& fluid);
 
 /// How a stage takes part in a refined scene. Its constructor may change this.
 struct StageOnLevels {

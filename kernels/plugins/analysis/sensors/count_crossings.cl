@@ -5,7 +5,7 @@
 kernel void PACKED(count_crossings,
                    (uint count, global const real* positions, global const real* masses, global int* sides,
                     real4 middle, real4 period, real4 normal, real4 first_axis, real4 second_axis,
-                    real4 limits, real scale, global uint* counts)) {
+                    real4 limits, real scale, global uint* counts, uint has_guards, global const int* guards)) {
   UNPACK(count_crossings);
   const uint k = get_global_id(0);
   if (k >= count) return;
@@ -18,7 +18,7 @@ kernel void PACKED(count_crossings,
   const int side = fabs(ahead) > limits.x ? 0 : ahead > 0 ? 1 : -1, last_side = sides[k];
   if (side == last_side) return;
   sides[k] = side;
-  if (side * last_side == 0 || first > limits.y || second > limits.z ||
+  if (side * last_side == 0 || (has_guards && guards[k]) || first > limits.y || second > limits.z ||
       first * first + second * second > limits.w * limits.w)
     return;
   global uint* sum = counts + (side > 0 ? 0 : 2);

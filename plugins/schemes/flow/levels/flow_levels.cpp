@@ -7,8 +7,7 @@
 #include <sphagnum/internal/scheme_variant.hpp>
 #include <utility>
 
-#include "embedded/plugins/schemes/flow/levels/guard_motion.yaml.hpp"
-#include "embedded/plugins/schemes/flow/levels/guard_spreading.yaml.hpp"
+#include "embedded/plugins/schemes/flow/levels/guards.yaml.hpp"
 
 namespace sphagnum {
 namespace {
@@ -27,29 +26,23 @@ namespace {
                                 "leave out 'refine'");
 }
 
-Term term_of_guards(const Context& context, Source file, Group& guards, const Location& where) {
-  Term term = context.read_term(file);
-  term.stage = "flow";
-  term.where = where;
-  term.groups = {&guards};
-  // The fluid has no use for them.
-  for (const FieldDeclaration& field : std::exchange(term.fields, {})) guards.declare(field);
-  return term;
-}
-
 }  // namespace
 
 void prepare_for_levels(Context& context, bool has_phases, const Location& where) {
   const Groups fluids = context.of_kind(GroupKind::fluid);
   if (is_refined(context) && has_phases) refuse_phases(context, fluids, where);
   if (scene_of(context) == nullptr) return;
-  for (Group* fluid : fluids) {
-    Buffer& guards = add_guards(context, *fluid);
-    guards.updates.push_back(term_of_guards(context, embedded::guard_motion_yaml, guards.particles, where));
-    Term spreading = term_of_guards(context, embedded::guard_spreading_yaml, guards.particles, where);
-    spreading.from.clear();
-    context.add_term(std::move(spreading));
+  static const std::string text = getenv("GS") ? read_file(getenv("GS")) : std::string(embedded::guards_yaml.text);
+  Term term = context.read_term({"gs", text});
+  term.stage = "flow";
+  term.where = where;
+  term.groups = term.from = fluids;
+  for (FieldDeclaration& field : term.fields) {
+    term.aliases[field.name] = "_" + field.name;
+    field.name.insert(0, "_");
+    field.role = FieldRole::internal;
   }
+  context.add_term(std::move(term));
 }
 
 }  // namespace sphagnum
