@@ -7,13 +7,13 @@
 
 #include "embedded/kernels/core/refinement/guards.cl.hpp"
 #include "embedded/kernels/core/refinement/points.cl.hpp"
-#include "kernel_defines.hpp"
+#include "kernel_arguments.hpp"
 
 namespace sphagnum {
 namespace {
 
 /// In coarse spacings: how far a particle may move between two exchanges.
-constexpr double stride = 0.75;
+constexpr double stride = 0.6;
 /// Terms may add or remove particles where nothing moves.
 constexpr std::int64_t longest_pause = 100;
 
@@ -43,8 +43,8 @@ Overlap::Overlap(const Zones& zones, std::size_t fine_level, const Context& coar
       fine_(side_of(fine, fluid, GuardRole::child)),
       device_starts_(fine.device, Scalar::uint32),
       families_(fine.device, Scalar::uint32),
-      table_(fine.device, fine.world.real),
-      places_(fine.device, fine.world.real, 0, 1 + 2 * fine.world.dimensions),
+      parents_(fine.device, fine.world.real),
+      children_(fine.device, fine.world.real),
       background_pressure_(number_defined_as(fine.definitions.at("background_pressure"))) {}
 
 void Overlap::fit_kernels() {
@@ -65,131 +65,123 @@ void Overlap::fit_kernels() {
   for (const std::string& name : carried_) {
     const Field& field = coarse_.fluid.field(name);
     each_field += fmt::format(" DO({}, {}, {}, {}, {:d})", argument_names_.size(), name_of(field.scalar()),
-                              field.components(), width, is_real(field.scalar()));
+                              field.components(), width, !field.declaration().rate.empty());
     argument_names_.push_back(fmt::format("field{}", argument_names_.size()));
     width += field.components();
   }
   const World& world = fine_.context.world;
   Defines defines = kernel_defines(world);
   defines.insert(defines.end(), {{"EACH_FIELD(DO)", each_field}, {"CARRIED_WIDTH", std::to_string(width)},
-    {"LEAST_SHARE", getenv("LS") ? getenv("LS") : "0.05f"}, {"PRESSURE_SHARE", getenv("PS") ? getenv("PS") : "way*way*way"}, {"CENTER_SLACK", getenv("CS") ? getenv("CS") : "0.15f"}, {"CHILD_SLACK", getenv("HS") ? getenv("HS") : "0.7f"}});
+    {"LEAST_SHARE", getenv("LS") ? getenv("LS") : "0.1f"}, {"CENTER_SLACK", getenv("CS") ? getenv("CS") : "0.15f"}, {"CHILD_SLACK", getenv("HS") ? getenv("HS") : "0.7f"}});
   const Device& device = fine_.context.device;
   static const std::string text = getenv("GK") ? read_file(getenv("GK")) : std::string(embedded::guards_cl.text);
   const std::vector<Source> sources{embedded::points_cl, {"gk", text}};
   publish_.emplace(device, sources, "publish", defines);
-  publish_places_.emplace(device, sources, "publish_places", defines);
   follow_.emplace(device, sources, "follow", defines);
-  table_ = Array(device, world.real, 0, 4 + (4 + world.dimensions) * world.dimensions + width);
+  inherit_.emplace(device, sources, "inherit", defines);
+  for (Array* table : {&parents_, &children_})
+    *table = Array(device, world.real, 0, 5 + (4 + world.dimensions) * world.dimensions + width);
 }
 
-void Overlap::sum_over_ranks(Array& table) const {
-  const Ranks& ranks = fine_.context.ranks;
+void Overlap::publish(const Side& side) {
+  Array& table = side.role == GuardRole::parent ? parents_ : children_;
+  table.resize(side.role == GuardRole::parent ? starts_.size() - 1 : starts_.back());
+  table.zero();
+  FieldArguments arguments{side.fluid, {{"background_pressure", background_pressure_}, {"table", table}}};
+  arguments.read({{"slots", side.slot},
+                  {"masses", "mass"},
+                  {"positions", "position"},
+                  {"velocities", "velocity"},
+                  {"accelerations", "acceleration"},
+                  {"pressures", "pressure"},
+                  {"densities", "density"},
+                  {"density_rates", "density_rate"},
+                  {"fluid_covers", "fluid_cover"},
+                  {"support_covers", "support_cover"},
+                  {"pressure_slopes", "pressure_slope"},
+                  {"velocity_slopes", "velocity_slope"}});
+  for (std::size_t k = 0; k < carried_.size(); ++k) arguments.read({{argument_names_[k], carried_[k]}});
+  arguments.launch(*publish_);
+  const Ranks& ranks = side.context.ranks;
   if (ranks.is_split()) table.write_converted(ranks.sum(table.read_converted()));
 }
 
-void Overlap::publish(const Side& side, std::size_t rows) {
-  fit_kernels();
-  table_.resize(rows);
-  table_.zero();
-  const Group& fluid = side.fluid;
-  std::vector<Argument> arguments{{"count", fluid.size()}, {"role", static_cast<int>(side.role)}, {"table", table_}};
-  const auto add = [&](std::string_view argument, std::string_view field) {
-    arguments.emplace_back(argument, fluid.field(field).values());
-  };
-  add("slots", side.slot);
-  add("flags", guard_flag_name);
-  add("masses", "mass");
-  add("positions", "position");
-  add("velocities", "velocity");
-  add("accelerations", "acceleration");
-  add("pressures", "pressure");
-  add("densities", "density");
-  add("density_rates", "density_rate");
-  add("covers", "fluid_cover");
-  add("pressure_slopes", "pressure_slope");
-  add("velocity_slopes", "velocity_slope");
-  for (std::size_t k = 0; k < carried_.size(); ++k) add(argument_names_[k], carried_[k]);
-  publish_->launch(fluid.size(), publish_->group_size_up_to(128), arguments);
-  sum_over_ranks(table_);
+FieldArguments Overlap::arguments_of_guards(const Side& side, bool settles) const {
+  FieldArguments arguments{side.fluid,
+                           {{"role", static_cast<int>(side.role)},
+                            {"starts", device_starts_},
+                            {"families", families_},
+ {"settles", settles ? 1 : 0}, {"box_count", boxes_->size() / 2}, {"boxes", *boxes_},
+                            {"period", listed(side.context.world.periods())}}};
+  arguments.read({{"slots", side.slot}, {"flags", guard_flag_name}, {"positions", "position"}});
+  return arguments;
+}
+
+double Overlap::sound_speed() {
+  const auto own = fine_.fluid.properties.find("own_sound_speed");
+  if (own != fine_.fluid.properties.end() && own->second > 0) return own->second;
+  const std::string& definition = fine_.context.definitions.at("sound_speed");
+  if (definition != sound_speed_.first) sound_speed_ = {definition, number_defined_as(definition)};
+  return sound_speed_.second;
 }
 
 void Overlap::follow(const Side& side, double span, bool settles) {
-  const std::string& definition = side.context.definitions.at("sound_speed");
-  if (definition != sound_speed_.first) sound_speed_ = {definition, number_defined_as(definition)};
-  const Group& fluid = side.fluid;
-  const auto own = fluid.properties.find("own_sound_speed");
-  const double sound_speed = own != fluid.properties.end() && own->second > 0 ? own->second : sound_speed_.second;
-  if (!boxes_ || zones_.moves(level_)) boxes_ = zones_.device_boxes(level_, fluid.device());
-  std::vector<Argument> arguments{{"count", fluid.size()},
-                                  {"slots", fluid.field(side.slot).values()},
-                                  {"flags", fluid.field(guard_flag_name).values()},
-                                  {"role", static_cast<int>(side.role)},
-                                  {"starts", device_starts_},
-                                  {"families", families_},
-                                  {"table", table_},
-                                  {"places", places_},
+  const bool are_children = side.role == GuardRole::child;
+  const double spacing = zones_.spacing(level_ - 1);
+  FieldArguments arguments = arguments_of_guards(side, settles);
+  arguments.list.insert(arguments.list.end(), {{"sources", are_children ? parents_ : children_},
                                   {"span", span},
-                                  {"settles", settles ? 1 : 0},
-                                  {"box_count", boxes_->size() / 2},
-                                  {"boxes", *boxes_},
-                                  {"period", listed(side.context.world.periods())},
-                                  {"spacing", zones_.spacing(level_ - 1)},
-                                  {"ramp", side.role == GuardRole::child ? std::vector{tune("F0", 0), tune("F1", 2.5)} : std::vector{tune("C0", 0), tune("C1", 3.5)}},
-                                  {"squared_sound_speed", sound_speed * sound_speed},
-                                  {"background_pressure", background_pressure_},
-                                  {"zone_speed", zone_speed},
-                                  {"positions", fluid.position().values()}};
-  // An edit of what moves the particles would void the bounds on their travel.
-  const auto add = [&](std::string_view argument, std::string_view name, bool is_written = true) {
-    Field& field = fluid.field(name);
-    arguments.emplace_back(argument, is_written ? field.edit() : field.values());
-  };
-  add("masses", "mass", side.role == GuardRole::parent);
-  add("shifts", "spreading_velocity", settles);
-  add("velocities", "velocity", settles);
-  add("accelerations", "acceleration", settles);
-  add("pressures", "pressure", settles);
-  add("densities", "density", settles);
-  add("shares", "_guard_share");
-  add("pressure_shares", "_guard_pressure_share");
-  add("guard_velocities", "_guard_velocity");
-  add("guard_accelerations", "_guard_acceleration");
-  add("guard_pressures", "_guard_pressure");
-  add("pressure_rates", "_guard_pressure_rate");
-  add("pulls", "_guard_pull");
-  add("passing_speeds", "_guard_passing_speed");
-  for (std::size_t k = 0; k < carried_.size(); ++k) add(argument_names_[k], carried_[k]);
-  follow_->launch(fluid.size(), follow_->group_size_up_to(128), arguments);
+                                  {"ramp", are_children ? std::vector{-spacing*tune("F0", 0), -spacing*tune("F1", 2.5)} : std::vector{spacing*tune("C0", 0), spacing*tune("C1", 3.3)}},
+                                  {"squared_sound_speed", sound_speed() * sound_speed()}});
+  arguments.read({{"fluid_covers", "fluid_cover"}, {"pressure_slopes", "pressure_slope"}, {"velocity_slopes", "velocity_slope"}});
+  // An edit of what moves the particles voids the bounds on their travel.
+  const FieldArguments::Names state{{"shifts", "spreading_velocity"},
+                                    {"velocities", "velocity"},
+                                    {"accelerations", "acceleration"},
+                                    {"pressures", "pressure"},
+                                    {"densities", "density"}};
+  settles ? arguments.write(state) : arguments.read(state);
+  arguments.write({{"shares", "_guard_share"},
+                   {"guard_velocities", "_guard_velocity"},
+                   {"guard_accelerations", "_guard_acceleration"},
+                   {"guard_pressures", "_guard_pressure"},
+                   {"pressure_rates", "_guard_pressure_rate"}});
+  arguments.launch(*follow_);
+}
+
+void Overlap::inherit(const Side& side, bool settles) {
+  FieldArguments arguments = arguments_of_guards(side, settles);
+  arguments.list.insert(arguments.list.end(), {{"parents", parents_},
+                                               {"children", children_}, {"blend_depths", std::vector{tune("B0",-2.5)*zones_.spacing(level_-1), tune("B1",2.5)*zones_.spacing(level_-1)}},
+                                               {"spacing", zones_.spacing(level_ - 1)},
+                                               {"zone_speed", zone_speed}, {"sound_speed", sound_speed()}});
+  arguments.write({{"masses", "mass"}, {"returns", "_guard_return"}});
+  for (std::size_t k = 0; k < carried_.size(); ++k) arguments.write({{argument_names_[k], carried_[k]}});
+  arguments.launch(*inherit_);
 }
 
 void Overlap::lead_fine_guards(double span, bool settles) {
   if (starts_.size() == 1) return;
   const Device::Timer timer(fine_.context.device, "guards");
-  publish(coarse_, starts_.size() - 1);
-  const Group& fluid = fine_.fluid;
-  places_.resize(starts_.back());
-  places_.zero();
-  publish_places_->launch(fluid.size(), {{"count", fluid.size()},
-                                         {"slots", fluid.field(fine_.slot).values()},
-                                         {"flags", fluid.field(guard_flag_name).values()},
-                                         {"masses", fluid.field("mass").values()},
-                                         {"positions", fluid.position().values()},
-                                         {"velocities", fluid.field("velocity").values()},
-                                         {"table", places_}});
-  sum_over_ranks(places_);
+  // Not again before the children's table, since that would void the parents'.
+  fit_kernels();
+  if (!boxes_ || zones_.moves(level_)) boxes_ = zones_.device_boxes(level_, fine_.context.device);
+  publish(coarse_);
   follow(fine_, span, settles);
 }
 
-void Overlap::match_coarse_guards(bool settles) {
+void Overlap::match_guards(bool settles) {
   if (starts_.size() == 1) return;
   const Device::Timer timer(fine_.context.device, "guards");
-  publish(fine_, starts_.back());
+  publish(fine_);
   follow(coarse_, 0, settles);
+  inherit(coarse_, settles);
+  inherit(fine_, settles);
 }
 
 void Overlap::settle() {
   lead_fine_guards(0, true);
-  match_coarse_guards(true);
+  match_guards(true);
 }
 
 void Overlap::upload_families() {

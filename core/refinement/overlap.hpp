@@ -1,5 +1,6 @@
 #pragma once
 #include "handover.hpp"
+#include "kernel_arguments.hpp"
 
 namespace sphagnum {
 
@@ -13,8 +14,8 @@ class Overlap {
   void begin();
   /// The coarse level is `span` ahead. The fine guards get the rates that will take them there.
   void lead_fine_guards(double span, bool settles = false);
-  /// Both levels are at the same time. The coarse guards take the fine fluid's values.
-  void match_coarse_guards(bool settles = false);
+  /// The fine level has caught up. The coarse guards take its values, and all guards get the carried fields.
+  void match_guards(bool settles = false);
   /// Both, after an evaluation that was no step. The outermost guards, whose rates are wrong, take the values at once.
   void settle();
   /// Then, if the particles have moved far enough, families cross the edge, end and begin.
@@ -34,9 +35,11 @@ class Overlap {
   void upload_families();
   /// Finds the fields that are carried besides the scheme's own, and makes the kernels for them.
   void fit_kernels();
-  void publish(const Side& side, std::size_t rows);
+  void publish(const Side& side);
   void follow(const Side& side, double span, bool settles);
-  void sum_over_ranks(Array& table) const;
+  void inherit(const Side& side, bool settles);
+  FieldArguments arguments_of_guards(const Side& side, bool settles) const;
+  double sound_speed();
 
   const Zones& zones_;
   std::size_t level_;
@@ -47,13 +50,13 @@ class Overlap {
   Array device_starts_;
   Array families_;
   /// As guards.cl fills them.
-  Array table_;
-  Array places_;
+  Array parents_;
+  Array children_;
   std::optional<Array> boxes_;
   std::vector<std::string> carried_;
   std::vector<std::string> argument_names_;
   std::optional<Kernel> publish_;
-  std::optional<Kernel> publish_places_;
+  std::optional<Kernel> inherit_;
   std::optional<Kernel> follow_;
   /// The definitions that the numbers were read from.
   std::pair<std::string, double> sound_speed_;

@@ -6,7 +6,7 @@
 
 #include "embedded/kernels/core/refinement/depths.cl.hpp"
 #include "embedded/kernels/core/refinement/points.cl.hpp"
-#include "kernel_defines.hpp"
+#include "kernel_arguments.hpp"
 
 namespace sphagnum {
 namespace {

@@ -192,7 +192,7 @@ void Refinement::take_step(std::size_t level, double time) {
   advance(level + 1, time);
   move_zones(level + 1);
   for (Overlap& overlap : overlaps_[level]) {
-    overlap.match_coarse_guards();
+    overlap.match_guards();
     overlap.exchange();
     share_ids();
   }
