@@ -77,12 +77,19 @@ std::vector<double> over_levels(Model& model, const std::string& key, const std:
   return totals.result();
 }
 
+/// A group's shares of a reduction.
+struct Contribution {
+  Group* group;
+  Field* field;
+  std::shared_ptr<CountedRows> rows = std::make_shared<CountedRows>();
+};
+
 std::vector<double> combine(Model& model, const std::string& key, const std::string& function, std::size_t width,
-                            const std::vector<std::pair<Group*, Field*>>& contributions) {
+                            const std::vector<Contribution>& contributions) {
   Totals totals(function, width);
-  for (const auto& [group, field] : contributions) {
+  for (const auto& [group, field, counted] : contributions) {
     // A row for each rank, in their order, so that the bits never depend on timing.
-    const std::vector<double> rows = group->ranks.join(reduce_without_guards(*group, *field, totals.reduction));
+    const std::vector<double> rows = group->ranks.join(counted->reduce(*group, *field, totals.reduction));
     for (std::size_t first = 0; first < rows.size(); first += width + 1)
       totals.add(std::span(rows).subspan(first, width + 1));
   }
@@ -93,14 +100,18 @@ std::vector<double> combine(Model& model, const std::string& key, const std::str
 
 }  // namespace
 
-std::vector<double> reduce_without_guards(const Group& group, const Field& field, Reduction reduction) {
+std::vector<double> CountedRows::reduce(const Group& group, const Field& field, Reduction reduction) {
   const auto with_count = [&](const Array& values) {
-    std::vector<double> row = reduce(values, reduction).read_converted();
+    std::vector<double> row = sphagnum::reduce(values, reduction).read_converted();
     row.push_back(static_cast<double>(values.size()));
     return row;
   };
-  if (group.find(guard_flag_name) == nullptr) return with_count(field.values());
-  return with_count(gather(field.values(), rows_without_guards(group)));
+  const Field* flags = group.find(guard_flag_name);
+  if (flags == nullptr) return with_count(field.values());
+  const std::pair version{group.mark().order, flags->edits()};
+  if (!rows_ || version != version_) rows_ = rows_without_guards(group);
+  version_ = version;
+  return with_count(gather(field.values(), *rows_));
 }
 
 Global& declare_result(Model& model, const Term& term, Part part, const formula::Expression& reduction) {
@@ -140,7 +151,7 @@ void add_reduction(Model& model, Work& work, const formula::Expression& reductio
                                                        : FieldType::matrix;
   // As a record, it lasts for one stretch, and is not saved.
   const std::string name = "_record of " + reduction_key(*place.term, reduction);
-  std::vector<std::pair<Group*, Field*>> contributions;
+  std::vector<Contribution> contributions;
   Block combination = block;
   for (Group* group : reduced_groups(model, *place.term)) {
     Field& field = group->declare({.name = name, .type = type, .role = FieldRole::internal});

@@ -13,8 +13,17 @@ Global& declare_result(Model& model, const Term& term, Part part, const formula:
 /// Adds the blocks, just before those of the term, pass and part of `place`.
 void add_reduction(Model& model, Work& work, const formula::Expression& reduction, const Block& place);
 
-/// Over this rank's particles: a value for each component, and then their number.
-std::vector<double> reduce_without_guards(const Group& group, const Field& field, Reduction reduction);
+/// Reduces a group's fields without its guards. It finds those again only when they may have changed.
+class CountedRows {
+ public:
+  /// Over this rank's particles: a value for each component, and then their number.
+  std::vector<double> reduce(const Group& group, const Field& field, Reduction reduction);
+
+ private:
+  std::optional<Array> rows_;
+  std::pair<std::uint64_t, std::uint64_t> version_;
+};
+
 /// The greatest of a level's own result for a reduction and the latest of the other levels.
 double peak_over_levels(Model& model, const std::string& key, double own);
 

@@ -174,10 +174,7 @@ class FamilyPlan {
     if (depth < depths::outer_guards - (children.empty() ? 0 : 2 * depths::lag))
       return append(edge_.fine.removed, children);
     particle.slot = next_family();
-    if (children.empty()) {
-      edge_.is_overdue = edge_.is_overdue || depth > depths::lag;
-      return split(particle);
-    }
+    if (children.empty()) return split(particle);
     number(edge_.fine, children);
     if (depth <= depths::lag) return;
     edge_.coarse.crossing.push_back(parent);
@@ -233,7 +230,6 @@ class FamilyPlan {
       return;
     }
     guards.newcomers.push_back({center, mass, slot, edge_.fine.particles[*children.begin()].rank});
-    edge_.is_overdue = edge_.is_overdue || site_.depth(center) < -depths::lag;
   }
 
   const EdgeSite& site_;

@@ -47,9 +47,8 @@ struct Edge {
   /// Where the slots of each family's children begin, from 0, and where the last ones end.
   std::vector<std::uint32_t> starts;
 
-  /// Whether planning has changed anything, and whether a new family should have crossed already.
+  /// By the planning.
   bool has_changed = false;
-  bool is_overdue = false;
 };
 
 /// Where an edge is, and the mass of a whole parent.

@@ -37,7 +37,7 @@ void gather_group(Group& group, std::span<Context* const> levels, const Zones& z
   group.lost = 0;
   for (std::size_t level = 0; level < levels.size(); ++level) {
     Group& source = levels[level]->group({group.name()});
-    const Array rows = group.kind() == GroupKind::fluid ? (getenv("DBG") ? sequence(group.device(), source.size()) : rows_without_guards(source))
+    const Array rows = group.kind() == GroupKind::fluid ? rows_without_guards(source)
                                                         : rows_on_level(source, zones, level);
     const std::size_t begin = group.size();
     // They bring their own ids.

@@ -5,6 +5,7 @@
 #include <sphagnum/formula.hpp>
 #include <sphagnum/internal/levels.hpp>
 
+#include "embedded/kernels/core/refinement/depths.cl.hpp"
 #include "embedded/kernels/core/refinement/guards.cl.hpp"
 #include "embedded/kernels/core/refinement/points.cl.hpp"
 #include "kernel_arguments.hpp"
@@ -12,8 +13,11 @@
 namespace sphagnum {
 namespace {
 
-/// In coarse spacings: how far a particle may move between two exchanges.
-constexpr double stride = 0.6;
+/// In coarse spacings: how far past their turn more than a few particles may be, and how far spray may fly
+/// between two exchanges. A fine particle needs two to change its level, and must not outrun its walls.
+constexpr double stride = 0.5;
+constexpr double longest_travel = 3;
+constexpr double tolerated_share = 0.002;
 /// Terms may add or remove particles where nothing moves.
 constexpr std::int64_t longest_pause = 100;
 
@@ -25,8 +29,6 @@ Side side_of(const Context& level, const std::string& name, GuardRole role) {
   Group& fluid = level.group({name});
   return {level, fluid, role, role == GuardRole::parent ? parent_slot_name(fluid) : child_slot_name(fluid)};
 }
-
-double tune(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
 
 bool is_schemes_own(const std::string& field) {
   return field == "id" || field == "position" || field == "mass" || field == "velocity" || field == "density" ||
@@ -45,6 +47,7 @@ Overlap::Overlap(const Zones& zones, std::size_t fine_level, const Context& coar
       families_(fine.device, Scalar::uint32),
       parents_(fine.device, fine.world.real),
       children_(fine.device, fine.world.real),
+      count_late_(fine.device, {embedded::points_cl, embedded::depths_cl}, "count_late", kernel_defines(fine.world)),
       background_pressure_(number_defined_as(fine.definitions.at("background_pressure"))) {}
 
 void Overlap::fit_kernels() {
@@ -71,11 +74,9 @@ void Overlap::fit_kernels() {
   }
   const World& world = fine_.context.world;
   Defines defines = kernel_defines(world);
-  defines.insert(defines.end(), {{"EACH_FIELD(DO)", each_field}, {"CARRIED_WIDTH", std::to_string(width)},
-    {"LEAST_SHARE", getenv("LS") ? getenv("LS") : "0.1f"}, {"CENTER_SLACK", getenv("CS") ? getenv("CS") : "0.15f"}, {"CHILD_SLACK", getenv("HS") ? getenv("HS") : "0.7f"}});
+  defines.insert(defines.end(), {{"EACH_FIELD(DO)", each_field}, {"CARRIED_WIDTH", std::to_string(width)}});
   const Device& device = fine_.context.device;
-  static const std::string text = getenv("GK") ? read_file(getenv("GK")) : std::string(embedded::guards_cl.text);
-  const std::vector<Source> sources{embedded::points_cl, {"gk", text}};
+  const std::vector<Source> sources{embedded::points_cl, embedded::guards_cl};
   publish_.emplace(device, sources, "publish", defines);
   follow_.emplace(device, sources, "follow", defines);
   inherit_.emplace(device, sources, "inherit", defines);
@@ -106,12 +107,12 @@ void Overlap::publish(const Side& side) {
   if (ranks.is_split()) table.write_converted(ranks.sum(table.read_converted()));
 }
 
-FieldArguments Overlap::arguments_of_guards(const Side& side, bool settles) const {
+FieldArguments Overlap::arguments_of_guards(const Side& side, bool settles) {
   FieldArguments arguments{side.fluid,
                            {{"role", static_cast<int>(side.role)},
                             {"starts", device_starts_},
                             {"families", families_},
- {"settles", settles ? 1 : 0}, {"box_count", boxes_->size() / 2}, {"boxes", *boxes_},
+ {"settles", settles ? 1 : 0}, {"box_count", boxes().size() / 2}, {"boxes", boxes()},
                             {"period", listed(side.context.world.periods())}}};
   arguments.read({{"slots", side.slot}, {"flags", guard_flag_name}, {"positions", "position"}});
   return arguments;
@@ -131,7 +132,7 @@ void Overlap::follow(const Side& side, double span, bool settles) {
   FieldArguments arguments = arguments_of_guards(side, settles);
   arguments.list.insert(arguments.list.end(), {{"sources", are_children ? parents_ : children_},
                                   {"span", span},
-                                  {"ramp", are_children ? std::vector{-spacing*tune("F0", 0), -spacing*tune("F1", 2.5)} : std::vector{spacing*tune("C0", 0), spacing*tune("C1", 3.3)}},
+                                  {"bound_depth", spacing * (are_children ? depths::outer_bound : depths::inner_bound)},
                                   {"squared_sound_speed", sound_speed() * sound_speed()}});
   arguments.read({{"fluid_covers", "fluid_cover"}, {"pressure_slopes", "pressure_slope"}, {"velocity_slopes", "velocity_slope"}});
   // An edit of what moves the particles voids the bounds on their travel.
@@ -152,7 +153,7 @@ void Overlap::follow(const Side& side, double span, bool settles) {
 void Overlap::inherit(const Side& side, bool settles) {
   FieldArguments arguments = arguments_of_guards(side, settles);
   arguments.list.insert(arguments.list.end(), {{"parents", parents_},
-                                               {"children", children_}, {"blend_depths", std::vector{tune("B0",-2.5)*zones_.spacing(level_-1), tune("B1",2.5)*zones_.spacing(level_-1)}},
+                                               {"children", children_},
                                                {"spacing", zones_.spacing(level_ - 1)},
                                                {"zone_speed", zone_speed}, {"sound_speed", sound_speed()}});
   arguments.write({{"masses", "mass"}, {"returns", "_guard_return"}});
@@ -165,7 +166,6 @@ void Overlap::lead_fine_guards(double span, bool settles) {
   const Device::Timer timer(fine_.context.device, "guards");
   // Not again before the children's table, since that would void the parents'.
   fit_kernels();
-  if (!boxes_ || zones_.moves(level_)) boxes_ = zones_.device_boxes(level_, fine_.context.device);
   publish(coarse_);
   follow(fine_, span, settles);
 }
@@ -193,7 +193,6 @@ void Overlap::upload_families() {
 }
 
 void Overlap::carry_out(Edge edge) {
-  is_overdue_ = edge.is_overdue;
   if (edge.has_changed) {
     apply_changes(coarse_, edge.coarse);
     // The levels draw their ids from one sequence.
@@ -220,9 +219,39 @@ double Overlap::travel() const {
          zones_.travel(level_) - last_travels_[2];
 }
 
-bool Overlap::is_due() const {
-  return is_overdue_ || coarse_.context.steps >= last_step_ + longest_pause ||
-         travel() > tune("ST", stride) * zones_.spacing(level_ - 1);
+std::size_t Overlap::count_late() {
+  Array late(fine_.context.device, Scalar::uint32, 1);
+  late.zero();
+  for (const Side* side : {&coarse_, &fine_}) {
+    // A child may lie half a spacing from the centre of its family.
+    const std::vector<double> limits =
+        side->role == GuardRole::parent
+            ? std::vector{-any_depth, depths::outer_guards + stride, -depths::lag - stride, depths::lag + stride}
+            : std::vector{depths::inner_guards - stride - 0.5, any_depth, -any_depth, any_depth};
+    FieldArguments arguments{side->fluid,
+                             {{"role", static_cast<int>(side->role)},
+                              {"box_count", boxes().size() / 2},
+                              {"boxes", boxes()},
+                              {"period", listed(side->context.world.periods())},
+                              {"spacing", zones_.spacing(level_ - 1)},
+                              {"limits", limits},
+                              {"late", late}}};
+    arguments.read({{"positions", "position"}, {"slots", side->slot}, {"flags", guard_flag_name}, {"fluid_covers", "fluid_cover"}});
+    arguments.launch(count_late_);
+  }
+  return fine_.context.ranks.sum(late.read<std::uint32_t>()[0]);
+}
+
+bool Overlap::is_due() {
+  const double spacings = travel() / zones_.spacing(level_ - 1);
+  if (spacings > longest_travel || coarse_.context.steps >= last_step_ + longest_pause) return true;
+  return spacings > stride && static_cast<double>(count_late()) > tolerated_share * static_cast<double>(starts_.size());
+}
+
+const Array& Overlap::boxes() {
+  if (!boxes_ || boxes_travel_ != zones_.travel(level_)) boxes_ = zones_.device_boxes(level_, fine_.context.device);
+  boxes_travel_ = zones_.travel(level_);
+  return *boxes_;
 }
 
 void Overlap::exchange() {
@@ -244,9 +273,10 @@ void Overlap::keep(const State& state) {
   state.keep("starts", starts_);
   state.keep("travels", last_travels_);
   state.keep("last_step", last_step_);
-  state.keep("is_overdue", is_overdue_);
   state.keep("zone_speed", zone_speed);
-  if (state.is_restoring()) upload_families();
+  if (!state.is_restoring()) return;
+  upload_families();
+  boxes_.reset();
 }
 
 }  // namespace sphagnum

@@ -29,7 +29,9 @@ class Overlap {
  private:
   /// How far a particle has moved against the edge since the last exchange, at most.
   double travel() const;
-  bool is_due() const;
+  std::size_t count_late();
+  bool is_due();
+  const Array& boxes();
   EdgeSite site() const;
   void carry_out(Edge edge);
   void upload_families();
@@ -38,7 +40,7 @@ class Overlap {
   void publish(const Side& side);
   void follow(const Side& side, double span, bool settles);
   void inherit(const Side& side, bool settles);
-  FieldArguments arguments_of_guards(const Side& side, bool settles) const;
+  FieldArguments arguments_of_guards(const Side& side, bool settles);
   double sound_speed();
 
   const Zones& zones_;
@@ -52,7 +54,10 @@ class Overlap {
   /// As guards.cl fills them.
   Array parents_;
   Array children_;
+  /// The zone, as of that travel.
   std::optional<Array> boxes_;
+  double boxes_travel_ = 0;
+  Kernel count_late_;
   std::vector<std::string> carried_;
   std::vector<std::string> argument_names_;
   std::optional<Kernel> publish_;
@@ -65,7 +70,6 @@ class Overlap {
   /// At the last exchange: of the coarse level, the fine one and the zone.
   std::vector<double> last_travels_;
   std::int64_t last_step_ = 0;
-  bool is_overdue_ = false;
 };
 
 }  // namespace sphagnum

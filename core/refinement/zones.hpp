@@ -16,6 +16,9 @@ constexpr double lag = 0.25;
 /// The finer level has guards out to here, and the coarser one in to here: more than a support of each.
 constexpr double outer_guards = -4;
 constexpr double inner_guards = 6;
+/// Guards beyond these may lack neighbours, and are wholly bound to the other level.
+constexpr double outer_bound = -2.5;
+constexpr double inner_bound = 3.3;
 /// Fine particles up to here may join a family.
 constexpr double recruits = inner_guards + 1.5;
 /// The guards need walls out to here.

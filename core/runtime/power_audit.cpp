@@ -85,7 +85,7 @@ std::vector<std::pair<std::string, double>> PowerAudit::powers(const Model& mode
       for (const Part part : {Part::after, Part::step}) {
         const Field* field = group->find(power_field_name(term, part));
         if (field == nullptr) continue;
-        account->second += group->ranks.sum(reduce_without_guards(*group, *field, Reduction::sum))[0];
+        account->second += group->ranks.sum(CountedRows().reduce(*group, *field, Reduction::sum))[0];
       }
     }
   }

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from cases import all_cases
 from model import Case, Run
+from refined_scenes import with_twins
 from running import run_all
 from summary import summary_table
 from under_wcsph import write_scenes
@@ -153,7 +154,8 @@ def main() -> int:
         command += ["run", "--quiet", "--overwrite"]
         command += [f"--device={options.device}"] if options.device else []
         command += [f"--set={setting}" for setting in options.set]
-        all_ran = run_all(command, ROOT / "scenes", planned, options.jobs)
+        every_run = with_twins(planned, ROOT / "scenes", options.out / "refined_scenes")
+        all_ran = run_all(command, ROOT / "scenes", every_run, options.jobs)
         if pairs:
             scenes = write_scenes(ROOT / "scenes", options.out / "wcsph/scenes")
             others = [(case, other) for case, _, other in pairs]

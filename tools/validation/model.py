@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -88,6 +88,22 @@ class Run:
         """The contents of run.json, such as its `parameters`."""
         return json.loads((self.folder / "run.json").read_text(encoding="utf-8"))
 
+    def twin(self) -> "Run":
+        """For a refined case, the run with one spacing."""
+        return replace(self, folder=self.folder.with_name(f"{self.folder.name}_twin"))
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """What a case adds to its scene."""
+
+    # An entry of `refine`.
+    box: str
+    # If it is compared with the scene without that: how many times finer that twin is.
+    twin_ratio: int | None = None
+    # For both.
+    stages: Sequence[str] = ()
+
 
 @dataclass(frozen=True)
 class Case:
@@ -109,6 +125,7 @@ class Case:
     summary: Mapping[str, str] = field(default_factory=dict)
     # The spacing of those rows. Default: the coarsest at which the limits hold.
     summary_at: float | None = None
+    refinement: Refinement | None = None
 
     def summary_spacing(self) -> float:
         judged = (spacing for spacing in self.spacings if spacing <= self.limits_from)

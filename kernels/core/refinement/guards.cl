@@ -6,6 +6,16 @@
 // A guard's flag, as in handover.hpp.
 #define AS_CHILD 1
 
+// The share of the way to the other level that a guard at the edge goes in a step.
+#define LEAST_SHARE 0.1f
+// In coarse spacings. A guard is free to spread within these of its place, and a cube's corners are 0.43 from
+// its centre.
+#define CENTER_SLACK 0.15f
+#define CHILD_SLACK 0.7f
+// The depths between which a carried field goes from the coarse level's fluxes to the fine one's.
+#define OUTER_BLEND (-3.0f)
+#define INNER_BLEND 3.5f
+
 #define MASS 0
 #define POSITION 1
 #define VELOCITY (POSITION + DIMENSIONS)
@@ -60,7 +70,7 @@ real4 change_along(real4 offset, global const real* slope) {
 // `role` is their flag. If it `settles`, new guards and the outermost ones take the values at once.
 kernel void follow(uint count, global const int* slots, global const int* flags, int role, global const uint* starts,
                    global const uint* families, global const real* sources, real span, uint settles,
-                   uint box_count, global const real4* boxes, real4 period, real4 ramp, real squared_sound_speed,
+                   uint box_count, global const real4* boxes, real4 period, real bound_depth, real squared_sound_speed,
                    global const real* positions, global const real* fluid_covers,
                    global const real* pressure_slopes, global const real* velocity_slopes, global real* shifts,
                    global real* velocities, global real* accelerations, global real* pressures,
@@ -103,7 +113,7 @@ kernel void follow(uint count, global const int* slots, global const int* flags,
   if (mass == 0) return;
   velocity /= mass, acceleration /= mass, pressure /= mass, density /= mass;
 
-  const real way = smoothstep((real)0, (real)1, (depth_in(place, box_count, boxes, period) - ramp.x) / (ramp.y - ramp.x));
+  const real way = smoothstep((real)0, (real)1, depth_in(place, box_count, boxes, period) / bound_depth);
   shares[index] = mix((real)LEAST_SHARE, (real)1, way * way);
   if (span > 0) {
     store_point((velocity - load_point(guard_velocities, index)) / span, guard_accelerations, index);
@@ -161,11 +171,11 @@ real inherited(real own, real parent, real4 children) {
 
 // Both tables are of the present. It brings the carried fields into agreement, and gives guards the way back
 // to their families. The two levels have different fluxes of a field that has a rate. Going from the one to
-// the other over the depths `blend_depths` loses far less than a jump would. If it `settles`, families are
+// the other gradually loses far less than a jump would. If it `settles`, families are
 // new, and only their guards change.
 kernel void inherit(uint count, global const int* slots, global const int* flags, int role, global const uint* starts,
                     global const uint* families, global const real* parents, global const real* children,
-                    uint settles, uint box_count, global const real4* boxes, real4 period, real4 blend_depths,
+                    uint settles, uint box_count, global const real4* boxes, real4 period,
                     real spacing, real zone_speed, real sound_speed, global const real* positions,
                     global real* masses, global real* returns EACH_FIELD(TARGET_PARAMETER)) {
   const size_t index = get_global_id(0);
@@ -187,11 +197,10 @@ kernel void inherit(uint count, global const int* slots, global const int* flags
   if (mass == 0 || parent[MASS] == 0) return;
   const real are_children_fluid = is_guard != (role == AS_CHILD);
   const real blend = settles ? are_children_fluid
-                             : smoothstep(blend_depths.x, blend_depths.y,
+                             : smoothstep(OUTER_BLEND * spacing, INNER_BLEND * spacing,
                                           depth_in(load_point(parent + POSITION, 0), box_count, boxes, period));
   EACH_FIELD(INHERIT)
   if (!is_guard) return;
-  // Within the slacks, guards are free to spread evenly. A cube's corners are 0.43 spacings from its centre.
   const real4 to_parent = nearest_image(load_point(parent + POSITION, 0) - place, period);
   const real4 way_back = role == AS_CHILD ? beyond(to_parent - moment / mass, CENTER_SLACK * spacing) +
                                                 beyond(to_parent, CHILD_SLACK * spacing)

@@ -69,19 +69,24 @@ def amplitude(curve: Curve, frequency: float) -> float:
     return 4 * abs(sum(terms)) / len(curve.x)
 
 
-def compare_shedding(run: Run) -> list[Figure | Panel]:
-    exact = 3.23
-    drag, lift = (coefficient(run, axis) for axis in "xy")
-    late_drag, late_lift = last_part(drag), last_part(lift)
+def shedding(run: Run) -> tuple[float, float, float]:
+    """The greatest drag, the Strouhal number and the greatest lift."""
+    late_drag, late_lift = (last_part(coefficient(run, axis)) for axis in "xy")
     # Harmonics, since the peaks of the curves themselves are those of their noise.
     greatest_lift, frequency = max(
         (amplitude(late_lift, k / 200), k / 200) for k in range(200, 1200)
     )
     greatest_drag = late_drag.mean() + amplitude(late_drag, 2 * frequency)
-    drag, lift = smoothed(drag, 0.04), smoothed(lift, 0.04)
+    return greatest_drag, frequency * DIAMETER, greatest_lift
+
+
+def compare_shedding(run: Run) -> list[Figure | Panel]:
+    exact = 3.23
+    greatest_drag, strouhal, greatest_lift = shedding(run)
+    drag, lift = (smoothed(coefficient(run, axis), 0.04) for axis in "xy")
     return [
         percent_error("Greatest drag", greatest_drag, exact, limit=8),
-        percent_error("Strouhal number", frequency * DIAMETER, 0.3, limit=5),
+        percent_error("Strouhal number", strouhal, 0.3, limit=5),
         percent_error("Greatest lift", greatest_lift, 1.0, fine(run, 8)),
         drag_panel(drag, "Schäfer and Turek, greatest", exact),
         Panel("Lift", "t (s)", "Cl", lift, y_range=(-1.5, 1.5)),

@@ -32,8 +32,7 @@ void prepare_for_levels(Context& context, bool has_phases, const Location& where
   const Groups fluids = context.of_kind(GroupKind::fluid);
   if (is_refined(context) && has_phases) refuse_phases(context, fluids, where);
   if (scene_of(context) == nullptr) return;
-  static const std::string text = getenv("GS") ? read_file(getenv("GS")) : std::string(embedded::guards_yaml.text);
-  Term term = context.read_term({"gs", text});
+  Term term = context.read_term(embedded::guards_yaml);
   term.stage = "flow";
   term.where = where;
   term.groups = term.from = fluids;

@@ -18,13 +18,16 @@ step: |
   i.guard_pressure += dt * i.guard_pressure_rate
   let share = i.guard_share
   let stirring = h * sqrt(trace(i.fitted_strain_rate * i.fitted_strain_rate))
-  let of_velocity = mix(share, share^6, spared(length(i.guard_velocity - i.velocity), 0.3 * stirring))
+  let haste = 4 * length(i.velocity) + 30 * stirring
+  # The speed of the shortest waves. Far below it, water counts as still.
+  let ripple = max(sqrt(length(gravity) * h), 1e-9)
+  let unrest = smoothstep(0.3, 0.8, haste / ripple)
+  let of_velocity = mix(share, share^6, spared(length(i.guard_velocity - i.velocity), mix(0.02 * ripple, 0.3 * stirring, unrest)))
   let of_pressure = mix(share, 0.1 * share, spared(abs(i.guard_pressure - i.pressure), 0.15 * i.rest_density * length(gravity) * h))
   i.velocity += of_velocity * (i.guard_velocity - i.velocity)
   i.acceleration += of_velocity * (i.guard_acceleration - i.acceleration) + (1 - share) * i.velocity_slope * i.guard_return
   i.density += of_pressure * (density_of(i.guard_pressure - background_pressure) - i.density)
   i.pressure += of_pressure * (i.guard_pressure - i.pressure)
   # New guards lie unevenly, and spread as in spreading.yaml. Those that lack any neighbours would spread outwards.
-  let haste = 4 * length(i.velocity) + 30 * stirring
   let spread = min(haste, 0.06 * sound_speed) * i.close_repulsion - min(haste, 0.5 * sound_speed) * h * i.crowding
-  i.spreading_velocity += (share > 0) * smoothstep(0.985, 1, i.support_cover) * spread + i.guard_return - share * i.spreading_velocity
+  i.spreading_velocity += (share > 0) * unrest * smoothstep(0.985, 1, i.support_cover) * spread + i.guard_return - share * i.spreading_velocity
