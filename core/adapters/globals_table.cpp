@@ -55,7 +55,8 @@ class GlobalsTable : public Stage {
     const std::vector<GlobalsTable*> tables = at_work(context_, *this);
     for (GlobalsTable* table : tables) table->stretch_->run(context_.time, 0);
     std::vector<double> row;
-    for (HostFormula& value : tables.back()->values_) std::ranges::copy(value.evaluate(), std::back_inserter(row));
+    for (HostFormula& value : tables.back()->values_)
+      std::ranges::copy(value.evaluate(), std::back_inserter(row));
     table_->add_row(context_.time, row);
   }
 

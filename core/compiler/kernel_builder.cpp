@@ -90,7 +90,8 @@ formula::Number KernelBuilder::value_of(const Work::Measure& measure) {
   scope.is_generated = !measure.term->role.part_names.empty();
   const formula::Number value = scope.lower_number(measure.formula);
   Field* guard = measure.skips_guards ? measure.group->find(guard_flag_name) : nullptr;
-  return guard == nullptr ? value : (0.0 < read(*measure.group, *guard).parts[0]).choose(constant(0), 1.0 * value);
+  return guard == nullptr ? value
+                          : (0.0 < read(*measure.group, *guard).parts[0]).choose(constant(0), 1.0 * value);
 }
 
 std::size_t KernelBuilder::index_of_kernel(Group& group) {

@@ -15,7 +15,8 @@ Groups reduced_groups(const Model& model, const Term& term) {
   return groups;
 }
 
-/// Takes in rows of values and their weight. The mean of no particles is zero, and their least value is infinite.
+/// Takes in rows of values and their weight. The mean of no particles is zero, and their least value is
+/// infinite.
 class Totals {
  public:
   Totals(const std::string& function, std::size_t width)
@@ -84,8 +85,8 @@ struct Contribution {
   std::shared_ptr<CountedRows> rows = std::make_shared<CountedRows>();
 };
 
-std::vector<double> combine(Model& model, const std::string& key, const std::string& function, std::size_t width,
-                            const std::vector<Contribution>& contributions) {
+std::vector<double> combine(Model& model, const std::string& key, const std::string& function,
+                            std::size_t width, const std::vector<Contribution>& contributions) {
   Totals totals(function, width);
   for (const auto& [group, field, counted] : contributions) {
     // A row for each rank, in their order, so that the bits never depend on timing.
@@ -95,7 +96,8 @@ std::vector<double> combine(Model& model, const std::string& key, const std::str
   }
   if (model.levels.empty()) return totals.result();
   // A mean goes by volume, so that it is what one spacing everywhere would give.
-  return over_levels(model, key, function, totals.row(std::pow(*model.world.spacing, model.world.dimensions)));
+  return over_levels(model, key, function,
+                     totals.row(std::pow(*model.world.spacing, model.world.dimensions)));
 }
 
 }  // namespace
@@ -163,7 +165,8 @@ void add_reduction(Model& model, Work& work, const formula::Expression& reductio
   }
   if (contributions.empty()) return;
   combination.native = &work.own_passes.emplace_back(
-      NativePass{.run = [&model, key = reduction_key(*place.term, reduction), function = reduction.word, contributions, &result](const NativePass::Call&) {
+      NativePass{.run = [&model, key = reduction_key(*place.term, reduction), function = reduction.word,
+                         contributions, &result](const NativePass::Call&) {
         result.set(combine(model, key, function, result.numbers.size(), contributions));
       }});
   work.blocks.push_back(std::move(combination));

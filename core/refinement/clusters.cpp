@@ -9,8 +9,8 @@ namespace {
 
 // In coarse spacings from a cluster's centre. The corners of a cube are at 0.43, and of a square at 0.35.
 
-/// A child that is farther looks for another to change places with.
-constexpr double snug_reach = 0.58;
+/// A child that is so much farther than those looks for another to change places with.
+constexpr double snug_slack = 0.23;
 /// No particle joins from farther, or stays.
 constexpr double joining_reach = 1.15;
 /// A cut cell has half of a parent's mass or more, and is left as it is.
@@ -25,11 +25,13 @@ class Regrouping {
       : site_(site),
         periods_(site.world.periods()),
         spacing_(site.spacing()),
+        snug_reach_(std::sqrt(site.world.dimensions) / 4 + snug_slack),
         particles_(particles),
         clusters_(clusters),
         cluster_of_(particles.size(), is_absent) {
     for (std::size_t cluster = 0; cluster < clusters.size(); ++cluster) {
-      for (const std::uint32_t child : clusters[cluster]) cluster_of_[child] = static_cast<std::int32_t>(cluster);
+      for (const std::uint32_t child : clusters[cluster])
+        cluster_of_[child] = static_cast<std::int32_t>(cluster);
       const Bulk bulk = bulk_of(clusters[cluster], particles, periods_);
       states_.push_back({bulk, site.depth(bulk.center)});
     }
@@ -63,7 +65,9 @@ class Regrouping {
     bool is_seed;
     std::uint32_t index;
 
-    bool operator<(const Task& other) const { return std::tie(other.layer, other.along) < std::tie(layer, along); }
+    bool operator<(const Task& other) const {
+      return std::tie(other.layer, other.along) < std::tie(layer, along);
+    }
   };
 
   void add_task(const Vector& place, double depth, bool is_seed, std::uint32_t index) {
@@ -71,20 +75,24 @@ class Regrouping {
   }
 
   double squared_distance(std::uint32_t particle, const Vector& place) const {
-    return squared_length(offset_between(particles_[particle].position, place, periods_)) / (spacing_ * spacing_);
+    return squared_length(offset_between(particles_[particle].position, place, periods_)) /
+           (spacing_ * spacing_);
   }
 
   const NearIndex& index() {
     if (index_) return *index_;
-    std::vector<Vector> points(particles_.size());
-    std::ranges::transform(particles_, points.begin(), &Relative::position);
-    return index_.emplace(site_.world, points, joining_reach * spacing_);
+    std::vector<NearIndex::Entry> entries;
+    for (std::uint32_t k = 0; k < particles_.size(); ++k) {
+      if (cluster_of_[k] != is_absent) entries.emplace_back(particles_[k].position, k);
+    }
+    return index_.emplace(site_.world, entries, joining_reach * spacing_);
   }
 
   void set_free(std::uint32_t particle) {
     cluster_of_[particle] = is_free;
     const Vector& place = particles_[particle].position;
-    if (const double depth = site_.depth(place); depth < depths::inner_guards) add_task(place, depth, true, particle);
+    if (const double depth = site_.depth(place); depth < depths::inner_guards)
+      add_task(place, depth, true, particle);
   }
 
   void move(std::uint32_t particle, std::int32_t cluster) {
@@ -131,14 +139,16 @@ class Regrouping {
   void fill_up(std::uint32_t cluster) {
     if (clusters_[cluster].empty() || std::exchange(states_[cluster].is_settled, true)) return;
     candidates_.clear();
-    index().for_each_near(states_[cluster].bulk.center, [&](std::uint32_t particle, const Vector& /*offset*/) {
-      const std::int32_t other = cluster_of_[particle];
-      if (other == is_absent || std::cmp_equal(other, cluster)) return;
-      const ClusterState* state = other == is_free ? nullptr : &states_[static_cast<std::size_t>(other)];
-      if (state == nullptr || state->bulk.mass < least_share * site_.parent_mass ||
-          (!state->is_settled && state->depth > states_[cluster].depth))
-        candidates_.push_back(particle);
-    });
+    index().for_each_near(states_[cluster].bulk.center, joining_reach * spacing_,
+                          [&](std::uint32_t particle, const Vector& /*offset*/) {
+                            const std::int32_t other = cluster_of_[particle];
+                            if (std::cmp_equal(other, cluster)) return;
+                            const ClusterState* state =
+                                other == is_free ? nullptr : &states_[static_cast<std::size_t>(other)];
+                            if (state == nullptr || state->bulk.mass < least_share * site_.parent_mass ||
+                                (!state->is_settled && state->depth > states_[cluster].depth))
+                              candidates_.push_back(particle);
+                          });
     while (!candidates_.empty()) {
       const std::uint32_t nearest = std::ranges::min(candidates_, {}, [&](std::uint32_t particle) {
         return squared_distance(particle, states_[cluster].bulk.center);
@@ -156,19 +166,22 @@ class Regrouping {
     for (const std::uint32_t child : Children(clusters_[cluster])) {
       const Vector center = states_[cluster].bulk.center;
       const double own = squared_distance(child, center);
-      if (own < snug_reach * snug_reach) continue;
+      if (own < snug_reach_ * snug_reach_) continue;
       const bool may_be_free = site_.depth(particles_[child].position) > depths::inner_guards;
       std::pair<double, std::uint32_t> best{0.02, child};
-      index().for_each_near(center, [&](std::uint32_t particle, const Vector& offset) {
-        const std::int32_t other = cluster_of_[particle];
-        if (other == is_absent || std::cmp_equal(other, cluster) || (other == is_free && !may_be_free)) return;
-        double gain = own - squared_length(offset) / (spacing_ * spacing_);
-        if (other >= 0) {
-          const Vector& other_center = states_[static_cast<std::size_t>(other)].bulk.center;
-          gain += squared_distance(particle, other_center) - squared_distance(child, other_center);
-        }
-        if (gain > best.first) best = {gain, particle};
-      });
+      // One that lies farther out would seldom gain.
+      index().for_each_near(
+          center, std::min(std::sqrt(own), joining_reach) * spacing_,
+          [&](std::uint32_t particle, const Vector& offset) {
+            const std::int32_t other = cluster_of_[particle];
+            if (std::cmp_equal(other, cluster) || (other == is_free && !may_be_free)) return;
+            double gain = own - squared_length(offset) / (spacing_ * spacing_);
+            if (other >= 0) {
+              const Vector& other_center = states_[static_cast<std::size_t>(other)].bulk.center;
+              gain += squared_distance(particle, other_center) - squared_distance(child, other_center);
+            }
+            if (gain > best.first) best = {gain, particle};
+          });
       if (best.second == child) continue;
       const std::int32_t other = cluster_of_[best.second];
       move(child, is_free);
@@ -180,6 +193,7 @@ class Regrouping {
   const EdgeSite& site_;
   Vector periods_;
   double spacing_;
+  double snug_reach_;
   std::span<const Relative> particles_;
   std::vector<Children>& clusters_;
   std::vector<ClusterState> states_;
@@ -198,7 +212,8 @@ Bulk bulk_of(const Children& children, std::span<const Relative> particles, cons
   Bulk bulk;
   for (const std::uint32_t child : children) {
     bulk.mass += particles[child].mass;
-    bulk.center = bulk.center + particles[child].mass * offset_between(particles[child].position, first, periods);
+    bulk.center =
+        bulk.center + particles[child].mass * offset_between(particles[child].position, first, periods);
   }
   return {bulk.mass, first + bulk.center / bulk.mass};
 }

@@ -29,10 +29,10 @@ struct Bulk {
 };
 Bulk bulk_of(const Children& children, std::span<const Relative> particles, const Vector& periods);
 
-/// Keeps the fine fluid inside an edge in compact clusters, each with the mass of a parent. A flow shears them
-/// apart, and brings particles that are in none. `clusters` keep their indices, and may become empty; new ones
-/// are appended. `free` are the particles that are in none, in an order that does not depend on the ranks.
-/// Returns whether anything has changed.
+/// Keeps the fine fluid inside an edge in compact clusters, each with the mass of a parent. A flow shears
+/// them apart, and brings particles that are in none. `clusters` keep their indices, and may become empty;
+/// new ones are appended. `free` are the particles that are in none, in an order that does not depend on the
+/// ranks. Returns whether anything has changed.
 bool regroup(const EdgeSite& site, std::span<const Relative> particles, std::span<const std::uint32_t> free,
              std::vector<Children>& clusters);
 

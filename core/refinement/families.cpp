@@ -26,7 +26,8 @@ std::vector<Vector> child_offsets(const EdgeSite& site, std::size_t count) {
   for (std::size_t k = 0; k < count; ++k) {
     offsets[k].at((upright + 1) % axes) = static_cast<double>(k % 2);
     if (axes == 3) offsets[k].at((upright + 2) % axes) = static_cast<double>(k / 2 % 2);
-    offsets[k].at(upright) = std::copysign(std::floor(static_cast<double>(k) / static_cast<double>(in_layer)), up[upright]);
+    offsets[k].at(upright) =
+        std::copysign(std::floor(static_cast<double>(k) / static_cast<double>(in_layer)), up[upright]);
     sum = sum + offsets[k];
   }
   for (Vector& offset : offsets) offset = site.spacing() / 2 * (offset - sum / static_cast<double>(count));
@@ -41,15 +42,17 @@ class FamilyPlan {
   void plan_first() {
     const std::vector<Relative>& coarse = edge_.coarse.particles;
     const std::vector<Relative>& fine = edge_.fine.particles;
-    std::vector<Vector> points(coarse.size());
-    std::ranges::transform(coarse, points.begin(), &Relative::position);
-    const NearIndex index(site_.world, points, first_reach * site_.spacing());
+    std::vector<NearIndex::Entry> entries;
+    for (std::uint32_t k = 0; k < coarse.size(); ++k) entries.emplace_back(coarse[k].position, k);
+    const double reach = first_reach * site_.spacing();
+    const NearIndex index(site_.world, entries, reach);
     std::vector<Children> broods(coarse.size());
     clear_slots();
     for (const std::uint32_t child : in_order_of_ids(fine, [](const Relative&) { return true; })) {
       // Ties go to the lower id.
-      std::tuple<double, std::int32_t, std::uint32_t> nearest{std::numeric_limits<double>::infinity(), 0, nobody};
-      index.for_each_near(fine[child].position, [&](std::uint32_t parent, const Vector& offset) {
+      std::tuple<double, std::int32_t, std::uint32_t> nearest{std::numeric_limits<double>::infinity(), 0,
+                                                              nobody};
+      index.for_each_near(fine[child].position, reach, [&](std::uint32_t parent, const Vector& offset) {
         const double distance = std::round(1e3 * length(offset) / site_.spacing());
         if (!broods[parent].is_full()) nearest = std::min(nearest, {distance, coarse[parent].id, parent});
       });
@@ -66,8 +69,8 @@ class FamilyPlan {
 
   void plan() {
     read_families();
-    const std::vector<std::uint32_t> childless = in_order_of_ids(
-        edge_.coarse.particles, [](const Relative& particle) { return particle.slot == 0; });
+    const std::vector<std::uint32_t> childless =
+        in_order_of_ids(edge_.coarse.particles, [](const Relative& particle) { return particle.slot == 0; });
     std::vector<std::uint32_t> free =
         in_order_of_ids(edge_.fine.particles, [](const Relative& particle) { return particle.slot == 0; });
     clear_slots();
@@ -101,7 +104,8 @@ class FamilyPlan {
   };
 
   template <class Test>
-  static std::vector<std::uint32_t> in_order_of_ids(const std::vector<Relative>& particles, const Test& test) {
+  static std::vector<std::uint32_t> in_order_of_ids(const std::vector<Relative>& particles,
+                                                    const Test& test) {
     std::vector<std::uint32_t> indices;
     for (std::uint32_t k = 0; k < particles.size(); ++k) {
       if (test(particles[k])) indices.push_back(k);
@@ -124,7 +128,8 @@ class FamilyPlan {
     for (std::size_t family = 0; family < families_.size(); ++family) {
       for (std::uint32_t slot = edge_.starts[family] + 1; slot <= edge_.starts[family + 1]; ++slot) {
         if (const std::uint32_t child = by_slot[slot]; child != nobody)
-          (fine[child].is_guard ? families_[family].guard_children : families_[family].fluid_children).add(child);
+          (fine[child].is_guard ? families_[family].guard_children : families_[family].fluid_children)
+              .add(child);
       }
     }
   }
@@ -192,7 +197,8 @@ class FamilyPlan {
     std::vector<Vector>& offsets = offsets_.at(static_cast<std::size_t>(count));
     if (offsets.empty()) offsets = child_offsets(site_, static_cast<std::size_t>(count));
     for (const Vector& offset : offsets)
-      edge_.fine.newcomers.push_back({parent.position + offset, parent.mass / count, next_child(), parent.rank});
+      edge_.fine.newcomers.push_back(
+          {parent.position + offset, parent.mass / count, next_child(), parent.rank});
   }
 
   /// For a family whose parent is no fluid. Returns whether it stays so.

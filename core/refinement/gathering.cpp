@@ -29,7 +29,8 @@ void gather_group(Group& group, std::span<Context* const> levels, const Zones& z
       return level->group({group.name()}).field(field->name()).uniform() == original->uniform();
     };
     field->fill(std::vector<double>(static_cast<std::size_t>(field->components())));
-    if (original == nullptr || role == FieldRole::internal || (role == FieldRole::scratch && !wanted.contains(field)))
+    if (original == nullptr || role == FieldRole::internal ||
+        (role == FieldRole::scratch && !wanted.contains(field)))
       continue;
     if (!original->uniform() || !std::ranges::all_of(levels, is_alike)) fields.push_back(field);
   }
@@ -37,8 +38,8 @@ void gather_group(Group& group, std::span<Context* const> levels, const Zones& z
   group.lost = 0;
   for (std::size_t level = 0; level < levels.size(); ++level) {
     Group& source = levels[level]->group({group.name()});
-    const Array rows = group.kind() == GroupKind::fluid ? rows_without_guards(source)
-                                                        : rows_on_level(source, zones, level);
+    const Array rows =
+        group.kind() == GroupKind::fluid ? rows_without_guards(source) : rows_on_level(source, zones, level);
     const std::size_t begin = group.size();
     // They bring their own ids.
     group.next_id() = 0;

@@ -27,8 +27,8 @@ Vector jitter_of(std::int32_t id, std::size_t axes) {
 
 /// Writes a value for each of some particles that this rank has.
 template <class Value>
-void write_some(const Side& side, const Changes& changes, std::span<const std::uint32_t> indices, const char* name,
-                const Value& value_of) {
+void write_some(const Side& side, const Changes& changes, std::span<const std::uint32_t> indices,
+                const char* name, const Value& value_of) {
   if (indices.empty()) return;
   std::vector<std::uint32_t> rows;
   std::vector<double> values;
@@ -103,8 +103,8 @@ void drop_removed(const Side& side, const Changes& changes) {
 std::string parent_slot_name(const Group& fluid) { return slot_prefix + ("as a parent of " + fluid.name()); }
 std::string child_slot_name(const Group& fluid) { return slot_prefix + ("as a child of " + fluid.name()); }
 
-std::vector<Relative> read_relatives(const Side& side, const Zones& zones, std::size_t level, double least_depth,
-                                     double greatest_depth) {
+std::vector<Relative> read_relatives(const Side& side, const Zones& zones, std::size_t level,
+                                     double least_depth, double greatest_depth) {
   const World& world = side.context.world;
   const Group& fluid = side.fluid;
   std::vector<Relative> own;
@@ -125,8 +125,10 @@ std::vector<Relative> read_relatives(const Side& side, const Zones& zones, std::
     own.reserve(rows.size());
     for (std::size_t k = 0; k < rows.size(); ++k) {
       Vector position = world.origin + jitter_size * *world.spacing * jitter_of(ids[k], world.axes());
-      for (std::size_t axis = 0; axis < world.axes(); ++axis) position[axis] += positions[k * world.axes() + axis];
-      own.push_back({position, masses[k], ids[k], slots[k], rows[k], rank, flags[k] == static_cast<int>(side.role)});
+      for (std::size_t axis = 0; axis < world.axes(); ++axis)
+        position[axis] += positions[k * world.axes() + axis];
+      own.push_back(
+          {position, masses[k], ids[k], slots[k], rows[k], rank, flags[k] == static_cast<int>(side.role)});
     }
   }
   return side.context.ranks.join(std::move(own));
@@ -134,7 +136,8 @@ std::vector<Relative> read_relatives(const Side& side, const Zones& zones, std::
 
 void apply_changes(const Side& side, const Changes& changes) {
   write_slots(side, changes);
-  write_some(side, changes, changes.reweighed, "mass", [](const Relative& particle) { return particle.mass; });
+  write_some(side, changes, changes.reweighed, "mass",
+             [](const Relative& particle) { return particle.mass; });
   write_some(side, changes, changes.crossing, guard_flag_name,
              [&](const Relative& particle) { return particle.is_guard ? 0 : static_cast<int>(side.role); });
   add_newcomers(side, changes);

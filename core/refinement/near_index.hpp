@@ -18,42 +18,50 @@ inline Vector offset_between(const Vector& point, const Vector& other, const Vec
 /// Finds which of some points are within a reach of a place. It is built with one counting sort.
 class NearIndex {
  public:
-  NearIndex(const World& world, std::span<const Vector> points, double reach)
+  /// A point, and the number by which it is known.
+  using Entry = std::pair<Vector, std::uint32_t>;
+
+  /// No search may go beyond `greatest_reach`.
+  NearIndex(const World& world, std::span<const Entry> entries, double greatest_reach)
       : axes_(world.axes()),
         periods_(world.periods()),
-        reach_(reach),
-        starts_(std::bit_ceil(points.size() + 1) + 1),
-        entries_(points.size()) {
+        starts_(std::bit_ceil(entries.size() + 1) + 1),
+        entries_(entries.size()) {
+    const double width = 0.75 * greatest_reach;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      counts_[axis] = static_cast<std::int64_t>(periods_[axis] / reach);
-      scales_[axis] = counts_[axis] > 0 ? static_cast<double>(counts_[axis]) / periods_[axis] : 1 / reach;
+      counts_[axis] = static_cast<std::int64_t>(periods_[axis] / width);
+      scales_[axis] = counts_[axis] > 0 ? static_cast<double>(counts_[axis]) / periods_[axis] : 1 / width;
     }
-    std::vector<std::uint32_t> buckets(points.size());
-    for (std::size_t k = 0; k < points.size(); ++k) ++starts_[buckets[k] = bucket_of(cell_of(points[k]))];
+    std::vector<std::uint32_t> buckets(entries.size());
+    for (std::size_t k = 0; k < entries.size(); ++k)
+      ++starts_[buckets[k] = bucket_of(cell_of(entries[k].first, 0))];
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
-    for (std::size_t k = points.size(); k-- > 0;)
-      entries_[--starts_[buckets[k]]] = {points[k], static_cast<std::uint32_t>(k)};
+    for (std::size_t k = entries.size(); k-- > 0;) entries_[--starts_[buckets[k]]] = entries[k];
   }
 
-  /// Calls `visit` with the index of each point and its offset from the place. It may do so twice for one.
+  /// Calls `visit` with the number of each point and its offset from the place. It may do so twice for one.
   template <class Visit>
-  void for_each_near(const Vector& place, const Visit& visit) const {
-    const CellIndex<> middle = cell_of(place);
-    for (int side = 0; side < (axes_ == 2 ? 9 : 27); ++side) {
-      const std::uint32_t bucket = bucket_of(
-          {middle[0] + side % 3 - 1, middle[1] + side / 3 % 3 - 1, axes_ == 2 ? 0 : middle[2] + side / 9 - 1});
-      for (std::uint32_t k = starts_[bucket]; k < starts_[bucket + 1]; ++k) {
-        const Vector offset = offset_between(entries_[k].first, place, periods_);
-        if (squared_length(offset) < reach_ * reach_) visit(entries_[k].second, offset);
+  void for_each_near(const Vector& place, double reach, const Visit& visit) const {
+    const CellIndex<> low = cell_of(place, -reach);
+    const CellIndex<> high = cell_of(place, reach);
+    for (CellIndex<> cell = low; cell[2] <= high[2]; ++cell[2]) {
+      for (cell[1] = low[1]; cell[1] <= high[1]; ++cell[1]) {
+        for (cell[0] = low[0]; cell[0] <= high[0]; ++cell[0]) {
+          const std::uint32_t bucket = bucket_of(cell);
+          for (std::uint32_t k = starts_[bucket]; k < starts_[bucket + 1]; ++k) {
+            const Vector offset = offset_between(entries_[k].first, place, periods_);
+            if (squared_length(offset) < reach * reach) visit(entries_[k].second, offset);
+          }
+        }
       }
     }
   }
 
  private:
-  CellIndex<> cell_of(const Vector& point) const {
+  CellIndex<> cell_of(const Vector& point, double shift) const {
     CellIndex<> cell{};
     for (std::size_t axis = 0; axis < axes_; ++axis)
-      cell[axis] = static_cast<std::int64_t>(std::floor(point[axis] * scales_[axis]));
+      cell[axis] = static_cast<std::int64_t>(std::floor((point[axis] + shift) * scales_[axis]));
     return cell;
   }
 
@@ -68,12 +76,11 @@ class NearIndex {
 
   std::size_t axes_;
   Vector periods_;
-  double reach_;
   /// Of the cells along each periodic axis, and for each metre.
   CellIndex<> counts_{};
   Vector scales_{};
   std::vector<std::uint32_t> starts_;
-  std::vector<std::pair<Vector, std::uint32_t>> entries_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace sphagnum

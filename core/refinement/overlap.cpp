@@ -31,8 +31,8 @@ Side side_of(const Context& level, const std::string& name, GuardRole role) {
 }
 
 bool is_schemes_own(const std::string& field) {
-  return field == "id" || field == "position" || field == "mass" || field == "velocity" || field == "density" ||
-         field == "pressure" || field == "spacing";
+  return field == "id" || field == "position" || field == "mass" || field == "velocity" ||
+         field == "density" || field == "pressure" || field == "spacing";
 }
 
 }  // namespace
@@ -47,7 +47,8 @@ Overlap::Overlap(const Zones& zones, std::size_t fine_level, const Context& coar
       families_(fine.device, Scalar::uint32),
       parents_(fine.device, fine.world.real),
       children_(fine.device, fine.world.real),
-      count_late_(fine.device, {embedded::points_cl, embedded::depths_cl}, "count_late", kernel_defines(fine.world)),
+      count_late_(fine.device, {embedded::points_cl, embedded::depths_cl}, "count_late",
+                  kernel_defines(fine.world)),
       background_pressure_(number_defined_as(fine.definitions.at("background_pressure"))) {}
 
 void Overlap::fit_kernels() {
@@ -55,8 +56,7 @@ void Overlap::fit_kernels() {
   for (const Field* field : coarse_.fluid.fields()) {
     const std::string& name = field->name();
     if (field->declaration().role != FieldRole::state || field->declaration().type == FieldType::key ||
-        is_schemes_own(name) ||
-        (field->uniform() && field->uniform() == fine_.fluid.field(name).uniform()))
+        is_schemes_own(name) || (field->uniform() && field->uniform() == fine_.fluid.field(name).uniform()))
       continue;
     carried.push_back(name);
   }
@@ -112,7 +112,9 @@ FieldArguments Overlap::arguments_of_guards(const Side& side, bool settles) {
                            {{"role", static_cast<int>(side.role)},
                             {"starts", device_starts_},
                             {"families", families_},
- {"settles", settles ? 1 : 0}, {"box_count", boxes().size() / 2}, {"boxes", boxes()},
+                            {"settles", settles ? 1 : 0},
+                            {"box_count", boxes().size() / 2},
+                            {"boxes", boxes()},
                             {"period", listed(side.context.world.periods())}}};
   arguments.read({{"slots", side.slot}, {"flags", guard_flag_name}, {"positions", "position"}});
   return arguments;
@@ -130,11 +132,15 @@ void Overlap::follow(const Side& side, double span, bool settles) {
   const bool are_children = side.role == GuardRole::child;
   const double spacing = zones_.spacing(level_ - 1);
   FieldArguments arguments = arguments_of_guards(side, settles);
-  arguments.list.insert(arguments.list.end(), {{"sources", are_children ? parents_ : children_},
-                                  {"span", span},
-                                  {"bound_depth", spacing * (are_children ? depths::outer_bound : depths::inner_bound)},
-                                  {"squared_sound_speed", sound_speed() * sound_speed()}});
-  arguments.read({{"fluid_covers", "fluid_cover"}, {"pressure_slopes", "pressure_slope"}, {"velocity_slopes", "velocity_slope"}});
+  arguments.list.insert(
+      arguments.list.end(),
+      {{"sources", are_children ? parents_ : children_},
+       {"span", span},
+       {"bound_depth", spacing * (are_children ? depths::outer_bound : depths::inner_bound)},
+       {"squared_sound_speed", sound_speed() * sound_speed()}});
+  arguments.read({{"fluid_covers", "fluid_cover"},
+                  {"pressure_slopes", "pressure_slope"},
+                  {"velocity_slopes", "velocity_slope"}});
   // An edit of what moves the particles voids the bounds on their travel.
   const FieldArguments::Names state{{"shifts", "spreading_velocity"},
                                     {"velocities", "velocity"},
@@ -155,7 +161,8 @@ void Overlap::inherit(const Side& side, bool settles) {
   arguments.list.insert(arguments.list.end(), {{"parents", parents_},
                                                {"children", children_},
                                                {"spacing", zones_.spacing(level_ - 1)},
-                                               {"zone_speed", zone_speed}, {"sound_speed", sound_speed()}});
+                                               {"zone_speed", zone_speed},
+                                               {"sound_speed", sound_speed()}});
   arguments.write({{"masses", "mass"}, {"returns", "_guard_return"}});
   for (std::size_t k = 0; k < carried_.size(); ++k) arguments.write({{argument_names_[k], carried_[k]}});
   arguments.launch(*inherit_);
@@ -187,7 +194,8 @@ void Overlap::settle() {
 void Overlap::upload_families() {
   std::vector<std::uint32_t> families;
   families.reserve(starts_.back());
-  for (std::uint32_t family = 0; family + 1 < starts_.size(); ++family) families.resize(starts_[family + 1], family);
+  for (std::uint32_t family = 0; family + 1 < starts_.size(); ++family)
+    families.resize(starts_[family + 1], family);
   device_starts_.write(starts_);
   families_.write(families);
 }
@@ -215,7 +223,8 @@ void Overlap::begin() {
 }
 
 double Overlap::travel() const {
-  return std::max(coarse_.fluid.mark().travel - last_travels_[0], fine_.fluid.mark().travel - last_travels_[1]) +
+  return std::max(coarse_.fluid.mark().travel - last_travels_[0],
+                  fine_.fluid.mark().travel - last_travels_[1]) +
          zones_.travel(level_) - last_travels_[2];
 }
 
@@ -226,7 +235,8 @@ std::size_t Overlap::count_late() {
     // A child may lie half a spacing from the centre of its family.
     const std::vector<double> limits =
         side->role == GuardRole::parent
-            ? std::vector{-any_depth, depths::outer_guards + stride, -depths::lag - stride, depths::lag + stride}
+            ? std::vector{-any_depth, depths::outer_guards + stride, -depths::lag - stride,
+                          depths::lag + stride}
             : std::vector{depths::inner_guards - stride - 0.5, any_depth, -any_depth, any_depth};
     FieldArguments arguments{side->fluid,
                              {{"role", static_cast<int>(side->role)},
@@ -236,7 +246,10 @@ std::size_t Overlap::count_late() {
                               {"spacing", zones_.spacing(level_ - 1)},
                               {"limits", limits},
                               {"late", late}}};
-    arguments.read({{"positions", "position"}, {"slots", side->slot}, {"flags", guard_flag_name}, {"fluid_covers", "fluid_cover"}});
+    arguments.read({{"positions", "position"},
+                    {"slots", side->slot},
+                    {"flags", guard_flag_name},
+                    {"fluid_covers", "fluid_cover"}});
     arguments.launch(count_late_);
   }
   return fine_.context.ranks.sum(late.read<std::uint32_t>()[0]);
@@ -245,11 +258,13 @@ std::size_t Overlap::count_late() {
 bool Overlap::is_due() {
   const double spacings = travel() / zones_.spacing(level_ - 1);
   if (spacings > longest_travel || coarse_.context.steps >= last_step_ + longest_pause) return true;
-  return spacings > stride && static_cast<double>(count_late()) > tolerated_share * static_cast<double>(starts_.size());
+  return spacings > stride &&
+         static_cast<double>(count_late()) > tolerated_share * static_cast<double>(starts_.size());
 }
 
 const Array& Overlap::boxes() {
-  if (!boxes_ || boxes_travel_ != zones_.travel(level_)) boxes_ = zones_.device_boxes(level_, fine_.context.device);
+  if (!boxes_ || boxes_travel_ != zones_.travel(level_))
+    boxes_ = zones_.device_boxes(level_, fine_.context.device);
   boxes_travel_ = zones_.travel(level_);
   return *boxes_;
 }
@@ -258,7 +273,8 @@ void Overlap::exchange() {
   if (!is_due()) return;
   const Device::Timer timer(fine_.context.device, "families");
   Edge edge{.starts = starts_};
-  edge.coarse.particles = read_relatives(coarse_, zones_, level_, depths::outer_guards - depths::lag, any_depth);
+  edge.coarse.particles =
+      read_relatives(coarse_, zones_, level_, depths::outer_guards - depths::lag, any_depth);
   edge.fine.particles = read_relatives(fine_, zones_, level_, -any_depth, depths::recruits);
   plan_families(site(), edge);
   carry_out(std::move(edge));

@@ -16,7 +16,8 @@ class Overlap {
   void lead_fine_guards(double span, bool settles = false);
   /// The fine level has caught up. The coarse guards take its values, and all guards get the carried fields.
   void match_guards(bool settles = false);
-  /// Both, after an evaluation that was no step. The outermost guards, whose rates are wrong, take the values at once.
+  /// Both, after an evaluation that was no step. The outermost guards, whose rates are wrong, take the values
+  /// at once.
   void settle();
   /// Then, if the particles have moved far enough, families cross the edge, end and begin.
   void exchange();

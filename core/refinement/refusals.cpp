@@ -15,20 +15,22 @@ namespace {
 constexpr double particle_bytes = 300;
 
 [[noreturn]] void refuse(const Location& where, const std::string& what, const std::string& remedy) {
-  throw InputError(where, fmt::format("{}, which cannot yet be refined; {}, or leave out 'refine'", what, remedy));
+  throw InputError(where,
+                   fmt::format("{}, which cannot yet be refined; {}, or leave out 'refine'", what, remedy));
 }
 
 bool is_followed(const Scene& scene, const Group& group) {
-  return std::ranges::any_of(scene.refine,
-                             [&](const RefinedBox& box) { return box.follow && box.follow->value == group.name(); });
+  return std::ranges::any_of(
+      scene.refine, [&](const RefinedBox& box) { return box.follow && box.follow->value == group.name(); });
 }
 
 void refuse_unfollowable(const Context& context, const Text& name) {
   const Group& group = context.group(name);
   if (context.solids().moves(group)) return;
-  throw InputError(name.where, fmt::format("'{}' has no motion as a whole that a box could follow; name a body, or "
-                                           "a group that has a 'motion'",
-                                           name.value));
+  throw InputError(name.where,
+                   fmt::format("'{}' has no motion as a whole that a box could follow; name a body, or "
+                               "a group that has a 'motion'",
+                               name.value));
 }
 
 }  // namespace
@@ -38,9 +40,10 @@ void refuse_unrefinable_groups(const Context& context, const Scene& scene) {
   const auto scheme = std::ranges::find(scene.stages, Phase::scheme,
                                         [](const Entry<StageType>& entry) { return entry.type->phase; });
   if (scheme == scene.stages.end() || scheme->type->name != "flow") {
-    throw InputError(where, fmt::format("'refine' needs the scheme flow, and this scene has {}; list 'flow' under "
-                                        "'stages' in place of any other, or leave out 'refine'",
-                                        scheme == scene.stages.end() ? "none" : scheme->type->name));
+    throw InputError(where,
+                     fmt::format("'refine' needs the scheme flow, and this scene has {}; list 'flow' under "
+                                 "'stages' in place of any other, or leave out 'refine'",
+                                 scheme == scene.stages.end() ? "none" : scheme->type->name));
   }
   if (!context.world.spacing) throw InputError(where, "'refine' halves the scene's 'spacing'; give one");
   for (const Group* group : context.groups) {
@@ -49,7 +52,8 @@ void refuse_unrefinable_groups(const Context& context, const Scene& scene) {
     if (group->kind() == GroupKind::points && !is_followed(scene, *group))
       refuse(group->where, named, "leave it out");
     if (context.solids().holds_many(*group))
-      refuse(group->where, fmt::format("'{}' holds many bodies", group->name()), "give each a group of its own");
+      refuse(group->where, fmt::format("'{}' holds many bodies", group->name()),
+             "give each a group of its own");
   }
   if (context.of_kind(GroupKind::fluid).empty())
     throw InputError(where, "'refine' is for fluids, and this scene has none; leave it out");
@@ -62,17 +66,20 @@ void refuse_unrefinable_stages(const Context& context, const Scene& scene) {
     if (box.follow) refuse_unfollowable(context, *box.follow);
   }
   for (const Group* group : context.groups) {
-    if (group->kind() != GroupKind::points && std::ranges::any_of(context.region(*group).fill, &Shape::is_given))
+    if (group->kind() != GroupKind::points &&
+        std::ranges::any_of(context.region(*group).fill, &Shape::is_given))
       refuse(group->where, fmt::format("'{}' has its particles from a file of points", group->name()),
              "fill it from shapes or a mesh");
     if (group->kind() == GroupKind::fluid && !has_group(context.internals().scheme_scope->groups, group))
-      refuse(group->where, fmt::format("'{}' is a fluid that flow does not move", group->name()), "make it a wall");
+      refuse(group->where, fmt::format("'{}' is a fluid that flow does not move", group->name()),
+             "make it a wall");
   }
   for (const Term& term : terms_of(context)) {
     if (keys_of(term).is_frozen)
       refuse(term.where, fmt::format("'{}' has frozen neighbours", term.name), "leave it out");
     if (context.internals().stages_on_levels[term.role.stage_key].is_repeated == false)
-      refuse(term.where, fmt::format("'{}' both moves a solid and acts on particles", term.stage), "make it two stages");
+      refuse(term.where, fmt::format("'{}' both moves a solid and acts on particles", term.stage),
+             "make it two stages");
   }
   const Context::Internals& internals = context.internals();
   const auto has_place = [](const auto& entry) { return entry.second.opening.has_value(); };
@@ -94,20 +101,23 @@ void review_zones(const Context& context, const Zones& zones) {
   for (const RefinedBox& box : zones.boxes()) {
     bool is_outside = false;
     for (std::size_t axis = 0; axis < world.axes(); ++axis) {
-      is_outside = is_outside || (world.period(axis) == 0 && (box.box.min[axis] > all.max[axis] + world.origin[axis] ||
-                                                              box.box.max[axis] < all.min[axis] + world.origin[axis]));
+      is_outside =
+          is_outside || (world.period(axis) == 0 && (box.box.min[axis] > all.max[axis] + world.origin[axis] ||
+                                                     box.box.max[axis] < all.min[axis] + world.origin[axis]));
     }
     if (is_outside && !box.follow)
       context.log(LogLevel::warning,
-                  fmt::format("{}: this box lies outside all groups; check its place and its units", box.where.text()));
+                  fmt::format("{}: this box lies outside all groups; check its place and its units",
+                              box.where.text()));
   }
-  const double bytes =
-      count / static_cast<double>(context.ranks.count()) * particle_bytes * static_cast<double>(bytes_of(world.real)) / 4;
+  const double bytes = count / static_cast<double>(context.ranks.count()) * particle_bytes *
+                       static_cast<double>(bytes_of(world.real)) / 4;
   if (bytes <= static_cast<double>(context.device.info().memory_bytes)) return;
-  throw InputError(std::ranges::max(zones.boxes(), {}, &RefinedBox::levels).where,
-                   fmt::format("with this box the scene has about {:.3g} particles, which need about {:.3g} bytes; the "
-                               "device has {:.3g}. Make the box smaller, or give it fewer 'levels'",
-                               count, bytes, static_cast<double>(context.device.info().memory_bytes)));
+  throw InputError(
+      std::ranges::max(zones.boxes(), {}, &RefinedBox::levels).where,
+      fmt::format("with this box the scene has about {:.3g} particles, which need about {:.3g} bytes; the "
+                  "device has {:.3g}. Make the box smaller, or give it fewer 'levels'",
+                  count, bytes, static_cast<double>(context.device.info().memory_bytes)));
 }
 
 }  // namespace sphagnum

@@ -54,7 +54,9 @@ Zones::Zones(const World& world, std::vector<RefinedBox> boxes, std::vector<Open
   for (std::size_t box = 0; box < boxes_.size(); ++box) add_parts(box);
 }
 
-double Zones::spacing(std::size_t level) const { return std::ldexp(*world_.spacing, -static_cast<int>(level)); }
+double Zones::spacing(std::size_t level) const {
+  return std::ldexp(*world_.spacing, -static_cast<int>(level));
+}
 
 Zones::Part Zones::part_around(std::size_t level, std::size_t box, const Box& bounds, bool follows) const {
   Part part{box, (bounds.min + bounds.max) / 2, (bounds.max - bounds.min) / 2, follows};
@@ -85,8 +87,9 @@ void Zones::add_parts(std::size_t box) {
       is_taken[k] = true;
       const Box needed = grown(opening.box, opening_inside * spacing(level - 1));
       if (!holds(near->first, opening.box)) {
-        log_(LogLevel::info, fmt::format("{}: level {} comes near the opening '{}', and so takes in all of it",
-                                         given.where.text(), level, opening.name));
+        log_(LogLevel::info,
+             fmt::format("{}: level {} comes near the opening '{}', and so takes in all of it",
+                         given.where.text(), level, opening.name));
       }
       if (near->second) {
         parts.emplace_back(needed, false);
@@ -106,8 +109,8 @@ double Zones::gap(const Part& part, const Vector& shift, const Box& other) const
   const Vector apart = world_.separation(part.center + shift, (other.min + other.max) / 2);
   double widest = -endless_width;
   for (std::size_t axis = 0; axis < world_.axes(); ++axis)
-    widest = std::max(widest,
-                      std::abs(apart[axis]) - part.half_widths[axis] - (other.max[axis] - other.min[axis]) / 2);
+    widest = std::max(
+        widest, std::abs(apart[axis]) - part.half_widths[axis] - (other.max[axis] - other.min[axis]) / 2);
   return widest;
 }
 
@@ -122,9 +125,10 @@ void Zones::refuse_misfits() const {
       const double width = box.max[axis] - box.min[axis];
       const double least = least_width * spacing(levels - 1);
       if (width >= (1 - 1e-6) * least) continue;
-      throw InputError(where, fmt::format("this box is too small: it is {:.3g} m along {}, which is {:.2g} of "
-                                          "its particles; make it {:.3g} m or more, or give it more 'levels'",
-                                          width, axis_names(3)[axis], width / spacing(levels), least));
+      throw InputError(where,
+                       fmt::format("this box is too small: it is {:.3g} m along {}, which is {:.2g} of "
+                                   "its particles; make it {:.3g} m or more, or give it more 'levels'",
+                                   width, axis_names(3)[axis], width / spacing(levels), least));
     }
     for (const RefinedBox& other : std::span(boxes_).first(k)) {
       const bool is_nested = (other.levels < levels && holds(other.box, box)) ||
@@ -144,7 +148,8 @@ void Zones::refuse_misfits() const {
 
 double Zones::depth(std::size_t level, const Vector& place) const {
   double deepest = -endless_width;
-  for (const Part& part : parts_[level]) deepest = std::max(deepest, -gap(part, shift_of(part), {place, place}));
+  for (const Part& part : parts_[level])
+    deepest = std::max(deepest, -gap(part, shift_of(part), {place, place}));
   return deepest / spacing(level - 1);
 }
 
@@ -187,7 +192,8 @@ Box Zones::bounds(std::size_t level, double least_depth) const {
       if (world_.period(axis) > 0) part.half_widths[axis] = endless_width;
     }
     const Vector center = part.center + shift_of(part);
-    all.take_in(grown({center - part.half_widths, center + part.half_widths}, -least_depth * spacing(level - 1)));
+    all.take_in(
+        grown({center - part.half_widths, center + part.half_widths}, -least_depth * spacing(level - 1)));
   }
   return all;
 }
@@ -196,7 +202,8 @@ bool Zones::moves(std::size_t level) const { return std::ranges::any_of(parts_[l
 
 void Zones::move(std::size_t box, const Vector& shift) {
   for (const Opening& opening : openings_) {
-    for (std::size_t level = level_at((opening.box.min + opening.box.max) / 2) + 1; level <= finest(); ++level) {
+    for (std::size_t level = level_at((opening.box.min + opening.box.max) / 2) + 1; level <= finest();
+         ++level) {
       const auto is_stopped = [&](const Part& part) {
         return part.box == box && part.follows && is_near(level, part, shift, opening);
       };

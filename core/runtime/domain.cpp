@@ -61,7 +61,9 @@ class Domain : public Extension {
     const Field* guard = leaving > 0 ? group.find(guard_flag_name) : nullptr;
     const std::size_t all_leaving = group.ranks.sum(
         guard == nullptr ? leaving
-                         : compact(elementwise("!inside && !guard", {{"inside", is_inside.values()}, {"guard", guard->values()}})).size());
+                         : compact(elementwise("!inside && !guard",
+                                               {{"inside", is_inside.values()}, {"guard", guard->values()}}))
+                               .size());
     if (all_leaving > 0 && group.lost == 0) {
       const std::vector<double> inside = is_inside.read();
       const auto first = static_cast<std::size_t>(std::ranges::find(inside, 0) - inside.begin());

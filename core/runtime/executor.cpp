@@ -76,7 +76,8 @@ void Executor::execute(const Plan::Run& run, double step) {
   const std::vector<double> results = run.stretch->run(model_.globals.time, step);
   for (const auto& [peak, index] : run.peaks) {
     double value = peak.takes_root ? std::sqrt(results[index]) : results[index];
-    if (!model_.levels.empty() && !peak.shared_key.empty()) value = peak_over_levels(model_, peak.shared_key, value);
+    if (!model_.levels.empty() && !peak.shared_key.empty())
+      value = peak_over_levels(model_, peak.shared_key, value);
     peak.result->set({&value, 1});
   }
   add_travel(run.travel_after);

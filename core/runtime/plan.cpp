@@ -254,8 +254,10 @@ Plan plan_program(Model& model, const Program& program, Stretches& stretches) {
 void add_peak(Model& model, const Program& program, Plan::Run& run, const Peak& peak) {
   Work& work = run.stretch->work;
   const std::size_t known = work.measures.size();
-  run.peaks.emplace_back(peak, WorkBuilder(model, work).add_maximum(program.scope, peak.groups, peak.formula));
-  for (Work::Measure& measure : std::span(work.measures).subspan(known)) measure.skips_guards = !peak.shared_key.empty();
+  run.peaks.emplace_back(peak,
+                         WorkBuilder(model, work).add_maximum(program.scope, peak.groups, peak.formula));
+  for (Work::Measure& measure : std::span(work.measures).subspan(known))
+    measure.skips_guards = !peak.shared_key.empty();
 }
 
 Peak make_peak(Model& model, const Groups& groups, const Expression& formula, bool takes_root) {

@@ -236,7 +236,8 @@ std::vector<Region> make_regions(Context& context, const Scene& scene) {
   }
   const auto memory = static_cast<double>(context.device.info().memory_bytes);
   // A level fills only a part of each shape.
-  if (context.internals().filled_part || (count <= std::numeric_limits<std::int32_t>::max() && bytes <= memory))
+  if (context.internals().filled_part ||
+      (count <= std::numeric_limits<std::int32_t>::max() && bytes <= memory))
     return regions;
   throw InputError(
       largest.second,

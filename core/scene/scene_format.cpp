@@ -64,17 +64,18 @@ std::vector<Parameter> scene_parameters() {
 }
 
 std::vector<Parameter> refine_parameters() {
-  return {{.name = "box", .type = ParameterType::map, .doc = "`{min, max}`. All of it has the finest spacing."},
-          {.name = "levels",
-           .type = ParameterType::integer,
-           .doc = "How often the spacing is halved. The levels between are made around the box.",
-           .default_value = yaml("1"),
-           .min = 1,
-           .max = 4},
-          {.name = "follow",
-           .type = ParameterType::text,
-           .doc = "A body, or a group with a motion, whose centre carries the box along. The box does not turn.",
-           .optional = true}};
+  return {
+      {.name = "box", .type = ParameterType::map, .doc = "`{min, max}`. All of it has the finest spacing."},
+      {.name = "levels",
+       .type = ParameterType::integer,
+       .doc = "How often the spacing is halved. The levels between are made around the box.",
+       .default_value = yaml("1"),
+       .min = 1,
+       .max = 4},
+      {.name = "follow",
+       .type = ParameterType::text,
+       .doc = "A body, or a group with a motion, whose centre carries the box along. The box does not turn.",
+       .optional = true}};
 }
 
 std::vector<Parameter> series_parameters() {

@@ -65,7 +65,8 @@ Load HostAccess::load_on(Group& solid) {
   if (run_.has_failed()) throw Error("the simulation has failed, and has no forces to give");
   if (is_refined(context_)) {
     throw InputError({}, fmt::format("a refined scene gathers only the forces that it names; add the stage "
-                                     "'force: {{of: {}}}'", solid.name()));
+                                     "'force: {{of: {}}}'",
+                                     solid.name()));
   }
   const auto watch = [&] {
     solids.watch_load(solid);

@@ -52,7 +52,8 @@ Level::Level(Nesting& nesting, const Scene& scene, const Zones& zones, std::size
   create_groups(context, scene);
   declare_spacing(context);
   for (Group* fluid : context.of_kind(GroupKind::fluid)) {
-    for (const std::string& name : {parent_slot_name(*fluid), child_slot_name(*fluid), std::string(guard_flag_name)})
+    for (const std::string& name :
+         {parent_slot_name(*fluid), child_slot_name(*fluid), std::string(guard_flag_name)})
       fluid->declare({.name = name, .type = FieldType::integer, .role = FieldRole::internal});
   }
   stages.emplace(context, scene);
@@ -68,6 +69,8 @@ Level::Level(Nesting& nesting, const Scene& scene, const Zones& zones, std::size
   is_loading_ = false;
 }
 
-double Level::longest_step() const { return context.internals().solids->limit_step(stages->scheme().time_step()); }
+double Level::longest_step() const {
+  return context.internals().solids->limit_step(stages->scheme().time_step());
+}
 
 }  // namespace sphagnum

@@ -4,7 +4,8 @@
 
 namespace sphagnum {
 
-/// One level of a refined scene: the scene's physics at one spacing, with particles only in and near its zone.
+/// One level of a refined scene: the scene's physics at one spacing, with particles only in and near its
+/// zone.
 class Level {
  public:
   Level(Nesting& nesting, const Scene& scene, const Zones& zones, std::size_t index);

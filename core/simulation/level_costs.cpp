@@ -10,7 +10,8 @@
 namespace sphagnum {
 namespace {
 
-std::size_t count_between(const Group& group, const Zones& zones, std::size_t level, double least, double greatest) {
+std::size_t count_between(const Group& group, const Zones& zones, std::size_t level, double least,
+                          double greatest) {
   if (level == 0 || level > zones.finest()) return 0;
   if (group.size() == 0) return group.ranks.sum(group.size());
   const Array depths = zones.depths_of(level, group.position().values());
@@ -35,8 +36,8 @@ LevelCosts::LevelCosts(const Refinement& refinement) : dimensions_(refinement.sc
     for (const Group* group : context.groups) {
       const bool is_fluid = group->kind() == GroupKind::fluid;
       const bool is_sorted_out = is_fluid && refinement.has_begun();
-      const std::size_t own =
-          group->ranks.sum((is_sorted_out ? rows_without_guards(*group) : rows_on_level(*group, zones, level)).size());
+      const std::size_t own = group->ranks.sum(
+          (is_sorted_out ? rows_without_guards(*group) : rows_on_level(*group, zones, level)).size());
       counts_[group->name()] += own;
       if (!is_fluid) {
         cost.solid += group->total();
@@ -70,14 +71,17 @@ std::string LevelCosts::description() const {
   for (std::size_t level = 0; level < levels_.size(); ++level) {
     const Cost& cost = levels_[level];
     text += fmt::format(
-        "  level {}: spacing {:g} m, {} particles of fluid, {} guards and {} of solids, time step {:.4g} s, {:.0f} % of "
+        "  level {}: spacing {:g} m, {} particles of fluid, {} guards and {} of solids, time step {:.4g} s, "
+        "{:.0f} % of "
         "the cost\n",
-        level, cost.spacing, cost.fluid, cost.guards, cost.solid, cost.step, 100 * cost.work() / std::max(work, 1.0));
+        level, cost.spacing, cost.fluid, cost.guards, cost.solid, cost.step,
+        100 * cost.work() / std::max(work, 1.0));
   }
   if (uniform.fluid == 0) return text;
-  return text + fmt::format("  With the finest spacing everywhere, the fluid at the start would be {} particles, and "
-                            "{:.3g} times the work\n",
-                            uniform.fluid, uniform.work() / work);
+  return text + fmt::format(
+                    "  With the finest spacing everywhere, the fluid at the start would be {} particles, and "
+                    "{:.3g} times the work\n",
+                    uniform.fluid, uniform.work() / work);
 }
 
 }  // namespace sphagnum

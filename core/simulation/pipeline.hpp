@@ -11,7 +11,11 @@ class Pipeline {
  public:
   /// A `refinement` does the work of the scheme, the physics and the analysis.
   Pipeline(Context& context, StageList& stages, Refinement* of_refinement = nullptr)
-      : refinement(of_refinement), context_(context), stages_(stages), clock_(model_of(context)), parameters_(context, stages) {}
+      : refinement(of_refinement),
+        context_(context),
+        stages_(stages),
+        clock_(model_of(context)),
+        parameters_(context, stages) {}
 
   /// Lets the stages start. If the run is about to take over a `saved` state, the physics that it
   /// lacks waits for `start_added`.

@@ -28,7 +28,8 @@ double holding_whole_steps(double own, double finer) {
 
 }  // namespace
 
-Refinement::Refinement(Context& context, const Scene& description) : Nesting(context), description_(description) {
+Refinement::Refinement(Context& context, const Scene& description)
+    : Nesting(context), description_(description) {
   context.internals().nesting = this;
   refuse_unrefinable_groups(context, description);
   declare_spacing(context);
@@ -77,7 +78,8 @@ bool Refinement::is_repeated(const StageSlot& slot) const {
 }
 
 std::vector<Stage*> Refinement::repeats_of(const Stage& stage) const {
-  const auto own = std::ranges::find(stages_->slots, &stage, [](const StageSlot& slot) { return slot.stage.get(); });
+  const auto own =
+      std::ranges::find(stages_->slots, &stage, [](const StageSlot& slot) { return slot.stage.get(); });
   std::vector<Stage*> found;
   for (const Level& level : levels_) {
     const auto slot = std::ranges::find(level.stages->slots, own->key, &StageSlot::key);
@@ -93,7 +95,8 @@ void Refinement::on_level(std::size_t level, const Work& work) {
   } catch (const InputError&) {
     throw;
   } catch (const Error& error) {
-    throw Error(fmt::format("on level {}, with a spacing of {:g} m: {}", level, zones_->spacing(level), error.what()));
+    throw Error(fmt::format("on level {}, with a spacing of {:g} m: {}", level, zones_->spacing(level),
+                            error.what()));
   }
   share_ids();
 }
@@ -221,7 +224,8 @@ void Refinement::analyse(std::span<const Field* const> fields) {
         return slot.phase == Phase::analysis && std::ranges::count(slot.stage->writes, field) > 0;
       };
       if (group->find(field->name()) != field || std::ranges::none_of(stages_->slots, writes_it)) continue;
-      for (Level& level : levels_) level.pipeline->analyse(level.context.group({group->name()}).field(field->name()));
+      for (Level& level : levels_)
+        level.pipeline->analyse(level.context.group({group->name()}).field(field->name()));
       gathered_.erase(group);
     }
   }
@@ -242,7 +246,8 @@ void Refinement::gather(const Group& group) {
   gather_group(scene.group({group.name()}), contexts, *zones_, wanted_);
 }
 
-void Refinement::set_parameter(const std::string& stage, const std::string& name, const std::vector<double>& numbers) {
+void Refinement::set_parameter(const std::string& stage, const std::string& name,
+                               const std::vector<double>& numbers) {
   for (Level& level : levels_) {
     if (std::ranges::count(level.stages->slots, stage, &StageSlot::key) > 0)
       level.pipeline->parameters().set(stage, name, numbers);

@@ -203,8 +203,9 @@ void Simulation::Run::begin_change() {
 
 void Simulation::Run::begin_particle_change() {
   if (refinement_) {
-    throw InputError({}, "a host cannot yet change the particles of a refined scene; let a term do it, with a "
-                         "parameter that the host sets");
+    throw InputError({},
+                     "a host cannot yet change the particles of a refined scene; let a term do it, with a "
+                     "parameter that the host sets");
   }
   begin_change();
 }
@@ -307,7 +308,8 @@ void Simulation::Run::take_over(const Snapshot& saved, const std::filesystem::pa
     context.log(LogLevel::warning, "no step is left in which these changes could act; raise 'end_time'");
   if (record != record_ && !refinement_) refuse_other_boundaries(context, state, where);
   for (std::size_t level = 0; record != record_ && level < levels_of(context).size(); ++level)
-    refuse_other_boundaries(*levels_of(context)[level], state.part("levels").part(std::to_string(level)), where);
+    refuse_other_boundaries(*levels_of(context)[level], state.part("levels").part(std::to_string(level)),
+                            where);
   if (device != context.device.info().name)
     context.log(
         LogLevel::info,

@@ -21,7 +21,8 @@ void keep_run(Context& context, Pipeline& pipeline, const State& state) {
   internals.solids->keep(state.part("solids"));
   if (pipeline.refinement != nullptr) {
     // Its other groups are gathered from the levels.
-    for (Group* group : context.of_kind(GroupKind::points)) group->keep(state.part("groups").part(group->name()));
+    for (Group* group : context.of_kind(GroupKind::points))
+      group->keep(state.part("groups").part(group->name()));
     pipeline.keep(state.part("stages"), false);
     if (state.is_restoring()) pipeline.start_added();
     if (state.is_restoring()) internals.solids->resume(state.part("solids"));

@@ -100,9 +100,7 @@ double Simulation::time() const { return run_->context.time; }
 std::int64_t Simulation::steps() const { return run_->context.steps; }
 double Simulation::time_step() const { return run_->time_step(); }
 
-std::size_t Simulation::count(const std::string& name) {
-  return run_->present(group(name)).total();
-}
+std::size_t Simulation::count(const std::string& name) { return run_->present(group(name)).total(); }
 
 std::vector<Id> Simulation::ids(const std::string& name) {
   return run_->host->particles.ids(run_->present(group(name)));

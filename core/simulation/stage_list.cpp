@@ -51,7 +51,8 @@ StageList::StageList(Context& context, const Scene& scene) : context_(context), 
     const auto& [type, options] = *entry;
     const std::string& key = keys[static_cast<std::size_t>(entry - scene.stages.data())];
     const std::optional<std::size_t>& level = context.internals().level;
-    if (parts_.is_replacement(type->name) || (level && !context.internals().nesting->repeats(*level, key, type->phase)))
+    if (parts_.is_replacement(type->name) ||
+        (level && !context.internals().nesting->repeats(*level, key, type->phase)))
       continue;
     StageSlot slot{type->name, type->phase, options.where(), nullptr, key, type, &options};
     context.internals().stage_key = slot.key;

@@ -71,7 +71,8 @@ class StageList {
   std::set<std::string> claimed_;
 };
 
-/// The groups are filled, and the scheme is fitted to them: places openings and solids, and fuses the kernels.
+/// The groups are filled, and the scheme is fitted to them: places openings and solids, and fuses the
+/// kernels.
 void finish_loading(Context& context);
 
 }  // namespace sphagnum

@@ -98,7 +98,8 @@ double expected_time_step(const Context& context, const StageList& stages) {
 }
 
 std::string summary_of(const Context& context, const StageList& stages, const Refinement* refinement) {
-  const std::optional<LevelCosts> levels = refinement != nullptr ? std::optional(LevelCosts(*refinement)) : std::nullopt;
+  const std::optional<LevelCosts> levels =
+      refinement != nullptr ? std::optional(LevelCosts(*refinement)) : std::nullopt;
   const double step = levels ? levels->step() : expected_time_step(context, stages);
   std::string text = "Groups\n";
   for (const Group* group : context.groups) {
@@ -106,13 +107,15 @@ std::string summary_of(const Context& context, const StageList& stages, const Re
     for (const Field* field : group->fields()) {
       if (field->declaration().role < FieldRole::scratch) names.push_back(field->name());
     }
-    text += fmt::format("  {}: {} particles, {}, with {}\n", group->name(), levels ? levels->count(*group) : group->total(), group->material,
-                        fmt::join(names, ", "));
+    text +=
+        fmt::format("  {}: {} particles, {}, with {}\n", group->name(),
+                    levels ? levels->count(*group) : group->total(), group->material, fmt::join(names, ", "));
   }
   if (levels) text += levels->description();
   text += fmt::format("Memory: about {:.3g} MB on {}\n", static_cast<double>(needed_bytes(context)) / 1e6,
                       context.device.info().name);
-  text += fmt::format("Disk: about {:.3g} MB\n", output_bytes(context, stages, step) * (levels ? levels->growth() : 1) / 1e6);
+  text += fmt::format("Disk: about {:.3g} MB\n",
+                      output_bytes(context, stages, step) * (levels ? levels->growth() : 1) / 1e6);
   if (const double duration = context.world.end_time - context.world.start_time; duration > 0) {
     text += std::isinf(step) ? "Time step: it follows from the first evaluation\n"
                              : fmt::format("Time step: at most {:.4g} s, so {:.0f} step{} or more\n", step,

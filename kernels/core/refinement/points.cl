@@ -9,7 +9,9 @@ void store_point(real4 point, global real* values, size_t index) {
   if (DIMENSIONS == 3) values[DIMENSIONS - 1] = point.z;
 }
 
-real nearest_part(real offset, real period) { return period > 0 ? offset - period * rint(offset / period) : offset; }
+real nearest_part(real offset, real period) {
+  return period > 0 ? offset - period * rint(offset / period) : offset;
+}
 
 real4 nearest_image(real4 offset, real4 period) {
   return (real4)(nearest_part(offset.x, period.x), nearest_part(offset.y, period.y),

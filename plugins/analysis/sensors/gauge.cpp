@@ -51,9 +51,10 @@ std::vector<double> wetness(std::span<const Shares> nodes, bool is_slanted) {
   return wet;
 }
 
-/// In intervals between nodes. A solid counts if there is water on both of its sides. `owned` has the share of
-/// the interval before each node that counts.
-double wetted_intervals(std::span<const Shares> nodes, std::span<const double> wet, std::span<const double> owned) {
+/// In intervals between nodes. A solid counts if there is water on both of its sides. `owned` has the share
+/// of the interval before each node that counts.
+double wetted_intervals(std::span<const Shares> nodes, std::span<const double> wet,
+                        std::span<const double> owned) {
   double wetted = 0;
   double in_solid = 0;
   double wet_before_solid = 1;
@@ -125,7 +126,7 @@ class Gauge : public Sensor {
 
   void measure(const Sites& sites, std::size_t site, std::vector<double>& row) const override {
     double height = 0;
-    for (const View& view : views_) height += wetted_length(view, sites, site);
+    for (const View& view : views_) height += view.is_needed ? wetted_length(view, sites, site) : 0;
     row.push_back(height);
   }
 
@@ -151,22 +152,27 @@ class Gauge : public Sensor {
     const auto [nodes, distances] = sample(view, particles, interval, last, rise);
     std::vector<double> owned;
     for (const double along : distances)
-      owned.push_back(owned_share(*view.context, sites.points[site] + along * sites.direction, -interval * sites.direction));
+      owned.push_back(owned_share(*view.context, sites.points[site] + along * sites.direction,
+                                  -interval * sites.direction));
     const bool is_slanted = fills_true_shapes(context_) && length(context_.world.gravity) > 0 &&
                             std::abs(rise) > 0.01 && std::abs(rise) < 0.99;
     return interval * wetted_intervals(nodes, wetness(nodes, is_slanted), owned);
   }
 
-  /// The nodes up to the `last`, and how far along the ray each is. Of an empty stretch only the ends are kept, so a far drop costs nothing.
-  std::pair<std::vector<Shares>, std::vector<double>> sample(const View& view, std::span<const Passing> particles, double interval, double last,
-                             double rise) const {
+  /// The nodes up to the `last`, and how far along the ray each is. Of an empty stretch only the ends are
+  /// kept, so a far drop costs nothing.
+  std::pair<std::vector<Shares>, std::vector<double>> sample(const View& view,
+                                                             std::span<const Passing> particles,
+                                                             double interval, double last,
+                                                             double rise) const {
     std::vector<Shares> nodes;
     std::vector<double> distances;
     // So that an endless ray's nodes can be counted.
     last = std::min(last, 0x1p50);
     for (std::int64_t node = 0; static_cast<double>(node) <= last; ++node) {
       const double along = static_cast<double>(node) * interval;
-      while (!particles.empty() && particles[0].along <= along - view.radius) particles = particles.subspan(1);
+      while (!particles.empty() && particles[0].along <= along - view.radius)
+        particles = particles.subspan(1);
       Shares& shares = nodes.emplace_back();
       distances.push_back(along);
       if (particles.empty()) break;

@@ -13,6 +13,7 @@
 #include <sphagnum/internal/true_shape.hpp>
 
 #include <sphagnum/support/column_index.hpp>
+#include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
 namespace {
@@ -200,6 +201,19 @@ const Sensor::View& Sensor::view_at(const Vector& place) const {
   return *std::ranges::find_if(views_, [&](const View& view) { return owns_place(*view.context, place); });
 }
 
+bool Sensor::is_on_level(const View& view, const Sites& sites) const {
+  // The coarsest level is everywhere around the others.
+  if (sites.length > 0 && &view == views_.data()) return true;
+  return std::ranges::any_of(sites.points, [&](const Vector& start) {
+    const auto steps = static_cast<std::int64_t>(std::min(sites.length, longest_ray_) / view.radius);
+    for (std::int64_t step = 0; step <= steps + (sites.length > 0 ? 1 : 0); ++step) {
+      if (owns_place(*view.context, start + static_cast<double>(step) * view.radius * sites.direction))
+        return true;
+    }
+    return false;
+  });
+}
+
 Sites Sensor::look() {
   Sites sites = sites_;
   if (followed_ != nullptr && context_.solids().moves(*followed_)) {
@@ -209,8 +223,8 @@ Sites Sensor::look() {
   }
   if (material_points_) sites.points = material_points_->places();
   for (View& view : views_) {
-    const auto is_own = [&](const Vector& point) { return owns_place(*view.context, point); };
-    if (sites.length == 0 && std::ranges::none_of(sites.points, is_own)) continue;
+    view.is_needed = is_on_level(view, sites);
+    if (!view.is_needed) continue;
     for (Nearby& nearby : view.measured) nearby.update(sites);
     for (Nearby& nearby : view.solids) nearby.update(sites);
   }
@@ -238,6 +252,14 @@ void Sensor::review() {
   }
   const std::optional<Box> box = occupied_box(context_, radius_);
   if (!box) return;
+  for (const Vector& point : sites_.points) {
+    double reach = 0;
+    for (std::size_t axis = 0; axis < world.axes(); ++axis)
+      reach += world.period(axis) > 0
+                   ? world.period(axis)
+                   : std::abs(point[axis] - box->min[axis]) + std::abs(box->max[axis] - point[axis]);
+    longest_ray_ = std::max(longest_ray_, std::min(reach, most_sites * radius_));
+  }
   const Sites sites = look();
   std::size_t doubted = 0;
   std::string first;

@@ -44,6 +44,8 @@ class Sensor : public Stage {
     double radius;
     std::vector<Nearby> measured;
     std::vector<Nearby> solids;
+    /// Whether a site or a ray lay on its level at the last look. If not, it has found nothing.
+    bool is_needed = true;
   };
 
   /// Gases count only if it `reads_gases`, or if the key `groups` names them.
@@ -82,6 +84,7 @@ class Sensor : public Stage {
  private:
   double tabulated_kernel(double distance) const;
   void read_sites(const Options& options);
+  bool is_on_level(const View& view, const Sites& sites) const;
   void add_view(const Context& context);
   /// Finds the particles at the sites' present places, and returns those.
   Sites look();
@@ -89,6 +92,8 @@ class Sensor : public Stage {
   Location where_;
   std::string name_;
   bool has_own_radius_;
+  /// Beyond this, a ray is outside the scene.
+  double longest_ray_ = 0;
   std::vector<Text> fields_;
   double kernel_scale_ = 0;
   std::vector<double> profile_;

@@ -1,9 +1,9 @@
 // The stage `mooring`: it ties a network of lines to a solid, and reports its forces.
 #include <fmt/format.h>
 
-#include <sphagnum/internal/levels.hpp>
 #include <algorithm>
 #include <sphagnum/internal/drawing.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/support/fittings.hpp>
 #include <sphagnum/support/vectors.hpp>
 #include <utility>

@@ -22,8 +22,8 @@ Pair mixed(Pair first, const Pair& second, double share) {
 
 Pose LevelLoad::shown(Pose pose) const {
   if (!skin_.is_light) return pose;
-  std::tie(pose.acceleration, pose.angular_acceleration) =
-      parted(mixed(mean_accelerations_, joined(pose.acceleration, pose.angular_acceleration), 1 / skin_.ratio));
+  std::tie(pose.acceleration, pose.angular_acceleration) = parted(
+      mixed(mean_accelerations_, joined(pose.acceleration, pose.angular_acceleration), 1 / skin_.ratio));
   return pose;
 }
 

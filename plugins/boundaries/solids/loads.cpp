@@ -30,7 +30,8 @@ std::vector<LoadSource> reactions_on(const Context& context, const Solid& solid)
   }
   const Field* seepage = solid.is_body() ? solid.group->find("seepage_force") : nullptr;
   // Each level has the whole body, and the one at its centre speaks for all.
-  if (seepage != nullptr && (scene_of(context) == nullptr || owns_place(context, context.solids().pose(*solid.group).center)))
+  if (seepage != nullptr &&
+      (scene_of(context) == nullptr || owns_place(context, context.solids().pose(*solid.group).center)))
     sources.push_back({solid.group, seepage, 1, index});
   return sources;
 }

@@ -25,14 +25,16 @@
 namespace sphagnum {
 namespace {
 
-/// In a refined scene, the scene's mover steps the bodies, and those of the levels follow it. They place their
-/// own particles, and find the loads.
+/// In a refined scene, the scene's mover steps the bodies, and those of the levels follow it. They place
+/// their own particles, and find the loads.
 class Mover : public SolidMover, public LeadingMover {
  public:
   explicit Mover(Context& context)
       : context_(context),
         leader_(scene_of(context) != nullptr ? &dynamic_cast<Mover&>(scene_of(context)->solids()) : nullptr),
-        joints_(context), body_time_(context.time), placed_time_(context.time) {}
+        joints_(context),
+        body_time_(context.time),
+        placed_time_(context.time) {}
 
   void describe(Group& group, const Options& keys) override {
     check_solid_keys(group, keys);
@@ -84,7 +86,9 @@ class Mover : public SolidMover, public LeadingMover {
     }
     if (!solid.moves()) {
       if (is_refined(context_))
-        refuse_motion(group, {}, "the levels have only parts of a wall that stands still. Give it a 'motion' in the scene");
+        refuse_motion(
+            group, {},
+            "the levels have only parts of a wall that stands still. Give it a 'motion' in the scene");
       loosen(context_, solid);
       placed_[index] = about(solid.center, {});
     }
@@ -202,7 +206,8 @@ class Mover : public SolidMover, public LeadingMover {
   }
 
   void prepare() override {
-    for (const Context* level : levels_of(context_)) followers_.push_back(&dynamic_cast<Mover&>(level->solids()));
+    for (const Context* level : levels_of(context_))
+      followers_.push_back(&dynamic_cast<Mover&>(level->solids()));
     for (std::size_t index = 0; index < solids_.size() && solids_[index].is_body(); ++index) {
       Solid& body = solids_[index];
       if (!followers_.empty()) weigh_as(body, followers_.back()->solids_[index]);
@@ -281,7 +286,8 @@ class Mover : public SolidMover, public LeadingMover {
     results.zero();
     end_step(step, results, 0);
     std::vector<double> bounds;
-    for (const std::uint32_t bits : results.read<std::uint32_t>()) bounds.push_back(std::bit_cast<float>(bits));
+    for (const std::uint32_t bits : results.read<std::uint32_t>())
+      bounds.push_back(std::bit_cast<float>(bits));
     take_bounds(bounds);
   }
 
@@ -415,7 +421,8 @@ class Mover : public SolidMover, public LeadingMover {
     // The levels have the particles of solids, so only the frames are needed, for bodies and their contacts.
     for (Placement& placement : placements)
       placement.moves_particles = followers_.empty() || placement.solid->group->kind() == GroupKind::points;
-    if (!bodies_) std::erase_if(placements, [](const Placement& placement) { return !placement.moves_particles; });
+    if (!bodies_)
+      std::erase_if(placements, [](const Placement& placement) { return !placement.moves_particles; });
     if (placements.empty()) return;
     queue_placements(kernels(), std::move(placements), *frames_, bodies_ ? &bodies_->states() : nullptr,
                      time - body_time_);

@@ -40,8 +40,7 @@ std::size_t add_solid(const RigidKernels& kernels, const Placement* placement, s
   const auto edited = [&](bool has_it, std::string_view name) {
     return has_it ? &group.field(name).edit() : nullptr;
   };
-  arguments.emplace_back(names[0],
-                         whole_numbers({placement->solid->frame, count, first_group, end_group}));
+  arguments.emplace_back(names[0], whole_numbers({placement->solid->frame, count, first_group, end_group}));
   arguments.emplace_back(names[1], std::vector<double>{placement->pose ? 0.0 : 1.0, has_normals ? 1.0 : 0.0,
                                                        has_rates ? 1.0 : 0.0});
   arguments.emplace_back(names[2], std::move(turn));

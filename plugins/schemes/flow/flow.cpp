@@ -208,8 +208,8 @@ void add_flow(Registry& registry) {
       [](Context& context, const Options& options, const SchemeRecipe& recipe) -> std::unique_ptr<Scheme> {
         if (context.of_kind(GroupKind::fluid).empty()) return make_without_fluid(context, options);
         const bool has_phases = describe_fluids(context, options);
-        auto flow = std::make_unique<WithDeformables<Flow>>(context, options,
-                                                       has_phases ? variant_of(context, recipe) : recipe);
+        auto flow = std::make_unique<WithDeformables<Flow>>(
+            context, options, has_phases ? variant_of(context, recipe) : recipe);
         prepare_for_levels(context, has_phases, options.where());
         return flow;
       });

@@ -13,7 +13,9 @@ struct CoarseSample {
 };
 
 CellIndex<> cell_at(const Vector& position, double width) {
-  const auto along = [&](std::size_t axis) { return static_cast<std::int64_t>(std::floor(position[axis] / width)); };
+  const auto along = [&](std::size_t axis) {
+    return static_cast<std::int64_t>(std::floor(position[axis] / width));
+  };
   return {along(0), along(1), along(2)};
 }
 
@@ -25,7 +27,8 @@ std::vector<CoarseSample> samples_near(const Group& fluid, const Box& box, doubl
   for (std::size_t k = 0; k < positions.size(); ++k) {
     bool is_near = true;
     for (std::size_t axis = 0; axis < 3; ++axis)
-      is_near = is_near && positions[k][axis] > box.min[axis] - margin && positions[k][axis] < box.max[axis] + margin;
+      is_near = is_near && positions[k][axis] > box.min[axis] - margin &&
+                positions[k][axis] < box.max[axis] + margin;
     if (is_near) samples.push_back({positions[k], pressures[k]});
   }
   return fluid.ranks.join(std::move(samples));
@@ -42,8 +45,9 @@ std::map<const Group*, std::vector<double>> pressures_from(const Context& coarse
   std::map<const Group*, std::vector<double>> pressures;
   for (const Group* fluid : level.of_kind(GroupKind::fluid)) {
     CellMap<std::vector<CoarseSample>> cells;
-    for (const CoarseSample& sample : samples_near(
-             coarser.group({fluid->name()}), box_around(fluid->position().values()).merged(fluid->ranks), width))
+    for (const CoarseSample& sample :
+         samples_near(coarser.group({fluid->name()}),
+                      box_around(fluid->position().values()).merged(fluid->ranks), width))
       cells[cell_at(sample.position, width)].push_back(sample);
     const std::vector<Vector> positions = fluid->position().read_vectors();
     std::vector<double>& own = pressures[fluid] = std::vector<double>(positions.size());
@@ -52,12 +56,14 @@ std::map<const Group*, std::vector<double>> pressures_from(const Context& coarse
       // The squared distance, and the pressure.
       std::pair nearest{std::numeric_limits<double>::infinity(), 0.0};
       for (int side = 0; side < 27; ++side) {
-        const auto cell = cells.find({middle[0] + side % 3 - 1, middle[1] + side / 3 % 3 - 1, middle[2] + side / 9 - 1});
+        const auto cell =
+            cells.find({middle[0] + side % 3 - 1, middle[1] + side / 3 % 3 - 1, middle[2] + side / 9 - 1});
         if (cell == cells.end()) continue;
         for (const auto& [position, pressure] : cell->second) {
           const Vector offset = positions[k] - position;
-          nearest = std::min(nearest, {squared_length(offset),
-                                       pressure - background_pressure + *fluid->rest_density * dot(gravity, offset)});
+          nearest =
+              std::min(nearest, {squared_length(offset), pressure - background_pressure +
+                                                             *fluid->rest_density * dot(gravity, offset)});
         }
       }
       own[k] = std::max(nearest.second, 0.0);

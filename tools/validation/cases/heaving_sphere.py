@@ -25,7 +25,9 @@ def compare(run: Run) -> list[Figure | Panel]:
     heave = heave_of(run)
     trough = table["first_trough_m"][row] / table["measured_drop_m"][row]
     return [
-        percent_error("Period", period_of(heave), table["first_period_s"][row], limit=2),
+        percent_error(
+            "Period", period_of(heave), table["first_period_s"][row], limit=2
+        ),
         percent_error("First trough", -min(heave.y), trough, limit=10),
         Panel("Heave", "t (s)", "Share of the lift", heave),
     ]

@@ -2,10 +2,10 @@
 // `sides` has for each particle 1 or -1 if it was just before or behind the section's plane, and otherwise 0.
 // `limits` has that zone's depth, the section's half widths, and its radius. `counts` are two sums of 64
 // bits, forwards and backwards, of `scale` times the masses. Whole numbers add up alike in any order.
-kernel void PACKED(count_crossings,
-                   (uint count, global const real* positions, global const real* masses, global int* sides,
-                    real4 middle, real4 period, real4 normal, real4 first_axis, real4 second_axis,
-                    real4 limits, real scale, global uint* counts, uint has_guards, global const int* guards)) {
+kernel void PACKED(count_crossings, (uint count, global const real* positions, global const real* masses,
+                                     global int* sides, real4 middle, real4 period, real4 normal,
+                                     real4 first_axis, real4 second_axis, real4 limits, real scale,
+                                     global uint* counts, uint has_guards, global const int* guards)) {
   UNPACK(count_crossings);
   const uint k = get_global_id(0);
   if (k >= count) return;

@@ -19,11 +19,12 @@ namespace {
                                                "leave out that group, or 'refine'",
                                                fluid->name()));
   }
-  throw InputError(where, lists_stage(context, "surface_tension")
-                              ? "fluids with a 'surface_tension' cannot yet be refined; leave out that stage, or "
-                                "'refine'"
-                              : "layers of liquids in a closed tank cannot yet be refined; open the tank, or "
-                                "leave out 'refine'");
+  throw InputError(where,
+                   lists_stage(context, "surface_tension")
+                       ? "fluids with a 'surface_tension' cannot yet be refined; leave out that stage, or "
+                         "'refine'"
+                       : "layers of liquids in a closed tank cannot yet be refined; open the tank, or "
+                         "leave out 'refine'");
 }
 
 }  // namespace
