@@ -86,8 +86,9 @@ void Reactions::gather(KernelBuilder& kernels, const FusedKernel& kernel) const 
     Field* total = wanted_field(group, *solid);
     if (total == nullptr) continue;
     formula::Number mass = kernels.read(group, group.field("mass")).parts[0];
-    if (Field* guard = group.find(guard_flag_name))
-      mass = (0.0 < kernels.read(group, *guard).parts[0]).choose(kernels.constant(0), mass);
+    for (const char* name : ceded_push_names) {
+      if (Field* ceded = group.find(name)) mass = mass - mass * kernels.read(group, *ceded).parts[0];
+    }
     formula::Value& force = kernels.change(group, share_field(group, *total, sets_.index_of(kernels.work)));
     for (std::size_t k = 0; k < force.parts.size(); ++k)
       force.parts[k] =

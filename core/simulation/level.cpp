@@ -55,6 +55,7 @@ Level::Level(Nesting& nesting, const Scene& scene, const Zones& zones, std::size
     for (const std::string& name :
          {parent_slot_name(*fluid), child_slot_name(*fluid), std::string(guard_flag_name)})
       fluid->declare({.name = name, .type = FieldType::integer, .role = FieldRole::internal});
+    for (const char* name : ceded_push_names) fluid->declare({.name = name, .role = FieldRole::internal});
   }
   stages.emplace(context, scene);
   pipeline.emplace(context, *stages);

@@ -142,6 +142,7 @@ def dust(folder):
         shipped("tests/regression/isph_2d.yaml", 0.02, 1, ["pressure"]),
         shipped("scenes/flume_with_air.yaml", 0.02, 2.4, ["pressure"], end_time=0.2),
         shipped("tests/regression/plate_on_float_2d.yaml", 0.025, 3, ["pressure"]),
+        shipped("tests/regression/refined_river_2d.yaml", 0.01, 2, ["pressure", "dye"]),
         shipped("tests/regression/wetting_2d.yaml", 0.0002, 0.4, ["pressure"]),
         shipped("tests/regression/melting_2d.yaml", 0.01, 10, ["enthalpy"]),
         shipped("tests/regression/bonds_3d.yaml", 0.001, 15, ["damage"], duration=3e-7),

@@ -15,6 +15,8 @@
 // The depths between which a carried field goes from the coarse level's fluxes to the fine one's.
 #define OUTER_BLEND (-3.0f)
 #define INNER_BLEND 3.5f
+// Within this of the edge, the force on a solid goes from the one to the other.
+#define PUSH_BLEND ((real)2)
 
 #define MASS 0
 #define POSITION 1
@@ -176,7 +178,7 @@ real inherited(real own, real parent, real4 children) {
     *own = (type)(role == AS_CHILD && !is_whole ? inherited(*own, shared, found) : shared);    \
   }
 
-// Both tables are of the present. It brings the carried fields into agreement, and gives guards the way back
+// Both tables are of the present. It shares the pushes on solids out between the levels, brings the carried fields into agreement, and gives guards the way back
 // to their families. The two levels have different fluxes of a field that has a rate. Going from the one to
 // the other gradually loses far less than a jump would. If it `settles`, families are
 // new, and only their guards change.
@@ -184,17 +186,21 @@ kernel void inherit(uint count, global const int* slots, global const int* flags
                     global const uint* starts, global const uint* families, global const real* parents,
                     global const real* children, uint settles, uint box_count, global const real4* boxes,
                     real4 period, real spacing, real zone_speed, real sound_speed,
-                    global const real* positions, global real* masses,
-                    global real* returns EACH_FIELD(TARGET_PARAMETER)) {
+                    global const real* positions, global const real* face_offsets, global const real* face_weights, global real* ceded_pushes, global real* masses, global real* returns EACH_FIELD(TARGET_PARAMETER)) {
   const size_t index = get_global_id(0);
-  if (index >= count || slots[index] <= 0) return;
+  if (index >= count) return;
+  ceded_pushes[index] = 0;
+  if (slots[index] <= 0) return;
+  const real4 place = load_point(positions, index);
+  const real4 face = face_weights[index] > 0 ? place + load_point(face_offsets, index) / face_weights[index] : place;
+  const real fineness = smoothstep(-PUSH_BLEND, PUSH_BLEND, depth_in(face, box_count, boxes, period) / spacing);
+  ceded_pushes[index] = role == AS_CHILD ? 1 - fineness : fineness;
   if (flags[index] == 0) store_point(0, returns, index);
   const bool is_guard = flags[index] == role;
   if (!is_guard && CARRIED_WIDTH == 0) return;
   const uint family = role == AS_CHILD ? families[slots[index] - 1] : slots[index] - 1;
   const uint first = starts[family], end = starts[family + 1];
   global const real* parent = parents + (size_t)family * WIDTH;
-  const real4 place = load_point(positions, index);
   real4 moment = 0;
   real mass = 0;
   for (size_t slot = first; slot < end; ++slot) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "embedded/plugins/schemes/flow/levels/guards.yaml.hpp"
+#include "embedded/plugins/schemes/flow/levels/nearest_face.yaml.hpp"
 
 namespace sphagnum {
 namespace {
@@ -27,22 +28,29 @@ namespace {
                          "leave out 'refine'");
 }
 
+/// A term of the fluids, whose fields no user sees.
+void add_hidden_term(Context& context, Source file, const Groups& from, const Location& where) {
+  Term term = context.read_term(file);
+  term.stage = "flow";
+  term.where = where;
+  term.groups = context.of_kind(GroupKind::fluid);
+  term.from = from;
+  for (FieldDeclaration& field : term.fields) {
+    term.aliases[field.name] = "_" + field.name;
+    field.name.insert(0, "_");
+    if (field.role == FieldRole::state) field.role = FieldRole::internal;
+  }
+  context.add_term(std::move(term));
+}
+
 }  // namespace
 
 void prepare_for_levels(Context& context, bool has_phases, const Location& where) {
   const Groups fluids = context.of_kind(GroupKind::fluid);
   if (is_refined(context) && has_phases) refuse_phases(context, fluids, where);
   if (scene_of(context) == nullptr) return;
-  Term term = context.read_term(embedded::guards_yaml);
-  term.stage = "flow";
-  term.where = where;
-  term.groups = term.from = fluids;
-  for (FieldDeclaration& field : term.fields) {
-    term.aliases[field.name] = "_" + field.name;
-    field.name.insert(0, "_");
-    field.role = FieldRole::internal;
-  }
-  context.add_term(std::move(term));
+  add_hidden_term(context, embedded::guards_yaml, fluids, where);
+  add_hidden_term(context, embedded::nearest_face_yaml, context.select({{"wall"}, {"body"}}), where);
 }
 
 }  // namespace sphagnum
