@@ -43,6 +43,7 @@ nav:
       - Walls and bodies: solids.md
       - Joints and moorings: joints.md
       - Elastic solids and soil: deformables.md
+      - Finer particles where they matter: refinement.md
       - CAD meshes: meshes.md
       - Terrain and time series: sites.md
       - Inlets and outlets: openings.md

@@ -23,7 +23,10 @@ step: |
   let ripple = max(sqrt(length(gravity) * h), 1e-9)
   let unrest = smoothstep(0.3, 0.8, haste / ripple)
   let of_velocity = mix(share, share^6, spared(length(i.guard_velocity - i.velocity), mix(0.02 * ripple, 0.3 * stirring, unrest)))
-  let of_pressure = mix(share, 0.1 * share, spared(abs(i.guard_pressure - i.pressure), 0.15 * i.rest_density * length(gravity) * h))
+  # Deeper down the pressure must pass in full, or the levels could rest at different heights.
+  let head = (1 - is_full) * i.rest_density * length(gravity) * h
+  let nearness = 1 - smoothstep(2, 3, (i.guard_pressure - background_pressure) / max(head, 1e-9))
+  let of_pressure = mix(share, 0.1 * share, nearness * spared(abs(i.guard_pressure - i.pressure), 0.15 * head))
   i.velocity += of_velocity * (i.guard_velocity - i.velocity)
   i.acceleration += of_velocity * (i.guard_acceleration - i.acceleration) + (1 - share) * i.velocity_slope * i.guard_return
   i.density += of_pressure * (density_of(i.guard_pressure - background_pressure) - i.density)
