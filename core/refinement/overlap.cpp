@@ -164,7 +164,9 @@ void Overlap::inherit(const Side& side, bool settles) {
                                                {"zone_speed", zone_speed},
                                                {"sound_speed", sound_speed()}});
   arguments.read({{"face_offsets", "_face_offset"}, {"face_weights", "_face_weight"}});
-  arguments.write({{"ceded_pushes", ceded_push_names.at(side.role == GuardRole::child ? 0 : 1)}, {"masses", "mass"}, {"returns", "_guard_return"}});
+  arguments.write({{"ceded_pushes", ceded_push_names.at(side.role == GuardRole::child ? 0 : 1)},
+                   {"masses", "mass"},
+                   {"returns", "_guard_return"}});
   for (std::size_t k = 0; k < carried_.size(); ++k) arguments.write({{argument_names_[k], carried_[k]}});
   arguments.launch(*inherit_);
 }

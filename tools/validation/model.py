@@ -97,8 +97,8 @@ class Run:
 class Refinement:
     """What a case adds to its scene."""
 
-    # An entry of `refine`.
-    box: str
+    # The entries of `refine`.
+    boxes: str
     # If it is compared with the scene without that: how many times finer that twin is.
     twin_ratio: int | None = None
     # For both.

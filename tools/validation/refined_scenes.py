@@ -28,7 +28,7 @@ def with_twins(
             continue
         # A scene's last key is `stages`.
         stages = "".join(f"  - {stage}\n" for stage in case.refinement.stages)
-        refine = f"refine: [{case.refinement.box}]\n"
+        refine = f"refine: [{case.refinement.boxes}]\n"
         found.append((written(case, case.name, stages + refine), run))
         if ratio := case.refinement.twin_ratio:
             twin = replace(run.twin(), spacing=run.spacing / ratio)

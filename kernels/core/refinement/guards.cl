@@ -178,22 +178,26 @@ real inherited(real own, real parent, real4 children) {
     *own = (type)(role == AS_CHILD && !is_whole ? inherited(*own, shared, found) : shared);    \
   }
 
-// Both tables are of the present. It shares the pushes on solids out between the levels, brings the carried fields into agreement, and gives guards the way back
-// to their families. The two levels have different fluxes of a field that has a rate. Going from the one to
-// the other gradually loses far less than a jump would. If it `settles`, families are
-// new, and only their guards change.
+// Both tables are of the present. It shares the pushes on solids out between the levels, brings the carried
+// fields into agreement, and gives guards the way back to their families. The two levels have different
+// fluxes of a field that has a rate. Going from the one to the other gradually loses far less than a jump
+// would. If it `settles`, families are new, and only their guards change.
 kernel void inherit(uint count, global const int* slots, global const int* flags, int role,
                     global const uint* starts, global const uint* families, global const real* parents,
                     global const real* children, uint settles, uint box_count, global const real4* boxes,
                     real4 period, real spacing, real zone_speed, real sound_speed,
-                    global const real* positions, global const real* face_offsets, global const real* face_weights, global real* ceded_pushes, global real* masses, global real* returns EACH_FIELD(TARGET_PARAMETER)) {
+                    global const real* positions, global const real* face_offsets,
+                    global const real* face_weights, global real* ceded_pushes, global real* masses,
+                    global real* returns EACH_FIELD(TARGET_PARAMETER)) {
   const size_t index = get_global_id(0);
   if (index >= count) return;
   ceded_pushes[index] = 0;
   if (slots[index] <= 0) return;
   const real4 place = load_point(positions, index);
-  const real4 face = face_weights[index] > 0 ? place + load_point(face_offsets, index) / face_weights[index] : place;
-  const real fineness = smoothstep(-PUSH_BLEND, PUSH_BLEND, depth_in(face, box_count, boxes, period) / spacing);
+  const real4 face =
+      face_weights[index] > 0 ? place + load_point(face_offsets, index) / face_weights[index] : place;
+  const real fineness =
+      smoothstep(-PUSH_BLEND, PUSH_BLEND, depth_in(face, box_count, boxes, period) / spacing);
   ceded_pushes[index] = role == AS_CHILD ? 1 - fineness : fineness;
   if (flags[index] == 0) store_point(0, returns, index);
   const bool is_guard = flags[index] == role;

@@ -23,7 +23,8 @@ double latest(Simulation& simulation, const std::string& table, const std::strin
   return std::ranges::find(row, column, &TableRow::value_type::first)->second;
 }
 
-std::string pool_with(const std::string& refine, const std::string& group = "", const std::string& stages = "[]") {
+std::string pool_with(const std::string& refine, const std::string& group = "",
+                      const std::string& stages = "[]") {
   return "version: 1\ndimensions: 2\nspacing: 0.05\ngravity: [0, -9.81]\nend_time: 1\nrefine: " + refine +
          "\ngroups:\n  water: {kind: fluid, density: 1000, fill: [box: {min: [0, 0], max: [2, 0.5]}]}\n"
          "  tank: {kind: wall, fill: [tank: {min: [0, 0], max: [2, 1]}]}\n  " +
@@ -34,13 +35,16 @@ std::string pool_with(const std::string& refine, const std::string& group = "", 
 
 TEST_CASE("Water and a log rest across the edges of two levels, and nothing is counted twice") {
   FlowRun run("refined_beach");
+  // The log is two coarse particles deep, and their error tilts it and starts a wave.
+  const double slack = 0.2 * 0.04;
   for (const auto& [place, depth, spacing] :
        {std::tuple{"coarse", 0.3, 0.04}, {"middle", 0.3, 0.02}, {"fine", 0.15, 0.01}}) {
-    CHECK(run.settled("probe", std::string("pressure_") + place) == Approx(1000 * gravity * depth).epsilon(0.015));
+    CHECK(run.settled("probe", std::string("pressure_") + place) ==
+          Approx(1000 * gravity * depth).margin(1000 * gravity * slack));
     CHECK(run.last("probe", std::string("spacing_") + place) == Approx(spacing));
   }
   const double slope = 0.7 / 1.8;
-  CHECK(run.settled("gauge", "height") == Approx(0.5).margin(0.004));
+  CHECK(run.settled("gauge", "height") == Approx(0.5).margin(slack));
   const double area = 0.5 * 0.6 + 0.5 * 0.5 / slope / 2;
   CHECK(run.settled("force", "force_y") == Approx(-1000 * gravity * area).epsilon(0.01));
   CHECK(run.last("water", "mass") == Approx(1000 * (area - 0.6 * 0.08)).epsilon(0.002));

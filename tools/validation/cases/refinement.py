@@ -183,7 +183,12 @@ CASES = [
         "cylinder_channel",
         0.02,
         compare_cylinder,
-        Refinement("{box: {min: [0.12, 0.11], max: [0.36, 0.29]}, levels: 3}", 8),
+        Refinement(
+            "{box: {min: [0.125, 0.125], max: [0.31, 0.275]}, levels: 3}, "
+            "{box: {min: [0.1, 0.08], max: [0.5, 0.32]}, levels: 2}, "
+            "{box: {min: [0, 0], max: [0.9, 0.41]}, levels: 1}",
+            8,
+        ),
     ),
     refined(
         "cylinder_entry",
@@ -201,7 +206,7 @@ CASES = [
         0.04,
         compare_sphere,
         Refinement(
-            "{box: {min: [-0.22, -0.22, -0.22], max: [0.22, 0.22, 0.1]}, levels: 2}", 4
+            "{box: {min: [-0.3, -0.3, -0.22], max: [0.3, 0.3, 0.1]}, levels: 2}", 4
         ),
     ),
     refined(
@@ -209,6 +214,6 @@ CASES = [
         "dam_break_on_box",
         0.55 / 31,
         compare_impulses,
-        Refinement("box: {min: [0.66, 0.29, 0], max: [0.92, 0.71, 0.18]}", 2),
+        Refinement("box: {min: [0.68, 0.3, 0], max: [0.89, 0.7, 0.16]}", 2),
     ),
 ]

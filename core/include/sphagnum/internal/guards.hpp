@@ -9,7 +9,8 @@ namespace sphagnum {
 
 /// The integer field that is not zero for a guard.
 inline constexpr const char* guard_flag_name = "_guard";
-/// The fields with the share of a particle's push on a solid that the coarser level counts, and the finer one.
+/// The fields with the share of a particle's push on a solid that the coarser level counts, and the finer
+/// one.
 inline constexpr std::array ceded_push_names{"_push ceded outwards", "_push ceded inwards"};
 
 /// The rows of the particles that count, in a group that has that field. It waits.

@@ -4,6 +4,7 @@ doc: >-
   from the edge to where the guards end and their sums are wrong. For fluid it is 0. Small differences are spared, since
   each spacing has a rest and a surface layer of its own, and forcing the other's on it would drive a current.
 fields:
+  guard: {type: integer, doc: '1 for a guard whose fluid is coarser, and 2 for one whose fluid is finer.'}
   guard_share: {unit: 1}
   guard_velocity: {type: vector, unit: m/s}
   guard_acceleration: {type: vector, unit: m/s2}
@@ -26,11 +27,17 @@ step: |
   # Deeper down the pressure must pass in full, or the levels could rest at different heights.
   let head = (1 - is_full) * i.rest_density * length(gravity) * h
   let nearness = 1 - smoothstep(2, 3, (i.guard_pressure - background_pressure) / max(head, 1e-9))
-  let of_pressure = mix(share, 0.1 * share, nearness * spared(abs(i.guard_pressure - i.pressure), 0.15 * head))
+  # The outer layer of a surface rests with too much pressure, and more so on the coarse level. Passing that surplus on
+  # would push water into the zone.
+  let layer = max((i.guard == 1 ? 2 : 1) * head * spacing / h, 1e-9)
+  let layers = (i.guard_pressure - background_pressure) / layer
+  let surplus = 0.2 * layer * clamp(layers / 0.6, 0, 1) * (1 - smoothstep(1, 2.2, layers))
+  let pressure = i.guard_pressure + (i.guard == 1 ? -surplus : surplus)
+  let of_pressure = mix(share, 0.1 * share, nearness * spared(abs(pressure - i.pressure), 0.15 * head))
   i.velocity += of_velocity * (i.guard_velocity - i.velocity)
   i.acceleration += of_velocity * (i.guard_acceleration - i.acceleration) + (1 - share) * i.velocity_slope * i.guard_return
-  i.density += of_pressure * (density_of(i.guard_pressure - background_pressure) - i.density)
-  i.pressure += of_pressure * (i.guard_pressure - i.pressure)
+  i.density += of_pressure * (density_of(pressure - background_pressure) - i.density)
+  i.pressure += of_pressure * (pressure - i.pressure)
   # New guards lie unevenly, and spread as in spreading.yaml. Those that lack any neighbours would spread outwards.
   let spread = min(haste, 0.06 * sound_speed) * i.close_repulsion - min(haste, 0.5 * sound_speed) * h * i.crowding
   i.spreading_velocity += (share > 0) * unrest * smoothstep(0.985, 1, i.support_cover) * spread + i.guard_return - share * i.spreading_velocity
