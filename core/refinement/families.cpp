@@ -43,6 +43,7 @@ class FamilyPlan {
     const std::vector<Relative>& coarse = edge_.coarse.particles;
     const std::vector<Relative>& fine = edge_.fine.particles;
     std::vector<NearIndex::Entry> entries;
+    entries.reserve(coarse.size());
     for (std::uint32_t k = 0; k < coarse.size(); ++k) entries.emplace_back(coarse[k].position, k);
     const double reach = first_reach * site_.spacing();
     const NearIndex index(site_.world, entries, reach);

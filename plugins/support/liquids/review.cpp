@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <sphagnum/internal/group_notes.hpp>
+#include <sphagnum/internal/levels.hpp>
 #include <sphagnum/support/basins.hpp>
 #include <sphagnum/support/vectors.hpp>
 #include <sphagnum/surroundings.hpp>
@@ -59,7 +60,11 @@ void warn_of_thin_walls(const Context& context, const Groups& groups,
   for (std::size_t k = 0; k < groups.size(); ++k) {
     if (groups[k]->kind() != GroupKind::wall) continue;
     const std::optional<ThinPart> part = thin_walls.find_in(solids[k]);
-    if (!part) continue;
+    const auto is_fine_enough = [&](const Context* level) {
+      return owns_place(*level, part->place + world.origin) &&
+             part->thickness >= least_thickness * *level->world.spacing / *world.spacing;
+    };
+    if (!part || std::ranges::any_of(levels_of(context), is_fine_enough)) continue;
     context.log(
         LogLevel::warning,
         fmt::format("{}: the wall '{}' is about {:.2g} m thick at {}, thinner than the kernel's {} of "
