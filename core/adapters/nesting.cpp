@@ -35,6 +35,11 @@ std::vector<Stage*> stages_at_work(const Context& scene, Stage& stage) {
   return stages.empty() ? std::vector{&stage} : stages;
 }
 
+void listen_for_jumps(const Context& scene, JumpListener listener) {
+  if (is_refined(scene) && scene_of(scene) == nullptr)
+    scene.internals().nesting->jump_listeners.push_back(std::move(listener));
+}
+
 void gather_levels(const Context& scene, const Group& group) {
   if (!levels_of(scene).empty()) scene.internals().nesting->gather(group);
 }

@@ -17,6 +17,7 @@ class Nesting {
 
   Context& scene;
   std::vector<Context*> contexts;
+  std::vector<JumpListener> jump_listeners;
 };
 
 /// The part of space in which a level needs particles.

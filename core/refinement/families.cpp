@@ -187,6 +187,10 @@ class FamilyPlan {
     append(edge_.fine.crossing, children);
     // The cut cells of the start have not quite the same mass on both levels.
     const double factor = particle.mass / bulk_of(children, edge_.fine.particles, periods_).mass;
+    for (const std::uint32_t child : children) {
+      const Relative& own = edge_.fine.particles[child];
+      edge_.jumps.push_back({particle.position, own.position, factor * own.mass});
+    }
     if (std::abs(factor - 1) < 1e-6) return;
     for (const std::uint32_t child : children) edge_.fine.particles[child].mass *= factor;
     append(edge_.fine.reweighed, children);
@@ -216,6 +220,10 @@ class FamilyPlan {
     if (depth >= -depths::lag) return true;
     edge_.coarse.particles[family.guard_parent].slot = next_family();
     edge_.coarse.crossing.push_back(family.guard_parent);
+    for (const std::uint32_t child : children) {
+      const Relative& own = edge_.fine.particles[child];
+      edge_.jumps.push_back({own.position, edge_.coarse.particles[family.guard_parent].position, own.mass});
+    }
     number(edge_.fine, children);
     append(edge_.fine.crossing, children);
     return false;

@@ -2,6 +2,8 @@
 // Near the edge of a zone, the fluid exists on both levels. A family is one coarse particle, the parent, and
 // the fine ones that have its mass, the children. Outside the zone the parent is fluid and the children are
 // guards; inside, the other way round. So each kilogram is fluid on exactly one level.
+#include <sphagnum/internal/levels.hpp>
+
 #include "zones.hpp"
 
 namespace sphagnum {
@@ -49,6 +51,7 @@ struct Edge {
 
   /// By the planning.
   bool has_changed = false;
+  std::vector<MassJump> jumps;
 };
 
 /// Where an edge is, and the mass of a whole parent.

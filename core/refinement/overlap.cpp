@@ -272,7 +272,7 @@ const Array& Overlap::boxes() {
   return *boxes_;
 }
 
-void Overlap::exchange() {
+void Overlap::exchange(std::span<const JumpListener> listeners) {
   if (!is_due()) return;
   const Device::Timer timer(fine_.context.device, "families");
   Edge edge{.starts = starts_};
@@ -280,6 +280,7 @@ void Overlap::exchange() {
       read_relatives(coarse_, zones_, level_, depths::outer_guards - depths::lag, any_depth);
   edge.fine.particles = read_relatives(fine_, zones_, level_, -any_depth, depths::recruits);
   plan_families(site(), edge);
+  for (const JumpListener& listener : listeners) listener(fine_.fluid.name(), edge.jumps);
   carry_out(std::move(edge));
 }
 

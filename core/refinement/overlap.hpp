@@ -20,7 +20,7 @@ class Overlap {
   /// at once.
   void settle();
   /// Then, if the particles have moved far enough, families cross the edge, end and begin.
-  void exchange();
+  void exchange(std::span<const JumpListener> listeners);
 
   void keep(const State& state);
 

@@ -33,6 +33,23 @@ void refuse_unfollowable(const Context& context, const Text& name) {
                                name.value));
 }
 
+void warn_unless_around(const Context& context, const RefinedBox& box) {
+  const World& world = context.world;
+  const Group& group = context.group(*box.follow);
+  const Box around = box_around(group.position().values()).merged(group.ranks);
+  const Vector apart =
+      world.separation(world.origin + (around.min + around.max) / 2, (box.box.min + box.box.max) / 2);
+  const Vector widths = around.max - around.min + (box.box.max - box.box.min);
+  for (std::size_t axis = 0; axis < world.axes(); ++axis) {
+    if (!(2 * std::abs(apart[axis]) > widths[axis])) continue;
+    return context.log(
+        LogLevel::warning,
+        fmt::format("{}: this box holds no part of '{}', which it follows; give it in the scene's "
+                    "coordinates, where it is at the start",
+                    box.where.text(), group.name()));
+  }
+}
+
 }  // namespace
 
 void refuse_unrefinable_groups(const Context& context, const Scene& scene) {
@@ -105,6 +122,7 @@ void review_zones(const Context& context, const Zones& zones) {
           is_outside || (world.period(axis) == 0 && (box.box.min[axis] > all.max[axis] + world.origin[axis] ||
                                                      box.box.max[axis] < all.min[axis] + world.origin[axis]));
     }
+    if (box.follow) warn_unless_around(context, box);
     if (is_outside && !box.follow)
       context.log(LogLevel::warning,
                   fmt::format("{}: this box lies outside all groups; check its place and its units",

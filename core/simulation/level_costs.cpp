@@ -1,6 +1,7 @@
 #include "level_costs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sphagnum/algorithm.hpp>
 #include <sphagnum/elementwise.hpp>
@@ -57,6 +58,13 @@ LevelCosts::LevelCosts(const Refinement& refinement) : dimensions_(refinement.sc
     all += static_cast<double>(count(*group));
   }
   growth_ = all / std::max(held, 1.0);
+}
+
+std::string LevelCosts::notice() const {
+  std::vector<std::string> parts;
+  parts.reserve(levels_.size());
+  for (const Cost& cost : levels_) parts.push_back(fmt::format("{} at {:g} m", cost.fluid, cost.spacing));
+  return fmt::format("refined, the fluid starts with these particles: {}", fmt::join(parts, ", "));
 }
 
 std::string LevelCosts::description() const {

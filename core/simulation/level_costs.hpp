@@ -15,6 +15,8 @@ class LevelCosts {
   /// Those of all groups, over those that the scene's groups hold now.
   double growth() const { return growth_; }
   std::string description() const;
+  /// The same in one sentence.
+  std::string notice() const;
 
  private:
   struct Cost {

@@ -196,7 +196,7 @@ void Refinement::take_step(std::size_t level, double time) {
   move_zones(level + 1);
   for (Overlap& overlap : overlaps_[level]) {
     overlap.match_guards();
-    overlap.exchange();
+    overlap.exchange(jump_listeners);
     share_ids();
   }
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "changes.hpp"
+#include "level_costs.hpp"
 #include "parallel/pieces.hpp"
 #include "run_state.hpp"
 #include "scene/parts.hpp"
@@ -91,6 +92,7 @@ Simulation::Run::Run(const Registry& registry, Source file, const SimulationOpti
   for (const auto& [name, where] : model_of(context).unread_properties)
     context.log(LogLevel::warning, fmt::format("{}: no term reads the property '{}'", where.text(), name));
   for (const StageSlot& slot : stages_->slots) slot.stage->review();
+  if (refinement_) context.log(LogLevel::info, LevelCosts(*refinement_).notice());
   escapes_.note_start(context);
   // Now, since the files may change during the run.
   record_ = record_of(scene_, context.world.origin);

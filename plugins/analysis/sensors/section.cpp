@@ -34,6 +34,9 @@ class Section : public Stage {
     counts_.zero();
     steps_between_samples = 1;
     stage_on_levels(context) = {.is_repeated = true, .needs_gathering = false};
+    listen_for_jumps(context, [this](const std::string& fluid, std::span<const MassJump> jumps) {
+      count_jumps(fluid, jumps);
+    });
   }
 
   void review() override {
@@ -67,8 +70,10 @@ class Section : public Stage {
   }
 
   void run() override {
-    double units = 0;
+    collect();
+    double units = units_;
     for (Section* level : at_work(context_, *this)) {
+      if (level == this) continue;
       level->collect();
       units += level->units_ * (level->cell_volume() / cell_volume());
     }
@@ -161,6 +166,23 @@ class Section : public Stage {
                                    {"limits", limits_},
                                    {"scale", units_in_cell / (*fluid.rest_density * cell_volume())},
                                    {"counts", counts_}});
+  }
+
+  /// As count_crossings.cl, for the mass that changes its level.
+  void count_jumps(const std::string& name, std::span<const MassJump> jumps) {
+    const auto fluid = std::ranges::find(fluids_, name, &Group::name);
+    if (fluid == fluids_.end()) return;
+    const World& world = context_.world;
+    for (const auto& [from, to, mass] : jumps) {
+      const Vector start = world.separation(from, middle_) / *world.spacing;
+      const Vector end = start + world.separation(to, from) / *world.spacing;
+      const bool is_forwards = dot(end, axes_[0]) > 0;
+      if (is_forwards == (dot(start, axes_[0]) > 0)) continue;
+      const double first = std::abs(dot(end, axes_[1]));
+      const double second = std::abs(dot(end, axes_[2]));
+      if (first > limits_[1] || second > limits_[2] || std::hypot(first, second) > limits_[3]) continue;
+      units_ += (is_forwards ? 1 : -1) * units_in_cell * mass / (*(*fluid)->rest_density * cell_volume());
+    }
   }
 
   /// Takes what all ranks have counted since the last call.

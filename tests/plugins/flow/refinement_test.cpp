@@ -77,6 +77,14 @@ TEST_CASE("Vortices and a dye drift through a zone that a periodic edge crosses"
   CHECK_THROWS_WITH(simulation.remove_particles("fluid", {0}), says("refined scene"));
 }
 
+TEST_CASE("Sections on and beside an edge count what has passed") {
+  FlowRun run("refined_dam_break");
+  for (const std::string place : {"before", "on", "behind"}) {
+    REQUIRE(run.last(place, "volume") > 0.02);
+    CHECK(1000 * run.last(place, "volume") == Approx(run.last("beyond_" + place, "mass")).epsilon(0.01));
+  }
+}
+
 TEST_CASE("Boxes that cannot work are refused, with the remedy") {
   check_refusal(pool_with("[box: §{min: [1, 0], max: [1.1, 0.5]}]"), {}, "make it 0.2 m or more");
   check_refusal(pool_with("[box: {min: [0.2, 0], max: [0.8, 1]}, box: §{min: [0.9, 0], max: [1.5, 1]}]"), {},

@@ -184,9 +184,8 @@ CASES = [
         0.02,
         compare_cylinder,
         Refinement(
-            "{box: {min: [0.125, 0.125], max: [0.31, 0.275]}, levels: 3}, "
-            "{box: {min: [0.1, 0.08], max: [0.5, 0.32]}, levels: 2}, "
-            "{box: {min: [0, 0], max: [0.9, 0.41]}, levels: 1}",
+            "{box: {min: [0.125, 0.125], max: [0.42, 0.275]}, levels: 3}, "
+            "{box: {min: [0, 0], max: [0.8, 0.41]}, levels: 1}",
             8,
         ),
     ),

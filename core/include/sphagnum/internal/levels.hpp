@@ -40,6 +40,18 @@ std::vector<Type*> at_work(const Context& scene, Type& stage) {
 /// Fills one of a refined scene's groups with the particles that the levels have now. Collective.
 void gather_levels(const Context& scene, const Group& group);
 
+/// Where fluid changes its level, each fine particle's mass goes at once between its place and the coarse
+/// one's.
+struct MassJump {
+  Vector from;
+  Vector to;
+  double mass;
+};
+/// It is told the fluid's name, and the jumps of all ranks in the scene's coordinates.
+using JumpListener = std::function<void(const std::string&, std::span<const MassJump>)>;
+/// It does nothing unless this is a refined scene's own context.
+void listen_for_jumps(const Context& scene, JumpListener listener);
+
 /// What a SolidMover must also do in a refined scene. The levels' movers follow that of the scene.
 class LeadingMover {
  public:
