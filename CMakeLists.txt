@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # VTK's package needs C.
-project(sphagnum VERSION 0.1.0 DESCRIPTION "Particle simulation (SPH) on CPUs and GPUs" LANGUAGES C CXX)
+project(sphagnum VERSION 0.2.0 DESCRIPTION "Particle simulation (SPH) on CPUs and GPUs" LANGUAGES C CXX)
 
 # A host that adds this folder gets the libraries alone, and sees only the options that concern it.
 include(CMakeDependentOption)

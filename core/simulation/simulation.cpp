@@ -212,8 +212,17 @@ std::string Simulation::generated_code() const {
   return code;
 }
 
-const Groups& Simulation::groups() const { return run_->context.groups; }
-Group& Simulation::group(const std::string& name) const { return run_->context.group({name}); }
+const Groups& Simulation::groups() const {
+  for (const Group* each : run_->context.groups) gather_levels(run_->context, *each);
+  return run_->context.groups;
+}
+
+Group& Simulation::group(const std::string& name) const {
+  Group& found = run_->context.group({name});
+  gather_levels(run_->context, found);
+  return found;
+}
+
 bool Simulation::was_run_before() const { return run_->was_run_before(); }
 bool Simulation::has_written() const { return run_->context.output.has_begun(); }
 

@@ -3,7 +3,7 @@
 
 namespace sphagnum {
 
-/// Such as "0.1.0".
+/// Such as "0.2.0".
 std::string_view version();
 
 struct SimulationOptions {

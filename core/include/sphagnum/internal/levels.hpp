@@ -37,7 +37,7 @@ std::vector<Type*> at_work(const Context& scene, Type& stage) {
   return stages;
 }
 
-/// Fills one of a refined scene's groups with the particles that the levels have now. Collective.
+/// Fills one of a refined scene's groups with the particles that the levels have now, on this rank.
 void gather_levels(const Context& scene, const Group& group);
 
 /// Where fluid changes its level, each fine particle's mass goes at once between its place and the coarse
