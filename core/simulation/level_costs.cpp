@@ -80,8 +80,7 @@ std::string LevelCosts::description() const {
     const Cost& cost = levels_[level];
     text += fmt::format(
         "  level {}: spacing {:g} m, {} particles of fluid, {} guards and {} of solids, time step {:.4g} s, "
-        "{:.0f} % of "
-        "the cost\n",
+        "{:.0f} % of the cost\n",
         level, cost.spacing, cost.fluid, cost.guards, cost.solid, cost.step,
         100 * cost.work() / std::max(work, 1.0));
   }

@@ -39,7 +39,6 @@ class Refinement : public Nesting {
   void want(const Field& field);
   void set_parameter(const std::string& stage, const std::string& name, const std::vector<double>& numbers);
 
-  const std::deque<Level>& levels() const { return levels_; }
   bool has_begun() const { return has_begun_; }
   const Zones& zones() const { return *zones_; }
 

@@ -212,12 +212,6 @@ void Simulation::Run::begin_particle_change() {
   begin_change();
 }
 
-Group& Simulation::Run::present(Group& group) {
-  begin();
-  gather_levels(context, group);
-  return group;
-}
-
 void Simulation::Run::end_change(bool outdates_rates) {
   pipeline_->note_change(outdates_rates);
   post_mortem_->forget();

@@ -40,8 +40,6 @@ class Simulation::Run : public LiveRun {
   bool has_failed() const override { return progress_ == Progress::failed; }
   void guarded(const std::function<void()>& work) override;
 
-  /// The group, with the particles that it has now.
-  Group& present(Group& group);
   double time_step();
   std::string summary() const;
   Statistics statistics() const;

@@ -100,10 +100,14 @@ double Simulation::time() const { return run_->context.time; }
 std::int64_t Simulation::steps() const { return run_->context.steps; }
 double Simulation::time_step() const { return run_->time_step(); }
 
-std::size_t Simulation::count(const std::string& name) { return run_->present(group(name)).total(); }
+std::size_t Simulation::count(const std::string& name) {
+  run_->begin();
+  return group(name).total();
+}
 
 std::vector<Id> Simulation::ids(const std::string& name) {
-  return run_->host->particles.ids(run_->present(group(name)));
+  run_->begin();
+  return run_->host->particles.ids(group(name));
 }
 
 std::vector<std::string> Simulation::fields(const std::string& name) const {
@@ -151,7 +155,8 @@ void Simulation::remove_particles(const std::string& name, const std::vector<Id>
 }
 
 const Array& Simulation::lend(const std::string& name, const std::string& field) {
-  return ParticleAccess::field(run_->present(group(name)), field).values();
+  run_->begin();
+  return ParticleAccess::field(group(name), field).values();
 }
 
 Array& Simulation::lend_to_write(const std::string& name, const std::string& field) {
