@@ -2,7 +2,7 @@
 
 #include <queue>
 
-#include "near_index.hpp"
+#include <sphagnum/internal/near_index.hpp>
 
 namespace sphagnum {
 namespace {

@@ -1,7 +1,7 @@
 #include "families.hpp"
 
+#include <sphagnum/internal/near_index.hpp>
 #include "clusters.hpp"
-#include "near_index.hpp"
 
 namespace sphagnum {
 namespace {

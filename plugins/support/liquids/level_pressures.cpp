@@ -1,7 +1,7 @@
 #include "level_pressures.hpp"
 
+#include <sphagnum/internal/near_index.hpp>
 #include <sphagnum/internal/slices.hpp>
-#include <sphagnum/support/cell_map.hpp>
 #include <sphagnum/support/vectors.hpp>
 
 namespace sphagnum {
@@ -11,13 +11,6 @@ struct CoarseSample {
   Vector position;
   double pressure;
 };
-
-CellIndex<> cell_at(const Vector& position, double width) {
-  const auto along = [&](std::size_t axis) {
-    return static_cast<std::int64_t>(std::floor(position[axis] / width));
-  };
-  return {along(0), along(1), along(2)};
-}
 
 /// Those of all ranks that lie in or near a box.
 std::vector<CoarseSample> samples_near(const Group& fluid, const Box& box, double margin) {
@@ -41,31 +34,25 @@ std::map<const Group*, std::vector<double>> pressures_from(const Context& coarse
   const World& world = level.world;
   Vector gravity = world.gravity;
   for (std::size_t axis = 0; axis < 3; ++axis) gravity[axis] = world.period(axis) > 0 ? 0 : gravity[axis];
-  const double width = 1.5 * *coarser.world.spacing;
+  const double reach = 2 * *coarser.world.spacing;
   std::map<const Group*, std::vector<double>> pressures;
   for (const Group* fluid : level.of_kind(GroupKind::fluid)) {
-    CellMap<std::vector<CoarseSample>> cells;
-    for (const CoarseSample& sample :
-         samples_near(coarser.group({fluid->name()}),
-                      box_around(fluid->position().values()).merged(fluid->ranks), width))
-      cells[cell_at(sample.position, width)].push_back(sample);
+    const std::vector<CoarseSample> samples = samples_near(
+        coarser.group({fluid->name()}), box_around(fluid->position().values()).merged(fluid->ranks), reach);
+    std::vector<NearIndex::Entry> entries;
+    entries.reserve(samples.size());
+    for (std::uint32_t k = 0; k < samples.size(); ++k) entries.emplace_back(samples[k].position, k);
+    const NearIndex index(world, entries, reach);
     const std::vector<Vector> positions = fluid->position().read_vectors();
     std::vector<double>& own = pressures[fluid] = std::vector<double>(positions.size());
     for_each_index({.count = positions.size(), .slice_length = 4096}, [&](std::size_t k) {
-      const CellIndex<> middle = cell_at(positions[k], width);
       // The squared distance, and the pressure.
       std::pair nearest{std::numeric_limits<double>::infinity(), 0.0};
-      for (int side = 0; side < 27; ++side) {
-        const auto cell =
-            cells.find({middle[0] + side % 3 - 1, middle[1] + side / 3 % 3 - 1, middle[2] + side / 9 - 1});
-        if (cell == cells.end()) continue;
-        for (const auto& [position, pressure] : cell->second) {
-          const Vector offset = positions[k] - position;
-          nearest =
-              std::min(nearest, {squared_length(offset), pressure - background_pressure +
-                                                             *fluid->rest_density * dot(gravity, offset)});
-        }
-      }
+      index.for_each_near(positions[k], reach, [&](std::uint32_t sample, const Vector& offset) {
+        const double pressure =
+            samples[sample].pressure - background_pressure - *fluid->rest_density * dot(gravity, offset);
+        nearest = std::min(nearest, {squared_length(offset), pressure});
+      });
       own[k] = std::max(nearest.second, 0.0);
     });
   }

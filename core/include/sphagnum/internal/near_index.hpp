@@ -1,8 +1,10 @@
 #pragma once
+// Internal to the library.
 #include <bit>
 #include <numeric>
 #include <sphagnum/support/cell_map.hpp>
 #include <sphagnum/support/vectors.hpp>
+#include <sphagnum/world.hpp>
 
 namespace sphagnum {
 
