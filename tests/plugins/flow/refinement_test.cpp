@@ -63,6 +63,12 @@ TEST_CASE("Water and a log rest across the edges of two levels, and nothing is c
   CHECK_THAT(run.simulation.summary(), says("level 2: spacing 0.01 m"));
 }
 
+TEST_CASE("An edge in shallow water drives no current") {
+  FlowRun run("refined_shallows");
+  const double speed = std::sqrt(2 * run.settled("totals", "kinetic_energy") / run.last("totals", "mass"));
+  CHECK(speed < 0.002 * std::sqrt(gravity * 0.3));
+}
+
 TEST_CASE("Vortices and a dye drift through a zone that a periodic edge crosses") {
   Simulation simulation = refined_scene("dyed_vortices", "[box: {min: [0.8, 0.3], max: [1.15, 0.7]}]",
                                         {{"dp", "0.025"}, {"drift", "1"}, {"duration", "1"}});
@@ -70,7 +76,7 @@ TEST_CASE("Vortices and a dye drift through a zone that a periodic edge crosses"
   simulation.advance_to(1);
   const double exact = std::exp(-8 * std::numbers::pi * std::numbers::pi / 100) / std::numbers::sqrt2;
   CHECK(latest(simulation, "vortex_error", "strength") == Approx(exact).epsilon(0.02));
-  CHECK(latest(simulation, "vortex_error", "error") < 0.05 * exact);
+  CHECK(latest(simulation, "vortex_error", "error") < 0.013 * exact);
   CHECK(latest(simulation, "fluid", "mass") == Approx(1).epsilon(1e-5));
   CHECK(latest(simulation, "fluid", "dye_mean") == Approx(dye).epsilon(0.005));
   CHECK(latest(simulation, "fluid", "dye_min") >= 0);

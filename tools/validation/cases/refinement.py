@@ -183,11 +183,7 @@ CASES = [
         "cylinder_channel",
         0.02,
         compare_cylinder,
-        Refinement(
-            "{box: {min: [0.125, 0.125], max: [0.42, 0.275]}, levels: 3}, "
-            "{box: {min: [0, 0], max: [0.8, 0.41]}, levels: 1}",
-            8,
-        ),
+        Refinement("{box: {min: [0.11, 0.11], max: [0.38, 0.29]}, levels: 3}", 8),
     ),
     refined(
         "cylinder_entry",

@@ -7,6 +7,7 @@
 #include <sphagnum/internal/scheme_variant.hpp>
 #include <utility>
 
+#include "embedded/plugins/schemes/flow/levels/guard_continuity.yaml.hpp"
 #include "embedded/plugins/schemes/flow/levels/guards.yaml.hpp"
 #include "embedded/plugins/schemes/flow/levels/nearest_face.yaml.hpp"
 
@@ -29,8 +30,10 @@ namespace {
 }
 
 /// A term of the fluids, whose fields no user sees.
-void add_hidden_term(Context& context, Source file, const Groups& from, const Location& where) {
+void add_hidden_term(Context& context, Source file, const Groups& from, const Location& where,
+                     std::vector<std::string> part_names = {}) {
   Term term = context.read_term(file);
+  term.role.part_names = std::move(part_names);
   term.stage = "flow";
   term.where = where;
   term.groups = context.of_kind(GroupKind::fluid);
@@ -50,6 +53,7 @@ void prepare_for_levels(Context& context, bool has_phases, const Location& where
   if (is_refined(context) && has_phases) refuse_phases(context, fluids, where);
   if (scene_of(context) == nullptr) return;
   add_hidden_term(context, embedded::guards_yaml, fluids, where);
+  add_hidden_term(context, embedded::guard_continuity_yaml, fluids, where, {"motion"});
   add_hidden_term(context, embedded::nearest_face_yaml, context.select({{"wall"}, {"body"}}), where);
 }
 
