@@ -13,8 +13,8 @@
 #define CENTER_SLACK 0.15f
 #define CHILD_SLACK 0.7f
 // The depths between which a carried field goes from the coarse level's fluxes to the fine one's.
-#define OUTER_BLEND (-3.0f)
-#define INNER_BLEND 3.5f
+#define OUTER_BLEND (-3.5f)
+#define INNER_BLEND 4.5f
 // Within this of the edge, the force on a solid goes from the one to the other.
 #define PUSH_BLEND ((real)2)
 

@@ -119,8 +119,10 @@ def with_mass_and_time(
     worst = max(masses, key=lambda mass: abs(mass - masses[0]))
     results = [*compare(run), percent_error("Mass", worst, masses[0], limit=0.2)]
     if (refinement.twin_ratio or 1) > 1:
-        refined, fine = (of.report()["step_seconds"] for of in (run, run.twin()))
-        results.append(Figure("Sooner than fine everywhere", fine / refined, "times"))
+        refined, fine = run.report(), run.twin().report()
+        if refined["device"] == fine["device"]:
+            gain = fine["step_seconds"] / refined["step_seconds"]
+            results.append(Figure("Sooner than fine everywhere", gain, "times"))
     return results
 
 
