@@ -1,7 +1,6 @@
 #include "clusters.hpp"
 
 #include <queue>
-
 #include <sphagnum/internal/near_index.hpp>
 
 namespace sphagnum {

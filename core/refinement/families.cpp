@@ -1,6 +1,7 @@
 #include "families.hpp"
 
 #include <sphagnum/internal/near_index.hpp>
+
 #include "clusters.hpp"
 
 namespace sphagnum {

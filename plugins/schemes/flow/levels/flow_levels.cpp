@@ -29,7 +29,7 @@ namespace {
                          "leave out 'refine'");
 }
 
-/// A term of the fluids, whose fields no user sees.
+/// A term of the fluids, whose fields no user sees. It is evaluated with the parts of those names.
 void add_hidden_term(Context& context, Source file, const Groups& from, const Location& where,
                      std::vector<std::string> part_names = {}) {
   Term term = context.read_term(file);
