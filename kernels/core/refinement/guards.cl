@@ -16,7 +16,7 @@
 #define OUTER_BLEND (-3.5f)
 #define INNER_BLEND 4.5f
 // Within this of the edge, the force on a solid goes from the one to the other.
-#define PUSH_BLEND ((real)2)
+#define PUSH_BLEND ((real)1)
 
 #define MASS 0
 #define POSITION 1
